@@ -8,7 +8,7 @@ import type { GraderSettings } from '../../settings.ts';
 import type { Engine, LoadedEngine } from '../cpu/engine.ts';
 import { inspect as inspectOnCpu } from '../cpu/inspect.ts';
 import { countLines } from '../cpu/profile.ts';
-import { type Executor, engineChecks, type Lane } from '../lane.ts';
+import { checks, type Executor, engineChecks, type Lane } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { lastWords, type ReplayerSetup, replayAll } from '../replayer.ts';
 import { openBench } from './bench.ts';
@@ -92,6 +92,7 @@ export async function openGpuLane(
       close: async () => standby?.close(),
       runProgram: (_program, job, isAlone) => (isAlone ? alone : shared)(() => sandbox.run({ ...job, gpu: 'compute' })),
       async replay(trials) {
+        if (trials.length === 0) return [];
         const plainly = () => replayAll(setup, { command: [replayer, 'plain'], gpu: 'compute', slowdown: 1 }, trials);
         const replayed = await shared(plainly);
         const wasCrowded = replayed.some(({ error }) => error.includes('CUDA_ERROR_OUT_OF_MEMORY'));
@@ -100,8 +101,9 @@ export async function openGpuLane(
       async inspect(inspections) {
         // synccheck misses a barrier that some threads skip if they end soon after, which the CPU engine sees.
         const watched = inspections.filter(({ check }) => ['synccheck', ...engineChecks].includes(check));
+        const needsGpu = inspections.some(({ check }) => checks.some((tool) => tool === check));
         const [found, seen] = await allFinished([
-          shared(() => inspect(setup, inspections)),
+          needsGpu ? shared(() => inspect(setup, inspections)) : [],
           inspectOnCpu(loaded, watched, 1),
         ]);
         return inspections.map((inspection, i) => {
