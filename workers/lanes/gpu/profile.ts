@@ -11,6 +11,8 @@ import { type Standby, standBy } from './standby.ts';
 const underProfiler = (mode: 'profiled' | 'standby'): ReplayerRun => ({
   command: [
     ...['ncu', '--clock-control', 'none', '--csv', '--print-units', 'base', '--log-file', toolReportPath],
+    // Only metrics are asked for, and loading the stock sections and their rules would take a third of a second.
+    ...['--section-folder', '/dev/shm', '--apply-rules', 'no'],
     ...['--metrics', metricNames.join(','), `${toolsRoot}/gpu-replayer`, mode],
   ],
   gpu: 'counters',

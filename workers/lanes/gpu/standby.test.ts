@@ -54,6 +54,21 @@ it('measures only once the sharers have left, and frees the GPU before its proce
   expect(await batch).toMatchObject({ replayed: [{ status: 'ok' }] });
 });
 
+it("lets new jobs onto the GPU for as long as it has to wait for another's warm-up", async () => {
+  const { standby } = start(wellBehaved);
+  await standby.settled;
+  const { batch } = await withLease('a', 'shared', () =>
+    withLease('a-counters', 'exclusive', async () => {
+      const batch = standby.run([trialOf('_Z4late')]);
+      await untilWaiting('sharers', 1);
+      await untilWaiting('profilers', 0);
+      expect(await withLease('a', 'shared', async () => 'ran')).toBe('ran');
+      return { batch };
+    }),
+  );
+  expect(await batch).toMatchObject({ replayed: [{ status: 'ok' }] });
+});
+
 it('does not start while another profiler has the GPU', async () => {
   const { jobs, standby } = await withLease('a', 'exclusive', async () => {
     const started = start(wellBehaved);

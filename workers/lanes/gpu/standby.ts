@@ -19,6 +19,8 @@ export interface Standby {
 /** Its context takes device memory, which a slow examination should not tie up. */
 const defaultPatienceMs = 60_000;
 
+const countersOf = (gpu: string): string => `${gpu}-counters`;
+
 const cue = ({ plan }: Desk): Promise<void> => appendFile(join(plan, 'cue'), '.');
 
 /**
@@ -45,9 +47,7 @@ async function warmUp(sandbox: Sandbox, desk: Desk, gpu: string, patienceMs: num
   try {
     await unlessEnded(first);
     // The warm-up's figures are dropped, so others may run beside it, but only one process can hold the counters.
-    await withLease(`${gpu}-counters`, 'exclusive', () =>
-      unlessEnded(Promise.all([once(heard, 'waiting'), cue(desk)])),
-    );
+    await withLease(countersOf(gpu), 'exclusive', () => unlessEnded(Promise.all([once(heard, 'waiting'), cue(desk)])));
     return { running, end, heard };
   } catch (error) {
     await end();
@@ -98,6 +98,8 @@ export function standBy(setup: ReplayerSetup, run: ReplayerRun, gpu: string, pat
     async run(trials) {
       // Until then it needs a share of the GPU.
       await settled;
+      // Others' warm-ups have to end first anyway, one by one. Until then new jobs may as well run beside them.
+      if (isFree) await withLease(countersOf(gpu), 'shared', async () => {});
       return isFree && (await withLease(gpu, 'exclusive', () => measure(trials))) ? ended : null;
     },
     async close() {
