@@ -31,7 +31,7 @@ export async function unsetSharedReads(
     const { trial } = prepare(sequence, { resizing: failed.resizing, launch: failed.launch ?? startable }, seed);
     return [{ check: 'unset-shared', subject: binding, trial } as const];
   });
-  const found = inspections.length > 0 ? await executor.inspect(inspections) : [];
+  const found = await executor.inspect(inspections);
   return new Map(
     inspections.flatMap(({ subject }, i) => {
       const read = found[i]?.find(({ kind }) => kind === 'uninitialised-read');
