@@ -3,6 +3,7 @@ import { type Box, heightOf, type Picture, type Word, widthOf } from '../../core
 import { darkOnLight, parsePgm, toPgm } from './grey-image.ts';
 import { succeeded } from './inspect-pdf.ts';
 import { pdfPath, type RunTool, UnreadableError } from './pdf-tools.ts';
+import { withoutRules } from './table-rules.ts';
 
 /** A part of a page to read by eye. */
 export interface Region {
@@ -50,7 +51,8 @@ export async function readPicture(run: RunTool, region: Region): Promise<Picture
   if (!image) return { ...box, words: [], legible: false };
 
   const settings = ['-l', wholePage ? 'spa' : 'eng', '--psm', '6', '-c', 'tessedit_do_invert=0'];
-  const read = await run(['tesseract', '/input/file', 'stdout', ...settings, 'tsv'], toPgm(darkOnLight(image)));
+  const prepared = toPgm(withoutRules(darkOnLight(image)));
+  const read = await run(['tesseract', '/input/file', 'stdout', ...settings, 'tsv'], prepared);
   if (/Failed loading language/.test(read.stderr)) {
     throw new Error("Tesseract's Spanish or English data is missing. Run `warpgrade doctor` for the fix.");
   }
