@@ -89,6 +89,10 @@ export const checkMessages = {
     es: 'En {gpu} no pasamos del {ours}, ni con un problema que llena la GPU.',
     en: 'On {gpu} we get no more than {ours}, even with a problem that fills the GPU.',
   },
+  'needs-larger-problem': {
+    es: 'Con la grilla que vimos lanzar medimos {ours}; haría falta un problema mayor, y el informe no habla de uno.',
+    en: 'With the grid that we saw launched we measure {ours}; it would take a larger problem, and the report tells of none.',
+  },
   'grid-fills': {
     es: 'La grilla que vimos lanzar llena {gpu}; con un problema menor puede ser cierto.',
     en: 'The grid that we saw launched fills {gpu}; it may be true of a smaller problem.',

@@ -76,8 +76,8 @@ export const requirementTexts = {
     en: 'Show the data in tables, graphs or captures that can be read',
   },
   captures: {
-    es: 'Incluir la salida del perfilador, toda legible',
-    en: "Include the profiler's own output, all of it legible",
+    es: 'Incluir capturas del perfilador, todas legibles',
+    en: 'Include captures of the profiler, all of them legible',
   },
   comparison: {
     es: 'Comparar kernels o configuraciones en una tabla',

@@ -23,13 +23,20 @@ const assurances = [
       'divergence free|free (of|from) (warp |branch )?divergence',
       'no (se )?(observ|detect|encontr|apreci)(a|o|e|amos) (ninguna )?divergencia',
       'divergence is not an? (issue|problem|concern)|divergencia no es (un )?problema',
-      '(ningun|none of) (\\w+ ){1,4}(divergencia|divergence|diverges?)',
+      '(ninguno?|none of) (\\w+ ){1,4}(divergencia|divergence|diverges?)',
       'does not diverge|no diverge',
+      'divergenc(e|ia) (\\w+ ){1,5}(negligible|absent|non existent|insignifican|despreciable|inexistente|nula\\b|minim(al|a)\\b)',
+      '(negligible|zero) (warp |branch )?divergence|divergencia (despreciable|nula)',
+      '(flujo|flow) (\\w+ ){0,3}(es|is) (\\w+ )?uniform',
     ),
   },
 ] as const;
 
 const wholeCode = /\b(los|mis|nuestros|the|my|our) kernels\b|\b(el|mi|nuestro) codigo\b|\b(the|my|our) code\b/;
+
+/** With one of these, a denial is about some part of the code only. */
+const narrows =
+  /\b(demas|resto|otros|rest|others?|elsewhere|ahi|alli|there,|bordes?|edges?|borders?|filas?|rows?|bloques?|blocks?|(this|that|second|ese|este) warp)\b/;
 
 const fullOccupancy = anyOf(
   '\\bfull (theoretical )?occupancy',
@@ -40,7 +47,7 @@ const fullOccupancy = anyOf(
 export function fullOccupancyClaims(sentence: Sentence): Claim[] {
   const { folded, text, context } = sentence;
   const [span] = spansOf(fullOccupancy, folded);
-  if (!span || !/th?eor/.test(folded)) return [];
+  if (!span || !/th?eor|\d/.test(folded)) return [];
   const figure = { quote: excerpt(text, span.start), written: text.slice(span.start, span.end), values: [100] };
   return [
     draftClaim('theoretical-occupancy', context, { ...figure, ...subjectOf(sentence, span, [span]), unsure: true }),
@@ -53,15 +60,16 @@ export function assuranceClaims(sentence: Sentence): Claim[] {
   return assurances.flatMap(({ kind, pattern }) =>
     spansOf(pattern, folded).flatMap((span) => {
       const clause = clauseAround(sentence, span.start);
+      const around = `${folded.slice(clause.start, span.start)} ${folded.slice(span.end, clause.end)}`;
+      const isOfStores = kind === 'coalesced' && /\b(stores?|escrituras?)\b/.test(around);
       const isQualified =
-        /\b(no|not|casi|almost|nearly|hasta|until|salvo|except|stores?|escrituras?|primer\w*|first)\b/.test(
-          `${folded.slice(clause.start, span.start)} ${folded.slice(span.end, clause.end)}`,
-        );
+        isOfStores || /\b(no|not|casi|almost|nearly|hasta|until|salvo|except|primer\w*|first)\b/.test(around);
       const { kernels, aside } = subjectOf(sentence, span, [span]);
       const isAboutSomething = kernels.length > 0 || wholeCode.test(folded);
-      return isQualified || aside || !isAboutSomething
-        ? []
-        : draftClaim(kind, context, { quote: excerpt(text, span.start), kernels, aside });
+      // A denial that names nothing is probably about all the code.
+      const isSweeping = kind === 'divergence-free' && !isAboutSomething && !narrows.test(folded);
+      if (isQualified || aside || !(isAboutSomething || isSweeping)) return [];
+      return draftClaim(kind, context, { quote: excerpt(text, span.start), kernels, aside, unsure: isSweeping });
     }),
   );
 }

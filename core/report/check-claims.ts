@@ -134,6 +134,7 @@ function againstMeasurements(claim: Claim, report: Report, evidence: Evidence, m
         kernel,
         target,
         isDefaultSize: usedDefaultSizes(report, kernel),
+        triedOtherSizes: report.statements.some(({ kind }) => kind === 'other-size'),
         registers: registersOf(kernel, target, report, evidence),
         outlook: outlookOf(kernel, target, report, evidence, claim.threads),
       }),
@@ -165,6 +166,15 @@ function checkClaim(claim: Claim, report: Report, evidence: Evidence, measured: 
   return claim.aside ? excused(check, 'aside') : check;
 }
 
+/** A figure that is false of one kernel, and true of another in its sentence, was written about that other one. */
+function withLikeliestKernel(claim: Claim, check: (claim: Claim) => Check): CheckedClaim {
+  const asRead = { ...claim, check: check(claim) };
+  if (asRead.check.verdict !== 'contradicted') return asRead;
+  const others = claim.neighbours.map((kernel) => ({ ...claim, kernels: [kernel], unsure: true }));
+  const checked = others.map((other) => ({ ...other, check: check(other) }));
+  return checked.find((other) => other.check.verdict === 'confirmed') ?? asRead;
+}
+
 /** What a report may well try other values of. */
 const tunable: ClaimKind[] = [
   'block-size',
@@ -191,14 +201,22 @@ function triesOthers({ kind, kernels, threads }: Claim, all: CheckedClaim[]): bo
   );
 }
 
+/** A guess has to agree with our figure. We have no figure for another card's occupancy or for a cost in time. */
+function isWorthKeeping({ guessed, kind, check }: CheckedClaim): boolean {
+  if (!guessed || check.verdict === 'confirmed') return true;
+  return (kind === 'occupancy' || kind === 'divergence-cost') && check.verdict === 'not-checkable';
+}
+
 /** Every claim with its verdict. Whatever is in doubt is not checkable: only what cannot be true is contradicted. */
 export function checkClaims(report: Report, evidence: Evidence): CheckedClaim[] {
   const measured = evidence.solutions.flatMap((solution) => {
     const measurements = measurementsSchema.safeParse(solution.measurements).data;
     return measurements ? { ...solution, measurements } : [];
   });
-  const checked = report.claims.map((claim) => ({ ...claim, check: checkClaim(claim, report, evidence, measured) }));
-  return checked.map((claim) => {
+  const checked = report.claims.map((claim) =>
+    withLikeliestKernel(claim, (each) => checkClaim(each, report, evidence, measured)),
+  );
+  return checked.filter(isWorthKeeping).map((claim) => {
     if (claim.check.verdict !== 'contradicted') return claim;
     if (claim.unsure) return { ...claim, check: excused(claim.check, 'unsure') };
     return triesOthers(claim, checked) ? { ...claim, check: excused(claim.check, 'aside') } : claim;

@@ -94,12 +94,16 @@ function captionOf(blocks: Block[], index: number): Block | undefined {
   return isCaption(after) ? after : isCaption(before) && !isTaken ? before : undefined;
 }
 
+/** An item of a worksheet that is no sentence, such as "b) Theoretical and achieved occupancy of the reduction". */
+const numberedLabel = /^(\w|[pq]?\d{1,2})[.)] \D{5,120}[a-z)]$/;
+
 /** What the block at this index may be the answer to: a question, a heading, or a label that ends with a colon. */
 function promptBefore(blocks: Block[], index: number): string {
   const previous = blocks[index - 1];
   const question = questionEnding(previous);
   if (question) return `${questionEnding(blocks[index - 2])} ${question}`;
   const text = foldedText(previous);
+  if (numberedLabel.test(text)) return text;
   return previous?.type === 'heading' || text.endsWith(':') ? (splitSentences(text).at(-1) ?? '') : '';
 }
 
@@ -119,7 +123,8 @@ export function contextsOf(blocks: Block[], findKernels: FindKernels): Context[]
     const isExhibit = block.type === 'table' || block.picture !== null;
     const caption = isExhibit ? foldedText(captionOf(blocks, i)) : '';
     const introduction = isExhibit || isItemOrOutput(block) || carriesOn.test(foldedText(block)) ? lead : '';
-    if (questionEnding(blocks[i - 1])) question = promptBefore(blocks, i);
+    if (questionEnding(blocks[i - 1]) || numberedLabel.test(foldedText(blocks[i - 1])))
+      question = promptBefore(blocks, i);
     else if (block.type === 'heading' || questionEnding(block)) question = '';
     const isWhatIf =
       (introduction !== '' && leadIsWhatIf) || [caption, question, headings.at(-1) ?? ''].some(speaksOfWhatIf);

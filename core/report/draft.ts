@@ -50,12 +50,14 @@ export function draftClaim(kind: ClaimKind, context: Context, own: Pick<Claim, '
     resource: null,
     results: [],
     kernels,
+    neighbours: [],
     aside,
     imagined: false,
     threads,
     blocks,
     from: context.fromPicture ? 'picture' : 'text',
     unsure: false,
+    guessed: false,
     ...own,
   };
 }

@@ -29,6 +29,8 @@ interface Reading {
 }
 
 const mostOfOneKind = 12;
+const longestShortAnswer = 40;
+const longestTickedRow = 60;
 
 /** A sentence that names no kernel goes on about the last one that was named, in a question too. */
 function sentencesOf(paragraph: Paragraph, opening: Context, findKernels: FindKernels): Sentence[] {
@@ -41,11 +43,13 @@ function sentencesOf(paragraph: Paragraph, opening: Context, findKernels: FindKe
     const subject =
       subjectNamedIn(folded, findKernels) ?? (!isQuestion && otherVersion.test(folded) && { aside: true });
     const question = followsQuestion ? `${context.asked} ${folded}` : folded;
+    // An answer may come as one short sentence for each kernel.
+    const stillAsked = text.length <= longestShortAnswer && /\d/.test(text) ? context.asked : '';
     context = {
       ...context,
       ...subject,
       about: `${context.about} ${folded}`.slice(0, 3000),
-      asked: isQuestion ? question : '',
+      asked: isQuestion ? question : stillAsked,
       whatIf: context.whatIf || (!isQuestion && speaksOfWhatIf(folded)),
     };
     followsQuestion = isQuestion;
@@ -53,8 +57,18 @@ function sentencesOf(paragraph: Paragraph, opening: Context, findKernels: FindKe
   });
 }
 
+/** The topics that a block treats. */
+function mentionsOf(block: Block, context: Context): Statement[] {
+  const passages = withoutOmissions(passagesOf(block));
+  // A table of ticks or of adjectives names the topics, and says nothing of them.
+  if (block.type === 'table' && passages.every((row) => !/\d/.test(row) && row.length < longestTickedRow)) return [];
+  const mentions = passages.flatMap((text) => mentionsIn(text, fold(text), block.page));
+  // ncu prints its block limits whether or not the student looks at them.
+  return context.blocks === null ? mentions : mentions.filter(({ kind }) => kind !== 'resources');
+}
+
 function readBlock(block: Block, context: Context, findKernels: FindKernels): Reading {
-  const mentions = withoutOmissions(passagesOf(block)).flatMap((text) => mentionsIn(text, fold(text), block.page));
+  const mentions = mentionsOf(block, context);
   const reading: Reading = { block, claims: [], statements: mentions, compares: false };
   if (block.type === 'table') {
     const { claims, compares } = readTable(block, context, findKernels);
@@ -95,7 +109,8 @@ function readBlock(block: Block, context: Context, findKernels: FindKernels): Re
     ),
   );
   const raised = topics.filter(
-    (topic) => claims.some((claim) => claim.topic === topic) || mentions.some(({ kind }) => kind === topic),
+    (topic) =>
+      claims.some((claim) => claim.topic === topic && !claim.guessed) || mentions.some(({ kind }) => kind === topic),
   );
   const own = isOwn ? sentences.flatMap((each) => statementsIn(each, raised)) : [];
   return { ...reading, claims: withChangesAside(claims, fold(block.text)), statements: [...mentions, ...own] };

@@ -2,8 +2,12 @@ import { answersIn } from './answers.ts';
 import { calculationsIn } from './calculations.ts';
 import { draftClaim } from './draft.ts';
 import { cardsIn } from './gpus.ts';
+import { guessedFigures } from './guessed-figures.ts';
+import { kernelsOf } from './kernel-names.ts';
 import { type Label, labelsIn, occupancyWord } from './metrics.ts';
+import { namingNumbersIn } from './naming-numbers.ts';
 import { type Quantity, quantitiesIn } from './numbers.ts';
+import { occupancyPairsIn } from './occupancy-pairs.ts';
 import type { Claim, ClaimKind, Topic } from './report.ts';
 import { clauseAround, isImagined, partnersOf, type Sentence, subjectOf } from './sentence.ts';
 import { topicWords } from './statements.ts';
@@ -31,7 +35,7 @@ const ideal = /\b(ideal\w*|optim\w+|minim\w+|perfect\w*)\b/;
 function byLabel(quantity: Quantity, sentence: Sentence, labels: Label[], earlier: Span[]): Figure | null {
   const { folded, mentions } = sentence;
   const next = labels.find(({ start }) => start >= quantity.end);
-  const opensPair = next && /^ ?([:=]|\(?%\)? ?\d)/.test(folded.slice(next.end));
+  const opensPair = next && /^ ?(:|= ?\d|\(?%\)? ?\d)/.test(folded.slice(next.end));
   if (next && !opensPair && leadsOn.test(folded.slice(quantity.end, next.start))) {
     const isShareOfIt = next.vague && / (la|el) $/.test(folded.slice(quantity.end, next.start));
     const figure =
@@ -158,7 +162,7 @@ function figuresIn(sentence: Sentence, operands: Span[]): Figure[] {
       (metric.kind === 'load-efficiency' ? topicWords.coalescing : aboutOccupancy).test(about),
   );
   const quantities = quantitiesIn(folded).filter(
-    (quantity) => ![...operands, ...mentions].some((span) => overlaps(span, quantity)),
+    (quantity) => ![...operands, ...mentions, ...namingNumbersIn(sentence)].some((span) => overlaps(span, quantity)),
   );
 
   const percentages = quantities.filter(({ unit }) => unit === 'percent');
@@ -169,7 +173,7 @@ function figuresIn(sentence: Sentence, operands: Span[]): Figure[] {
     inTurn.length === shares.length &&
     /^ ?(y|and|\/|,|vs\.?)( la| the)? ?$/.test(folded.slice(inTurn[0]?.end, inTurn[1]?.start));
 
-  const answers = answersIn(sentence, quantities);
+  const answers = new Map([...answersIn(sentence, quantities), ...occupancyPairsIn(sentence, quantities)]);
   const figures: Figure[] = [];
   for (const quantity of quantities) {
     const metric = answers.get(quantity) ?? (areInTurn ? inTurn[shares.indexOf(quantity)]?.metric : undefined);
@@ -206,7 +210,7 @@ function isOfTheDevice({ kind, start, end, values }: Figure, sentence: Sentence)
     );
   return (
     (kind === 'shared-memory' && isSumOverSm && !/^[^,;]{0,30}(bloque|block)/.test(folded.slice(end))) ||
-    ceiling.test(before.replace(/(el|the) limite?.*/, '')) ||
+    ceiling.test(before.replace(/(el|the) limite?.*|thread holds/, '')) ||
     ofTheSm.test(before) ||
     isCardsOwn ||
     isSumOverBlocks ||
@@ -215,6 +219,7 @@ function isOfTheDevice({ kind, start, end, values }: Figure, sentence: Sentence)
 }
 
 const ownRun = anyOf(
+  '\\b(salio|salen?|dio|dieron|marca|marco|arroj[ao]|came out|got|showed|says)\\b',
   'kernel\\b|\\b(usan?|uses|utilizan?|emplean?|gastan?|necesita|requiere|needs|requires|reporta|reports)\\b|\\bncu\\b|nsight|nvprof|perfil|profil|medi[mdc]|\\bmide|measur|obtuv|obten|obtain|\\b(we|our|my|i|mi|mis|nuestr\\w+)\\b',
 );
 const asserted = anyOf(
@@ -226,6 +231,8 @@ const partOfKernel = anyOf(
   'mascara|\\bmask\\b|\\b(tile|mosaico|matriz|matrix|de) [ab]\\b|\\bb tile',
   '\\b(primer|ultimo|first|last)s? (\\w+ )?(paso|nivel|step|level)',
 );
+
+const bothOperands = /\ba (y|and) (de |of )?b\b/;
 
 function topicOfArithmetic(sentence: Sentence, at: Span): Topic | undefined {
   const countsTraffic =
@@ -248,7 +255,8 @@ function withoutAbility(sentence: Sentence): Sentence {
 export function figureClaims(sentence: Sentence, doubtful: string[]): Claim[] {
   const { text, folded, context } = sentence;
   const calculations = calculationsIn(folded);
-  const figures = figuresIn(sentence, calculations).filter((figure) => !isOfTheDevice(figure, sentence));
+  const everyFigure = figuresIn(sentence, calculations);
+  const figures = everyFigure.filter((figure) => !isOfTheDevice(figure, sentence));
   const sizes = figures.filter(({ kind }) => kind === 'block-size');
   const others = figures.filter(({ kind }) => kind !== 'block-size' && kind !== 'grid-size');
   const quoted = (span: Span) => {
@@ -280,10 +288,12 @@ export function figureClaims(sentence: Sentence, doubtful: string[]): Claim[] {
       !/-occupancy|^most-/.test(kind) &&
       sentence.mentions.length === 0 &&
       context.kernels.length === 0 &&
+      !context.asked.endsWith('?') &&
       !ownRun.test(`${folded} ${context.asked}`) &&
       /[a-z]{3}/.test(folded) &&
       !/^[^.]{0,40}[:=]|_/.test(folded);
-    const isOfAPart = /efficiency|sectors|lanes-per/.test(kind) && partOfKernel.test(before);
+    const isOfAPart =
+      /efficiency|sectors|lanes-per/.test(kind) && partOfKernel.test(before) && !bothOperands.test(before);
     const isTrial = kind === 'block-size' && (sizes.length > 1 ? rival !== undefined : !asserted.test(folded));
     // A limit of the card is not stated for a block size that only comes up after it.
     const ownSizes = kind.startsWith('most-') ? sizes.filter(({ start }) => start < figure.start) : sizes;
@@ -294,6 +304,7 @@ export function figureClaims(sentence: Sentence, doubtful: string[]): Claim[] {
       values,
       resource,
       kernels: subject.kernels,
+      neighbours: kernelsOf(sentence.mentions).filter((kernel) => !subject.kernels.includes(kernel)),
       imagined: isImagined(sentence, figure.start),
       aside:
         subject.aside ||
@@ -324,5 +335,6 @@ export function figureClaims(sentence: Sentence, doubtful: string[]): Claim[] {
         })
       : [];
   });
-  return [...claims, ...arithmetic];
+  const guesses = guessedFigures(sentence, [...everyFigure, ...calculations, ...namingNumbersIn(sentence)]);
+  return [...claims, ...arithmetic, ...guesses];
 }

@@ -7,6 +7,8 @@ const taskNames: Record<TaskId, RegExp> = {
     'vec(tor)?s? (add(ition)?|sum)\\b',
     '(?<=(\\bla|kernel( de)?) )suma\\b(?! (de|en|acum|parc|total|final|por))',
     '^(suma|add(ition)?)$',
+    // In notes, a bare name opens each item.
+    '(?<=^\\W*|[,;·] )(suma|add)(?=[:,]? \\d)',
     '(?<=\\bthe )add\\b|\\bsuma(?=:)',
   ),
   'dot-product': anyOf(
@@ -16,13 +18,19 @@ const taskNames: Record<TaskId, RegExp> = {
     '\\bdot\\b',
   ),
   convolution: anyOf('convoluc?t?ion', '\\bconv(2d)?\\b', '\\bfiltro\\b', '\\bstencil'),
-  reduction: anyOf('reduc[ct]ion(?!\\w| (del?|in|of|by)\\b(?! suma))', 'suma acumulada', 'prefix sum', '^reduce$'),
+  reduction: anyOf(
+    'reduc[ct]ion(?!\\w| (del?|in|of|by)\\b(?! suma))',
+    'suma acumulada',
+    'prefix sum',
+    '^reduce$|(?<=^\\W*|[,;·] )reduce(?=[:,]? \\d)',
+  ),
   gemm: anyOf(
     'gemm',
     'mat mul',
     '(producto|multiplicacion|mult\\.) (de )?matri(ces|cial)',
     'matrix (matrix )?(product|mul(tipl\\w+)?)',
-    '^matrices$',
+    '(?<=^\\W*|[,;·] )matrices(?=:| \\d)',
+    '^matrices$|(?<=\\bthe )(tiled )?product\\b(?! of)',
     '\\bmatrix kernel|(?<=\\b(el|la|kernel) de )matrices|(?<=\\bla )multiplicacion\\b(?! (de|por)\\b)',
   ),
 };

@@ -2,12 +2,15 @@ import { draftClaim } from './draft.ts';
 import { sharedWord } from './metrics.ts';
 import type { Claim, Resource } from './report.ts';
 import { clauseAround, type Sentence, subjectOf } from './sentence.ts';
-import { anyOf, excerpt, firstComers, type Span, spansOf } from './text.ts';
+import { anyOf, excerpt, firstComers, overlaps, type Span, spansOf } from './text.ts';
+import { topicInHand } from './topic-in-hand.ts';
 
 const grid = '(?:grid|grilla|malla|rejilla)';
 const smallGrid = anyOf(
   `${grid} (\\w+ ){0,5}(pequen[ao]|small|insuficiente|corta)`,
   `(small|tiny) ${grid}\\b`,
+  '\\d+ (bloques|blocks) (\\w+ ){0,2}(pocos|too few|not enough|no alcanzan|no bastan)',
+  '(lanz|launch)\\w* (\\w+ )?\\d+ (bloques|blocks)[^.;]{0,40}(aguanta|caben|cabrian|admite|sitio|room|holds?|fits?|takes?) (\\w+ )?\\d{3}',
   '(pocos|faltan|too few|not enough|only \\d+|solo (hay |lanza )?\\d+) (thread )?(bloques|blocks)(?! (por|per|resid))',
   '\\d+ (bloques|blocks) (\\w+ ){0,2}(para|entre|for|over|across|on) (los |the )?\\d+ (sms?\\b|multi)',
   '(no (\\w+ ){0,3}llenan?r?|not (\\w+ ){0,3}fill|cannot fill) (la|el|los|the|all)',
@@ -24,7 +27,8 @@ const resourceNames: [Resource, RegExp][] = [
     'warps',
     anyOf(
       'warps?\\b',
-      '(hilos|threads) (residentes )?(por|per|del|an?|of the) (sm|multi)',
+      '(hilos|threads) (residentes )?(por|per|del|an?|of the|que (\\w+ ){1,2}) (sm|multi)',
+      '^(los |the )?(hilos|threads)\\W*$',
       'thread (slots|count|limit)|resident threads|hilos residentes|(maximo|limite) de hilos',
     ),
   ],
@@ -122,6 +126,7 @@ function namedBefore(sentence: Sentence, cue: Span): Named[] {
 
 const hintsAtLimit = anyOf(
   'limit|restri[cn]|constrain|cuello|bottleneck|\\btope\\b|techo|ceiling|\\bcap(s|ped)?\\b|\\bbinds?\\b|binding|\\btight|ajustad|escas[oa]|scarce',
+  'cliff|\\bbrink|al borde|precipicio|\\bcortan?\\b|pressure|presion|\\bcup[oa]|go(es)? first|used up|\\bse llenan?\\b|\\btops? out|\\bmaxe[sd] out',
   '\\bmandan?\\b|decide|determina|agot|se acaba|satura|runs? out|exhaust|\\bfrena|holds? (\\w+ ){0,3}back|culp|run into|\\b(topa|choca)|\\bcritic',
 );
 /** Talk of how many blocks fit on an SM, which names a limit without the word. */
@@ -135,7 +140,6 @@ const dismisses = /\b(sobran?|holgura|margen|lejos|ningun[oa]?|spare|plenty|far 
 const definesTerm = anyOf(
   'razon entre|cociente|relacion entre|proporcion|fraccion|\\bratio|fraction|se define|is defined|\\b(mide|measures)\\b|capa(bility|cidad)',
 );
-const asksForLimiter = anyOf('limit|cuello|bottleneck|restri[cn]');
 /** A sentence that names this many resources, and gives no figure, lists the ones that there are. */
 const wholeList = 3;
 
@@ -155,9 +159,9 @@ function resourcesNotDismissed(folded: string): (Span & { resource: Resource })[
  */
 function guessedLimiter({ folded, context }: Sentence): Named[] {
   const cues = spansOf(hintsAtLimit, folded);
-  const isAnswer = /[?.]\W*$/.test(context.asked) && asksForLimiter.test(context.asked);
+  const isAnswer = hintsAtLimit.test(context.asked);
   if (cues.length === 0 && isAnswer) cues.push({ start: 0, end: 0 });
-  const candidates = resourcesNotDismissed(folded).filter(({ resource }) => resource !== 'grid');
+  const candidates = resourcesNotDismissed(folded).filter(({ resource }) => resource !== 'grid' || isAnswer);
   const isList = new Set(candidates.map(({ resource }) => resource)).size >= wholeList && !/\d/.test(folded);
   if (isList || definesTerm.test(folded) || /diverg|coalesc|sector|calcula(dora|tor)/.test(folded)) return [];
   const guessOf = (found: Span & { resource: Resource }): Named => ({ ...found, denied: false, undecided: false });
@@ -176,6 +180,22 @@ function guessedLimiter({ folded, context }: Sentence): Named[] {
     .map(guessOf);
 }
 
+const countsBlocks = anyOf(
+  '\\b(\\d{1,2}|dos|tres|cuatro|cinco|seis|ocho|two|three|four|five|six|eight) (\\w+ ){0,2}(bloques|blocks)',
+  '(mas|otro|more|another|[a-z]{2,5}th|quinto|septimo|noveno) (bloque|block)',
+);
+const namesLeast = anyOf('\\b(menor|mas (baj|chic|peque)\\w+|minimo|smallest|lowest|least|fewest)\\b');
+
+/** Every resource that is named where the writer works out how many blocks fit. The model picks the true ones. */
+function possibleLimiters(sentence: Sentence): (Span & { resource: Resource })[] {
+  const { folded, context } = sentence;
+  if (definesTerm.test(folded) || /diverg|coalesc|sector/.test(folded)) return [];
+  const isOnTopic = topicInHand(sentence) === 'resources' || countsBlocks.test(context.about.slice(-100));
+  const weighsBlocks = countsBlocks.test(folded) && (isOnTopic || /\bsms?\b|multiproces/.test(folded));
+  if (!weighsBlocks && !(isOnTopic && namesLeast.test(folded))) return [];
+  return resourcesNotDismissed(folded).filter(({ resource }) => resource !== 'grid');
+}
+
 /** What a sentence says does, or does not, limit occupancy. */
 export function limiterClaims(sentence: Sentence): Claim[] {
   const { folded, text, context } = sentence;
@@ -188,7 +208,7 @@ export function limiterClaims(sentence: Sentence): Claim[] {
   ]);
   const guesses = stated.every(({ denied }) => denied) ? guessedLimiter(sentence) : [];
   const named = firstComers([...stated.filter(({ undecided }) => !undecided), ...guesses]);
-  return named.map((each) =>
+  const claims = named.map((each) =>
     draftClaim(each.denied ? 'not-limiter' : 'limiter', context, {
       ...subjectOf(sentence, each, named),
       quote: excerpt(text, each.start),
@@ -196,4 +216,19 @@ export function limiterClaims(sentence: Sentence): Claim[] {
       unsure: guesses.includes(each),
     }),
   );
+  const isSettled = stated.some(({ denied }) => !denied);
+  const others = isSettled
+    ? []
+    : possibleLimiters(sentence).filter((each) => !named.some((own) => overlaps(own, each)));
+  const tried = others.map((each) =>
+    draftClaim('limiter', context, {
+      kernels: subjectOf(sentence, each, others).kernels,
+      aside: false,
+      quote: excerpt(text, each.start),
+      resource: each.resource,
+      unsure: true,
+      guessed: true,
+    }),
+  );
+  return [...claims, ...tried];
 }

@@ -18,7 +18,7 @@ export interface Line extends Box {
 
 export const textOf = (parts: { text: string }[]): string => parts.map(({ text }) => text).join(' ');
 
-const isRuling = ({ text }: Word): boolean => /^([|│┃¦]|[-–—_=+─━┼|:]{3,})$/.test(text);
+const isRuling = ({ text }: Word): boolean => /^([|│┃¦]|[-–—_=+─━┼|:]{3,}|\.{4,})$/.test(text);
 
 function toLine(unsorted: Word[]): Line {
   const all = unsorted.toSorted((a, b) => a.left - b.left);

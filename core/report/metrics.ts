@@ -20,7 +20,7 @@ export interface Metric {
 export const occupancyWord = '(?:ocupa(?:ncia|cion)(?:e?s)?|occupanc(?:y|ies)|oc?cup\\b\\.?|occ\\b\\.?)';
 export const sharedWord =
   '(?:mem(?:oria|\\.)? comp(?:artida|\\.)|(?<![a-z])shared(?: mem(?:ory)?)?|\\bsmem|compartida)';
-const theoretical = '(?:teoric[ao]s?|theoretical|\\bth?eor?\\b\\.?)';
+const theoretical = '(?:teoric[ao]s?|theoretical|(?<!in\\s)theory(?=:?\\s\\d)|\\bth?eor?\\b\\.?)';
 const achieved = '(?:alcanzad[ao]s?|lograd[ao]s?|achieved|conseguid[ao]|\\balc\\.|\\bach\\.)';
 const observed = '(?:real(?:es)?\\b|medida|obtenida|efectiva|observada|actual|measured|observed)';
 const per = '(?:por|per|/|an?|each|cada) ';
@@ -194,6 +194,8 @@ export const metrics: Metric[] = [
     ),
   ].map((each) => ({ ...each, general: true })),
 ];
+
+export const metricOf = (kind: Metric['kind']): Metric | undefined => metrics.find((each) => each.kind === kind);
 
 export interface Label extends Span {
   metric: Metric;

@@ -14,6 +14,8 @@ export interface Case {
   target: Target;
   /** The report ran this kernel on the problem that we ran it on. */
   isDefaultSize: boolean;
+  /** The report tells of a run on some other problem. */
+  triedOtherSizes: boolean;
   registers: Registers;
   outlook: Outlook | null;
 }
@@ -78,7 +80,11 @@ export function achievedOccupancy(one: Case): Check {
   const needsLargerProblem = claim.blocks === null && exceededByGrid(one, threadsIn(own.grid)) !== null;
   const near = needsLargerProblem ? rounding : runToRun;
   const check = compared(claim.values, measured, claim.aside ? 0.1 : near, Infinity);
-  return target.isOurs && check.verdict === 'confirmed' ? check : open('depends-on-run', measured[0] ?? null);
+  if (!target.isOurs) return open('depends-on-run', measured[0] ?? null);
+  if (check.verdict === 'confirmed') return check;
+  const isFarAboveOwnRun = isSameLaunch && claim.blocks === null && stated > (measured[0] ?? Infinity) + beyondOurRuns;
+  const isUnexplained = (needsLargerProblem || isFarAboveOwnRun) && !one.triedOtherSizes;
+  return open(isUnexplained ? 'needs-larger-problem' : 'depends-on-run', measured[0] ?? null);
 }
 
 export function eitherOccupancy(one: Case): Check {

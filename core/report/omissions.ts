@@ -11,7 +11,14 @@ const lacks = anyOf(
   '\\bno (me |nos )?(alcance|alcanzamos|alcanzo|llegue|llegamos|dio tiempo|tuve tiempo|tuvimos tiempo)\\b',
   '(\\bnot|n.t|never) (get|got) (a?round )?to\\b|(\\bno|out of) time (to|for)\\b',
   '\\bno (l[oa]s? )?(revis|analiz?|analic|mir|estudi|abord|trat)(e|amos)\\b|\\bno (l[oa]s? )?(hice|hicimos)\\b',
+  '\\bno l[oa]s? (encontre|encontramos|entendi|entendimos)\\W*$',
+  '\\b(me|nos) falt(o|a|an|aron)\\b|\\bno (l[oa]s? )?(supe|supimos|pude|pudimos) (hacer|responder)',
   '(\\bnot|n.t|never) (look(ed)? (at|into)|analy[sz]ed?|cover(ed)?|stud(y|ied))\\b|\\bskipped\\b',
+);
+
+/** Said of a topic, or of a list of them: it is left for another day. */
+const leftForLater = anyOf(
+  '^[^\\d;:]*(still (to do|on (my|the|our) list)|\\b(are|is) (still )?(missing|left out|not (done|covered))|\\bqued\\w+ (\\w+ )?(pendientes?|fuera|sin hacer))\\W*$',
 );
 
 /** "I did not get to measure it" takes the thing as found, and leaves out only its figure. */
@@ -26,21 +33,35 @@ const notUnderstood = anyOf(
   '^\\W*(no (se|entiendo|entendi|sabemos)|ni idea de) (lo )?que (es|son|significa|quieren? decir)',
 );
 
+/** "Not sure what the block limit rows mean", which names the thing itself. */
+const puzzled = anyOf(
+  '(no idea|no clue|(\\bnot|n.t|never) (sure|know|understand|understood|work(ed)? out)) what [^,;]{3,60}\\b(means?|is|are|does|do)\\W*$',
+  '(no (se|entiendo|entendi|entendimos|sabemos|supe)|ni idea de) (bien )?(lo )?que (es|son|significan?|quieren? decir) [^,;]{3,60}$',
+);
+
 /** A passage that names a topic only to say that it is left out. */
 export function admitsOmission(text: string): boolean {
   if (reminder.test(text)) return true;
   const folded = fold(text);
-  const at = folded.search(lacks);
+  if (leftForLater.test(folded) && !onlyUnmeasured.test(folded)) return true;
+  const at = folded.search(puzzled.test(folded) ? puzzled : lacks);
   // What comes before the admission may be a finding, as in "the if diverges, and I have no data on it".
   const opensSentence = at >= 0 && folded.slice(0, at).split(' ').length <= 4;
   const rest = folded.slice(at);
   return opensSentence && !goesOn.test(rest) && !onlyUnmeasured.test(rest);
 }
 
+/** What students write where they have no answer. */
+const blankAnswer =
+  /^(r:|a:|respuesta:)? ?(-+|—|\?+|n\/a|skipped|pendiente|todo|tbd|not done|sin hacer|no se|no idea|ni idea|blank|no time)\W*$/;
+
 /** The heading at this index has nothing under it but the admission that its section was not done. */
 export function headsOmission(blocks: Block[], index: number): boolean {
   const [heading, body, next] = blocks.slice(index, index + 3);
-  if (heading?.type !== 'heading' || body?.type !== 'paragraph') return false;
+  if (!heading || heading.type === 'table' || body?.type === 'table') return false;
+  const isLabel = heading.type === 'heading' || (heading.text.endsWith(':') && heading.picture === null);
+  if (!isLabel || !body) return false;
+  if (blankAnswer.test(fold(body.text))) return true;
   return (next === undefined || next.type === 'heading') && splitSentences(body.text).every(admitsOmission);
 }
 

@@ -7,6 +7,10 @@ export const defaultSizeWords = anyOf(
   '(tamanos?|dimensiones|argumentos|parametros) (\\w+ )?(por (defecto|omision)|predeterminad|de la entrega|del repositorio)',
   'default (problem |input )?(sizes?|dimensions|arguments|inputs?)',
   'sin argumentos|(with no|without) arguments',
+  '(tamanos?|dimensiones) que (\\w+ ){0,2}(vienen?|traen?|estan?)\\b|(repositor\\w+|stock|built in|original) (problem )?sizes',
+  // The code sets up its own problem, so to run it untouched is to run that problem.
+  '(perfil|ejecut|corr|medi|profil|\\bran\\b|\\bruns?\\b|measur|codigo|code|binari)[^.;]{0,60}' +
+    '(sin (modific|cambi|tocar)|tal (cual|como) (\\w+ ){0,2}entreg|unmodified|unchanged|untouched|as (submitted|handed in))',
 );
 
 /** Some run may have had another problem. This errs towards yes, which only ever spares a figure. */

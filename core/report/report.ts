@@ -59,6 +59,8 @@ export const claimSchema = quotationSchema.extend({
   results: z.array(z.number()),
   /** The kernels that it may be about. Empty where the report does not say. */
   kernels: z.array(z.string()),
+  /** The other kernels in its sentence, since we may have tied it to the wrong one. */
+  neighbours: z.array(z.string()).default([]),
   /** It is about another version of the code, a general case, or a kernel that we did not measure. */
   aside: z.boolean(),
   /** The writer supposes it, or cites it from elsewhere. Readings stored without this field have none. */
@@ -69,6 +71,8 @@ export const claimSchema = quotationSchema.extend({
   from: z.enum(['text', 'table', 'picture']),
   /** Read from a picture with too little confidence to hold it against anyone. */
   unsure: z.boolean(),
+  /** No wording says what it is. It is left out unless our own figures bear it out. */
+  guessed: z.boolean().default(false),
 });
 export type Claim = z.infer<typeof claimSchema>;
 
@@ -87,9 +91,11 @@ export const statementKinds = [
   'divergence-remedy',
   'divergence-count',
   'divergence-unmeasured',
+  'mixed-limits',
   'default-size',
   'other-size',
   'timeline',
+  'measured-time',
   'conclusion',
 ] as const;
 export type StatementKind = (typeof statementKinds)[number];

@@ -7,6 +7,12 @@ const itemMark = '(\\w{1,2}(\\.\\d)*[.):] |(pregunta|question|ejercicio|exercise
 const instruction = anyOf(
   `^\\W*${itemMark}?(calcule|explique|analice|identifique|proponga|describa|indique|compare|cuantifique|demuestre|justifique|incluya|reporte|determine|sugiera|mida|anote|adjunte|comente)\\b(?! de\\b|:)`,
   `^\\W*${itemMark}?(explain|analy[sz]e|identify|propose|describe|compute|calculate|quantify|show|justify|include|report|discuss|suggest|measure|give|state|name) (the|its|how|why|what|whether|an?|your|mathematically|it)\\b`,
+  `^\\W*${itemMark}?(compare|contrast|list|say|attach|paste|record|comment on|estimate|find|determine|demonstrate) (the|its|how|why|what|which|whether|your|theoretical|achieved|captures|screenshots)\\b`,
+  `^\\W*${itemMark}?(explain|identify|propose|describe|quantify|justify|include|discuss) [a-z]+\\b[^\\d]*$`,
+  // Without a number before it, the familiar imperative could be a kernel's doing: "calcula la suma".
+  `^\\W*${itemMark}(compara|identifica|explica|calcula|indica|describe|analiza|demuestra|incluye|reporta|determina|mide|adjunta|usa)\\b[^\\d]*$`,
+  // A list of aims repeats the course's orders as infinitives.
+  '^\\W*(determinar|identificar|calcular|cuantificar|analizar|evaluar|estudiar|proponer|medir|comparar|examinar) [^\\d]*$',
   // "Use" opens a student's own advice too, so it takes a second order to be the course's.
   '\\b(y|e) (proponga|explique|indique|justifique|sugiera|identifique|cuantifique|demuestre)\\b',
   '^\\W*use\\b.* (to|and) (propose|explain|justify|suggest|identify)\\b',

@@ -1,13 +1,15 @@
+import { blockWithSmLimits } from './mixed-limits.ts';
 import { defaultSizeWords, otherSizeWords } from './problem-size.ts';
 import type { StatementKind, Topic } from './report.ts';
+import { conditionalMood } from './sentence.ts';
 import { anyOf } from './text.ts';
 import { calculatorWords } from './what-if.ts';
 
 /** The writer settles on something, or advises it. */
 export const decides = anyOf(
   'propon|propus|propuest|propos|recom+[ie]+nd|sugi?er|suggest|aconsej|advis|convien|convendria|deberia|\\bshould (use|be launched|stay|keep|switch)',
-  'elegi|elij|eleccion|escog|escoj|\\bopt(o|e|amos)\\b|decid|\\bchose|choose|choice|\\bpick|settle|\\bkeep|\\bkept|\\bmant(en|uv)|conserv|\\bstay|\\bstick',
-  '(nos|me) qued|\\bdej(o|e|amos)\\b|\\b(go|going|went) with|\\bprefer|prefier|adopt',
+  'elegi|elij|eleccion|escog|escoj|\\bopt(o|e|amos)\\b|deci[ds]|\\bchose|choose|choice|\\bpick|settle|\\bkeep|\\bkept|\\bmant(en|uv)|conserv|\\bstay|\\bstick',
+  '(nos|me) qued|\\bdej(o|e|amos|ar)\\b|\\bleav(e|ing)\\b|\\b(go|going|went) with|\\bprefer|prefier|adopt',
   '\\b(usar|probar|cambiar|pondr|dejar|subir|bajar|pasar|fijar|lanzar)(ia|iamos|emos)\\b|\\b(would|will|.d|.ll) (use|try|switch|move|change|launch|go)',
   '\\b(mejor|best)\\b|optim[oa]l?\\b|optimum|sweet spot|punto dulce|\\bideal\\b|adecuad|convenient|appropriate|suitable|\\bwins\\b|\\bgana\\b',
   'razonable|reasonable|sensible|\\bright (size|choice)|seguir (con|usando)|buen (compromiso|equilibrio)|good (compromise|balance)',
@@ -23,13 +25,19 @@ const describesRun =
   /%|\b(tried|tested|varied|fed|entered|ran|used?|launch(ed)?|measured|probe|meti|uso|use|lanzo|lance|medi)\b/;
 const blockSizes = '(32|64|96|128|192|256|384|512|768|1[.,]?024)';
 const threadCount = anyOf(
-  '\\d{2,4} (hilos|threads?|hebras)',
+  '(?<![\\d.,])\\d{2,4} (hilos|thr(eads?|\\b)|hebras)',
   '(bloques?|blocks?)( size)? (de |of |a |to |at )?\\d{2,4}',
   '\\b\\d{1,2} [x×] \\d{1,2}\\b',
 );
 /** A usual block size with no noun, as in "I would keep 256". The arguments of `__launch_bounds__` are not one. */
 export const bareThreadCount = new RegExp(
   `(?<![\\d.,]|_\\()\\b${blockSizes}(?![.,]?\\d| ?(%|k?b\\b|byte|reg|warp|sector|bloque|block|sm))`,
+);
+/** A sentence whose only number is a usual block size settles on it, in whatever words. */
+const singlesOutSize = new RegExp(`^\\D{0,50}(?!32)${bareThreadCount.source}\\D{0,50}$`);
+const notAChoice = anyOf(
+  describesRun.source,
+  'maxim|limit|\\bsms?\\b|answer|respond|\\bus[aeo]\\w*|lanz|launch|element|float',
 );
 const accessPattern = anyOf(
   'consecuti|contigu|adyacente|adjacent|neighbou?r|vecin[oa]s|sucesiv|successive|seguid[oa]s|side by side|next to|al lado|back to back|(detras de|tras) otr|one after',
@@ -44,16 +52,36 @@ const remedies = anyOf(
   '(direccionamiento|indexa\\w+|esquema|reduccion|version) (secuencial|contigu)|sequential (\\w+ ){0,3}(addressing|index|scheme|version)',
   'shuffle|shfl|reduce add sync|cooperative groups|desenroll|unroll|predica|branchless|sin (ramas|saltos|bifurca)|padding|rellen|\\bhalo\\b|clamp',
   '(hilos|threads|lanes|carriles) (activos )?(\\w+ ){0,3}(contigu|consecuti|junt[oa]s|agrupad|together|packed)|(contiguous|consecutive) (active )?(threads|lanes)',
-  '(tid|threadidx\\.x|\\bt|hilo|\\bid) < |(agrup|compact|\\bpack|\\bgroup)\\w* (\\w+ ){0,3}(hilos|threads|lanes)',
+  '(agrup|compact|\\bpack|\\bgroup)\\w* (\\w+ ){0,3}(hilos|threads|lanes)',
   '(first|lower|primer[oa]s?) (\\w+ )?(threads|hilos|half of|mitad de)|(halv\\w+|divid\\w+) (the|el) (stride|paso)|activ\\w+ (\\w+ ){1,3}contigu',
   'warps (\\w+ ){0,4}(enteros|completos|whole|entirely|as a (whole|unit)|en bloque)\\b',
   'warps? (enteros|completos)|(whole|entire|full) warps|reorgani|reorden|reorder|reindex|re-index',
   '(quit|elimin|evit|sustitu|reemplaz|cambi|remov|replac|drop|avoid)\\w* (\\w+ ){0,3}(modulo|%)',
   '(separa|split)\\w* (\\w+ ){0,4}(borde|border|edge|interior)',
 );
+/** The test of sequential addressing. It is a remedy, unless the writer blames the divergence on it. */
+const lowThreadsOnly = anyOf('(tid|threadidx\\.x|\\bt|hilo|\\bid) < ');
+const adopts = anyOf(
+  '\\b(con|with|by|to|a|por|us[aeoi]\\w*|now|ahora|instead|solo|only)\\b|cambi|chang|prob[ea]|tried|fix|arregl|evit|avoid|gracias|->|→',
+);
+const blamesTest =
+  /^(?!.*\b(solo|only|no|not|now|ahora)\b).*(\bdiverge[ns]?\b|\b(caus|provoc|produc|gener)\w+ (\w+ )?diverg)/;
 /** Where in memory the threads go. */
 const places = anyOf(
   'direccion|address|posicion|position|indice|\\bindex|indices|element|\\bfloats\\b|pixel|\\bfilas?\\b|\\brows?\\b|column|\\w\\[\\w',
+);
+/** What threads do to memory. */
+const walks = anyOf(
+  '\\ble(e|en)\\b|\\bpiden?\\b|\\btoman?\\b|\\btocan?\\b|recorre|agarra|acced|avanza|posicion|\\btramo|\\btrozo',
+  '\\b(reads?|grabs?|takes?|walks?|touch(es)?|asks? for|picks?|fetch(es)?)\\b|\\bchunk|own (run|piece)|each other',
+);
+/** A sentence that reasons from one amount of bytes to another, or to sectors, does arithmetic with no signs. */
+const countsBytes =
+  /\d ?(b|bytes)\b.*\d ?(b|bytes)\b.*(sector|%)|\d ?(b|bytes)\b.*\d{2} (\w+ ){1,3}(wanted|used|useful|utiles).*%/;
+/** What would happen after a change. */
+const wouldDo = anyOf(
+  conditionalMood.source,
+  'ariamos\\b|\\bwould\\b|^could\\b|\\bto even\\b|para (emparej|uniform|igual)',
 );
 /** A remedy that we have no name for still has a verb of mending, and says by what means. */
 const mends = anyOf(
@@ -65,6 +93,10 @@ const rewrites = anyOf(
   '\\b(reescrib|rewr[io]t|reestructur|restructur|reemplaz|sustitu|replac|redisen|redesign|rework|refactor|modifi[cqe])',
   '\\b(cambi(e|amos|o|ar|aria|ariamos)|chang(ed|ing)|switch(ed|ing)?|mov(ed|ing)|pas(e|amos|ar|aria)) (\\w+ ){0,4}(a|al|por|to|so|para)\\b',
 );
+/** Divergence in code that is no longer there has been remedied. */
+const earlierCode = anyOf(
+  '\\b(original|inicial|initial|primera version|first (version|attempt|try)|al principio,|at first|used to|began with|started with|en su lugar)\\b',
+);
 /** What a remedy brings about: the threads of a warp go the same way. */
 const uniformWarps = anyOf(
   '\\bwarps?\\b[^,;]{0,40}\\b(junt[oa]s|together|all in|todo o nada|a la vez|mismo camino|same (path|way|branch))\\b',
@@ -74,13 +106,14 @@ const uniformWarps = anyOf(
 const advises = anyOf(
   'propon|propos|sugi?er|suggest|recom+[ie]+nd|se podria|habria que|bastaria|convendria|\\b(i|we)( would| could|.d)\\b',
 );
+const offersNothing = /\b(no|not|nada|nothing)\b(?! (test|branch|lane|thread|warp|if))|n.t\b|\bmedir|measur/;
 const controlFlow = anyOf('index|indice|hilos|threads|lanes|carriles|\\bif\\b|branch|\\bramas?\\b|bucle|\\bloop');
 const namesResult = anyOf('\\b(para que|de (modo|forma|manera) que|so|por|con|al?|with|to|by)\\b');
 const namesMeans = anyOf(
   '\\b(con|mediante|al \\w+[aei]r|\\w+[ae]ndo|having|letting|making|si|en (lugar|vez)|by|with|using|instead|if|so|because|porque)\\b|:',
 );
-const launchBounds = anyOf('launch bounds');
-const withArguments = anyOf('launch bounds_* \\( \\w');
+const launchBounds = anyOf('launch bound');
+const withArguments = anyOf('launch bounds?_* (of |de )?\\( \\w');
 const memoryUnits = anyOf('sector|byte|\\d b\\b|transac|segment|lineas?\\b|lines?\\b|gb/s');
 const divergenceWords = anyOf(
   'diverg|inactiv|\\bidle|ocios|\\bactiv[eo]|parad[oa]s|masked|enmascar|trabaj|\\bwork|seriali',
@@ -88,7 +121,7 @@ const divergenceWords = anyOf(
 /** Divergence in other words: a branch, and threads that do not all take it. */
 const branches = anyOf('\\b(el|del|al|un|the|an|that) if\\b|\\bbranch|\\bramas?\\b|bifurca|condicion|condition|modulo');
 const partsWays = anyOf(
-  'esperan|\\bwait|\\bidle|ocios|inactiv|parad[oa]s|masked|seriali|(different|separate|both|two) (paths|ways)',
+  'sits? (a?round|out)|switched off|apagad|sin hacer nada|mirando|(mitad|half) (of |de )?(each|every|cada|del) warp|esperan|\\bwait|\\bidle|ocios|inactiv|parad[oa]s|masked|seriali|(different|separate|both|two) (paths|ways)',
   '(distintos|diferentes|ambos|dos) caminos|caminos (distintos|diferentes)|otros no\\b|others (do not|don.t)',
 );
 const lanesAndWarps = '(hilos|threads|lanes|carriles|warps)';
@@ -99,6 +132,8 @@ interface Recipe {
   all: RegExp[];
   /** A topic that the sentence or its surroundings must raise. */
   on?: Topic;
+  /** The same for a loose recipe: no other topic may have been raised since. */
+  inHand?: Topic;
   /** A sentence that matches this is something else. */
   unless?: RegExp;
   /** It counts in a line of code, a formula or a note too, and not only in running text. */
@@ -111,11 +146,14 @@ interface Recipe {
 export const recipes: Recipe[] = [
   { kind: 'default-size', all: [defaultSizeWords], terse: true, deniable: true },
   { kind: 'other-size', all: [otherSizeWords], terse: true },
+  { kind: 'mixed-limits', all: [blockWithSmLimits], terse: true },
   { kind: 'timeline', all: [anyOf('\\bnsys\\b|nsight systems|nvprof')], terse: true, deniable: true },
+  { kind: 'measured-time', all: [/\d[.,]\d+ ?([mμu]s\b|micro|mil+i)/], terse: true },
   { kind: 'calculator', all: [calculatorWords], terse: true, deniable: true },
   { kind: 'thread-proposal', all: [decides, threadCount], terse: true },
   { kind: 'thread-proposal', all: [decides, bareThreadCount], on: 'occupancy', terse: true },
   { kind: 'thread-proposal', all: [takesAStand, threadCount], on: 'occupancy', unless: describesRun },
+  { kind: 'thread-proposal', all: [singlesOutSize], unless: notAChoice, terse: true },
   { kind: 'launch-bounds-proposal', all: [withArguments], terse: true, deniable: true },
   {
     kind: 'launch-bounds-proposal',
@@ -131,9 +169,18 @@ export const recipes: Recipe[] = [
   { kind: 'access-pattern', all: [accessPattern, accesses], on: 'coalescing' },
   { kind: 'access-pattern', all: [accessPattern, accesses, anyOf('warp|hilo|thread')] },
   { kind: 'access-pattern', all: [anyOf('\\b(warps?|hilos?|threads?|lanes?|carril)'), places], on: 'coalescing' },
+  { kind: 'access-pattern', all: [anyOf('\\b(hilos?|threads?|lanes?|carril|indice|index)'), walks], on: 'coalescing' },
+  // Whoever speaks of threads in the middle of a passage on coalescing is saying where they go.
+  { kind: 'access-pattern', all: [/\b(hilos?|threads?|lanes?|warps?|t[xy])\b/], inHand: 'coalescing' },
+  { kind: 'access-pattern', all: [accessPattern], inHand: 'coalescing' },
+  { kind: 'access-pattern', all: [/threadidx/, places] },
   {
     kind: 'alignment',
-    all: [anyOf('aline|align|multiplo de (32|128) b|multiple of (32|128) b|frontera|boundar|straddl')],
+    all: [
+      anyOf(
+        'aline|align|(corr(er|iendo|ido)|desplaz\\w+|shift\\w*|offset\\w*) (\\w+ ){0,2}(inicio|comienzo|start|base)|multiplos? de (32|128) b|multiple of (32|128) b|frontera|boundar|straddl',
+      ),
+    ],
     on: 'coalescing',
     deniable: true,
   },
@@ -143,6 +190,8 @@ export const recipes: Recipe[] = [
     on: 'coalescing',
     terse: true,
   },
+  { kind: 'derivation', all: [countsBytes], on: 'coalescing' },
+  { kind: 'derivation', all: [/\d\)? ?[*×·/] ?\(?\d[^=]{0,20}= ?\d/], inHand: 'coalescing', terse: true },
   {
     kind: 'wasted-traffic',
     all: [
@@ -153,6 +202,8 @@ export const recipes: Recipe[] = [
     on: 'coalescing',
   },
   { kind: 'bandwidth-effect', all: [/\d/, anyOf('ancho de banda|bandwidth|\\bbw\\b')], terse: true, deniable: true },
+  { kind: 'bandwidth-effect', all: [anyOf('aline|align|contigu'), anyOf('ancho de banda|bandwidth')], deniable: true },
+  { kind: 'bandwidth-effect', all: [/\d ?%/, /\d ?gb\/s/], inHand: 'coalescing' },
   {
     kind: 'coalescing-proposal',
     all: [proposes, anyOf('pitch|float4|vectori[zs]|transp|padding|rellen|compartida|shared|aline|align|stride')],
@@ -160,6 +211,7 @@ export const recipes: Recipe[] = [
   },
   { kind: 'divergence', all: [anyOf('\\bwarps?\\b'), branches, partsWays] },
   { kind: 'divergence-remedy', all: [remedies], on: 'divergence', terse: true },
+  { kind: 'divergence-remedy', all: [adopts, lowThreadsOnly], on: 'divergence', terse: true, unless: blamesTest },
   { kind: 'divergence-remedy', all: [namesMeans, mends], on: 'divergence', deniable: true },
   {
     kind: 'divergence-remedy',
@@ -170,8 +222,10 @@ export const recipes: Recipe[] = [
     kind: 'divergence-remedy',
     all: [controlFlow, advises],
     on: 'divergence',
-    unless: /\b(no|not|nada|nothing)\b|n.t\b|\bmedir|measur/,
+    unless: offersNothing,
   },
+  { kind: 'divergence-remedy', all: [earlierCode], inHand: 'divergence' },
+  { kind: 'divergence-remedy', all: [wouldDo], inHand: 'divergence', unless: offersNothing },
   { kind: 'divergence-remedy', all: [namesResult, rewrites], on: 'divergence', deniable: true },
   {
     kind: 'divergence-count',
@@ -185,7 +239,11 @@ export const recipes: Recipe[] = [
     on: 'divergence',
   },
   // A time before a remedy and another after it.
-  { kind: 'divergence-count', all: [remedies, /\d ?[mμu]s\b.{1,60}\d ?[mμu]s\b/], on: 'divergence' },
+  {
+    kind: 'divergence-count',
+    all: [anyOf(remedies.source, lowThreadsOnly.source), /\d ?[mμu]s\b.{1,60}\d ?[mμu]s\b/],
+    on: 'divergence',
+  },
   {
     kind: 'divergence-count',
     all: [

@@ -4,6 +4,7 @@ import type { Statement, StatementKind, Topic } from './report.ts';
 import { clauseAround, type Sentence } from './sentence.ts';
 import { bareThreadCount, decides, recipes } from './statement-recipes.ts';
 import { anyOf, excerpt } from './text.ts';
+import { topicInHand } from './topic-in-hand.ts';
 
 export const topicWords: Record<Topic, RegExp> = {
   occupancy: anyOf(occupancyWord),
@@ -14,7 +15,7 @@ export const topicWords: Record<Topic, RegExp> = {
   ),
   coalescing: anyOf(
     'coalesc',
-    'sector',
+    'sector|\\bsect\\.?/',
     'ancho de banda|bandwidth|g(b|byte)/s',
     '(gld|load) efficiency',
     'eficiencia de (carga|lectura)',
@@ -22,7 +23,7 @@ export const topicWords: Record<Topic, RegExp> = {
   ),
   divergence: anyOf(
     'diverg',
-    'branch efficiency',
+    'branch (efficiency|stat|uniform)|uniformidad de (las )?(ramas|saltos)',
     'warp execution efficiency',
     '(hilos|carriles) activos',
     'active (threads|lanes)',
@@ -34,7 +35,7 @@ export const topicWords: Record<Topic, RegExp> = {
 
 /** Words before a thing that say it was not used, tried or looked at. */
 const notDone =
-  /(\bno|\bni|\bsin|\bnunca|\btampoco|\bnot|n.t|\bnever|\bwithout|\bnor)( \w+){0,4} (us\w+|utiliz\w+|prob\w+|abr\w+|mir[ae]\w*|anali\w+|calcul[eao]\w{0,3}|propon\w+|anad\w+|tr[yi]\w*|open\w*|look\w*|add\w*|propos\w+|need\w*|falta|necesi\w+|medi\w*|measur\w+)\b[^,:]{0,30}$|\b(sin|without) (la |the )?\W*$/;
+  /\bskipp(ed|ing) (the )?(\w+ )?$|(\bno|\bni|\bsin|\bnunca|\btampoco|\bnot|n.t|\bnever|\bwithout|\bnor)( \w+){0,4} (us\w+|utiliz\w+|prob\w+|abr\w+|mir[ae]\w*|anali\w+|calcul[eao]\w{0,3}|propon\w+|anad\w+|tr[yi]\w*|get|run|correr|ejecutar|instal\w+|open\w*|look\w*|add\w*|propos\w+|need\w*|falta|necesi\w+|medi\w*|measur\w+)\b[^,:]{0,30}$|\b(sin|without) (la |the )?\W*$/;
 
 /** The same, or that it is of no use, said after the thing. */
 const notWanted =
@@ -59,7 +60,10 @@ const isNote = (folded: string): boolean => /^\W* ?[^:,]{2,30}: \S|^[•◦▪�
 function isProse(folded: string): boolean {
   const words = folded.match(/[a-z_]{2,}|\b[ayi]\b/g) ?? [];
   const isRunTogether = words.some((word) => /^[a-z]{22}/.test(word));
-  return isRunTogether || (words.length >= 4 && (folded.match(functionWords)?.length ?? 0) >= 0.12 * words.length);
+  const hasFunctionWords = (folded.match(functionWords)?.length ?? 0) >= 0.12 * words.length;
+  // Notes leave the small words out, and are still short sentences.
+  const isTelegraphic = words.length <= 12 && folded.endsWith('.') && !isTermList(folded);
+  return isRunTogether || (words.length >= 4 && (hasFunctionWords || isTelegraphic));
 }
 
 export function mentionsIn(text: string, folded: string, page: number): Statement[] {
@@ -76,6 +80,7 @@ const concluding = anyOf(
   'conclusi|en resumen|in summary|in short|concluding|to sum up|conclu(imos|yo)|(we|i) conclude|takeaway|en sintesis|en definitiva',
   'lo que aprendi|lessons|lecciones|what (i|we) learn|(final|closing) (remarks|thoughts|notes)|(comentarios|reflexion(es)?|consideraciones|observaciones) final',
   'wrap up|bottom line|veredicto|verdict|^\\W*\\d*\\W*(summary|cierre|balance)',
+  'recommendations|recomendaciones|next steps|proximos pasos|priorities|prioridades',
 );
 
 /** Words that do not raise a topic by themselves, and show that a passage belongs to it. */
@@ -98,13 +103,18 @@ export function statementsIn(sentence: Sentence, raised: Topic[]): Statement[] {
   const { text, folded, context } = sentence;
   const about = `${folded} ${context.about}`;
   const inProse = isProse(folded) || isNote(folded);
+  // A sentence may carry on the topic before it and raise another in passing.
+  const inHand = [topicInHand(sentence, 0), topicInHand(sentence)];
   const isOn = (topic: Topic): boolean =>
-    raised.includes(topic) || topicWords[topic].test(about) || Boolean(nearTopic[topic]?.test(about));
-  const statements = recipes.flatMap(({ kind, all, on, unless, terse, deniable }): Statement[] => {
+    raised.includes(topic) ||
+    inHand.includes(topic) ||
+    topicWords[topic].test(about) ||
+    Boolean(nearTopic[topic]?.test(about));
+  const statements = recipes.flatMap(({ kind, all, on, inHand: wanted, unless, terse, deniable }): Statement[] => {
     const key = all.at(-1);
     if (!key || !(inProse || (terse && !isTermList(folded)))) return [];
     if (!all.every((pattern) => pattern.test(folded)) || (on && !isOn(on))) return [];
-    if (unless?.test(folded)) return [];
+    if (unless?.test(folded) || (wanted && !inHand.includes(wanted))) return [];
     if (deniable && isDenied(sentence, key)) return [];
     return [{ kind, page: context.page, quote: excerpt(text, folded.search(key)) }];
   });

@@ -6,6 +6,7 @@ import { reportLimits } from './limits.ts';
 import { type Cell, textOf } from './lines.ts';
 import { labelsIn, type Metric, metricInUnit, valuesAs } from './metrics.ts';
 import { type Quantity, soleQuantity, unitNamedIn } from './numbers.ts';
+import { occupancyHeadedBy } from './occupancy-headings.ts';
 import { around, overlapAcross } from './page.ts';
 import type { Claim } from './report.ts';
 import { anyOf, blanked, excerpt, fold } from './text.ts';
@@ -24,6 +25,10 @@ const handedIn = anyOf('entregad|final|actual|submitted|handed in|current|tiled|
 const notTheFigure = anyOf(
   'diferencia|difference|\\bgap\\b|brecha|delta|mejora|improve|ratio\\b(?<!\\.ratio)|cociente|expected|esperad|estima|ideal|optim[ao]|propuest|propos|sugerid|suggest|recom+end|utiliza[ct]ion|del pico|of peak(?!.sustained)',
 );
+
+/** A column of what ought to come out. */
+const yardstickHeading =
+  /^(valor(es)? )?(target|goal|objetivo|meta|typical|tipico|expected|esperad|referenc|recom+end|threshold|umbral)/;
 
 /** A header's cells, gathered into one stack for each column. A cell that spans several columns is in them all. */
 function stacksOf(header: Cell[][]): Cell[][] {
@@ -89,6 +94,8 @@ const fillers =
 
 /** A general word names a metric only by itself: "Shared loads" is no amount of shared memory. */
 function metricOf(words: string, about: string, findKernels: FindKernels): Metric | undefined {
+  const occupancy = occupancyHeadedBy(fold(words), about);
+  if (occupancy) return occupancy;
   const text = fold(words).replace(/ ?[([].*/, (rest) =>
     /^ ?\((th?eor|alc|ach|din|dyn|driver)/.test(rest) ? rest : '',
   );
@@ -128,7 +135,11 @@ function figureOf(entry: Entry, about: string, findKernels: FindKernels): Figure
     down !== undefined &&
     (across === undefined || across.kind === 'occupancy' || labelBefore(entry.cell, entry.row) !== entry.row[0]?.text);
   const [metric, words] = byColumn ? [down, entry.heading] : [across, entry.rowLabel];
-  if (!quantity || !metric?.kind || notTheFigure.test(fold(words))) return [];
+  if (!quantity || !metric?.kind) return [];
+  if (!byColumn && yardstickHeading.test(fold(entry.heading))) return [];
+  // The ideal occupancy is the theoretical one. Any other ideal figure is only a yardstick.
+  const isIdealOccupancy = metric.kind === 'theoretical-occupancy' && /ideal/i.test(words);
+  if (notTheFigure.test(fold(words)) && !isIdealOccupancy) return [];
   const measured = withUnit(quantity, words, metric);
   // Beside a general word such as "Coalescing", a single digit is a rating or a rank.
   const isRating =

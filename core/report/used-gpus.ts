@@ -20,7 +20,7 @@ const saysUsed = anyOf(
 /** The card is one that the writer lacked, imagines or compares with. */
 const disowns = anyOf(
   '\\b(no|sin|not|never|without|unavailable|unlike|instead of|en (lugar|vez) de|a diferencia de)\\b|n.t\\b',
-  '\\b(si|if|would|could|such as|por ejemplo|for example)\\b|\\b(seria|daria|tendria|podria)n?\\b',
+  '\\b(si|if|would|could(?! (get|find|borrow|use|afford|rent))|such as|por ejemplo|for example)\\b|\\b(seria|daria|tendria|podria)n?\\b',
   'grader|calificador|corrector|supercomput|top 500',
 );
 

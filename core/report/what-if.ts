@@ -3,7 +3,7 @@ import { anyOf } from './text.ts';
 
 export const calculatorWords = anyOf(
   'calculadora|calculator|cudaoccupancy|occupancy api|api de (la )?(ocupa|occupa)',
-  'hoja de (calculo de )?ocupa|occupancy (spread)?sheet',
+  'hoja de (calculo de )?ocupa|occupancy (spread)?sheet|(planilla|excel|hoja de calculo) de (ocupa|nvidia)|nvidia.s (spread)?sheet',
 );
 const trialWords = anyOf(
   'what if|que pasa(ria)? si|hipotetic|hypothetical|escenario|scenario|\\bsimul',

@@ -1,8 +1,9 @@
-import { type Metric, metricInUnit, metrics, sharedWord, valuesAs } from './metrics.ts';
-import type { Quantity } from './numbers.ts';
+import { type Metric, metricInUnit, metricOf, sharedWord, valuesAs } from './metrics.ts';
+import { type Quantity, quantitiesIn } from './numbers.ts';
 import { clauseAround, type Sentence } from './sentence.ts';
 import { topicWords } from './statements.ts';
 import { anyOf, type Span, spansOf } from './text.ts';
+import { topicInHand } from './topic-in-hand.ts';
 
 export interface Figure extends Span {
   kind: Metric['kind'];
@@ -18,8 +19,6 @@ export const ceiling = anyOf(
   '\\b(acepta|accepts|aloja)\\b|\\b(can|puede) (only |solo )?(run|have|take|host|tener|ejecutar|correr|alojar)\\b',
 );
 export const ofTheSm = anyOf('\\b(cada|un|el|each|an?|the|one) (sm|multiproces\\w+)\\b');
-
-const metricOf = (kind: Metric['kind']): Metric | undefined => metrics.find((metric) => metric.kind === kind);
 
 /** The quantity as a figure of this metric, or null if it cannot be one. */
 export function as(labelled: Metric | undefined, quantity: Quantity): Figure | null {
@@ -39,8 +38,18 @@ function countsLanes({ hasDecimals, values }: Quantity, after: string, aboutDive
   if (/^ (lanes|carriles) (\w+ ){0,2}(de|of) (los |the )?32\b/.test(after)) return true;
   // Only an average has decimals. A whole number of threads may be a block's.
   if (!hasDecimals || values.some((value) => value > 32)) return false;
-  if (/^ (lanes|carriles|(hilos|threads) (\w+ ){0,2}(de|of|por|per) (los |the )?(32|warp))\b/.test(after)) return true;
+  if (/^ (lanes|carriles|(hilos|threads) (\w+ ){0,2}(de|of|por|per) (los |the |cada |each )?(32|warp))\b/.test(after))
+    return true;
   return aboutDivergence && /^ ?(de|of|out of|\/)( los| the| cada)? ?32\b(?! ?(b\b|bytes|warps))/.test(after);
+}
+
+/** The profiler's two counters side by side, as in "250002 sectors for 62502 requests", give their quotient. */
+function sectorsOverRequests(sectors: Quantity, after: string): Figure | null {
+  const [requests] = quantitiesIn(after);
+  if (!requests || !/^ sector\w+ (\w+ ){0,3}(\/ )?$/.test(after.slice(0, requests.start))) return null;
+  if (!/^ (\w+ ){0,2}(request|petici|solicitud)/.test(after.slice(requests.end))) return null;
+  const quotient = Math.max(...sectors.values) / Math.max(...requests.values);
+  return { ...sectors, kind: 'sectors-per-request', values: [Number(quotient.toFixed(2))], loose: true };
 }
 
 /** No SM holds more blocks than this. */
@@ -117,8 +126,9 @@ export function byWording(quantity: Quantity, sentence: Sentence): Figure | null
     !/desperdici|wast|unused/.test(folded)
   )
     return is('load-efficiency');
+  const isFraction = quantity.unit === null && quantity.values.every((value) => value > 0 && value < 1);
   if (
-    quantity.unit === 'percent' &&
+    (quantity.unit === 'percent' || isFraction) &&
     /^ (de los|del|of( the| each| a)?) (hilos|threads|lanes?|carriles|warps?)\b/.test(after) &&
     aboutDivergence
   )
@@ -131,6 +141,10 @@ export function byWording(quantity: Quantity, sentence: Sentence): Figure | null
     return is('shared-memory');
   if (quantity.unit === 'percent' && /^ (del|of( the| its)?) (\w+ ){0,2}(ancho de banda|bandwidth)/.test(after))
     return is('memory-throughput');
+  const saysEfficient =
+    /^ coalesc(ed|id[ao]s?|entes?)\b/.test(after) ||
+    (/^ ef+icient/.test(after) && topicInHand(sentence, quantity.start) === 'coalescing');
+  if (quantity.unit === 'percent' && saysEfficient) return is('load-efficiency');
   const ofASector =
     quantity.unit === 'bytes'
       ? /^ (de cada|de los|sobre|out of|of every|of each|of the) 32\b/
@@ -138,6 +152,12 @@ export function byWording(quantity: Quantity, sentence: Sentence): Figure | null
   if (ofASector.test(after))
     return { ...quantity, kind: 'load-efficiency', values: quantity.values.map((bytes) => (100 * bytes) / 32) };
   if (quantity.unit !== null) return undefined;
+
+  // The 32 of "9.3 of 32 active threads" is the warp's size.
+  if (quantity.values.includes(32) && /\d (de|of|out of|sobre)( los| the)? $/.test(before)) return null;
+
+  const ratio = sectorsOverRequests(quantity, after);
+  if (ratio) return ratio;
 
   // "Each request costs 5 sectors": the wording is too free for the figure to be held against anyone.
   const countsSectors =

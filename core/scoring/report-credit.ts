@@ -42,21 +42,41 @@ function isTelling({ kind, values }: CheckedClaim): boolean {
   return !freeKinds.includes(kind) && !isSafeGuess;
 }
 
+/** To blame registers on the strength of a false count of registers is to be right by luck. */
+const isLucky = (claim: CheckedClaim, claims: CheckedClaim[]): boolean =>
+  claim.kind === 'limiter' && claims.some((other) => other.kind === claim.resource && isContradicted(other));
+
+/** The true claims that show that the student looked. */
+const trueFindings = (claims: CheckedClaim[]): CheckedClaim[] =>
+  claims.filter((claim) => isBorneOut(claim) && isTelling(claim) && !isLucky(claim, claims));
+
+/** Possible, but not on any run that the report tells of. */
+const isImplausible = ({ check, aside, guessed }: CheckedClaim): boolean =>
+  !aside && !guessed && (check.reason === 'above-our-runs' || check.reason === 'needs-larger-problem');
+
 /** A figure that is repeated in a table and in the text is one fact. */
 const countFacts = (claims: CheckedClaim[]): number =>
   new Set(claims.map(({ kind, kernels, values, resource }) => [kind, kernels, values[0], resource].join('|'))).size;
 
 /** All that we could check of what the report says on this topic is false. */
 export function isAllFalse(claims: CheckedClaim[], topic: Topic): boolean {
-  const telling = claims.filter((claim) => claim.topic === topic && isTelling(claim));
+  const onTopic = claims.filter((claim) => claim.topic === topic);
+  const hasFalse = onTopic.filter(isTelling).some(isContradicted);
   // Most of ncu's block limits follow from the card and the block size alone.
-  return telling.some(isContradicted) && !telling.some((claim) => isBorneOut(claim) && claim.kind !== 'block-limit');
+  return hasFalse && trueFindings(onTopic).every(({ kind }) => kind === 'block-limit');
 }
 
 function isDiscreditedBy(claims: CheckedClaim[]): boolean {
-  const falseFacts = countFacts(claims.filter(isContradicted));
-  const trueFacts = countFacts(claims.filter(isBorneOut).filter(isTelling));
-  const isAThirdFalse = falseFacts >= fewestToDiscredit && 2 * falseFacts >= trueFacts;
+  // To mix up the card's limits is a misunderstanding, and invents no measurement.
+  const untrue = claims.filter((claim) => isContradicted(claim) && !claim.kind.startsWith('most-threads'));
+  // An implausible figure proves nothing alone. Beside a false one, it loses the benefit of the doubt.
+  const implausible = untrue.some(isTelling) ? claims.filter(isImplausible) : [];
+  const falseFacts = countFacts([...untrue, ...implausible]);
+  const trueFacts = countFacts(trueFindings(claims));
+  // One misread sentence can give two false figures, but hardly on two topics. OCR can slip anywhere.
+  const written = [...untrue, ...implausible].filter((claim) => isTelling(claim) && claim.from !== 'picture');
+  const spansTopics = new Set(written.map(({ topic }) => topic)).size > 1;
+  const isAThirdFalse = (falseFacts >= fewestToDiscredit || spansTopics) && 2 * falseFacts >= trueFacts;
   return isAThirdFalse || (falseFacts > 1 && falseFacts > trueFacts);
 }
 
@@ -77,11 +97,24 @@ function earnsOnTrust(claim: CheckedClaim): boolean {
   return check.reason !== 'unsure' || values.length > 0;
 }
 
+/** False if we read it rightly, or possible only on a run that the report does not tell of. */
+const isSuspect = (claim: CheckedClaim): boolean =>
+  isImplausible(claim) || (claim.check.reason === 'unsure' && claim.values.length > 0);
+
+/** Suspect figures are trusted until the report has a false one, or more of them than true ones. */
+function withoutSuspects(claims: CheckedClaim[]): CheckedClaim[] {
+  const suspects = countFacts(claims.filter(isSuspect));
+  const areMany = suspects >= fewestToDiscredit && suspects > countFacts(trueFindings(claims));
+  const hasFalseFigure = claims.some((claim) => isContradicted(claim) && isTelling(claim));
+  return areMany || hasFalseFigure ? claims.filter((claim) => !isSuspect(claim)) : claims;
+}
+
 export function creditFor(claims: CheckedClaim[]): Credit {
   const isDiscredited = isDiscreditedBy(claims);
   const isMeasured = showsMeasurements(claims.filter((claim) => !isContradicted(claim)));
   // With no measurement anywhere, even a true figure is theory.
-  const earning = isMeasured ? claims.filter(isDiscredited ? earnsDespiteFalsehoods : earnsOnTrust) : [];
+  const earns = isDiscredited ? earnsDespiteFalsehoods : earnsOnTrust;
+  const earning = isMeasured ? withoutSuspects(claims).filter(earns) : [];
   return {
     earning: earning.toSorted((a, b) => Number(isConfirmed(b)) - Number(isConfirmed(a))),
     isMeasured,

@@ -61,12 +61,21 @@ function isPeak({ kind, values, check }: CheckedClaim): boolean {
   return values.some((value) => Math.abs(value - peak) < 0.01 * peak);
 }
 
+/** The exact efficiency of a kernel whose loads are poor is a finding, even where it is a round number. */
+function findsPoorLoads({ kind, kernels, aside, quote, check }: CheckedClaim): boolean {
+  const isWorkedOutOnPaper = quote.includes('=');
+  if (isWorkedOutOnPaper) return false;
+  const isOfOneKernel = kernels.length === 1 && !aside;
+  return kind === 'load-efficiency' && isOfOneKernel && check.verdict === 'confirmed' && Number(check.ours) < 50;
+}
+
 /** A figure that is given, truly or not, as what a profiler or a compiler said. */
 export function isReading(claim: CheckedClaim): boolean {
   const { kind, aside, imagined, from } = claim;
   if (imagined || isGuess(claim) || isPeak(claim)) return false;
   // No run keeps every warp slot busy from start to end.
   if (kind === 'achieved-occupancy' && claim.values.includes(100)) return false;
+  if (findsPoorLoads(claim)) return true;
   if (measuredKinds.includes(kind)) return !aside || isPrecise(claim);
   if (!derivableKinds.includes(kind)) return false;
   return isPrecise(claim) || (!aside && (from === 'picture' || !isTextbook(claim)));
@@ -75,7 +84,13 @@ export function isReading(claim: CheckedClaim): boolean {
 /** One figure may be a data sheet's or an example that we took for the student's, so most need a second. */
 export function showsMeasurements(claims: CheckedClaim[]): boolean {
   const readings = claims.filter(isReading);
-  const isEnough = ({ kind, unsure, aside, check }: CheckedClaim): boolean =>
-    !unsure && !aside && (kind === 'achieved-occupancy' || check.verdict === 'confirmed');
-  return readings.length > 1 || readings.some(isEnough);
+  const isOfARun = (claim: CheckedClaim): boolean =>
+    claim.kind === 'achieved-occupancy' ||
+    (claim.kind === 'occupancy' && (isPrecise(claim) || claim.kernels.length === 1));
+  const isEnough = (claim: CheckedClaim): boolean =>
+    (!claim.unsure || isPrecise(claim)) && !claim.aside && (isOfARun(claim) || claim.check.verdict === 'confirmed');
+  // Figures of no kernel in particular, or of other code, may all be from a lecture.
+  const isOwn = ({ aside, kind, check }: CheckedClaim): boolean =>
+    !aside || kind === 'achieved-occupancy' || check.verdict === 'confirmed';
+  return (readings.length > 1 && readings.some(isOwn)) || readings.some(isEnough);
 }

@@ -1,4 +1,4 @@
-import { type ProfilingCriterionId, profilingCriterionIds } from '../grade.ts';
+import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../grade.ts';
 import type { RequirementId } from '../messages/report-requirements.ts';
 import type { CheckedClaim } from '../report/check-claims.ts';
 import {
@@ -14,7 +14,7 @@ import {
 import { fold } from '../report/text.ts';
 import type { Rubric } from '../rubric-schema.ts';
 import { creditFor, isAllFalse, isContradicted } from './report-credit.ts';
-import { isReading, showsMeasurements } from './report-readings.ts';
+import { isReading, isTextbook, showsMeasurements } from './report-readings.ts';
 import type { TaskWork } from './task-work.ts';
 
 /** One thing that a level asks for. A criterion reaches the highest level whose requirements, and all below, are met. */
@@ -69,9 +69,13 @@ interface Contents {
   raises(topic: Topic): Quotation | false;
 }
 
-/** A block size says nothing of occupancy, and a limiter that we guessed and found untrue may not have been meant. */
-const raisesTopic = ({ kind, check }: CheckedClaim): boolean =>
-  kind !== 'block-size' && !(kind === 'limiter' && check.reason === 'unsure');
+function raisesTopic({ kind, topic, blocks, from, check }: CheckedClaim): boolean {
+  // ncu prints its block limits whether or not the student looks at them.
+  const isOnlyPasted = topic === 'resources' && blocks !== null && from !== 'text';
+  // A limiter that we guessed and found untrue may not have been meant.
+  const isMisread = kind === 'limiter' && check.reason === 'unsure';
+  return kind !== 'block-size' && !isOnlyPasted && !isMisread;
+}
 
 function contentsOf(report: Report, claims: CheckedClaim[], rubric: Rubric): Contents {
   const isCopied = copyTest(rubric);
@@ -118,13 +122,25 @@ const isTheoretical = ({ kind, check, values }: CheckedClaim): boolean =>
 const isAchieved = (claim: CheckedClaim): boolean =>
   claim.kind === 'achieved-occupancy' || (claim.kind === 'occupancy' && !isTheoretical(claim) && isReading(claim));
 
+/** Of two occupancies in one sentence, the higher is the theoretical one if it is a whole number of warps. */
+function couldBeCeilingOf(achieved: CheckedClaim, other: CheckedClaim): boolean {
+  const isHigher = Math.min(...other.values) > Math.max(...achieved.values);
+  return other.kind === 'occupancy' && other.quote === achieved.quote && isHigher && isTextbook(other);
+}
+
 function occupancyRows({ claims, earning, said, raises }: Contents): Row[] {
   // "It could reach 100 %" reads as a supposition, and is how a theoretical occupancy is often given.
-  const supposed = claims.filter(({ aside, kernels }) => aside && kernels.length === 0);
+  const supposed = claims.filter(
+    ({ aside, kernels, values }) => aside && (kernels.length === 0 || values.includes(100)),
+  );
   const theoretical = [...earning, ...supposed].filter(isTheoretical);
+  const ceilingsOf = (claim: CheckedClaim): CheckedClaim[] => [
+    ...theoretical,
+    ...earning.filter((other) => couldBeCeilingOf(claim, other)),
+  ];
   const contrasted = earning
     .filter(isAchieved)
-    .find((claim) => theoretical.some((other) => mayShareKernel(claim, other)));
+    .find((claim) => ceilingsOf(claim).some((other) => mayShareKernel(claim, other)));
   const trials = claims.filter((claim) => claim.kind === 'theoretical-occupancy' && !isContradicted(claim));
   const sizesTried = new Set(trials.flatMap(({ threads }) => threads ?? []));
   return [
@@ -135,15 +151,25 @@ function occupancyRows({ claims, earning, said, raises }: Contents): Row[] {
   ];
 }
 
+/** No card has more threads on an SM, so a larger figure is a mistake even in a supposition. */
+const mostThreadsOnAnySm = 2048;
+
+function misstatesLimit(claim: CheckedClaim): boolean {
+  if (!claim.kind.startsWith('most-threads')) return false;
+  return isContradicted(claim) || claim.values.every((value) => value > mostThreadsOnAnySm);
+}
+
 function resourceRows({ claims, earning, said, gives, raises }: Contents): Row[] {
-  const mixesLimits = claims.some((claim) => isContradicted(claim) && claim.kind.startsWith('most-threads'));
+  const mixesLimits = Boolean(said('mixed-limits')) || claims.some(misstatesLimit);
   const ruledOut = earning.filter(({ kind }) => kind === 'not-limiter').map(({ resource }) => resource);
   // To show that neither of the rubric's two resources is the limit is as good as to name the one that is.
   const rulesOutBoth = ruledOut.includes('registers') && ruledOut.includes('shared-memory');
   const figure = gives('registers', 'shared-memory', 'block-limit');
+  // `__launch_bounds__` caps registers, so to propose it for a measured count is to name them as the limit.
+  const boundsRegisters = gives('registers') && said('launch-bounds-proposal');
   return [
     [2, 'mentions-resources', raises('resources')],
-    [3, 'limiter', gives('limiter') || (rulesOutBoth && figure && gives('not-limiter'))],
+    [3, 'limiter', gives('limiter') || (rulesOutBoth && figure && gives('not-limiter')) || boundsRegisters],
     [3, 'limits-apart', !mixesLimits],
     [4, 'resource-figures', figure],
     [4, 'launch-bounds', said('launch-bounds-proposal')],
@@ -161,13 +187,16 @@ function coalescingRows({ earning, said, gives, raises }: Contents): Row[] {
   );
   const calculations = earning.filter(({ kind, topic }) => kind === 'calculation' && topic === 'coalescing');
   const findsWaste = calculations.find(({ written, values }) => written.endsWith('%') && Math.max(...values) < 100);
-  const bandwidth = gives('bandwidth', 'dram-bandwidth') || said('bandwidth-effect');
+  const rates = calculations.filter(({ written }) => /b\/s$/i.test(written));
+  const bandwidth = gives('bandwidth', 'dram-bandwidth') || said('bandwidth-effect') || (rates[0] ?? false);
+  // To work out the bandwidth of two access patterns shows the effect with no word for it.
+  const showsEffect = said('alignment', 'wasted-traffic') || (findsWaste ?? rates[1] ?? false);
   return [
     [2, 'mentions-coalescing', raises('coalescing')],
     [3, 'memory-metric', metric],
     [3, 'access-pattern', said('access-pattern', 'alignment')],
     [4, 'derivation', calculations[0] ?? said('derivation')],
-    [4, 'alignment', bandwidth && (said('alignment', 'wasted-traffic') || (findsWaste ?? false))],
+    [4, 'alignment', bandwidth && showsEffect],
   ];
 }
 
@@ -181,7 +210,9 @@ function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, w
     !said('divergence-unmeasured') && (gives('divergent-branches', 'divergence-cost') || said('divergence-count'));
   const quantified = isMeasured && (gives(...kinds) || earlierFigure || counted);
   const remedy = said('divergence-remedy');
-  const isDenied = claims.some((claim) => claim.kind === 'divergence-free' && isContradicted(claim));
+  const denials = claims.filter(({ kind }) => kind === 'divergence-free');
+  // A denial that we only take to be about all the code counts where the report offers nothing else.
+  const isDenied = denials.some(isContradicted) || (!remedy && denials.some(({ check }) => check.reason === 'unsure'));
   return [
     [2, 'mentions-divergence', (!isDenied || (quantified && remedy)) && raises('divergence')],
     [
@@ -198,12 +229,12 @@ function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp): R
   const { captures, graphics, illegible, comparisons, pastedRows } = makeUp;
   const showsData = captures + graphics + comparisons + pastedRows > 0 || claims.some(({ from }) => from === 'table');
   // Nsight Systems gives times, and none of the figures that we check.
-  const showsTimeline = comparisons > 0 && said('timeline');
+  const showsTimeline = (comparisons > 0 || said('measured-time')) && said('timeline');
   return [
     [2, 'profiler-data', showsTimeline || showsMeasurements(claims) || captures > 0 || illegible.length > 0],
     [3, 'complete', topics.every(raises)],
     [3, 'legible', illegible.length <= captures && showsData],
-    [4, 'captures', illegible.length === 0 && (captures > 0 || pastedRows >= 3)],
+    [4, 'captures', illegible.length === 0 && captures > 0],
     [4, 'comparison', comparisons > 0],
     [4, 'conclusions', said('conclusion')],
   ];
@@ -211,22 +242,39 @@ function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp): R
 
 /** A load efficiency, in per cent, under which the accesses are scattered. */
 const scatteredBelow = 45;
+/** The same in sectors a request. Contiguous doubles take 8, and one more if they are misaligned. */
+const scatteredSectors = 9;
 
 /** The report gives good figures for loads that are scattered, so its explanation justifies nothing. */
-const hidesScatteredAccess = (claim: CheckedClaim): boolean =>
-  claim.kind === 'load-efficiency' && isContradicted(claim) && Number(claim.check.ours) < scatteredBelow;
+function hidesScatteredAccess(claim: CheckedClaim): boolean {
+  if (!isContradicted(claim)) return false;
+  const ours = Number(claim.check.ours);
+  if (claim.kind === 'sectors-per-request') return ours > scatteredSectors;
+  return claim.kind === 'load-efficiency' && ours < scatteredBelow;
+}
 
 /** What a discredited report fails besides. Other reports meet these, and are not shown them. */
-function discreditRows({ claims, said }: Contents, criterion: ProfilingCriterionId): Row[] {
+function discreditRows({ claims, said }: Contents, criterion: ProfilingCriterionId, mayReachThree: boolean): Row[] {
   // Confirmed figures still earn level 3, on a topic that has no false one.
   const hasFalseClaim = claims.some((claim) => claim.topic === criterion && isContradicted(claim));
   const restsOnFigures = criterion !== 'divergence' && criterion !== 'presentation';
-  const untrusted: Row = [restsOnFigures && !hasFalseClaim ? 4 : 3, 'trustworthy', false];
+  const untrusted: Row = [mayReachThree && restsOnFigures && !hasFalseClaim ? 4 : 3, 'trustworthy', false];
   // Level 1 of these two says that the subject is left out, which is untrue of a report with false figures.
   if (criterion === 'occupancy' || criterion === 'presentation') return [untrusted];
   const hasTheory =
     criterion === 'coalescing' && said('access-pattern', 'alignment') && !claims.some(hidesScatteredAccess);
   return isAllFalse(claims, criterion) && !hasTheory ? [[2, 'something-true', false], untrusted] : [untrusted];
+}
+
+export const levelReached = (requirements: Requirement[]): number =>
+  Math.min(topLevel, ...requirements.filter(({ met }) => !met).map(({ level }) => level - 1));
+
+function averagesAboveTwo(requirements: Requirement[], { profiling }: Rubric): boolean {
+  const surplus = profilingCriterionIds.map((id) => {
+    const level = levelReached(requirements.filter(({ criterion }) => criterion === id));
+    return (level - 2) * profiling.criteria[id].points;
+  });
+  return surplus.reduce((total, points) => total + points, 0) > 0;
 }
 
 export function requirementsOf(
@@ -244,9 +292,14 @@ export function requirementsOf(
     divergence: [...divergenceRows(contents, works), ...accuracyRows(contents, 'divergence')],
     presentation: presentationRows(contents, report.makeUp),
   };
-  return profilingCriterionIds.flatMap((criterion) =>
-    [...table[criterion], ...(isDiscredited ? discreditRows(contents, criterion) : [])]
-      .map(([level, id, met]) => ({ criterion, level, id, met }))
-      .sort((a, b) => a.level - b.level),
-  );
+  const listed = (moreRows: (criterion: ProfilingCriterionId) => Row[]): Requirement[] =>
+    profilingCriterionIds.flatMap((criterion) =>
+      [...table[criterion], ...moreRows(criterion)]
+        .map(([level, id, met]) => ({ criterion, level, id, met }))
+        .sort((a, b) => a.level - b.level),
+    );
+  if (!isDiscredited) return listed(() => []);
+  // A true section must not lift a false report above what level 2 throughout would earn.
+  const lenient = listed((criterion) => discreditRows(contents, criterion, true));
+  return averagesAboveTwo(lenient, rubric) ? listed((criterion) => discreditRows(contents, criterion, false)) : lenient;
 }

@@ -10,7 +10,7 @@ import type { Rubric } from '../rubric-schema.ts';
 import { factAt } from './derived-facts.ts';
 import { atLevel, doubted } from './judgement.ts';
 import { isBorneOut } from './report-credit.ts';
-import { type Requirement, requirementsOf } from './report-requirements.ts';
+import { levelReached, type Requirement, requirementsOf } from './report-requirements.ts';
 import { type Described, onlyRow, type Sheet } from './sheet.ts';
 import type { TaskWork } from './task-work.ts';
 import { wordsForReport } from './true-words.ts';
@@ -33,9 +33,6 @@ function sheetsOf(rubric: Rubric, judge: (id: ProfilingCriterionId) => Described
     return { rubric: 'profiling', id, title, points, levels, rows: onlyRow(judge(id)) };
   });
 }
-
-const levelReached = (requirements: Requirement[]): number =>
-  Math.min(topLevel, ...requirements.filter(({ met }) => !met).map(({ level }) => level - 1));
 
 /**
  * Patterns find figures more surely than they find reasoning. So a level stands unreviewed only where confirmed

@@ -56,7 +56,9 @@ async function fromRepository(request: ReportRequest): Promise<Taken | null> {
   let best: { path: string; contents: Contents; weight: number } | null = null;
   for (const { path } of opened) {
     const contents = await contentsOf(join(request.source, path), request);
-    const figures = contents.claims.filter(({ aside, kind }) => !aside && kind !== 'block-size').length;
+    const figures = contents.claims.filter(
+      ({ aside, guessed, kind }) => !aside && !guessed && kind !== 'block-size',
+    ).length;
     const weight = contents.pages === null ? -1 : figures;
     if ((named.length > 0 || weight > 0) && (!best || weight > best.weight)) best = { path, contents, weight };
   }
