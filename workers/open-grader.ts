@@ -7,7 +7,6 @@ import { cpuLane } from './lanes/cpu/cpu-lane.ts';
 import { openEngine } from './lanes/cpu/engine.ts';
 import { NoGpuError, openGpuLane } from './lanes/gpu/gpu-lane.ts';
 import type { Lane } from './lanes/lane.ts';
-import { nativeTools, recorderRecipe } from './lanes/native-tools.ts';
 import { type Host, hostUntil } from './observe/program-job.ts';
 import { examine } from './pipeline/examine.ts';
 import { reportReader } from './report/report-reader.ts';
@@ -35,16 +34,13 @@ export async function openLane(sandbox: Sandbox, settings: GraderSettings): Prom
 const never = (): AbortSignal => new AbortController().signal;
 
 async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {
-  const [lane, recorder] = await allFinished([
-    openLane(sandbox, settings),
-    nativeTools(sandbox, settings.cache, recorderRecipe),
-  ]);
+  const lane = await openLane(sandbox, settings);
   const { architecture } = lane.device;
   const withHost = async <T>(folder: string, work: (built: Built, host: Host) => Promise<T>): Promise<T> => {
     const built = await readBuilt(folder);
     const { allowance } = settings;
     return lane.withExecutor(built, folder, (executor) =>
-      work(built, { sandbox, executor, folder, recorder, allowance }),
+      work(built, { sandbox, executor, folder, recorder: lane.recorder, allowance }),
     );
   };
   return {

@@ -1,6 +1,6 @@
 import type { Evidence, Fact, TaskId } from '../evidence.ts';
 import type { Finding, Note, Remark } from '../grade.ts';
-import { failingCaseHeading } from '../messages/failing-case.ts';
+import { failingCaseHeadings } from '../messages/failing-case.ts';
 import type { Lang } from '../messages/lang.ts';
 import { renderFact } from '../messages/render.ts';
 import { hasProof, witnessOf } from '../witness.ts';
@@ -14,10 +14,12 @@ function remark(fact: Fact, task: TaskId | null, lang: Lang): Remark {
 
 const identity = ({ code, file, line, message }: Remark): string => JSON.stringify([code, file, line, message]);
 
-function failingCaseOf({ failingCase }: Fact, kernel: string | null, lang: Lang): Finding['failingCase'] {
+function failingCaseOf(fact: Fact, kernel: string | null, lang: Lang): Finding['failingCase'] {
+  const { failingCase } = fact;
   if (failingCase === undefined) return null;
   const name = `failing-${kernel?.replace(/\W/g, '_').slice(0, 60)}.cu`;
-  const heading = failingCaseHeading[lang].map((line) => `// ${line}\n`).join('');
+  const culprit = witnessOf(fact).kind === 'difference' ? 'kernel' : 'host';
+  const heading = failingCaseHeadings[culprit][lang].map((line) => `// ${line}\n`).join('');
   return { name, source: heading + failingCase.replace('{name}', name) };
 }
 

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { execa } from 'execa';
+import { cuptiAdvice, findCupti } from '../../workers/lanes/gpu/cupti.ts';
 import { sanitizerProblem } from '../../workers/lanes/gpu/sanitizer-options.ts';
 import { openGrader, openGraders } from '../../workers/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
@@ -33,6 +34,7 @@ const tools = [
 
 const gpuTools = [
   { name: 'compute-sanitizer', state: 'warning', fix: `${toolkit} The gpu lane needs it.` },
+  { name: 'CUPTI', state: 'warning', fix: `${cuptiAdvice} The gpu lane needs it.` },
   { name: 'ncu', state: 'warning', fix: `${toolkit} Without Nsight Compute, levels that need it stay undecided.` },
 ] as const;
 
@@ -51,8 +53,15 @@ const probes: Record<string, string[]> = {
   ],
 };
 
+async function cuptiVersion(sandbox: Sandbox): Promise<string> {
+  const cupti = await findCupti(sandbox);
+  if (!cupti) throw new Error('not found in the sandbox');
+  return /\.so\.(.+)/.exec(cupti.library)?.[1] ?? 'installed';
+}
+
 /** Asked inside the sandbox, which is where the tool has to work. */
 async function toolVersion(sandbox: Sandbox, tool: string): Promise<string> {
+  if (tool === 'CUPTI') return cuptiVersion(sandbox);
   const { exitCode, stdout, stderr } = await sandbox.run({ command: probes[tool] ?? [tool, '--version'] });
   if (exitCode === 127) throw new Error('not found in the sandbox');
   if (exitCode !== 0) throw new Error(stderr.trim() || `exited with ${exitCode}`);

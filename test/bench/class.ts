@@ -4,6 +4,7 @@
 //                    alone         one repository after another
 //                    never-ending  examples/model alone, and then beside four programs that never end
 //   --each         also print a line for each repository
+//   --labels FILE  compare the statuses with these: {"REPOSITORY": {"TASK": {"status": "correct", "builds": true}}}
 //   --save FILE    write every round's grades and evidence there
 import { readdir, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
@@ -16,6 +17,7 @@ import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { withScratch } from '../../workers/scratch.ts';
 import { graderSettingsFromEnv } from '../../workers/settings.ts';
 import { type Classroom, type Repository, type Result, withClassroom } from './class/classroom.ts';
+import { readLabels } from './class/labels.ts';
 import { writeNeverEnding } from './class/never-ending.ts';
 import { lineOf, type Round, tableOf } from './class/report.ts';
 import { withUtilisation } from './class/utilisation.ts';
@@ -24,9 +26,15 @@ import { openMeter } from './speed/meter.ts';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: { type: 'string', default: 'at-once' }, each: { type: 'boolean' }, save: { type: 'string' } },
+  options: {
+    rounds: { type: 'string', default: 'at-once' },
+    each: { type: 'boolean' },
+    save: { type: 'string' },
+    labels: { type: 'string' },
+  },
 });
 const asked = z.array(z.enum(['at-once', 'alone', 'never-ending'])).parse(options.rounds.split(','));
+const labels = options.labels === undefined ? undefined : await readLabels(options.labels);
 const folder = positionals[0] ?? join(packageRoot, 'test/class/repositories');
 const entries = await readdir(folder, { withFileTypes: true });
 const folders = entries
@@ -61,7 +69,7 @@ async function timeRound(room: Classroom, title: string, work: () => Promise<Res
   const started = performance.now();
   const { result: results, utilisation } = await withUtilisation(work);
   const round = { title, seconds: secondsSince(started), results, evidence: room.takeEvidence(), utilisation };
-  console.log(`\n${tableOf(round)}\n`);
+  console.log(`\n${tableOf(round, labels)}\n`);
   finished.push(round);
   if (options.save) await writeFile(options.save, JSON.stringify(finished));
 }

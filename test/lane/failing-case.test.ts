@@ -2,8 +2,9 @@ import { expect, it } from 'vitest';
 import { defaultRubric } from '../../core/rubric.ts';
 import { score } from '../../core/score.ts';
 import { cpuGrader, cpuSettings, examineFiles } from '../support/cpu-grader.ts';
-import { withBuiltFiles } from '../support/grade-folder.ts';
-import { openRunner } from '../support/run-programs.ts';
+import { transferFaults, withFix } from '../support/host-faults.ts';
+import { kernelGrade } from '../support/kernel-grade.ts';
+import { runFailingCases } from '../support/run-failing-cases.ts';
 import { smallProgram } from '../support/small-programs.ts';
 
 /** Each kernel has `fault` in place of `fix`. */
@@ -50,21 +51,8 @@ it('gives each wrong kernel a program that fails as the finding says, and passes
   expect(wrong.map(({ failingCase }) => failingCase?.name)).toEqual(['failing-reduce.cu', 'failing-matMul.cu']);
 
   const grader = await cpuGrader();
-  const run = await openRunner(cpuSettings);
-  async function runCases(sources) {
-    const cases = wrong.map(({ failingCase }) => failingCase);
-    // Each is compiled by the command in its own heading.
-    const commands = cases.map(({ name, source }) =>
-      /nvcc .*(?= &&)/.exec(source)[0].replace('-o failing', `-o ${name}.out`),
-    );
-    const files = { ...sources, ...Object.fromEntries(cases.map(({ name, source }) => [name, source])) };
-    const runs = await withBuiltFiles(
-      grader,
-      { files: { ...files, Makefile: `all:\n\t${commands.join('\n\t')}\n` } },
-      run,
-    );
-    return cases.map(({ name }) => runs.find(({ program }) => program.sources[0] === name)?.run);
-  }
+  const cases = wrong.map(({ failingCase }) => failingCase);
+  const runCases = (sources) => runFailingCases(cases, sources, grader, cpuSettings);
 
   expect(await runCases(faulty)).toEqual(
     wrong.map(({ witness }) => ({
@@ -74,4 +62,19 @@ it('gives each wrong kernel a program that fails as the finding says, and passes
   );
   const fixed = sourcesWith(({ source, fault, fix }) => source.replace(fault, fix));
   expect(await runCases(fixed)).toMatchObject([{ status: 0 }, { status: 0 }]);
+});
+
+it("gives a fault in the host's transfers a program that fails, and passes once its marked line is fixed", async () => {
+  const sources = Object.fromEntries(transferFaults.map(({ name, source }) => [`${name}.cu`, source]));
+  const evidence = await examineFiles(sources);
+  const cases = transferFaults.map(
+    ({ name }) => kernelGrade(evidence, name).faults.find(({ failingCase }) => failingCase).failingCase,
+  );
+  const fixed = cases.map(({ name, source }, i) => ({
+    name: `fixed-${name}`,
+    source: withFix(source, transferFaults[i]).replace(name, `fixed-${name}`),
+  }));
+  const runs = await runFailingCases([...cases, ...fixed], sources, await cpuGrader(), cpuSettings);
+  expect(runs.map(({ status }) => status)).toEqual([1, 1, 1, 0, 0, 0]);
+  expect(runs[0].output).toContain('result[999]: 0 != 11');
 });

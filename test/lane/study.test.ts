@@ -2,7 +2,6 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { readBuilt } from '../../workers/build/build.ts';
-import { nativeTools, recorderRecipe } from '../../workers/lanes/native-tools.ts';
 import { openLane } from '../../workers/open-grader.ts';
 import { packageRoot } from '../../workers/package-root.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
@@ -46,7 +45,7 @@ it('sweeps only the block sizes at which a kernel stays right, and tries __launc
   const grader = await cpuGrader();
   const sandbox = await openSandbox(cpuSettings.sandbox);
   const lane = await openLane(sandbox, cpuSettings);
-  const recorder = await nativeTools(sandbox, cpuSettings.cache, recorderRecipe);
+  const { recorder } = lane;
   // The clock alone is a stand-in. It answers with the block size, which shows whose time went where.
   const bench = {
     tuned: { cubin: '', ptx: '', kernels: [] },

@@ -1,9 +1,8 @@
 import { beforeAll, describe, expect, it } from 'vitest';
 import type { Evidence } from '../../core/evidence.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
 import { addKernel, checkedProgram, fetchResult, launchOf } from '../support/checked-program.ts';
 import { examineFiles } from '../support/cpu-grader.ts';
+import { kernelGrade } from '../support/kernel-grade.ts';
 
 /** Grades the programs together, and gives the grade that each kernel would get alone. */
 function graded(programs: Record<string, string>) {
@@ -13,18 +12,7 @@ function graded(programs: Record<string, string>) {
       Object.fromEntries(Object.entries(programs).map(([name, text]) => [`${name}.cu`, text])),
     );
   });
-  return (name: string) => {
-    const own = ({ kernel }) => kernel === name;
-    const alone = { solutions: evidence.solutions.filter(own), unaccounted: evidence.unaccounted.filter(own) };
-    const grade = score({ ...evidence, ...alone }, defaultRubric, [], 'en');
-    return {
-      status: grade.tasks.find(({ status }) => status !== 'missing')?.status,
-      faults: grade.findings.filter(({ costs }) =>
-        costs.some(({ rubric, criterion }) => rubric === 'code' && criterion !== 'quality'),
-      ),
-      doubts: grade.notes.filter(({ affects }) => affects.some(({ criterion }) => criterion === 'correctness')),
-    };
-  };
+  return (name: string) => kernelGrade(evidence, name);
 }
 
 const adding = (bodies: Record<string, (launch: (stream?: string) => string) => string>) =>

@@ -9,7 +9,6 @@ import { build } from '../../workers/build/build.ts';
 import { inspect } from '../../workers/lanes/gpu/inspect.ts';
 import { profile, profilerOf } from '../../workers/lanes/gpu/profile.ts';
 import type { Executor } from '../../workers/lanes/lane.ts';
-import { nativeTools, recorderRecipe } from '../../workers/lanes/native-tools.ts';
 import { openLane } from '../../workers/open-grader.ts';
 import { packageRoot } from '../../workers/package-root.ts';
 import { examine } from '../../workers/pipeline/examine.ts';
@@ -30,7 +29,7 @@ beforeAll(async () => {
   const settings = graderSettingsFromEnv({ ...process.env, WARPGRADE_LANE: 'cpu' });
   const sandbox = await openSandbox(settings.sandbox);
   const lane = await openLane(sandbox, settings);
-  const recorder = await nativeTools(sandbox, settings.cache, recorderRecipe);
+  const { recorder } = lane;
   const built = await build({ source, into: folder, sandbox, architecture: lane.device.architecture });
   gradeWith = (changes) =>
     lane.withExecutor(built, folder, async (executor) => {

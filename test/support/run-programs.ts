@@ -1,9 +1,8 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { nowhere } from '../../core/evidence.ts';
 import { readBuilt } from '../../workers/build/build.ts';
 import type { Grader } from '../../workers/grader.ts';
-import { nativeTools, recorderRecipe } from '../../workers/lanes/native-tools.ts';
 import { type Observation, observe } from '../../workers/observe/observe.ts';
 import { programJob } from '../../workers/observe/program-job.ts';
 import { openLane } from '../../workers/open-grader.ts';
@@ -15,6 +14,8 @@ import { runCommands } from '../../workers/source/run-commands.ts';
 export interface PlainRun extends Observation {
   /** Whether it also ends well under compute-sanitizer's memcheck; null where that was not tried. */
   passesSanitizer: boolean | null;
+  /** As the recorder wrote it. */
+  traceText: string;
 }
 
 export function withBuilt<T>(grader: Grader, source: string, work: (folder: string) => Promise<T>): Promise<T> {
@@ -30,7 +31,7 @@ export async function openRunner(
 ): Promise<(folder: string, sanitized?: boolean) => Promise<PlainRun[]>> {
   const sandbox = await openSandbox(settings.sandbox);
   const lane = await openLane(sandbox, settings);
-  const recorder = await nativeTools(sandbox, settings.cache, recorderRecipe);
+  const { recorder } = lane;
   return async (folder, sanitized = false) => {
     const built = await readBuilt(folder);
     const commands = await runCommands(join(folder, 'tree'), built.programs);
@@ -51,7 +52,8 @@ export async function openRunner(
           const checked = sanitized
             ? await executor.runProgram(program, programJob(host, program, script, notes, out, 20))
             : null;
-          runs.push({ ...observation, passesSanitizer: checked && checked.exitCode === 0 });
+          const traceText = await readFile(join(notes, 'observed/trace.jsonl'), 'utf8');
+          runs.push({ ...observation, traceText, passesSanitizer: checked && checked.exitCode === 0 });
         }
         return runs;
       }),

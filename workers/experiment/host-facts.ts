@@ -2,7 +2,7 @@ import { type Doubt, type Fact, nowhere } from '../../core/evidence.ts';
 import type { Launch } from '../observe/data-flow.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { Observation } from '../observe/observe.ts';
-import { type Call, placeOfCall, type Trace } from '../observe/trace.ts';
+import { type Call, nameOfCall, placeOfCall, type Trace } from '../observe/trace.ts';
 import { fact, uniqueBy } from '../places.ts';
 
 /** One program's run, with what its calls were for and how it answered their failure. */
@@ -37,6 +37,7 @@ function leaks(calls: Call[], trace: Trace): Fact[] {
   for (const call of calls) {
     if (call.op !== 'allocate' || call.kind === 'pinned' || call.allocation === undefined || freed.has(call.allocation))
       continue;
+    if (trace.sites.get(call.site)?.isInLibrary) continue;
     const place = placeOfCall(trace, call);
     const key = `${place.file}:${place.line}`;
     const bytes = Number(bytesByLine.get(key)?.values.bytes ?? 0) + call.bytes;
@@ -50,7 +51,7 @@ export const refusedPointers = (calls: Call[], trace: Trace): Fact[] =>
     .filter(({ op, code }) => (op === 'free' || op === 'copy' || op === 'fill') && badPointerCodes.includes(code))
     .map((call) =>
       fact('invalid-pointer/call', placeOfCall(trace, call), {
-        call: trace.sites.get(call.site)?.call ?? '',
+        call: nameOfCall(trace, call),
         error: call.error,
       }),
     );
@@ -81,7 +82,7 @@ export function hostFacts(
     .filter(({ site }) => errorChecks.get(site) === false)
     .map((call) =>
       fact(`unchecked-call/${variant}`, placeOfCall(trace, call), {
-        call: trace.sites.get(call.site)?.call ?? '',
+        call: nameOfCall(trace, call),
         error: madeUpError,
       }),
     );

@@ -56,7 +56,7 @@ export function openLaboratory(observation: Observation, host: Host, cores: numb
     return runs.map((run) => (run && [timedOutStatus, killedStatus].includes(run.status) ? null : run));
   };
 
-  const hasTape = !trace.calls.some(({ tapeFull }) => tapeFull) && !trace.opaque;
+  const hasTape = !trace.calls.some(({ offTape }) => offTape) && !trace.opaque;
   let controls: Promise<{ runs: Run[]; live: boolean }> | undefined;
   const calibrate = async (): Promise<{ runs: Run[]; live: boolean }> => {
     if (hasTape) {

@@ -1,6 +1,6 @@
 import type { Launch } from '../observe/data-flow.ts';
 import type { Kernel } from '../observe/kernels.ts';
-import type { Call, Trace } from '../observe/trace.ts';
+import { type Call, nameOfCall, type Trace } from '../observe/trace.ts';
 
 function allocationsOf(call: Call): number[] {
   if (call.op === 'allocate') return call.allocation === undefined ? [] : [call.allocation];
@@ -25,7 +25,7 @@ export function ownersOfCalls(trace: Trace, launches: Launch[]): Set<Kernel>[] {
     while ((launches[passed]?.index ?? Number.POSITIVE_INFINITY) <= index) passed++;
     const served = allocationsOf(call).flatMap((allocation) => [...(users.get(allocation) ?? [])]);
     if (served.length > 0) return new Set(served);
-    const name = trace.sites.get(call.site)?.call ?? '';
+    const name = nameOfCall(trace, call);
     const prepares =
       call.op === 'record' ? !stops.has(call.event) : /Create|Set|Get|Alloc|Malloc|Occupancy|Prefetch/.test(name);
     const [before, after] = [launches[passed - 1], launches[passed]];

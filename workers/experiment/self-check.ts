@@ -55,10 +55,13 @@ export async function selfChecks(
     [gross, slight].map((change): Disturbance => `WARPGRADE_CORRUPT=${change} ${reads.join(' ')}`),
   );
   const reactions = await laboratory.tryEach(disturbances);
+  // A library's kernel may take the result and hand the host a norm or a verdict.
+  const usesLibrary = trace.calls.filter(({ op }) => op === 'launch').length > launches.length;
+  const mayCheckUnseen = trace.opaque || trace.truncated || usesLibrary;
   return new Map(
     targets.map((target): [Kernel, SelfCheck] => {
       const at = 2 * read.indexOf(target);
-      if (at < 0) return [target.kernel, trace.opaque || trace.truncated ? 'unknown' : 'none'];
+      if (at < 0) return [target.kernel, mayCheckUnseen ? 'unknown' : 'none'];
       const [toGross = null, toSlight = null] = reactions.slice(at, at + 2);
       if (toSlight) return [target.kernel, 'strict'];
       if (toGross === null || toSlight === null) return [target.kernel, 'unknown'];

@@ -21,7 +21,6 @@ export interface Delivery {
 /** A fault with its witness, a suspicion for a person, or nothing amiss. */
 export type Transfer = Fact | Doubt | null;
 
-export const nameOf = (call: CopyCall, trace: Trace): string => trace.sites.get(call.site)?.call ?? '';
 export const payloadOf = ({ bytes, rows }: CopyCall): number => (rows ? rows.count * rows.width : bytes);
 
 /** The count of elements was given as the count of bytes, or `float` was measured in place of `double`. */

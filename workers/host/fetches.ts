@@ -1,8 +1,10 @@
 import type { Doubt, Fact } from '../../core/evidence.ts';
 import { bytesOf } from '../../core/tasks/element.ts';
-import { type CopyCall, placeOfCall, wholeCallsIn } from '../observe/trace.ts';
+import { isTotal } from '../../core/tasks/task.ts';
+import { givesToLibrary, isRepeatOf } from '../observe/data-flow.ts';
+import { type CopyCall, nameOfCall, placeOfCall, wholeCallsIn } from '../observe/trace.ts';
 import { fact } from '../places.ts';
-import { copiesOf, type Delivery, lacksSizeof, nameOf, payloadOf, type Transfer } from './delivery.ts';
+import { copiesOf, type Delivery, lacksSizeof, payloadOf, type Transfer } from './delivery.ts';
 
 /** Fetching this many elements to print them is a way of checking by eye, and no fault. */
 const fewElements = 64;
@@ -53,10 +55,9 @@ function shortFetch(delivery: Delivery, fetches: CopyCall[], last: CopyCall): Tr
   if (bytes >= needed) return null;
 
   const at = placeOfCall(trace, last);
-  const values = { call: nameOf(last, trace), bytes, needed };
+  const values = { call: nameOfCall(trace, last), bytes, needed };
   // Some elements of an array are a sample of it. Some of the partial sums are nothing.
-  const isTotal = reading.at(reading.sizes).result.kind === 'total';
-  if (isTotal || failsOwnCheck || (lacksSizeof(bytes, needed, width) && ownVerdict.says !== 'pass')) {
+  if (isTotal(reading) || failsOwnCheck || (lacksSizeof(bytes, needed, width) && ownVerdict.says !== 'pass')) {
     return fact('wrong-result/short-copy', at, values);
   }
   const mayBeSample = bytes <= fewElements * width || 2 * bytes > needed;
@@ -77,12 +78,11 @@ export function fetchFault(delivery: Delivery): Transfer {
   const fetches = copiesOf(output, 'from', later);
   const isPassedOn =
     fetches.some(({ received, to }) => to && received === undefined) ||
+    later.some((call) => givesToLibrary(call, output.allocation, run.observation.kernels)) ||
     run.launches.some(
       (launch) =>
         launch.index > first.index &&
-        !launches.some(
-          ({ call }) => call.kernel === launch.call.kernel && call.parameters === launch.call.parameters,
-        ) &&
+        !isRepeatOf(launches, launch) &&
         launch.touches.some(({ allocation, read }) => read && allocation === output.allocation),
     );
   if (isPassedOn) return null;

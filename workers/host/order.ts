@@ -1,4 +1,4 @@
-import type { Call, Trace } from '../observe/trace.ts';
+import { type Call, nameOfCall, type Trace } from '../observe/trace.ts';
 
 /** For each stream, the position in the trace of its latest work that is certain to have ended. */
 type Clock = ReadonlyMap<number, number>;
@@ -28,7 +28,7 @@ const blocksHost = (call: Call): boolean =>
 function waitsForDevice(call: Call, trace: Trace): boolean {
   if (call.op === 'wait') return call.stream === undefined && call.event === undefined;
   // These wait in practice, though CUDA does not promise it. Counting on that is not called a fault.
-  return call.op === 'free' || trace.sites.get(call.site)?.call === 'cudaDeviceReset';
+  return call.op === 'free' || nameOfCall(trace, call) === 'cudaDeviceReset';
 }
 
 /** Follows the first `count` calls, by the rules of streams, events and the legacy default stream. */

@@ -4,7 +4,7 @@ import { isFloat } from '../../core/tasks/element.ts';
 import { type Expected, Sum } from '../../core/tasks/sum.ts';
 import type { Data, ElementsResult, Operand, Reading, TotalResult } from '../../core/tasks/task.ts';
 import type { Observed } from '../observe/attempts.ts';
-import type { Launch, Write } from '../observe/data-flow.ts';
+import { givesToLibrary, isRepeatOf, type Launch, leftIn, type Write } from '../observe/data-flow.ts';
 import { type Call, isKernelFault } from '../observe/trace.ts';
 import type { Binding } from '../recognise/binding.ts';
 import { historyOf, type Sequence, type SequenceBuffer } from '../recognise/sequence.ts';
@@ -30,7 +30,7 @@ interface Sample extends Difference {
 function contentsOf(write: Write): Contents {
   const { from, to } = write;
   if (write.by === 'fill') return { from, to, byte: write.value };
-  if (write.by === 'device') return { from, to };
+  if (write.by === 'device') return write.left ? { from: 0, to, kept: write.left } : { from, to };
   const rows = write.rows && {
     width: write.rows.width,
     devicePitch: write.rows.toPitch,
@@ -58,23 +58,32 @@ function received({ launches, buffers }: Sequence, output: SequenceBuffer, run: 
   const last = launches.at(-1)?.index ?? 0;
   const isOurs = (allocation: number | undefined): boolean =>
     buffers.some((buffer) => buffer.allocation === allocation);
-  const isRepeat = ({ call }: Launch): boolean =>
-    launches.some((own) => own.call.kernel === call.kernel && own.call.parameters === call.parameters);
   // A timing loop leaves the same result each time, unless its kernel builds on what it left before.
   const mayRepeat = launches.length === 1 && buffers.every(({ role, writers }) => role === 'output' || !writers.length);
   const rewrites = (launch: Launch): boolean =>
-    launch.touches.some(({ allocation, written }) => written && isOurs(allocation)) && !(mayRepeat && isRepeat(launch));
+    launch.touches.some(({ allocation, written }) => written && isOurs(allocation)) &&
+    !(mayRepeat && isRepeatOf(launches, launch));
 
   const nextWriter = run.launches.find((launch) => launch.index > last && rewrites(launch));
   const calls = run.observation.trace.calls.slice(last + 1, nextWriter?.index);
   const nextUpload = calls.findIndex(
-    (call) => (call.op === 'copy' || call.op === 'fill') && isOurs(call.to?.allocation),
+    (call) =>
+      ((call.op === 'copy' || call.op === 'fill') && isOurs(call.to?.allocation)) ||
+      givesToLibrary(call, output.allocation, run.observation.kernels),
   );
   // The first look at each byte counts, since the host may go on to change managed memory itself.
   return calls
     .slice(0, nextUpload < 0 ? undefined : nextUpload)
     .flatMap((call) => receivedBy(call, output))
     .reverse();
+}
+
+/** The result as the host received it, or else, in a program that only times its kernel, as it was left on the device. */
+function resultOf(sequence: Sequence, output: SequenceBuffer, run: Observed): Contents[] {
+  const fetched = received(sequence, output, run);
+  const last = sequence.launches.at(-1);
+  const kept = last && leftIn(last.call, output.allocation);
+  return fetched.length === 0 && kept ? [{ from: 0, to: kept.bytes, kept }] : fetched;
 }
 
 function sampleOf(index: number, got: number, expected: Expected, { type }: Operand): Sample[] {
@@ -114,7 +123,7 @@ export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): 
   const output = reading && sequence.buffers[reading.output.buffer];
   // Where the cpu lane gave up on a kernel, the host was handed results that no GPU would give.
   const wasMisled = shortfall?.variant === 'over-budget' || shortfall?.variant === 'unsupported';
-  const isUnfit = wasMisled || trace.hasUnseenWork || trace.calls.some(isKernelFault) || sequence.shrunkTo;
+  const isUnfit = wasMisled || trace.opaque || trace.calls.some(isKernelFault) || sequence.shrunkTo;
   if (!output || isUnfit) return { is: 'unknown' };
 
   const data: Data = {
@@ -125,9 +134,9 @@ export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): 
     },
     once: (_, compute) => compute(),
   };
-  const got = readerOver(received(sequence, output, run), output.offset, reading.output.type, keptData);
+  const got = readerOver(resultOf(sequence, output, run), output.offset, reading.output.type, keptData);
   const { result } = reading.at(reading.sizes);
-  // What an earlier kernel left in a total is not kept, and may be meant to be added to.
+  // What an earlier kernel left in a total may be meant to be added to.
   const hasKnownStart = output.role !== 'accumulator' || output.prior.by !== 'device';
   const addsUpAll = result.kind === 'total' || result.cumulative;
   if (!hasKnownStart || (addsUpAll && !isWhole(reading, data))) return { is: 'unknown' };

@@ -1,7 +1,15 @@
 import type { Fact, Place } from '../../core/evidence.ts';
 import type { Launch } from '../observe/data-flow.ts';
 import type { Kernel } from '../observe/kernels.ts';
-import { type Call, type HostUse, placeOfCall, positionOf, type Trace, wholeCallsIn } from '../observe/trace.ts';
+import {
+  type Call,
+  type HostUse,
+  nameOfCall,
+  placeOfCall,
+  positionOf,
+  type Trace,
+  wholeCallsIn,
+} from '../observe/trace.ts';
 import { fact } from '../places.ts';
 import { type Order, orderOf } from './order.ts';
 
@@ -74,7 +82,7 @@ function unawaited(writes: Access[], hasEnded: (write: Access) => boolean, order
 }
 
 const nameOf = ({ kernel, call }: Access, trace: Trace): string =>
-  kernel ? `${kernel.name}<<<>>>` : (trace.sites.get(call.site)?.call ?? '');
+  kernel ? `${kernel.name}<<<>>>` : nameOfCall(trace, call);
 
 const elsewhere = ({ file, line }: Place) => ({ otherFile: file ?? '', otherLine: line ?? 0 });
 
@@ -84,7 +92,7 @@ export function racesIn(trace: Trace, launches: Launch[], hostUses: HostUse[]): 
   const calls = trace.calls.slice(0, count);
   const streams = new Set(calls.map(({ stream }) => stream ?? 0));
   const usesStreams = streams.size > 1;
-  if (trace.hasUnseenWork || streams.size > mostStreams || (!usesStreams && hostUses.length === 0)) return [];
+  if (trace.opaque || streams.size > mostStreams || (!usesStreams && hostUses.length === 0)) return [];
 
   const order = orderOf(trace, count);
   const accesses = [

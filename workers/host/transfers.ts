@@ -1,9 +1,9 @@
 import { bytesOf } from '../../core/tasks/element.ts';
 import type { Operand } from '../../core/tasks/task.ts';
-import { type CopyCall, placeOfCall } from '../observe/trace.ts';
+import { type CopyCall, nameOfCall, placeOfCall } from '../observe/trace.ts';
 import { fact } from '../places.ts';
 import { historyOf, type SequenceBuffer } from '../recognise/sequence.ts';
-import { copiesOf, type Delivery, lacksSizeof, nameOf, payloadOf, type Transfer } from './delivery.ts';
+import { copiesOf, type Delivery, lacksSizeof, payloadOf, type Transfer } from './delivery.ts';
 import { fetchFault } from './fetches.ts';
 
 /** The kernel and the copies have to agree on how far apart an array's rows are. */
@@ -31,7 +31,8 @@ function pitchFault({ binding, reading, run }: Delivery, operand: Operand, lengt
   if (!first || !values) return null;
   const at = placeOfCall(trace, layout ? first : binding.sequence.first.call);
   return fact(`wrong-result/pitch-ignored-by-${layout ? 'copy' : 'kernel'}`, at, {
-    call: nameOf(first, trace),
+    call: nameOfCall(trace, first),
+    array: operand.buffer + 1,
     ...values,
   });
 }
@@ -54,7 +55,7 @@ function uploadFault(delivery: Delivery, buffer: SequenceBuffer, length: number 
     : unsetRead && (2 * bytes <= needed || failsOwnCheck);
   if (!isProven) return null;
   const at = touch.readAt ?? unsetRead ?? sequence.first.kernel.place;
-  return fact('wrong-result/uninitialised-input', at, { bytes, needed });
+  return fact('wrong-result/uninitialised-input', at, { array: sequence.buffers.indexOf(buffer) + 1, bytes, needed });
 }
 
 /** One array is passed as both inputs, and another of the same size reaches no kernel. */
@@ -82,7 +83,7 @@ function repeatedInput({ binding, run, failsOwnCheck }: Delivery): Transfer {
 /** The first thing amiss on the way from the host's input to the host's copy of the result. */
 export function transferFault(delivery: Delivery): Transfer {
   const { binding, reading, run } = delivery;
-  if (run.observation.trace.hasUnseenWork || binding.sequence.shrunkTo) return null;
+  if (run.observation.trace.opaque || binding.sequence.shrunkTo) return null;
   const { lengths } = reading.at(reading.sizes);
 
   /** The padding after an array's last row need not be written. */

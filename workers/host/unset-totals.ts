@@ -29,7 +29,7 @@ export function unsetManagedTotals({ buffers, first }: Sequence, run: Observed, 
   return first.touches
     .filter(
       ({ allocation, isStored, isAssumed }) =>
-        !isStored && !isAssumed && !trace.hasUnseenWork && isManagedTotal(allocation) && isUnset(allocation),
+        !isStored && !isAssumed && !trace.opaque && isManagedTotal(allocation) && isUnset(allocation),
     )
     .map(({ readAt }) => fact('uninitialised-read', readAt ?? first.kernel.place, { check: 'host-uses' }));
 }

@@ -169,6 +169,8 @@ export interface Lane {
   readonly pace: Pace;
   readonly device: Device;
   readonly tools: Record<string, string>;
+  /** The folder that holds the recorder, as built for this lane. */
+  readonly recorder: string;
   /** What a real GPU had free before it was used for grading. */
   readonly freeDeviceBytes?: number;
   /** Whether work is waiting for the device, so that more examinations at once would only wait too. */

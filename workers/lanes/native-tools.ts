@@ -13,8 +13,6 @@ export const toolsRoot = '/tools';
 /** Arguments for g++, or for a cubin nvcc, by the name of the file that they make. */
 export type Recipes = Record<string, string>;
 
-export const recorderRecipe: Recipes = { 'recorder.so': '-O1 -shared -fPIC /native/recorder/recorder.cpp -ldl' };
-
 // nvcc knows where its headers are; a conda prefix and NVIDIA's installer put them in different places.
 const findHeaders = `headers=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\\$ INCLUDES="-I\\([^"]*\\)".*/\\1/p')`;
 

@@ -1,12 +1,13 @@
 import type { BufferUse, Kernel } from './kernels.ts';
 import type { Observation } from './observe.ts';
-import type { Call, LaunchCall, Rows, Summary, Trace } from './trace.ts';
+import type { Call, Kept, LaunchCall, Rows, Summary, Trace } from './trace.ts';
 
 /** A range of an allocation that something wrote, `to` excluded. */
 export type Write = { from: number; to: number } & (
   | { by: 'host'; data: Summary; rows?: Rows | undefined }
   | { by: 'fill'; value: number }
-  | { by: 'device' }
+  /** `left` is the allocation from its start, as the launch left it. */
+  | { by: 'device'; left?: Kept | undefined }
 );
 
 /** A pointer argument, or a variable, that a launch's kernel follows. */
@@ -55,6 +56,24 @@ export function readsOf(call: Call, trace: Trace): { allocation: number; from: n
   return [...exposed, { allocation: call.from.allocation, from: call.from.offset, to: call.from.offset + call.bytes }];
 }
 
+export const isRepeatOf = (earlier: Launch[], { call }: Launch): boolean =>
+  earlier.some((one) => one.call.kernel === call.kernel && one.call.parameters === call.parameters);
+
+export const leftIn = (call: LaunchCall, allocation: number | null): Kept | undefined =>
+  call.left.find((contents) => contents.allocation === allocation)?.kept ?? undefined;
+
+/** Whether this is a launch of a library's kernel, of whose code nothing is known, with a pointer into the allocation. */
+export const givesToLibrary = (call: Call, allocation: number | null, kernels: Map<string, Kernel>): boolean =>
+  call.op === 'launch' &&
+  !kernels.has(call.kernel) &&
+  call.pointers.some((pointer) => pointer.allocation === allocation);
+
+/** The recorder stores equal bytes once, so an allocation whose bytes are kept in the same place has not changed. */
+function isUnchanged(history: readonly Write[], left: Kept | undefined): boolean {
+  const last = history.at(-1);
+  return left !== undefined && last?.by === 'host' && last.from === 0 && last.data.kept?.at === left.at;
+}
+
 /** The program's launches, each with the memory that it touches and the state that memory was in. */
 export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kernels'>): Launch[] {
   const histories = new Map<number, readonly Write[]>();
@@ -64,6 +83,14 @@ export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kern
   const variables = new Map([...trace.allocations].map(([id, { name }]) => [name, id]));
   const launches: Launch[] = [];
 
+  function noteLibraryWrites(call: LaunchCall): void {
+    for (const { allocation } of call.pointers) {
+      const left = leftIn(call, allocation);
+      if (isUnchanged(histories.get(allocation) ?? [], left)) continue;
+      note(allocation, { from: 0, to: sizeOf(allocation), by: 'device', left });
+    }
+  }
+
   for (const [index, call] of trace.calls.entries()) {
     if ((call.op === 'copy' || call.op === 'fill') && call.to && call.code === 0) {
       const range = { from: call.to.offset, to: call.to.offset + call.bytes };
@@ -71,13 +98,17 @@ export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kern
       else if (call.data) note(call.to.allocation, { ...range, by: 'host', data: call.data, rows: call.rows });
       else note(call.to.allocation, { ...range, by: 'device' });
     }
-    const kernel = call.op === 'launch' && kernels.get(call.kernel);
-    if (!kernel) continue;
-    const parameters = Buffer.from(call.parameters, 'hex');
-    if (kernel.parameters.some(({ offset, bytes }) => offset + bytes > parameters.length)) continue;
+    if (call.op !== 'launch') continue;
     for (const { allocation, data } of call.pointers) {
       if (data) note(allocation, { from: 0, to: sizeOf(allocation), by: 'host', data });
     }
+    const kernel = kernels.get(call.kernel);
+    if (!kernel) {
+      noteLibraryWrites(call);
+      continue;
+    }
+    const parameters = Buffer.from(call.parameters, 'hex');
+    if (kernel.parameters.some(({ offset, bytes }) => offset + bytes > parameters.length)) continue;
     const touches = [...kernel.buffers].flatMap(([origin, use]): Touch[] => {
       const pointer =
         typeof origin === 'number'
@@ -102,7 +133,8 @@ export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kern
       .filter((offset) => !call.pointers.some(({ at }) => at === offset));
     launches.push({ index, call, kernel, touches: touches.sort((a, b) => (a.at ?? 1e9) - (b.at ?? 1e9)), strays });
     for (const { allocation, offset, written } of touches) {
-      if (written) note(allocation, { from: offset, to: sizeOf(allocation), by: 'device' });
+      if (written)
+        note(allocation, { from: offset, to: sizeOf(allocation), by: 'device', left: leftIn(call, allocation) });
     }
   }
   return launches;

@@ -45,7 +45,10 @@ export interface Kernel extends CompiledKernel, DataUse {
   numbers: Map<number, ElementType>;
   /** By a pointer's byte offset, or a variable's name. A pointer that is never followed is absent. */
   buffers: Map<number | string, BufferUse>;
-  uses: Record<'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf', boolean>;
+  uses: Record<
+    'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf' | 'textures',
+    boolean
+  >;
   /** The width of its stores to shared memory, which may not be that of its input. */
   sharedElementBytes: number | null;
   lines: { globalLoad: Place; sharedStore: Place };
@@ -137,6 +140,7 @@ function describe(
       shuffles: has(/^(shfl|redux)$/),
       sharedAtomics: has(/^(atom|red)$/, /shared/),
       volatileShared: has(/^ld$/, /volatile/),
+      textures: has(/^(tex|tld4|suld|sust|sured)$/),
       lowPrecision: has(/./, /f16|tf32/),
       printf: matching(/^call$/, /(?:)/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),
     },

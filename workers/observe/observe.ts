@@ -100,10 +100,6 @@ export async function keptDataOf({ notes }: Observation): Promise<Buffer> {
   return (await readIfThere(join(notes, 'observed'), 'data.bin')) ?? Buffer.alloc(0);
 }
 
-/** The runtime's functions that move or order data past the recorder, as a program that uses them names them. */
-const unseenWork =
-  /\0cuda(Memcpy(3D|Peer|Batch|\w*Array)|Memset(2DAsync|3D)|LaunchHostFunc|StreamAddCallback|StreamBeginCapture|EventRecordWithFlags|Create(Texture|Surface))/;
-
 export const reportsFailure = ({ run, shortfall }: Pick<Observation, 'run' | 'shortfall'>): boolean =>
   run.status !== 0 && !shortfall;
 
@@ -138,6 +134,13 @@ export interface RunOptions extends Partial<Pick<Watching, 'patience' | 'silence
   skipped?: string[];
 }
 
+/** A line of the file that native/recorder/kernel-table.h reads. */
+function tableRow({ symbol, parameters, buffers }: Kernel, isSkipped: boolean): string {
+  const written = [...buffers].flatMap(([at, use]) => (typeof at === 'number' && use.written ? [at] : []));
+  const layout = parameters.flatMap(({ offset, bytes }) => [offset, bytes]);
+  return [symbol, Number(isSkipped), written.length, ...written, ...layout].join(' ');
+}
+
 /** Runs a program with the recorder in front of the CUDA runtime, by default to its end. `notes` is a folder to create and keep. */
 export async function observe(
   host: Host,
@@ -148,9 +151,7 @@ export async function observe(
   { patience = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
 ): Promise<Observation> {
   const kernels = await kernelsOf(program, built, host.folder);
-  const table = [...kernels].map(([symbol, { parameters }]) =>
-    [symbol, Number(skipped.includes(symbol)), ...parameters.flatMap(({ offset, bytes }) => [offset, bytes])].join(' '),
-  );
+  const table = [...kernels.values()].map((kernel) => tableRow(kernel, skipped.includes(kernel.symbol)));
   const out = join(notes, 'observed');
   await mkdir(notes, { recursive: true });
   await writeFile(join(notes, 'kernels.txt'), `${table.join('\n')}\n`);
@@ -197,7 +198,7 @@ export async function observe(
     gradedElsewhere: [],
     kernels,
     awaited,
-    trace: { ...trace, hasUnseenWork: trace.opaque || unseenWork.test(executable) },
+    trace,
     run: run ?? { status: stoppedBy ? killedStatus : outcome.exitCode, output: '' },
     ending: stoppedBy ? { kind: 'stopped', by: stoppedBy } : endingOf(run ?? { status: outcome.exitCode, output: '' }),
     seconds: watch.seconds,

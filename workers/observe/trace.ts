@@ -21,6 +21,8 @@ const summarySchema = z.object({
   hex: hex(64).optional(),
   kept: keptSchema.optional(),
 });
+/** What device allocations held when a launch had ended. */
+const leftSchema = z.array(z.object({ allocation: count, kept: keptSchema }));
 const rowsSchema = z.object({ count, width: count, toPitch: count, fromPitch: count });
 const dim3Schema = z.tuple([count, count, count]);
 
@@ -29,7 +31,8 @@ const callSchema = z.object({
   occurrence: count,
   code: count,
   error: symbol.default(''),
-  tapeFull: z.boolean().default(false),
+  /** A playback cannot answer it: the tape was full, or it was seen at the driver. */
+  offTape: z.boolean().default(false),
   /** Managed and pinned allocations whose contents the host can now read. */
   exposed: z.array(count).default([]),
   exposedData: z.array(keptSchema).default([]),
@@ -43,6 +46,7 @@ const eventSchema = z.discriminatedUnion('op', [
     site: count,
     call: z.string().regex(/^(\w{1,80}|<<<>>>)$/),
     frames: z.array(count),
+    library: z.boolean().default(false),
   }),
   z.object({ op: z.literal('symbol'), name: symbol, bytes: count, allocation: count, managed: z.boolean() }),
   z.object({ op: z.literal('library') }),
@@ -51,6 +55,7 @@ const eventSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('crash'), site: count }),
   addressSchema.extend({ op: z.literal('host-use'), site: count, afterSite: count, afterOccurrence: count }),
   z.object({ op: z.literal('was-write') }),
+  z.object({ op: z.literal('left'), contents: leftSchema }),
   callSchema.extend({
     op: z.literal('allocate'),
     kind: z.enum(['device', 'managed', 'pinned']),
@@ -79,6 +84,7 @@ const eventSchema = z.discriminatedUnion('op', [
     cooperative: z.boolean().default(false),
     parameters: hex(32_768),
     pointers: z.array(addressSchema.extend({ at: count, data: summarySchema.optional() })),
+    left: leftSchema.default([]),
   }),
   callSchema.extend({ op: z.literal('record'), event: hex(8) }),
   callSchema.extend({ op: z.literal('follow'), event: hex(8) }),
@@ -117,7 +123,7 @@ export interface Site {
   place: Place;
   /** All of their lines on it. */
   stack: Place[];
-  /** Thrust or CUB makes the call, so its error is not the student's to check. */
+  /** A library such as Thrust or cuBLAS makes the call, so the student does not answer for it. */
   isInLibrary: boolean;
 }
 
@@ -126,12 +132,10 @@ export interface Trace {
   sites: Map<number, Site>;
   allocations: Map<number, Allocation>;
   crash: Site | null;
-  /** Device memory may have been allocated or written by calls that the recorder does not see. */
+  /** The program moved or ordered data in a way that the recorder cannot follow, as through a texture. */
   opaque: boolean;
   /** It was cut at a limit or held something unreadable, so what is absent from it may still have happened. */
   truncated: boolean;
-  /** It is opaque, or the program can move or order data in other ways that the recorder does not see. */
-  hasUnseenWork: boolean;
   /** The program tried to read a file that is not there. */
   missesFile: boolean;
   /** Each time that the program asked for the last error: how many calls came before, and the answer. */
@@ -164,10 +168,10 @@ function parseFrames(text: string): Map<number, Frame> {
   return frames;
 }
 
-function siteOf(call: string, frames: Frame[]): Site {
+function siteOf({ call, library }: { call: string; library: boolean }, frames: Frame[]): Site {
   const stack = frames.flatMap(({ places }) => places);
   const firstOwn = frames.findIndex(({ places }) => places.length > 0);
-  const isInLibrary = frames.slice(0, firstOwn + 1).some((frame) => frame.isInLibrary);
+  const isInLibrary = library || frames.slice(0, firstOwn + 1).some((frame) => frame.isInLibrary);
   return { call, place: stack[0] ?? nowhere, stack, isInLibrary };
 }
 
@@ -190,7 +194,6 @@ export function parseTrace(text: string, addr2line: string): Trace {
     crash: null,
     opaque: false,
     truncated: lines.length > traceLimits.events,
-    hasUnseenWork: false,
     missesFile: false,
     errorQueries: [],
     hostUses: [],
@@ -199,7 +202,7 @@ export function parseTrace(text: string, addr2line: string): Trace {
     if (!event) trace.truncated = true;
     else if (event.op === 'site') {
       const stack = event.frames.flatMap((address) => frames.get(address) ?? []);
-      trace.sites.set(event.site, siteOf(event.call, stack));
+      trace.sites.set(event.site, siteOf(event, stack));
     } else if (event.op === 'host-use') {
       const { allocation, offset } = event;
       const after = { site: event.afterSite, occurrence: event.afterOccurrence };
@@ -212,6 +215,9 @@ export function parseTrace(text: string, addr2line: string): Trace {
       });
     } else if (event.op === 'symbol') {
       trace.allocations.set(event.allocation, { bytes: event.bytes, kind: 'symbol', name: event.name });
+    } else if (event.op === 'left') {
+      const launch = trace.calls.at(-1);
+      if (launch?.op === 'launch') launch.left = event.contents;
     } else if (event.op === 'crash') trace.crash = trace.sites.get(event.site) ?? null;
     else if (event.op === 'library') trace.opaque = true;
     else if (event.op === 'missing-file') trace.missesFile = true;
@@ -225,7 +231,7 @@ export function parseTrace(text: string, addr2line: string): Trace {
       }
     }
   }
-  return { ...trace, hasUnseenWork: trace.opaque };
+  return trace;
 }
 
 /** The recorder leaves out the calls from a site after this many. */
@@ -243,12 +249,17 @@ export const positionOf = ({ after }: HostUse, { calls }: Trace): number =>
 
 export const placeOfCall = (trace: Trace, { site }: Call): Place => trace.sites.get(site)?.place ?? nowhere;
 
+export const nameOfCall = (trace: Trace, { site }: Call): string => trace.sites.get(site)?.call ?? '';
+
 /** Errors that a kernel raises while running. The next call reports them, and every call after it. */
 export const isKernelFault = ({ code }: Call): boolean => code === 700 || code === 702 || (code >= 710 && code <= 719);
 
+/** cudaErrorMemoryAllocation. */
+const outOfMemory = 2;
+
 /** An allocation within the program's allowance failed for want of room. */
 export const foundDeviceFull = ({ calls }: Trace): boolean =>
-  calls.some((call) => call.op === 'allocate' && !call.refused && call.error === 'cudaErrorMemoryAllocation');
+  calls.some((call) => call.op === 'allocate' && !call.refused && call.code === outOfMemory);
 
 /** An allocation failed for want of room, or was refused for going beyond the program's allowance. */
 export const lackedDeviceMemory = (trace: Trace): boolean =>

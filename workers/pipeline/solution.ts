@@ -1,8 +1,16 @@
-import { type Doubt, isOutOfBudget, type Solution, taskIds, type UnaccountedKernel } from '../../core/evidence.ts';
+import {
+  type Doubt,
+  type Fact,
+  isOutOfBudget,
+  type Solution,
+  taskIds,
+  type UnaccountedKernel,
+} from '../../core/evidence.ts';
 import { statusOf } from '../../core/status.ts';
 import { bytesOf } from '../../core/tasks/element.ts';
 import { type Conduct, conductOf, noExperiments } from '../experiment/conduct.ts';
 import type { SelfCheck } from '../experiment/self-check.ts';
+import { hostCase } from '../failing-case/host-case.ts';
 import { placeOfCall } from '../observe/trace.ts';
 import { fact } from '../places.ts';
 import type { Binding } from '../recognise/binding.ts';
@@ -64,11 +72,20 @@ export function leftToAPerson(binding: Binding, why: UnaccountedKernel['why']): 
   return { kernel: kernel.name, resembles: [task.id], ruledOut, why };
 }
 
+/** Only a right kernel can show that the fault is the host's. */
+function withHostCases(result: Solution | UnaccountedKernel, kernel: CheckedKernel): Solution | UnaccountedKernel {
+  const { binding, verdict, run } = kernel;
+  if (!('task' in result) || statusOf(verdict.facts) !== 'correct') return result;
+  const withCase = (fault: Fact): Fact =>
+    fault.code === 'wrong-result' ? { ...fault, failingCase: hostCase(fault, binding, run.observation) } : fault;
+  return { ...result, facts: result.facts.map(withCase) };
+}
+
 /** As `solutionOf`, once nothing more will be found out. A verdict that rests on what the budget left unseen is not given. */
 export function concludedSolutionOf(kernel: CheckedKernel): Solution | UnaccountedKernel {
   const { binding } = kernel;
   const lackedTime = isOutOfBudget(withConduct(kernel).conduct.whyUnknown);
-  if (!lackedTime || !dependsOnHostCode(kernel)) return solutionOf(kernel);
+  if (!lackedTime || !dependsOnHostCode(kernel)) return withHostCases(solutionOf(kernel), kernel);
   const { name, place } = binding.sequence.first.kernel;
   return leftToAPerson(binding, outOfTime(name, place));
 }

@@ -91,6 +91,7 @@ export function decide(
     ruledOut: ruledOutByReplay(single),
     why: fact(`unrecognised/${reason}`, kernel.place, { kernel: kernel.name, ...values }),
   });
+  if (kernel.uses.textures) return unrecognised('unsupported', { what: 'cudaTextureObject_t' });
   if (probe?.replayed.status === 'not-run') return unrecognised('unsupported', { what: probe.replayed.error });
   if (single.readings.length > 0 && (!probe || (wasCutShort(single) && !single.matches.some(isNear))))
     return unrecognised('too-large');

@@ -24,6 +24,9 @@ export interface Launched {
 /** Kernels replayed for one run of a program. A course's largest has under 20. */
 const mostKernels = 64;
 
+/** A texture is reached through a handle, which a replay cannot supply. */
+const usesTextures = ({ steps }: Chain): boolean => steps.filter(isLaunch).some(({ kernel }) => kernel.uses.textures);
+
 const isUnsolved = ({ single, chain }: { single: Candidate; chain: Candidate | undefined }): boolean =>
   !agreed(single) && !(chain && agreed(chain));
 
@@ -51,10 +54,13 @@ export async function recognise(
         const chain = chainFrom(first, launches, trace, true);
         const chunks = chunksAround(first, launches);
         return {
-          isReplayed: position < mostKernels,
+          isReplayed: position < mostKernels && !first.kernel.uses.textures,
           chunks: chunks && following(chunks),
           single: following(chainFrom(first, launches, trace, false)),
-          chain: chain.steps.filter(isLaunch).length > 1 && !chain.isFragment ? following(chain) : undefined,
+          chain:
+            chain.steps.filter(isLaunch).length > 1 && !chain.isFragment && !usesTextures(chain)
+              ? following(chain)
+              : undefined,
         };
       }),
   );

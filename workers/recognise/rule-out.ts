@@ -43,8 +43,9 @@ export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
 }
 
 /** The same for a compiled kernel, whose code may show it to be a copy, a transposition, a histogram or a maximum. */
-export function ruledOutByCode({ source, onlyMovesData, onlyComparesData, indexesByData }: Kernel): TaskId[] {
+export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, indexesByData }: Kernel): TaskId[] {
   if (!source) return [];
+  if (uses.textures) return ruledOutBySource(source);
   // A maximum is rightly called a reduction, and is not the one that the task asks for.
   if (onlyComparesData) return allBut(namedTasks(source).filter((task) => task !== 'reduction'));
   return onlyMovesData || indexesByData ? allBut(namedTasks(source)) : ruledOutBySource(source);
@@ -57,7 +58,11 @@ export function ruledOutByCode({ source, onlyMovesData, onlyComparesData, indexe
 export function ruledOutByReplay({ sequence, readings, failed }: Candidate): TaskId[] {
   const { kernel, strays, touches } = sequence.first;
   const roles = sequence.buffers.map(({ role }) => role);
-  const isAllSeen = strays.length === 0 && !touches.some(({ isAssumed }) => isAssumed) && !roles.includes('setting');
+  const isAllSeen =
+    !kernel.uses.textures &&
+    strays.length === 0 &&
+    !touches.some(({ isAssumed }) => isAssumed) &&
+    !roles.includes('setting');
   if (!kernel.source || failed || !isAllSeen || !roles.includes('input')) return ruledOutByCode(kernel);
   const possible = [...namedTasks(kernel.source), ...readings.map(({ task }) => task.id)];
   return taskIds.filter((task) => !possible.includes(task) || ruledOutByCode(kernel).includes(task));

@@ -1,13 +1,13 @@
 import type { Fact } from '../../core/evidence.ts';
 import { likelyCause } from '../../core/tasks/causes.ts';
 import { agrees } from '../../core/tasks/compare.ts';
+import { kernelCase } from '../failing-case/kernel-case.ts';
 import { fact } from '../places.ts';
 import type { Binding } from '../recognise/binding.ts';
 import { volume } from '../recognise/sequence.ts';
 import type { Resizing } from '../recognise/trial.ts';
 import type { Checked, Checker, Request } from './checks.ts';
 import { type DifferenceValues, differenceOf } from './difference.ts';
-import { failingCaseSource } from './failing-case.ts';
 
 /** A kernel whose result is wrong, and the smaller sizes that it can be given, largest first. */
 export interface Patient {
@@ -73,7 +73,7 @@ function diagnosisOf(
   const values = differenceOf(failing.comparison, failing.sizes, describeInputs(failing));
   return {
     facts: [...facts, fact('failing-case', kernel.place, { ...values, inputs: values.input })],
-    simplest: { values, source: failingCaseSource(failing, values.index, sources) },
+    simplest: { values, source: kernelCase(failing, values.index, sources) },
   };
 }
 

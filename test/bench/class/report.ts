@@ -1,6 +1,7 @@
 import type { Evidence } from '../../../core/evidence.ts';
 import { median, sum } from '../speed/figures.ts';
 import type { Result } from './classroom.ts';
+import { type Labels, rowsAgainstLabels } from './labels.ts';
 import { countTasks, type TaskCounts } from './undecided.ts';
 import type { Utilisation } from './utilisation.ts';
 
@@ -23,7 +24,7 @@ export function lineOf({ name, seconds, grade, failure }: Result): string {
 }
 
 /** Markdown, with totals only. Stages overlap, so their times add up to more than an examination's. */
-export function tableOf({ title, seconds, results, evidence, utilisation }: Round): string {
+export function tableOf({ title, seconds, results, evidence, utilisation }: Round, labels?: Labels): string {
   const times = results.map((result) => result.seconds);
   const grades = results.flatMap(({ grade }) => grade ?? []);
   const total = (count: keyof TaskCounts): number => sum(grades.map((grade) => countTasks(grade)[count]));
@@ -47,6 +48,7 @@ export function tableOf({ title, seconds, results, evidence, utilisation }: Roun
     ['- a solution with a level undecided', total('levelUndecided')],
     ['- no solution, and kernels not reached', total('onlyUnreached')],
     ['Tasks in review for another reason, with kernels not reached too', total('alsoUnreached')],
+    ...(labels ? rowsAgainstLabels(results, labels) : []),
   ];
   return [`| ${title} | |`, '|---|---|', ...rows.map((row) => `| ${row.join(' | ')} |`)].join('\n');
 }

@@ -2,17 +2,20 @@ import { modelledDevice } from '../../../core/architectures.ts';
 import type { Sandbox } from '../../sandbox/sandbox.ts';
 import type { GraderSettings } from '../../settings.ts';
 import type { Executor, Lane, ProgramNeeds } from '../lane.ts';
-import { toolsRoot } from '../native-tools.ts';
+import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { deviceSetting } from './device-setting.ts';
 import { type Engine, instructionsPerSecond, type LoadedEngine } from './engine.ts';
 import { inspect } from './inspect.ts';
 import { profile } from './profile.ts';
 
+const recorderRecipe = { 'recorder.so': '-O1 -shared -fPIC /native/recorder/recorder.cpp -ldl' };
+
 /** Kernels that take the engine longer than this are better watched in a smaller copy of their program. */
 const firstLookSeconds = 3;
 
 /** Runs the PTX that nvcc made of the student's code on our engine, behind a stand-in for the CUDA runtime. */
-export function cpuLane(sandbox: Sandbox, engine: Engine, { allowance, architecture }: GraderSettings): Lane {
+export async function cpuLane(sandbox: Sandbox, engine: Engine, settings: GraderSettings): Promise<Lane> {
+  const { allowance, architecture, cache } = settings;
   const device = modelledDevice(architecture);
   // The rest of a program's time is for its host code.
   const kernelSecondsFor = (needs?: ProgramNeeds): number =>
@@ -40,6 +43,7 @@ export function cpuLane(sandbox: Sandbox, engine: Engine, { allowance, architect
     pace: { batching: { waitMs: 0, mostItems: 1 }, silenceSeconds: 4, hasProfilerQueue: false },
     device,
     tools: {},
+    recorder: await nativeTools(sandbox, cache, recorderRecipe),
     withExecutor: (built, folder, work) => engine(built, folder, (loaded) => work(executorFor(loaded))),
   };
 }

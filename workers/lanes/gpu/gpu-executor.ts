@@ -69,7 +69,8 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
     runProgram(_program, job, needs) {
       // Managed memory beyond what the card has free is not refused by the driver, and can hang the card.
       const deviceBytes = Math.min(allowance.deviceBytes, card.freeBytes - contextBytes);
-      const onGpu: Job = { ...job, gpu: 'compute', env: { ...job.env, WARPGRADE_DEVICE_BYTES: String(deviceBytes) } };
+      const env = { ...job.env, WARPGRADE_DEVICE_BYTES: String(deviceBytes), WARPGRADE_WATCH_DRIVER: '1' };
+      const onGpu: Job = { ...job, gpu: 'compute', env };
       return runLeased(sandbox, card, needs?.wholeDevice ? loneProgram : sharedProgram, onGpu);
     },
     async replay(trials, signal) {

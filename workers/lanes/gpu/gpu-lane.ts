@@ -6,6 +6,7 @@ import type { Engine } from '../cpu/engine.ts';
 import type { Lane } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { lastWords, type ReplayerSetup } from '../replayer.ts';
+import { cuptiAdvice, findCupti, recorderWith } from './cupti.ts';
 import { type Gpu, gpuExecutor } from './gpu-executor.ts';
 import { isBacklogged } from './lease.ts';
 import { noGpuReason } from './no-gpu.ts';
@@ -55,14 +56,16 @@ async function askReplayer(sandbox: Sandbox, tools: Mount, question: 'device' | 
 export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, settings: GraderSettings): Promise<Lane> {
   const { cache, allowance } = settings;
   const sandbox = withOneQueue(given);
-  const [folder, sanitizer, ncu] = await Promise.all([
+  const [folder, sanitizer, ncu, cupti] = await Promise.all([
     nativeTools(sandbox, cache, { 'gpu-replayer': '-O3 /native/replayer/gpu-replayer.cpp -ldl -pthread' }),
     versionOf(sandbox, 'compute-sanitizer'),
     versionOf(sandbox, 'ncu'),
+    findCupti(sandbox),
   ]);
   const tools: Mount = { source: folder, target: toolsRoot, mode: 'read' };
   const { uuid, memoryBytes, ...device } = deviceSchema.parse(await askReplayer(sandbox, tools, 'device'));
   if (!sanitizer) throw new NoGpuError('compute-sanitizer is not installed. It comes with the full CUDA toolkit.');
+  if (!cupti) throw new NoGpuError(cuptiAdvice);
   const problem = await sanitizerProblem(sandbox, sanitizer);
   if (problem) throw new NoGpuError(problem);
   if (Number(device.architecture.slice('sm_'.length)) < oldestArchitecture) {
@@ -97,6 +100,7 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
     },
     device,
     tools: { 'compute-sanitizer': sanitizer, ...(ncu && { ncu }) },
+    recorder: await nativeTools(sandbox, cache, recorderWith(cupti)),
     freeDeviceBytes: freeBytes,
     isBacklogged: () => isBacklogged(gpu.card),
     withExecutor: async (built, folder, work) =>

@@ -26,6 +26,7 @@ inline Call& about(cudaEvent_t event, Call& call) {
 
 // A query that finds the work done is a wait. The others are not recorded, since how many there are is chance.
 inline cudaError_t query(const char* name, const std::function<cudaError_t()>& real, const std::function<void(Call&)>& describe) {
+  Accounted accounted;
   cudaError_t code = Recorder::get().reader.playing ? cudaSuccess : real();
   if (code != cudaSuccess) return code;
   Call call(name, "wait");
@@ -48,12 +49,12 @@ extern "C" {
 
 cudaError_t cudaPeekAtLastError() {
   auto& recorder = warpgrade::Recorder::get();
-  return recorder.lastError || recorder.reader.playing ? recorder.lastError : REAL(cudaPeekAtLastError)();
+  return recorder.lastError || recorder.reader.playing || recorder.hidesFault ? recorder.lastError : REAL(cudaPeekAtLastError)();
 }
 
 cudaError_t cudaGetLastError() {
   auto& recorder = warpgrade::Recorder::get();
-  cudaError_t real = recorder.reader.playing ? cudaSuccess : REAL(cudaGetLastError)();
+  cudaError_t real = recorder.reader.playing || recorder.hidesFault ? cudaSuccess : REAL(cudaGetLastError)();
   cudaError_t code = std::exchange(recorder.lastError, cudaSuccess) ?: real;
   // A timing loop may ask millions of times.
   static std::atomic<int> asked = 0;
@@ -144,13 +145,6 @@ PASSES(cudaMemPrefetchAsync, "other", (const void* p, size_t n, cudaMemLocation 
 #else
 PASSES(cudaMemPrefetchAsync, "other", (const void* p, size_t n, int device, cudaStream_t s), (p, n, device, s))
 #endif
-
-// After one of these the trace no longer knows which device memory exists or has been written.
-PASSES(cudaMalloc3D, "opaque", (cudaPitchedPtr* p, cudaExtent extent), (p, extent), p)
-PASSES(cudaMemcpy3D, "opaque", (const cudaMemcpy3DParms* p), (p))
-PASSES(cudaMemcpyPeer, "opaque", (void* to, int a, const void* from, int b, size_t n), (to, a, from, b, n))
-PASSES(cudaGraphLaunch, "opaque", (cudaGraphExec_t graph, cudaStream_t s), (graph, s))
-PASSES(cudaLaunchKernelExC, "opaque", (const cudaLaunchConfig_t* c, const void* f, void** arguments), (c, f, arguments))
 
 }  // extern "C"
 

@@ -1,4 +1,4 @@
-// Keeps the bytes that pass between the host and the device, so that the program's own run can be checked afterwards.
+// Keeps the bytes that pass between the host and the device, and that launches leave there, so that the program's own run can be checked afterwards.
 #pragma once
 #include <unordered_map>
 
@@ -10,9 +10,14 @@ class KeptData {
  public:
   explicit KeptData(const char* folder) : file(create(folder, "data.bin")) {}
 
+  static size_t partOf(size_t bytes) { return bytes > kLargestWhole ? kSample : bytes; }
+
+  // What reaches the host matters most, so the second half of the room is for that alone.
+  bool hasRoomForLaunches() const { return file >= 0 && stored < kMostStored / 2 && offered < kMostOffered / 2; }
+
   // Where these bytes are in data.bin, as JSON. Of a large array only the start is kept, and past the limits nothing.
   std::string keep(const void* data, size_t bytes) {
-    size_t kept = bytes > kLargestWhole ? kSample : bytes;
+    size_t kept = partOf(bytes);
     offered += kept;
     if (file < 0 || offered > kMostOffered) return "null";
     uint64_t key = digest(data, kept);

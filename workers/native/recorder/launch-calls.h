@@ -1,6 +1,6 @@
 // Intercepts the registration of device code, and kernel launches.
 #pragma once
-#include "recorder.h"
+#include "launches.h"
 
 namespace warpgrade {
 
@@ -26,47 +26,22 @@ inline std::vector<ManagedVariable>& managedVariables() {
   return variables;
 }
 
-inline void declare(const void* address, const std::string& name, size_t bytes, bool hostVisible) {
-  Recorder& recorder = Recorder::get();
-  int id = recorder.remember(address, bytes, hostVisible, false);
-  recorder.trace.write(Json().text("op", "symbol").text("name", name).number("bytes", bytes).number("allocation", id).flag("managed", hostVisible));
-}
-
-inline std::string triple(dim3 d) { return "[" + std::to_string(d.x) + "," + std::to_string(d.y) + "," + std::to_string(d.z) + "]"; }
-
-inline cudaError_t launch(Call& call, const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes,
-                          const std::function<cudaError_t()>& real) {
+inline cudaError_t launch(Call& call, const void* function, driver::Launch launch, void** arguments, const std::function<cudaError_t()>& real) {
   Recorder& recorder = call.recorder;
+  if (call.on(launch.stream).isCaptured) return call.pass(real);
   // The runtime gives a `__managed__` variable its address only once the module is loaded.
   for (auto& variable : managedVariables()) {
     if (*variable.address && !recorder.find(*variable.address)) declare(*variable.address, variable.name, variable.bytes, true);
   }
-  const std::string& kernel = recorder.kernelNames[function];
-  std::string packed;
-  for (auto& parameter : recorder.parameters[kernel]) {
-    packed.resize(parameter.offset);
-    packed.append(static_cast<const char*>(*arguments++), parameter.bytes);
-  }
-  std::vector<std::string> pointers;
-  for (size_t at = 0; at + 8 <= packed.size(); at += 8) {
-    const char* word;
-    memcpy(&word, &packed[at], 8);
-    Allocation* allocation = recorder.find(word);
-    if (!allocation) continue;
-    Json pointer;
-    pointer.number("at", at).number("allocation", allocation->id).number("offset", word - allocation->start);
-    // The host writes such memory with no call that we would see, so look at it before the kernel does.
-    if (allocation->hostVisible && recorder.inFlight.insert(allocation->start).second && call.traced && !recorder.writer.full) {
-      pointer.raw("data", recorder.describe(allocation->start, allocation->bytes));
-    }
-    pointers.push_back(pointer.str());
-  }
-  call.run([&] { return recorder.skipped.count(kernel) ? cudaSuccess : real(); });
-  recorder.launched = true;
-  call.event.text("kernel", kernel).raw("grid", triple(grid)).raw("block", triple(block));
-  call.event.number("sharedBytes", std::min<size_t>(sharedBytes, kLargestNumber));
-  call.event.text("parameters", hex(packed.data(), packed.size())).list("pointers", pointers);
-  return call.finish();
+  launch.kernel = recorder.kernelNames[function];
+  auto known = recorder.kernels.find(launch.kernel);
+  bool isKnown = known != recorder.kernels.end();
+  // It comes from a static library, and its arguments cannot be read.
+  if (!isKnown && call.isAmongFirst(1)) recorder.trace.write(Json().text("op", "library"));
+  if (isKnown) launch.parameters = pack(known->second.parameters, arguments);
+  LaunchRecord record(launch);
+  call.run([&] { return isKnown && known->second.isSkipped ? cudaSuccess : real(); });
+  return record.finishAndKeep(call);
 }
 
 }  // namespace warpgrade
@@ -107,7 +82,7 @@ cudaError_t __cudaPopCallConfiguration(dim3* grid, dim3* block, size_t* sharedBy
 cudaError_t cudaLaunchKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
   warpgrade::Stack stack = std::exchange(warpgrade::launchStack, {});
   warpgrade::Call call("<<<>>>", "launch", stack.frames.empty() ? warpgrade::Stack::here() : stack);
-  return launch(call.on(stream), function, grid, block, arguments, sharedBytes,
+  return launch(call, function, {"", grid, block, sharedBytes, stream, false}, arguments,
                 [&] { return REAL(cudaLaunchKernel)(function, grid, block, arguments, sharedBytes, stream); });
 }
 
@@ -123,8 +98,7 @@ cudaError_t __cudaLaunchKernel(const void* handle, dim3 grid, dim3 block, void**
 
 cudaError_t cudaLaunchCooperativeKernel(const void* function, dim3 grid, dim3 block, void** arguments, size_t sharedBytes, cudaStream_t stream) {
   warpgrade::Call call("cudaLaunchCooperativeKernel", "launch");
-  call.event.flag("cooperative", true);
-  return launch(call.on(stream), function, grid, block, arguments, sharedBytes,
+  return launch(call, function, {"", grid, block, sharedBytes, stream, true}, arguments,
                 [&] { return REAL(cudaLaunchCooperativeKernel)(function, grid, block, arguments, sharedBytes, stream); });
 }
 

@@ -5,9 +5,13 @@
 #include <utility>
 
 #include "control-calls.h"
+#include "driver-calls.h"
 #include "file-calls.h"
 #include "launch-calls.h"
 #include "memory-calls.h"
+#ifdef WARPGRADE_CUPTI_LIBRARY
+#include "cupti/subscriber.h"
+#endif
 
 namespace warpgrade {
 
@@ -26,6 +30,24 @@ static void onFault(int number, siginfo_t* fault, void*) {
 // An abort may come from inside malloc, so nothing here allocates.
 static void onAbort(int) { fflush_unlocked(stdout); }
 
+// Libraries such as cuBLAS and cuRAND have a runtime of their own, which goes past the cpu lane's stand-in.
+static bool usesLibrary() {
+  return dl_iterate_phdr([](dl_phdr_info* library, size_t, void*) {
+    for (const char* name : {"/libcublas", "/libcurand", "/libcufft", "/libcudnn", "/libcusparse", "/libcusolver", "/libnpp", "/libcuda."}) {
+      if (strstr(library->dlpi_name, name)) return 1;
+    }
+    return 0;
+  }, nullptr);
+}
+
+static void watchDriver() {
+  bool isWhole = !usesLibrary();
+#ifdef WARPGRADE_CUPTI_LIBRARY
+  if (getenv("WARPGRADE_WATCH_DRIVER") && !Recorder::get().reader.playing) isWhole = cupti::subscribe();
+#endif
+  if (!isWhole) Recorder::get().trace.write(Json().text("op", "library"));
+}
+
 __attribute__((constructor)) static void start() {
   // Commands that the program runs are not traced.
   unsetenv("LD_PRELOAD");
@@ -40,13 +62,7 @@ __attribute__((constructor)) static void start() {
   for (int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL}) sigaction(number, &action, nullptr);
   signal(SIGABRT, onAbort);
 
-  // Libraries such as cuBLAS and cuRAND write device memory through a runtime of their own.
-  dl_iterate_phdr([](dl_phdr_info* library, size_t, void*) {
-    for (const char* name : {"/libcublas", "/libcurand", "/libcufft", "/libcudnn", "/libcusparse", "/libcusolver", "/libnpp", "/libcuda."}) {
-      if (strstr(library->dlpi_name, name)) Recorder::get().trace.write(Json().text("op", "library").text("name", name + 1));
-    }
-    return 0;
-  }, nullptr);
+  watchDriver();
 }
 
 }  // namespace warpgrade

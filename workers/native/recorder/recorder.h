@@ -2,7 +2,8 @@
 //
 //   WARPGRADE_RECORD=<folder>    write the trace and the tape there
 //   WARPGRADE_PLAY=<folder>      answer from that tape instead of the CUDA runtime
-//   WARPGRADE_KERNELS=<file>     a line a kernel: its symbol, 1 to skip its launches or else 0, then the offset and size of each parameter
+//   WARPGRADE_KERNELS=<file>     the program's own kernels; see kernel-table.h
+//   WARPGRADE_WATCH_DRIVER=1     also record what reaches NVIDIA's driver by other ways; see cupti/subscriber.h
 //   WARPGRADE_DEVICE_BYTES=<n>   refuse device and managed memory beyond this
 //   WARPGRADE_CALL_SECONDS=<n>   end the program with SIGALRM when one call takes longer, as behind an endless kernel
 //   WARPGRADE_FAIL=<site>        calls from that site do their work and then report an error; 1 is every site
@@ -13,18 +14,15 @@
 #include <cuda_runtime_api.h>
 #include <dlfcn.h>
 
-#include <fstream>
 #include <functional>
 #include <mutex>
 
 #include "corruption.h"
+#include "device.h"
 #include "host-uses.h"
 #include "kept-data.h"
+#include "kernel-table.h"
 #include "tape.h"
-
-#define WARPGRADE_QUOTE(name) #name
-// Expands `name` first: the toolkit's headers rename some functions between versions.
-#define REAL(name) reinterpret_cast<decltype(&name)>(dlsym(RTLD_NEXT, WARPGRADE_QUOTE(name)))
 
 namespace warpgrade {
 
@@ -34,10 +32,6 @@ struct Allocation {
   size_t bytes;
   bool hostVisible;
   bool capped;
-};
-
-struct Parameter {
-  size_t offset, bytes;
 };
 
 struct Recorder {
@@ -53,14 +47,18 @@ struct Recorder {
   unsigned callSeconds = setting("WARPGRADE_CALL_SECONDS", 0);
   // An error that we made up or played back, which cudaGetLastError must report as the runtime would.
   cudaError_t lastError = cudaSuccess;
+  // Our own wait met a kernel's fault. The program must hear of it from its next call, as it would have without us.
+  bool hidesFault = false;
+  Device* device = new Device;
 
   std::unordered_map<uint64_t, uint32_t> occurrences;
   std::map<const char*, Allocation> allocations;
   int allocationCount = 0;
   bool launched = false;
+  // Each takes a pass over an array of managed memory, which a long timing loop should not pay in every round.
+  long descriptionsLeft = 8192;
   std::unordered_map<const void*, std::string> kernelNames;
-  std::unordered_map<std::string, std::vector<Parameter>> parameters;
-  std::set<std::string> skipped;
+  KernelTable kernels = readKernelTable(getenv("WARPGRADE_KERNELS") ?: "");
   // Host-visible allocations that a kernel has been given since the host last waited for the device.
   std::set<const char*> inFlight;
 
@@ -68,18 +66,6 @@ struct Recorder {
   static Recorder& get() {
     static Recorder& recorder = *new Recorder;
     return recorder;
-  }
-
-  Recorder() {
-    std::ifstream table(getenv("WARPGRADE_KERNELS") ?: "");
-    for (std::string line, symbol; std::getline(table, line);) {
-      std::istringstream in(line);
-      bool skip = false;
-      in >> symbol >> skip;
-      if (skip) skipped.insert(symbol);
-      auto& layout = parameters[symbol] = {};
-      for (Parameter p; in >> p.offset >> p.bytes;) layout.push_back(p);
-    }
   }
 
   Allocation* find(const void* pointer) {
@@ -121,28 +107,43 @@ struct Output {
   Output(T* at) : at(at), bytes(sizeof(T)) {}
 };
 
+// Where a call was seen. `library` is at the driver too, on the way from a library such as cuBLAS.
+enum class Level { runtime, driver, library };
+
 class Call {
  public:
   Recorder& recorder = Recorder::get();
   Json event;
   cudaError_t code = cudaSuccess;
 
-  Call(const char* name, const char* op, const Stack& stack = Stack::here())
-      : guard(recorder.lock), site(stack.site(name)), occurrence(recorder.occurrences[site]++) {
+  Call(const char* name, const char* op, const Stack& stack = Stack::here(), Level level = Level::runtime)
+      : guard(recorder.lock), op(op), level(level), site(stack.site(name)), occurrence(recorder.occurrences[site]++) {
     recorder.hostUses.unlock();
-    if (occurrence == 0) recorder.trace.describe(site, name, stack);
-    event.text("op", op).number("site", site).number("occurrence", occurrence);
+    if (occurrence == 0) recorder.trace.describe(site, name, stack, level == Level::library);
+    event.number("site", site).number("occurrence", occurrence);
     // A timing loop repeats itself, so its tail is left out. Allocations never are: leaks are counted from them.
     traced = recorder.trace.on() && (occurrence < 2048 || !strcmp(op, "allocate") || !strcmp(op, "free"));
   }
 
   bool traced;
+  // It only adds to a graph, whose work is recorded when the graph is launched.
+  bool isCaptured = false;
+
+  bool isAmongFirst(uint32_t count) const { return occurrence < count; }
 
   // The per-thread default stream is recorded as the legacy one, which orders at least as much.
   Call& on(cudaStream_t stream) {
     bool isDefault = stream == cudaStreamLegacy || stream == cudaStreamPerThread;
-    event.number("stream", isDefault ? 0 : uintptr_t(stream) & kLargestNumber);
+    isCaptured = recorder.device->isCapturing(stream);
+    if (isCaptured) op = "other";
+    else event.number("stream", isDefault ? 0 : uintptr_t(stream) & kLargestNumber);
     return *this;
+  }
+
+  // For a call with nothing to record but its result.
+  cudaError_t pass(const std::function<cudaError_t()>& real) {
+    run(real);
+    return finish();
   }
 
   // Makes the call, or plays it back. Returns whether it worked.
@@ -182,21 +183,33 @@ class Call {
 
   cudaError_t finish() {
     event.number("code", code);
-    if (code != cudaSuccess) event.text("error", REAL(cudaGetErrorName)(code));
-    if (recorder.writer.full) event.flag("tapeFull", true);
-    if (traced) recorder.trace.write(event);
+    if (code != cudaSuccess) event.text("error", errorName());
+    // A playback has no driver, so it cannot repeat what was seen there.
+    if (recorder.writer.full || level != Level::runtime) event.flag("offTape", true);
+    if (traced) recorder.trace.write(Json().text("op", op).append(event));
     recorder.hostUses.lockAfter(site, occurrence);
-    return (site == recorder.failing || recorder.failing == 1) && code == cudaSuccess ? recorder.lastError = cudaErrorUnknown : code;
+    bool isToFail = (site == recorder.failing || recorder.failing == 1) && level != Level::library;
+    return isToFail && code == cudaSuccess ? recorder.lastError = cudaErrorUnknown : code;
   }
 
  private:
   std::lock_guard<std::recursive_mutex> guard;
+  Accounted accounted;
+  const char* op;
+  Level level;
   uint64_t site;
   uint32_t occurrence;
+
+  // A program with a static runtime has no library to ask.
+  std::string errorName() const {
+    auto nameOf = REAL(cudaGetErrorName);
+    return nameOf ? nameOf(code) : "cudaError" + std::to_string(code);
+  }
 
   void record(const std::function<cudaError_t()>& real, std::initializer_list<Output> outputs) {
     // Before any launch there is no kernel to wait for, and a context can take long to create on a busy GPU.
     if (recorder.launched) alarm(recorder.callSeconds);
+    recorder.hidesFault = false;
     code = real();
     alarm(0);
     if (!traced) return;

@@ -72,6 +72,10 @@ class Json {
     for (auto& item : items) joined += (joined.empty() ? "" : ",") + item;
     return raw(key, "[" + joined + "]");
   }
+  Json& append(const Json& more) {
+    fields += "," + more.fields;
+    return *this;
+  }
   std::string str() const { return "{" + fields + "}"; }
 
  private:
@@ -97,6 +101,8 @@ inline Json summarise(const void* data, size_t bytes) {
 // The program's own frames on the stack, as addresses in its file, which are the same in every run.
 struct Stack {
   std::vector<uintptr_t> frames;
+  // An address in the function that the innermost of them called.
+  void* callee = nullptr;
 
   struct Image {
     uintptr_t base = 0, start = UINTPTR_MAX, end = 0;
@@ -122,12 +128,13 @@ struct Stack {
   }
 
   static Stack here() {
-    void* returns[32];
+    void* returns[64];
     Stack stack;
-    for (int i = 0, depth = backtrace(returns, 32); i < depth; i++) {
+    for (int i = 0, depth = backtrace(returns, 64); i < depth; i++) {
       auto address = reinterpret_cast<uintptr_t>(returns[i]);
       // A return address belongs to the line after the call; the byte before it belongs to the call.
       if (program().holds(address)) stack.frames.push_back(address - program().base - 1);
+      else if (stack.frames.empty()) stack.callee = returns[i];
     }
     return stack;
   }
@@ -152,14 +159,14 @@ class Trace {
     if (on()) append(events, line.data(), line.size());
   }
 
-  void describe(uint64_t site, const char* call, const Stack& stack) {
+  void describe(uint64_t site, const char* call, const Stack& stack, bool isInLibrary = false) {
     if (!on()) return;
     std::vector<std::string> addresses;
     for (uintptr_t frame : stack.frames) {
       addresses.push_back(std::to_string(frame));
       dprintf(frames, "%lx\n", frame);
     }
-    write(Json().text("op", "site").number("site", site).text("call", call).list("frames", addresses));
+    write(Json().text("op", "site").number("site", site).text("call", call).list("frames", addresses).flag("library", isInLibrary));
   }
 
  private:

@@ -66,13 +66,14 @@ cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t 
 }
 
 cudaError_t cudaMalloc3D(cudaPitchedPtr* out, cudaExtent extent) {
-  return call([&](Runtime& runtime) {
-    size_t rows;
-    if (!out) return cudaErrorInvalidValue;
+  if (!out) return lastError = cudaErrorInvalidValue;
+  size_t rows = 0;
+  cudaError_t code = call([&](Runtime& runtime) {
     if (__builtin_mul_overflow(extent.height, extent.depth, &rows)) return cudaErrorMemoryAllocation;
     out->xsize = extent.width, out->ysize = extent.height;
     return allocateRows(runtime, &out->ptr, &out->pitch, extent.width, rows);
   });
+  return warpgrade::driver::allocated("cudaMalloc3D", code, warpgrade::driver::Memory::device, out->ptr, out->pitch * rows);
 }
 
 cudaError_t cudaMallocManaged(void** pointer, size_t bytes, unsigned flags) {

@@ -4,10 +4,8 @@
 
 namespace warpgrade::runtime {
 
-struct Rows {
-  const void* start;
-  size_t pitch = 0, slicePitch = 0;
-};
+using driver::Queue;
+using driver::Rows;
 
 inline Rows rowsOf(const cudaPitchedPtr& box, cudaPos at = {}) {
   size_t slicePitch = box.pitch * box.ysize;
@@ -42,15 +40,14 @@ inline cudaError_t copy(Runtime& runtime, Rows to, Rows from, cudaExtent extent,
   return cudaSuccess;
 }
 
-inline cudaError_t copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind, cudaStream_t stream) {
-  return callOn(stream, [&](Runtime& runtime) { return copy(runtime, to, from, extent, kind); });
+inline cudaError_t copy(Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind, Queue queue) {
+  cudaError_t code = callOn(queue.stream, [&](Runtime& runtime) { return copy(runtime, to, from, extent, kind); });
+  return driver::copied("cudaMemcpy", code, to, from, extent, queue);
 }
 
-inline cudaError_t copyBox(const cudaMemcpy3DParms* box, cudaStream_t stream) {
-  return callOn(stream, [&](Runtime& runtime) {
-    return validIf(box && !box->srcArray && !box->dstArray)
-        ?: copy(runtime, rowsOf(box->dstPtr, box->dstPos), rowsOf(box->srcPtr, box->srcPos), box->extent, box->kind);
-  });
+inline cudaError_t copyBox(const cudaMemcpy3DParms* box, Queue queue) {
+  if (!box || box->srcArray || box->dstArray) return lastError = cudaErrorInvalidValue;
+  return copy(rowsOf(box->dstPtr, box->dstPos), rowsOf(box->srcPtr, box->srcPos), box->extent, box->kind, queue);
 }
 
 // `direction` is the one between host and device that suits the call.
@@ -68,7 +65,7 @@ inline cudaError_t copySymbol(cudaMemcpyKind direction, const void* symbol, size
 }
 
 inline cudaError_t fill(Rows to, int value, cudaExtent extent, cudaStream_t stream) {
-  return callOn(stream, [&](Runtime& runtime) {
+  cudaError_t code = callOn(stream, [&](Runtime& runtime) {
     if (isEmpty(extent)) return cudaSuccess;
     unsigned char* target = resolve(runtime, to, extent, true);
     if (!target || (extent.height > 1 && extent.width > to.pitch)) return cudaErrorInvalidValue;
@@ -77,6 +74,7 @@ inline cudaError_t fill(Rows to, int value, cudaExtent extent, cudaStream_t stre
     }
     return cudaSuccess;
   });
+  return driver::filled("cudaMemset", code, to, value, extent, stream);
 }
 
 }  // namespace warpgrade::runtime
@@ -85,28 +83,31 @@ inline cudaError_t fill(Rows to, int value, cudaExtent extent, cudaStream_t stre
 #define UNPACK(...) __VA_ARGS__
 #define WITH_ASYNC(name, parameters, body)                                                \
   cudaError_t name parameters {                                                           \
-    cudaStream_t stream = nullptr;                                                        \
+    Queue queue;                                                                          \
     return body;                                                                          \
   }                                                                                       \
-  cudaError_t name##Async(UNPACK parameters, cudaStream_t stream) { return body; }        \
+  cudaError_t name##Async(UNPACK parameters, cudaStream_t stream) {                       \
+    Queue queue{stream, true};                                                            \
+    return body;                                                                          \
+  }                                                                                       \
   ALSO(name, _ptds);                                                                      \
   ALSO(name##Async, _ptsz);
 
 extern "C" {
 
-WITH_ASYNC(cudaMemcpy, (void* to, const void* from, size_t bytes, cudaMemcpyKind kind), copy({to}, {from}, {bytes, 1, 1}, kind, stream))
+WITH_ASYNC(cudaMemcpy, (void* to, const void* from, size_t bytes, cudaMemcpyKind kind), copy({to}, {from}, {bytes, 1, 1}, kind, queue))
 WITH_ASYNC(cudaMemcpy2D, (void* to, size_t toPitch, const void* from, size_t fromPitch, size_t width, size_t rows, cudaMemcpyKind kind),
-           copy({to, toPitch}, {from, fromPitch}, {width, rows, 1}, kind, stream))
-WITH_ASYNC(cudaMemcpy3D, (const cudaMemcpy3DParms* box), copyBox(box, stream))
+           copy({to, toPitch}, {from, fromPitch}, {width, rows, 1}, kind, queue))
+WITH_ASYNC(cudaMemcpy3D, (const cudaMemcpy3DParms* box), copyBox(box, queue))
 WITH_ASYNC(cudaMemcpyPeer, (void* to, int toDevice, const void* from, int fromDevice, size_t bytes),
-           toDevice || fromDevice ? lastError = cudaErrorInvalidDevice : copy({to}, {from}, {bytes, 1, 1}, cudaMemcpyDeviceToDevice, stream))
+           toDevice || fromDevice ? lastError = cudaErrorInvalidDevice : copy({to}, {from}, {bytes, 1, 1}, cudaMemcpyDeviceToDevice, queue))
 WITH_ASYNC(cudaMemcpyToSymbol, (const void* symbol, const void* from, size_t bytes, size_t offset, cudaMemcpyKind kind),
-           copySymbol(cudaMemcpyHostToDevice, symbol, offset, from, bytes, kind, stream))
+           copySymbol(cudaMemcpyHostToDevice, symbol, offset, from, bytes, kind, queue.stream))
 WITH_ASYNC(cudaMemcpyFromSymbol, (void* to, const void* symbol, size_t bytes, size_t offset, cudaMemcpyKind kind),
-           copySymbol(cudaMemcpyDeviceToHost, symbol, offset, to, bytes, kind, stream))
-WITH_ASYNC(cudaMemset, (void* to, int value, size_t bytes), fill({to}, value, {bytes, 1, 1}, stream))
-WITH_ASYNC(cudaMemset2D, (void* to, size_t pitch, int value, size_t width, size_t rows), fill({to, pitch}, value, {width, rows, 1}, stream))
-WITH_ASYNC(cudaMemset3D, (cudaPitchedPtr to, int value, cudaExtent extent), fill(rowsOf(to), value, extent, stream))
+           copySymbol(cudaMemcpyDeviceToHost, symbol, offset, to, bytes, kind, queue.stream))
+WITH_ASYNC(cudaMemset, (void* to, int value, size_t bytes), fill({to}, value, {bytes, 1, 1}, queue.stream))
+WITH_ASYNC(cudaMemset2D, (void* to, size_t pitch, int value, size_t width, size_t rows), fill({to, pitch}, value, {width, rows, 1}, queue.stream))
+WITH_ASYNC(cudaMemset3D, (cudaPitchedPtr to, int value, cudaExtent extent), fill(rowsOf(to), value, extent, queue.stream))
 
 cudaError_t cudaGetSymbolAddress(void** address, const void* symbol) {
   return call([&](Runtime& runtime) {

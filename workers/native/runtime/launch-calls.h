@@ -46,11 +46,26 @@ inline cudaError_t settle(Runtime& runtime, const std::string& symbol, const cpu
   return cudaSuccess;
 }
 
-inline cpu::Result execute(Runtime& runtime, const cpu::Kernel& kernel, cpu::Launch& launch, void** arguments) {
+inline std::string pack(const cpu::Kernel& kernel, void** arguments) {
+  std::string packed;
   for (auto& parameter : kernel.parameters) {
-    launch.parameters.resize(std::max(launch.parameters.size(), parameter.offset + parameter.bytes));
-    memcpy(launch.parameters.data() + parameter.offset, *arguments++, parameter.bytes);
+    packed.resize(std::max(packed.size(), parameter.offset + parameter.bytes));
+    memcpy(packed.data() + parameter.offset, *arguments++, parameter.bytes);
   }
+  return packed;
+}
+
+// Adds the kernel's name and arguments, for the recorder.
+inline void describe(const void* host, void** arguments, driver::Launch& launch) {
+  std::lock_guard guard(Runtime::get().lock);
+  const Function* function = Runtime::get().function(host);
+  if (function) launch.kernel = function->symbol;
+  if (function && function->kernel && arguments) launch.parameters = pack(*function->kernel, arguments);
+}
+
+inline cpu::Result execute(Runtime& runtime, const cpu::Kernel& kernel, cpu::Launch& launch, void** arguments) {
+  std::string packed = pack(kernel, arguments);
+  launch.parameters.assign(packed.begin(), packed.end());
   launch.budget = runtime.budget;
   // The recorder's watchdog is set for a GPU's speed. Here the budget bounds a launch instead.
   unsigned watchdog = alarm(0);
@@ -98,7 +113,11 @@ cudaError_t cudaLaunchKernelExC(const cudaLaunchConfig_t* config, const void* ho
     if (config->attrs[i].id == cudaLaunchAttributeClusterDimension) return lack("cudaLaunchKernelExC");
     if (config->attrs[i].id == cudaLaunchAttributeCooperative) cooperative = config->attrs[i].val.cooperative;
   }
-  return launch(host, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes, config->stream, cooperative);
+  warpgrade::driver::Launch described{"", config->gridDim, config->blockDim, config->dynamicSmemBytes, config->stream, cooperative};
+  describe(host, arguments, described);
+  return warpgrade::driver::launching("cudaLaunchKernelExC", described, [&] {
+    return launch(host, config->gridDim, config->blockDim, arguments, config->dynamicSmemBytes, config->stream, cooperative);
+  });
 }
 
 }  // extern "C"

@@ -1,5 +1,6 @@
 // Stands in for the CUDA runtime on the CPU lane. It is preloaded behind the recorder, which keeps `<<<…>>>`
-// configurations itself, and in front of NVIDIA's library, which is left to name and describe error codes.
+// configurations itself, and in front of NVIDIA's library, which is left to name and describe error codes. It is also
+// this lane's driver, and tells the recorder of the work that comes by calls which the recorder does not intercept.
 //
 //   WARPGRADE_IMAGES=<a:b:…>     the program's engine images
 //   WARPGRADE_DEVICE=<k=v …>     the modelled device; see device.h

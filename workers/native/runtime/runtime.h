@@ -5,6 +5,7 @@
 #include <mutex>
 #include <utility>
 
+#include "../driver-events.h"
 #include "allocations.h"
 #include "device.h"
 #include "lane-notes.h"
@@ -159,6 +160,7 @@ cudaError_t answer(Out* out, const Value& value) {
 
 // Answers a call that the stand-in cannot serve.
 inline cudaError_t lack(const char* function) {
+  driver::unfollowed(function);
   return query([&](Runtime& runtime) {
     runtime.notes.unsupported("-", function);
     return cudaErrorNotSupported;

@@ -82,12 +82,14 @@ cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned
 // Callbacks run outside the lock, since one may wait for a thread that is making a call.
 cudaError_t cudaStreamAddCallback(cudaStream_t stream, cudaStreamCallback_t callback, void* data, unsigned flags) {
   cudaError_t code = callOn(stream, [&](Runtime&) { return validIf(callback && !flags); });
+  warpgrade::driver::unfollowed("cudaStreamAddCallback");
   if (code == cudaSuccess) callback(stream, cudaSuccess, data);
   return code;
 }
 
 cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void* data) {
   cudaError_t code = callOn(stream, [&](Runtime&) { return validIf(function); });
+  warpgrade::driver::unfollowed("cudaLaunchHostFunc");
   if (code == cudaSuccess) function(data);
   return code;
 }
@@ -95,7 +97,9 @@ cudaError_t cudaLaunchHostFunc(cudaStream_t stream, cudaHostFn_t function, void*
 cudaError_t cudaEventCreate(cudaEvent_t* event) { return createEvent(event, 0); }
 cudaError_t cudaEventCreateWithFlags(cudaEvent_t* event, unsigned flags) { return createEvent(event, flags); }
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) { return record(event, stream); }
-cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) { return record(event, stream); }
+cudaError_t cudaEventRecordWithFlags(cudaEvent_t event, cudaStream_t stream, unsigned) {
+  return warpgrade::driver::recorded("cudaEventRecordWithFlags", record(event, stream), event, stream);
+}
 
 cudaError_t cudaEventSynchronize(cudaEvent_t event) {
   return call([&](Runtime& runtime) { return check(runtime, event); });

@@ -3,9 +3,8 @@ import { bytesOf, decoders, type ElementType } from '../../core/tasks/element.ts
 import type { TrialBuffer, TrialCopy, TrialLaunch } from '../lanes/lane.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import { splitSignature } from '../observe/signature.ts';
-import type { Checked } from './checks.ts';
 
-const typeNames: Record<ElementType, string> = {
+export const typeNames: Record<ElementType, string> = {
   f16: '__half',
   f32: 'float',
   f64: 'double',
@@ -20,9 +19,12 @@ const typeNames: Record<ElementType, string> = {
 };
 
 /** These come before the student's code, whose macros could otherwise change them. */
-const helpers = `#include <cmath>
+const helpers = `#include <chrono>
+#include <cmath>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
+#include <thread>
 #include <vector>
 
 template <class T> T* caseArray(size_t count) {
@@ -38,17 +40,23 @@ template <class T, class Variable> T* caseVariable(Variable& variable) {
   return static_cast<T*>(device);
 }
 
-template <class T, class Formula> void caseFill(T* device, size_t count, Formula element) {
+template <class T, class Formula> std::vector<T> caseHost(size_t count, Formula element) {
   std::vector<T> host(count);
   for (size_t i = 0; i < count; i++) host[i] = T(element(i));
-  cudaMemcpy(device, host.data(), count * sizeof(T), cudaMemcpyHostToDevice);
+  return host;
 }
+
+template <class T, class Formula> void caseFill(T* device, size_t count, Formula element) {
+  cudaMemcpy(device, caseHost<T>(count, element).data(), count * sizeof(T), cudaMemcpyHostToDevice);
+}
+
+inline void caseSleep() { std::this_thread::sleep_for(std::chrono::seconds(1)); }
 
 template <class T> T caseStruct(std::vector<unsigned long long> words) { return *reinterpret_cast<T*>(words.data()); }
 
-template <class T> int caseCheck(const char* what, T* device, size_t from, size_t to, size_t step, double expected) {
+template <class T> int caseCheck(const char* what, T* array, size_t from, size_t to, size_t step, double expected) {
   std::vector<T> host(to);
-  cudaError_t error = cudaMemcpy(host.data(), device, to * sizeof(T), cudaMemcpyDeviceToHost);
+  cudaError_t error = cudaMemcpy(host.data(), array, to * sizeof(T), cudaMemcpyDefault);
   if (error != cudaSuccess) puts(cudaGetErrorString(error));
   double actual = 0;
   for (size_t i = from; i < to; i += step) actual += double(host[i]);
@@ -58,9 +66,9 @@ template <class T> int caseCheck(const char* what, T* device, size_t from, size_
 }`;
 
 /** Names from the student's files go into source text and a command, so anything unusual means no failing case. */
-const isPlainPath = (path: string): boolean => /^[\p{L}\d_][\p{L}\d_ ./+-]*$/u.test(path);
+export const isPlainPath = (path: string): boolean => /^[\p{L}\d_][\p{L}\d_ ./+-]*$/u.test(path);
 
-const arrayName = (buffer: number): string => `array${buffer + 1}`;
+export const arrayName = (buffer: number): string => `array${buffer + 1}`;
 const withoutAnonymous = (text: string): string => text.replaceAll('(anonymous namespace)::', '');
 const valueAt = (bytes: Buffer, at: number, type: ElementType): number =>
   decoders[type](new DataView(bytes.buffer, bytes.byteOffset, bytes.length), at);
@@ -72,7 +80,7 @@ function variableName(symbol: string): string {
   return (symbol.startsWith('_Z') && own?.[2]) || symbol;
 }
 
-function arrayLines(buffer: TrialBuffer, index: number): string[] {
+export function arrayLines(buffer: TrialBuffer, index: number): string[] {
   const { pattern, symbol, type } = buffer;
   const name = arrayName(index);
   const typeName = typeNames[type];
@@ -113,7 +121,7 @@ function argumentOf(step: TrialLaunch, kernel: Kernel, position: number, declare
   return `caseStruct<${withoutAnonymous(declared ?? '')}>({${words.join(', ')}})`;
 }
 
-function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[]): string {
+export function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[], stream?: string): string {
   if (step.kind === 'copy') {
     const { to, from, bytes } = step;
     return `cudaMemcpy(${arrayName(to.buffer)}, ${arrayName(from.buffer)}, ${bytes}, cudaMemcpyDeviceToDevice);`;
@@ -122,40 +130,30 @@ function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[]): string {
   if (!kernel) throw new Error(`A trial launches ${step.symbol}, which its sequence does not hold`);
   const { callee, types } = splitSignature(kernel.signature);
   const passed = kernel.parameters.map((_, position) => argumentOf(step, kernel, position, types[position]));
-  const shape = `dim3(${step.grid.join(', ')}), dim3(${step.block.join(', ')}), ${step.sharedBytes}`;
+  const shape = `dim3(${step.grid.join(', ')}), dim3(${step.block.join(', ')}), ${step.sharedBytes}${stream ? `, ${stream}` : ''}`;
   return `${withoutAnonymous(callee)}<<<${shape}>>>(${passed.join(', ')});`;
 }
 
-function checkLine({ reading, sizes, probe }: Checked, index: number): string | undefined {
-  const { result } = reading.at(sizes);
-  const output = probe?.replayed.outputs.get(reading.output.buffer);
-  if (!probe || !output) return undefined;
-  const array = arrayName(reading.output.buffer);
-  if (result.kind === 'elements') {
-    const expected = result.expected(probe.prepared.data)(index);
-    const range = `${index}, ${index + 1}, 1`;
-    return expected ? `return caseCheck("${array}[${index}]", ${array}, ${range}, ${expected.value});` : undefined;
-  }
-  const { from, to, stride } = result.slots;
-  // An input that is summed in place still holds data beyond the partial sums.
-  const end = reading.data.includes(reading.output) ? Math.min(to, Math.max(output.lastChanged, from) + 1) : to;
-  const expected = result.expected(probe.prepared.data).value;
-  return `return caseCheck("total(${array})", ${array}, ${from}, ${end}, ${stride}, ${expected});`;
+/** What is printed and compared: one element, or the total of every `step`-th in a range. */
+export interface CheckedPart {
+  label: string;
+  from: number;
+  to: number;
+  step: number;
+  expected: number;
 }
 
-/**
- * A program that repeats a failed trial on the student's own source, and checks element `index`. `sources` are the
- * files of the kernel's program. `{name}` stands for the name that the file is given.
- */
-export function failingCaseSource(failed: Checked, index: number, sources: string[]): string | undefined {
-  const kernels = failed.binding.sequence.launches.map(({ kernel }) => kernel);
-  const files = [...new Set(kernels.map(({ place }) => place.file ?? ''))];
-  const folders = [...new Set(sources.map(posix.dirname))].filter(isPlainPath);
-  const trial = failed.probe?.prepared.trial;
-  const check = checkLine(failed, index);
-  if (!trial || !check || !files.every(isPlainPath)) return undefined;
+export const checkLine = (array: string, { label, from, to, step, expected }: CheckedPart): string =>
+  `return caseCheck("${label}", ${array}, ${from}, ${to}, ${step}, ${expected});`;
 
-  const body = [...trial.buffers.flatMap(arrayLines), ...trial.steps.map((step) => stepLine(step, kernels)), check];
+/**
+ * A program whose `main` is `body`, and which includes the source of `kernels`. `sources` are the files of their
+ * program. `{name}` stands for the name that the file is given.
+ */
+export function caseSource(body: string[], kernels: Kernel[], sources: string[]): string | undefined {
+  const files = [...new Set(kernels.map(({ place }) => place.file ?? ''))];
+  if (!files.every(isPlainPath)) return undefined;
+  const folders = [...new Set(sources.map(posix.dirname))].filter(isPlainPath);
   // The student's `main` is dropped by the linker, together with whatever it needs from other files.
   const options = [
     ...folders.map((folder) => `-I"${folder}"`),
