@@ -21,7 +21,7 @@ const entrySchema = z.strictObject({
 });
 export type LabelledReport = z.infer<typeof entrySchema> & { name: string; pdf: string };
 
-export const batches = ['development', 'second', 'third', 'fourth', 'fifth'] as const;
+export const batches = ['development', 'second', 'third', 'fourth', 'fifth', 'sixth'] as const;
 const folder = join(packageRoot, 'test/reports');
 
 export function labelledReports(batch: (typeof batches)[number]): LabelledReport[] {
