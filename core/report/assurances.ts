@@ -23,7 +23,8 @@ const assurances = [
       'divergence free|free (of|from) (warp |branch )?divergence',
       'no (se )?(observ|detect|encontr|apreci)(a|o|e|amos) (ninguna )?divergencia',
       'divergence is not an? (issue|problem|concern)|divergencia no es (un )?problema',
-      '(ninguno?|none of) (\\w+ ){1,4}(divergencia|divergence|diverges?)',
+      // An aside between commas may part the subject from its verb.
+      '(ninguno?|none of) (\\w+ ){1,4}(\\w*,[^,;]{3,40}, (\\w+ ){0,2})?(divergencia|divergence|diverges?)',
       'does not diverge|no diverge',
       'divergenc(e|ia) (\\w+ ){1,5}(negligible|absent|non existent|insignifican|despreciable|inexistente|nula\\b|minim(al|a)\\b)',
       '(negligible|zero) (warp |branch )?divergence|divergencia (despreciable|nula)',
@@ -41,13 +42,15 @@ const narrows =
 const fullOccupancy = anyOf(
   '\\bfull (theoretical )?occupancy',
   'ocupa(ncia|cion) (teorica )?(es )?(completa|total|plena)',
+  // The one figure that students spell out.
+  '(?<=th?eor[^\\d,;]{0,40})\\b(cien por cien(to)?|hundred per cent)',
 );
 
 /** "Full occupancy in theory" gives the theoretical figure in words. It is too loose to be held against anyone. */
 export function fullOccupancyClaims(sentence: Sentence): Claim[] {
   const { folded, text, context } = sentence;
   const [span] = spansOf(fullOccupancy, folded);
-  if (!span || !/th?eor|\d/.test(folded)) return [];
+  if (!span || !/th?eor|\d/.test(folded) || !/ocupa|occupan/.test(folded)) return [];
   const figure = { quote: excerpt(text, span.start), written: text.slice(span.start, span.end), values: [100] };
   return [
     draftClaim('theoretical-occupancy', context, { ...figure, ...subjectOf(sentence, span, [span]), unsure: true }),

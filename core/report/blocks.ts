@@ -3,6 +3,7 @@ import { type Cell, type Line, linesOf, textOf } from './lines.ts';
 import { soleQuantity } from './numbers.ts';
 import { around, median, middleOf, overlapAcross, type Page, type Picture, widthOf } from './page.ts';
 import { fold } from './text.ts';
+import { withoutUntickedOptions } from './tick-boxes.ts';
 
 interface Placed {
   page: number;
@@ -90,11 +91,12 @@ function rowsOf(lines: Line[]): Cell[][] {
 }
 
 function toParagraph(lines: Line[], bodySize: number, placed: Placed): Paragraph {
-  const text = lines
+  const joined = lines
     .map(({ words }) => textOf(words))
     .join('\n')
     .replace(/(?<=\p{L})-\n(?=\p{Ll})/gu, '')
     .replaceAll('\n', ' ');
+  const text = withoutUntickedOptions(joined);
   const words = lines.flatMap((line) => line.words);
   const isLarge = words.length <= 16 && lines.every(({ size }) => size > 1.12 * bodySize);
   const isShort = lines.length === 1 && words.length <= 7 && !/\d$|: \S|=|^[•◦▪●*–-]/.test(text);

@@ -4,6 +4,7 @@ import { threadsIn } from '../scoring/figures.ts';
 import { type Check, confirmed, contradicted, distanceBetween, open } from './check.ts';
 import * as occupancy from './occupancy-checks.ts';
 import { usedDefaultSizes } from './problem-size.ts';
+import { isPastedRow } from './profiler-output.ts';
 import type { Claim, ClaimKind, Report } from './report.ts';
 import { type Measured, outlookOf, registersOf, type Target, targetsOf } from './targets.ts';
 import * as traffic from './traffic-checks.ts';
@@ -157,7 +158,7 @@ function checkClaim(claim: Claim, report: Report, evidence: Evidence, measured: 
   if (isImpossible && !claim.aside)
     return { ...contradicted('impossible', ceiling === 100 + occupancy.overshoot ? 100 : ceiling), isBound: true };
   // Theory blames registers or shared memory. Whoever names the warps is speaking of their own kernels.
-  const blamesWarps = claim.kind === 'limiter' && claim.resource === 'warps' && claim.unsure;
+  const blamesWarps = claim.kind === 'limiter' && claim.resource === 'warps';
   if (claim.aside && claim.kernels.length === 0 && kernelChecks[claim.kind] && !blamesWarps) return open('aside');
 
   const check = againstMeasurements(claim, report, evidence, measured);
@@ -201,6 +202,19 @@ function triesOthers({ kind, kernels, threads }: Claim, all: CheckedClaim[]): bo
   );
 }
 
+/**
+ * ncu's Occupancy section does not give the block size, but its limit by warps follows from that size alone. Where that
+ * limit is not ours, the student captured a launch with other blocks.
+ */
+function isOfAnotherLaunch(claim: Claim, all: CheckedClaim[]): boolean {
+  const hasNoBlockSize = ({ threads, quote }: Claim): boolean => threads === null && isPastedRow(quote);
+  const followsBlockSize = claim.kind === 'block-limit' || claim.kind === 'theoretical-occupancy';
+  if (!followsBlockSize || !hasNoBlockSize(claim)) return false;
+  return all
+    .filter((other) => other.kind === 'block-limit' && other.resource === 'warps' && other.page === claim.page)
+    .some((limit) => hasNoBlockSize(limit) && limit.check.verdict === 'contradicted');
+}
+
 /** A guess has to agree with our figure. We have no figure for another card's occupancy or for a cost in time. */
 function isWorthKeeping({ guessed, kind, check }: CheckedClaim): boolean {
   if (!guessed || check.verdict === 'confirmed') return true;
@@ -219,6 +233,7 @@ export function checkClaims(report: Report, evidence: Evidence): CheckedClaim[] 
   return checked.filter(isWorthKeeping).map((claim) => {
     if (claim.check.verdict !== 'contradicted') return claim;
     if (claim.unsure) return { ...claim, check: excused(claim.check, 'unsure') };
-    return triesOthers(claim, checked) ? { ...claim, check: excused(claim.check, 'aside') } : claim;
+    const isTrial = triesOthers(claim, checked) || isOfAnotherLaunch(claim, checked);
+    return isTrial ? { ...claim, check: excused(claim.check, 'aside') } : claim;
   });
 }

@@ -1,9 +1,10 @@
 import { type Block, launchShapes, type Paragraph } from './blocks.ts';
 import { type Context, otherVersion } from './draft.ts';
 import { type FindKernels, kernelsOf } from './kernel-names.ts';
+import { profilerRow } from './profiler-output.ts';
 import { splitSentences } from './sentence.ts';
 import { passagesOf, questionEnding } from './set-text.ts';
-import { anyOf, fold } from './text.ts';
+import { fold } from './text.ts';
 import { speaksOfWhatIf } from './what-if.ts';
 
 type Subject = Pick<Context, 'kernels' | 'aside' | 'threads' | 'blocks'>;
@@ -13,15 +14,6 @@ const foldedText = (block: Block | undefined): string => (block && block.type !=
 
 export const isCaption = (block: Block | undefined): boolean =>
   /^(fig(ura|ure|\.)|tabla|table|cuadro|captura|screenshot|imagen|listado|listing) ?\d/.test(foldedText(block));
-
-/** Words that only a profiler writes this way. */
-export const profilerRow = anyOf(
-  '\\w__\\w',
-  'block limit',
-  '(theoretical|achieved) (occupancy|active)',
-  'registers per thread',
-  '(gld|gst|branch) efficiency',
-);
 
 export function subjectNamedIn(folded: string, findKernels: FindKernels): Subject | null {
   const mentions = findKernels(folded);

@@ -1,9 +1,9 @@
 import type { Evidence } from '../evidence.ts';
 import { assuranceClaims, fullOccupancyClaims } from './assurances.ts';
-import { type Block, blocksOf, type Paragraph } from './blocks.ts';
+import { type Block, blocksOf, type Paragraph, type Table } from './blocks.ts';
 import { closingOf } from './closing.ts';
 import { withChangesAside } from './code-changes.ts';
-import { contextsOf, isCaption, launchIn, profilerRow, subjectNamedIn } from './contexts.ts';
+import { contextsOf, isCaption, launchIn, subjectNamedIn } from './contexts.ts';
 import { type Context, draftClaim, otherVersion } from './draft.ts';
 import { figureClaims } from './figure-claims.ts';
 import { type FindKernels, kernelFinder } from './kernel-names.ts';
@@ -11,7 +11,8 @@ import { limiterClaims } from './limiter-claims.ts';
 import { reportLimits } from './limits.ts';
 import { headsOmission, withoutOmissions } from './omissions.ts';
 import type { Page, Picture } from './page.ts';
-import { type Claim, type MakeUp, type Report, type Statement, topics } from './report.ts';
+import { isPastedRow, isProgressLine, profilerRow } from './profiler-output.ts';
+import { type Claim, type MakeUp, type Report, type Statement, type Topic, topics } from './report.ts';
 import { type Sentence, splitSentences, toSentence } from './sentence.ts';
 import { isSetText, passagesOf } from './set-text.ts';
 import { withKeyTermsRespelled } from './spelling.ts';
@@ -20,6 +21,7 @@ import { readTable } from './table-claims.ts';
 import { excerpt, fold } from './text.ts';
 import { gpusUsedIn } from './used-gpus.ts';
 import { speaksOfWhatIf, variesResources, withWhatIfsAside } from './what-if.ts';
+import { wordedCellClaims } from './worded-cells.ts';
 
 interface Reading {
   block: Block;
@@ -57,6 +59,11 @@ function sentencesOf(paragraph: Paragraph, opening: Context, findKernels: FindKe
   });
 }
 
+/** The block is a profiler's output: it follows ncu's opening line, or shows it by its own rows. */
+function isProfilers(block: Block, context: Context): boolean {
+  return context.blocks !== null || (block.type === 'table' && passagesOf(block).some(isPastedRow));
+}
+
 /** The topics that a block treats. */
 function mentionsOf(block: Block, context: Context): Statement[] {
   const passages = withoutOmissions(passagesOf(block));
@@ -64,25 +71,37 @@ function mentionsOf(block: Block, context: Context): Statement[] {
   if (block.type === 'table' && passages.every((row) => !/\d/.test(row) && row.length < longestTickedRow)) return [];
   const mentions = passages.flatMap((text) => mentionsIn(text, fold(text), block.page));
   // ncu prints its block limits whether or not the student looks at them.
-  return context.blocks === null ? mentions : mentions.filter(({ kind }) => kind !== 'resources');
+  return isProfilers(block, context) ? mentions.filter(({ kind }) => kind !== 'resources') : mentions;
 }
 
-function readBlock(block: Block, context: Context, findKernels: FindKernels): Reading {
+/** A paragraph or an item that raises no topic of its own goes on with those of the one before. */
+function topicsLeftBy(previous: Block | undefined, context: Context): Topic[] {
+  const mentions = previous?.type === 'paragraph' && context.asked === '' ? mentionsOf(previous, context) : [];
+  return topics.filter((topic) => mentions.some(({ kind }) => kind === topic));
+}
+
+function readTableBlock(table: Table, context: Context, findKernels: FindKernels): Reading {
+  const isOwn = !isProfilers(table, context);
+  const rows = passagesOf(table);
+  const { claims: bare, compares } = readTable(table, context, findKernels);
+  const claims = isOwn ? [...bare, ...wordedCellClaims(table, context, findKernels)] : bare;
+  const isWhatIf = context.whatIf || speaksOfWhatIf(fold(rows.join(' '))) || variesResources(claims);
+  // A row with a number may hold a proposal. One without is as likely to be the rubric's.
+  const ownRows = isOwn ? rows.slice(0, reportLimits.tableCells).filter((row) => /\d/.test(row)) : [];
+  const own = ownRows.flatMap((row) => statementsIn(toSentence(row, context, findKernels), []));
+  return {
+    block: table,
+    compares,
+    statements: [...mentionsOf(table, context), ...own],
+    claims: withWhatIfsAside(claims, isWhatIf),
+  };
+}
+
+/** `previous` is the block before, whose topics a paragraph may carry on. */
+function readBlock(block: Block, context: Context, findKernels: FindKernels, previous: Block | undefined): Reading {
+  if (block.type === 'table') return readTableBlock(block, context, findKernels);
   const mentions = mentionsOf(block, context);
   const reading: Reading = { block, claims: [], statements: mentions, compares: false };
-  if (block.type === 'table') {
-    const { claims, compares } = readTable(block, context, findKernels);
-    const isWhatIf = context.whatIf || speaksOfWhatIf(fold(passagesOf(block).join(' '))) || variesResources(claims);
-    // A row with a number may hold a proposal. One without is as likely to be the rubric's.
-    const rows =
-      context.blocks === null
-        ? passagesOf(block)
-            .slice(0, reportLimits.tableCells)
-            .filter((row) => /\d/.test(row))
-        : [];
-    const own = rows.flatMap((row) => statementsIn(toSentence(row, context, findKernels), []));
-    return { ...reading, compares, statements: [...mentions, ...own], claims: withWhatIfsAside(claims, isWhatIf) };
-  }
 
   const threads = launchIn(block, findKernels)?.threads;
   if (threads) {
@@ -94,9 +113,10 @@ function readBlock(block: Block, context: Context, findKernels: FindKernels): Re
     };
     return { ...reading, claims: [draftClaim('block-size', context, size)] };
   }
+  if (isProgressLine(block.text)) return reading;
   const sentences = sentencesOf(block, context, findKernels);
   // ncu's own advice is not the student's analysis.
-  const isOwn = context.blocks === null;
+  const isOwn = !isProfilers(block, context);
   const claims = sentences.flatMap((each) =>
     withWhatIfsAside(
       [
@@ -108,17 +128,14 @@ function readBlock(block: Block, context: Context, findKernels: FindKernels): Re
       each.context.whatIf || speaksOfWhatIf(each.folded),
     ),
   );
-  const raised = topics.filter(
+  const ownTopics = topics.filter(
     (topic) =>
       claims.some((claim) => claim.topic === topic && !claim.guessed) || mentions.some(({ kind }) => kind === topic),
   );
+  const raised = ownTopics.length > 0 || block.type === 'heading' ? ownTopics : topicsLeftBy(previous, context);
   const own = isOwn ? sentences.flatMap((each) => statementsIn(each, raised)) : [];
   return { ...reading, claims: withChangesAside(claims, fold(block.text)), statements: [...mentions, ...own] };
 }
-
-/** A row as a profiler prints it, with a metric's own name or a column of units. A student's table has neither. */
-const isPastedRow = (text: string): boolean =>
-  profilerRow.test(fold(text)) && /\w_\w.*\d%?$| (%|block|warp|\w+\/\w+) [\d.,]+$/.test(text);
 
 function makeUpOf(pages: Page[], readings: Reading[]): MakeUp {
   const pictures = pages.flatMap((page) => page.pictures);
@@ -157,7 +174,7 @@ export function extract(pages: Page[], evidence: Evidence): Pick<Report, 'gpus' 
   const findKernels = kernelFinder(evidence);
   const contexts = contextsOf(blocks, findKernels);
   const readings = blocks.flatMap((block, i) =>
-    contexts[i] && !headsOmission(blocks, i) ? readBlock(block, contexts[i], findKernels) : [],
+    contexts[i] && !headsOmission(blocks, i) ? readBlock(block, contexts[i], findKernels, blocks[i - 1]) : [],
   );
   const claims = new Map(readings.flatMap((reading) => reading.claims).map((claim) => [JSON.stringify(claim), claim]));
   const counts = new Map<string, number>();

@@ -7,6 +7,7 @@ import type { Claim, ClaimKind, Topic } from './report.ts';
 import { isImagined, type Sentence, subjectOf } from './sentence.ts';
 import { excerpt, overlaps, type Span } from './text.ts';
 import { topicInHand } from './topic-in-hand.ts';
+import { wasteWords } from './waste.ts';
 
 const warpSize = 32;
 const sectorBytes = 32;
@@ -43,8 +44,6 @@ function kindsFor(quantity: Quantity, topic: Topic | undefined, after: string, h
   return kinds;
 }
 
-const waste = /wast|throws? away|discard|exces+iv|unused|desperdici|desaprovech|\btira|sobran/;
-
 type Guess = Pick<Claim, 'kind' | 'values'>;
 
 /** A share that is given as a part of a whole, or by what is left over. */
@@ -54,7 +53,7 @@ function shareWorkedOut({ values, unit, hasDecimals }: Quantity, before: string,
   if (/\b32 (bytes|b)\b\D*$/.test(before) && hasDecimals && unit !== 'percent')
     return { kind: 'load-efficiency', values: shareOf(sectorBytes) };
   // "It throws away 18.5 % of what it loads."
-  if (unit === 'percent' && waste.test(`${before.slice(-30)} ${after.slice(0, 40)}`))
+  if (unit === 'percent' && wasteWords.test(`${before.slice(-30)} ${after.slice(0, 40)}`))
     return { kind: 'load-efficiency', values: values.map((wasted) => 100 - wasted) };
   // "38.6 of 48 warps."
   const slots = /^ (?:warps (?:\w+ )?)?(?:de|of|out of|\/) (?:los |the )?(32|48|64)\b/.exec(after)?.[1];

@@ -143,14 +143,30 @@ const definesTerm = anyOf(
 /** A sentence that names this many resources, and gives no figure, lists the ones that there are. */
 const wholeList = 3;
 
+/** The part of the sentence, between commas or conjunctions, in which a resource is named. */
+function partAround(folded: string, { start }: Span): string {
+  const breaks = spansOf(partBreak, folded);
+  const from = breaks.findLast(({ end }) => end <= start)?.end ?? 0;
+  return folded.slice(from, breaks.find((each) => each.start > start)?.start);
+}
+
 /** The resources in a part of the sentence that does not rule them out. */
 function resourcesNotDismissed(folded: string): (Span & { resource: Resource })[] {
-  const breaks = spansOf(partBreak, folded);
-  return resourcesIn(folded).filter(({ start }) => {
-    const from = breaks.findLast(({ end }) => end <= start)?.end ?? 0;
-    const part = folded.slice(from, breaks.find((each) => each.start > start)?.start);
+  return resourcesIn(folded).filter((span) => {
+    const part = partAround(folded, span);
     return !negation.test(part) && !dismisses.test(part) && !aboutSpeed.test(part);
   });
+}
+
+/** "It is not the…", with nothing between the denial and the resource. */
+const isNotIt = /(\b(is|was)( not|n.t)|.s not|\b(neither|nor|ni|(no|tampoco) (es|son|eran?)))( (the|el|la|los))? $/;
+
+/** "It isn't registers and it isn't shared memory" rules both out, and needs no word of limiting. */
+function bothRuledOut({ folded }: Sentence): Named[] {
+  const denied = resourcesIn(folded).filter(({ start }) => isNotIt.test(folded.slice(0, start)));
+  const has = (wanted: Resource): boolean => denied.some(({ resource }) => resource === wanted);
+  if (!has('registers') || !has('shared-memory') || !/\d/.test(folded)) return [];
+  return denied.map((each) => ({ ...each, denied: true, undecided: false }));
 }
 
 /**
@@ -206,7 +222,7 @@ export function limiterClaims(sentence: Sentence): Claim[] {
     ...spansOf(leadsToResource, folded).flatMap((cue) => namedAfter(sentence, cue)),
     ...spansOf(followsResource, folded).flatMap((cue) => namedBefore(sentence, cue)),
   ]);
-  const guesses = stated.every(({ denied }) => denied) ? guessedLimiter(sentence) : [];
+  const guesses = stated.every(({ denied }) => denied) ? [...bothRuledOut(sentence), ...guessedLimiter(sentence)] : [];
   const named = firstComers([...stated.filter(({ undecided }) => !undecided), ...guesses]);
   const claims = named.map((each) =>
     draftClaim(each.denied ? 'not-limiter' : 'limiter', context, {

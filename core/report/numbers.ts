@@ -49,7 +49,7 @@ export function readingsOf(written: string): number[] {
   return /^\d[\d ]*([.,]\d{3})*[.,]\d+$/.test(written) ? [decimal] : [];
 }
 
-const shape = String.raw`\d{1,4} ?[x×] ?\d{1,4}(?: ?[x×] ?\d{1,2})?(?![.,]?\d)|\(\d{1,7}, ?\d{1,5}, ?\d{1,5}\)|(?<=(?:size|dim|block|bloque) ?)\(\d{1,4}, ?\d{1,4}\)`;
+const shape = String.raw`\d{1,4} ?[x×*] ?\d{1,4}(?: ?[x×*] ?\d{1,2})?(?![.,]?\d)|\(\d{1,7}, ?\d{1,5}, ?\d{1,5}\)|(?<=(?:size|dim|block|bloque) ?)\(\d{1,4}, ?\d{1,4}\)`;
 const number = String.raw`\d{1,3}(?: \d{3}){1,4}(?!\d)(?:[.,]\d{1,9})?|\d{1,15}(?:[.,]\d{1,15}){0,5}`;
 // Not the digits of `H100` or `sm_90`, but those at the end of words that ran together.
 const standsAlone = String.raw`(?:(?<![\w^]|\d[.,])|(?=\()|(?<=[a-z]{12})|(?<=[a-z]{2})(?=[\d.,]{1,6} ?%))`;

@@ -16,10 +16,11 @@ const lacks = anyOf(
   '(\\bnot|n.t|never) (look(ed)? (at|into)|analy[sz]ed?|cover(ed)?|stud(y|ied))\\b|\\bskipped\\b',
 );
 
-/** Said of a topic, or of a list of them: it is left for another day. */
-const leftForLater = anyOf(
-  '^[^\\d;:]*(still (to do|on (my|the|our) list)|\\b(are|is) (still )?(missing|left out|not (done|covered))|\\bqued\\w+ (\\w+ )?(pendientes?|fuera|sin hacer))\\W*$',
-);
+const notDone =
+  '(still (to do|on (my|the|our) list)|\\b(are|is) (still )?(missing|left out|not (done|covered))|\\bqued\\w+ (\\w+ )?(pendientes?|fuera|sin hacer))';
+
+/** Said of a topic or a list of them, before it or after it: it is left for another day. */
+const leftForLater = anyOf(`^[^\\d;:]*${notDone}\\W*$`, `^\\W*${notDone}:[^\\d;:]*$`);
 
 /** "I did not get to measure it" takes the thing as found, and leaves out only its figure. */
 const onlyUnmeasured = /\b(medir|cuantificar|measur(e|ing)|quantify)\b/;

@@ -11,11 +11,15 @@ export interface Sentence {
 
 const longestSentence = 700;
 
+/** A full stop after one of these ends no sentence. */
+const abbreviation = String.raw`^\d|\b(?:[Ff]ig|[Aa]vg|aprox|approx|vs|ej|e\.g|i\.e|[Oo]cup|[Mm]em|[Mm]ax)`;
+/** Some students write no capitals, so a small letter opens one too, unless the word before could be an abbreviation. */
+const opensSentence = String.raw`[^\p{Ll}]|\p{Ll}+[\p{Lu}_]|\p{Ll}{5}|(?<=(?:[\p{L}\d]{5}|[\d)%]). +)\p{Ll}`;
+const sentenceBreak = new RegExp(`(?<=[.!?])(?<!(?:${abbreviation})\\.) +(?=${opensSentence})`, 'u');
+
 export function splitSentences(paragraph: string): string[] {
   return paragraph
-    .split(
-      /(?<=[.!?])(?<!^\d\.)(?<!\b(?:[Ff]ig|[Aa]vg|aprox|approx|vs|ej|e\.g|i\.e|[Oo]cup|[Mm]em|[Mm]ax)\.) +(?=[^\p{Ll}]|\p{Ll}+[\p{Lu}_]|\p{Ll}{5})/u,
-    )
+    .split(sentenceBreak)
     .flatMap((sentence) => sentence.match(new RegExp(`.{1,${longestSentence}}(?= |$)`, 'g')) ?? []);
 }
 
@@ -24,7 +28,10 @@ export function toSentence(text: string, context: Context, findKernels: FindKern
   return { text, folded, mentions: findKernels(folded), context };
 }
 
-const clauseBreak = /;|\b(?:pero|mientras(?: que)?|aunque|sin embargo|en cambio|but|while|whereas|although|however)\b/;
+const contrasts = /\b(?:pero|mientras(?: que)?|aunque|sin embargo|en cambio|but|while|whereas|although|however)\b/;
+/** In "it gets 50 %, and I assume that…", the writer turns from the kernel to a remark of their own. */
+const turnsToWriter = /, (?:and|y) (?=(?:i|we|yo|me|nos)\b)/;
+const clauseBreak = new RegExp(`;|${contrasts.source}|${turnsToWriter.source}`);
 
 export function clauseAround({ folded }: Sentence, at: number): Span {
   const breaks = spansOf(clauseBreak, folded);

@@ -3,6 +3,7 @@ import { defaultSizeWords, otherSizeWords } from './problem-size.ts';
 import type { StatementKind, Topic } from './report.ts';
 import { conditionalMood } from './sentence.ts';
 import { anyOf } from './text.ts';
+import { wasteWords } from './waste.ts';
 import { calculatorWords } from './what-if.ts';
 
 /** The writer settles on something, or advises it. */
@@ -115,6 +116,8 @@ const namesMeans = anyOf(
 const launchBounds = anyOf('launch bound');
 const withArguments = anyOf('launch bounds?_* (of |de )?\\( \\w');
 const memoryUnits = anyOf('sector|byte|\\d b\\b|transac|segment|lineas?\\b|lines?\\b|gb/s');
+const bandwidth = anyOf('ancho de banda|bandwidth|\\bbw\\b');
+const timesMore = anyOf('(veces|times|\\d ?[x×]) (mas|more|the|el|los|as)');
 const divergenceWords = anyOf(
   'diverg|inactiv|\\bidle|ocios|\\bactiv[eo]|parad[oa]s|masked|enmascar|trabaj|\\bwork|seriali',
 );
@@ -192,17 +195,10 @@ export const recipes: Recipe[] = [
   },
   { kind: 'derivation', all: [countsBytes], on: 'coalescing' },
   { kind: 'derivation', all: [/\d\)? ?[*×·/] ?\(?\d[^=]{0,20}= ?\d/], inHand: 'coalescing', terse: true },
-  {
-    kind: 'wasted-traffic',
-    all: [
-      memoryUnits,
-      /\d/,
-      anyOf('desperdici|desaprovech|wast|unused|discard|descart|(veces|times|\\d ?[x×]) (mas|more|the|el|los|as)'),
-    ],
-    on: 'coalescing',
-  },
-  { kind: 'bandwidth-effect', all: [/\d/, anyOf('ancho de banda|bandwidth|\\bbw\\b')], terse: true, deniable: true },
-  { kind: 'bandwidth-effect', all: [anyOf('aline|align|contigu'), anyOf('ancho de banda|bandwidth')], deniable: true },
+  { kind: 'wasted-traffic', all: [memoryUnits, /\d/, anyOf(wasteWords.source, timesMore.source)], on: 'coalescing' },
+  { kind: 'wasted-traffic', all: [bandwidth, wasteWords], on: 'coalescing', deniable: true },
+  { kind: 'bandwidth-effect', all: [/\d/, bandwidth], terse: true, deniable: true },
+  { kind: 'bandwidth-effect', all: [anyOf('aline|align|contigu', wasteWords.source), bandwidth], deniable: true },
   { kind: 'bandwidth-effect', all: [/\d ?%/, /\d ?gb\/s/], inHand: 'coalescing' },
   {
     kind: 'coalescing-proposal',

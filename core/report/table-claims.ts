@@ -27,7 +27,7 @@ const notTheFigure = anyOf(
 );
 
 /** A column of what ought to come out. */
-const yardstickHeading =
+export const yardstickHeading =
   /^(valor(es)? )?(target|goal|objetivo|meta|typical|tipico|expected|esperad|referenc|recom+end|threshold|umbral)/;
 
 /** A header's cells, gathered into one stack for each column. A cell that spans several columns is in them all. */

@@ -141,6 +141,9 @@ export function byWording(quantity: Quantity, sentence: Sentence): Figure | null
     return is('shared-memory');
   if (quantity.unit === 'percent' && /^ (del|of( the| its)?) (\w+ ){0,2}(ancho de banda|bandwidth)/.test(after))
     return is('memory-throughput');
+  const fillsTheSm =
+    /\b(ocup|llen|occup|fill)\w* (\w+ ){0,2}$/.test(before) && /^ (del|of (the|an|each)) sm\b/.test(after);
+  if (quantity.unit === 'percent' && fillsTheSm) return { ...quantity, kind: 'occupancy', loose: true };
   const saysEfficient =
     /^ coalesc(ed|id[ao]s?|entes?)\b/.test(after) ||
     (/^ ef+icient/.test(after) && topicInHand(sentence, quantity.start) === 'coalescing');

@@ -1,6 +1,7 @@
 import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../grade.ts';
 import type { RequirementId } from '../messages/report-requirements.ts';
 import type { CheckedClaim } from '../report/check-claims.ts';
+import { isPastedRow } from '../report/profiler-output.ts';
 import {
   type ClaimKind,
   type MakeUp,
@@ -69,9 +70,9 @@ interface Contents {
   raises(topic: Topic): Quotation | false;
 }
 
-function raisesTopic({ kind, topic, blocks, from, check }: CheckedClaim): boolean {
+function raisesTopic({ kind, topic, blocks, from, quote, check }: CheckedClaim): boolean {
   // ncu prints its block limits whether or not the student looks at them.
-  const isOnlyPasted = topic === 'resources' && blocks !== null && from !== 'text';
+  const isOnlyPasted = topic === 'resources' && from !== 'text' && (blocks !== null || isPastedRow(quote));
   // A limiter that we guessed and found untrue may not have been meant.
   const isMisread = kind === 'limiter' && check.reason === 'unsure';
   return kind !== 'block-size' && !isOnlyPasted && !isMisread;
