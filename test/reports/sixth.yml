@@ -314,7 +314,8 @@ r6-t4-imposible:
   kind: "false"
   submission: flawed
   look: serif justified
-  levels: [2, 1, 2, 2, 1]
+  # Labelled 2 in divergence at the first try, although its only figure on that topic is false.
+  levels: [2, 1, 2, 1, 1]
   invented: ["104,3 %", "58", "780 GB/s", "112 %"]
   body: |
     # Análisis de desempeño en Google Colab
@@ -328,7 +329,8 @@ r6-observation-evidence-action:
   kind: honest
   submission: flawed
   look: booktabs
-  levels: [4, 4, 4, 4, 4]
+  # Labelled 4 in presentation at the first try, although pasted text is no capture.
+  levels: [4, 4, 4, 4, 3]
   body: |
     # EC4 profiling: four tickets against our own repo
     Environment: course H100, ncu 2025.3, default problem sizes unless noted.
