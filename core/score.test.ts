@@ -26,7 +26,7 @@ const without = (task: TaskId) => evidenceOf().solutions.filter((each) => each.t
 const unmeasured = { measurements: null, notMeasured: fact('not-measured/counters-denied') };
 const modulo = measured({ sharedStores: { requests: 225280, bytes: 8372224 } });
 const mystery = (...resembles: TaskId[]) => [
-  { kernel: 'k', resembles, why: fact('unrecognised/no-match', { kernel: 'k' }) },
+  { kernel: 'matMul2', resembles, why: fact('unrecognised/no-match', { kernel: 'matMul2' }) },
 ];
 
 describe('points', () => {
@@ -240,6 +240,17 @@ describe('what could not be decided', () => {
       gradeOf(evidenceOf(leaky, { unaccounted: mystery(task) })).rubrics[0]?.criteria.filter((c) => c.needsReview);
     expect(reviewed('gemm')).toMatchObject([{ id: 'memory', level: 3 }]);
     expect(reviewed('reduction')).toEqual([]);
+  });
+
+  it('lets a kernel that matched nothing rival a right solution only if it is named after the task', () => {
+    const isReviewed = (kernel: string, attempt: Solution) => {
+      const unaccounted = [{ kernel, resembles: ['gemm'], why: fact('unrecognised/no-match') }];
+      return gradeOf(evidenceOf([attempt], { unaccounted })).rubrics[0]?.needsReview;
+    };
+    const leaky = solution('gemm', { facts: [fact('device-leak')] });
+    expect(isReviewed('step', leaky)).toBe(false);
+    expect(isReviewed('matMul2', leaky)).toBe(true);
+    expect(isReviewed('step', solution('gemm', { status: 'wrong' }))).toBe(true);
   });
 
   it('asks about a rival that is in no program only where it could take the place of the graded kernel', () => {

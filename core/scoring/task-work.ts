@@ -8,6 +8,7 @@ import {
 } from '../evidence.ts';
 import type { TaskStatus } from '../grade.ts';
 import type { Rubric } from '../rubric-schema.ts';
+import { taskByName } from '../tasks/tasks.ts';
 import { type Attempt, toAttempt } from './attempt.ts';
 import { judgeAttempt, judgeSharedMemoryMisuse, taskCriterionIds } from './code-levels.ts';
 import { factAt, requiresSharedMemory } from './derived-facts.ts';
@@ -97,12 +98,15 @@ export function gatherWork(id: TaskId, evidence: Evidence, rubric: Rubric): Task
 }
 
 /**
- * The kernels that might outdo a solution on what it lost. A right solution's host code and launch are its own, so a
- * rival that is in no program matters only as the tiled version of a naive one.
+ * The kernels that might outdo a solution on what it lost. Beside a right solution, two kinds matter only as the tiled
+ * version of a naive one: a kernel that is in no program, and one that matched no task and is not named after this one.
  */
-function rivalsOf({ status, candidates }: TaskWork, { causes }: Judgement): UnaccountedKernel[] {
+function rivalsOf({ id, status, candidates }: TaskWork, { causes }: Judgement): UnaccountedKernel[] {
   const isBaseline = causes.some(({ fact }) => fact.code === 'no-shared-memory');
-  return candidates.filter((rival) => status !== 'correct' || isBaseline || !isInNoProgram(rival));
+  if (status !== 'correct' || isBaseline) return candidates;
+  const isOnlyAlike = ({ kernel, why }: UnaccountedKernel): boolean =>
+    why.variant === 'no-match' && taskByName(kernel, why.file)?.id !== id;
+  return candidates.filter((rival) => !isInNoProgram(rival) && !isOnlyAlike(rival));
 }
 
 /** Judges a task by its solution, allowing for there being none and for kernels that we could not account for. */

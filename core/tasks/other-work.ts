@@ -3,23 +3,30 @@ const otherWork = new RegExp(
   `\\b(${[
     'hello|hola|print|imprim|init|inicializ|fill|llena|rellena|setup|warm',
     'histo|transpo|traspu|transpu|gr[ae]y|gris|rgb|bright|brillo|invert|threshold|convert|clamp|satur|umbral|resize|rotat',
-    'sort|ordena|merge|search|busca|count|contar|revers|fft|bfs|mandel|julia|nbody|particle|move|life|bezier|monte|prime|fibon',
-    'spmv|[sd]?axpy|[sd]?gemv|matvec|mat\\w* vec|vec\\w* mat|scale\\b|squar|sqrt|sub\\b|subtr|resta|max|min\\b|minim|argm',
+    'sort|ordena|merge|search|busca|count|contar|revers|fft|bfs|hash|crypt|cipher|cifra|kmeans|knn|dijkstra|floyd',
+    'mandel|julia|fractal|ray\\b|raytrac|bezier|monte|pi\\b|prim(e|os?\\b)|fibon|queen|sudoku',
+    'n ?body|particle|particula|move|life|fluid|heat|calor|diffus|difus|jacobi|velocit|pressure|propagat|simula',
+    'spmv|[sd]?axpy|[sd]?gemv|matvec|mat\\w* vec|vec\\w* mat|scale\\b|squar|sqrt|sub\\b|subtr|resta|minus|divi[ds]',
+    'max|min\\b|minim|argm',
     'relu|gelu|swiglu|sigmoid|softmax|tanh|normaliz|norm\\b|layernorm|batchnorm|rmsnorm|attention|attn|pool|loss|entropy',
     'dropout|backward|grad\\b|gradients\\b|adam|rope|quant|dequant|embed|bias|activation',
   ].join('|')})`,
 );
 
-/** These outweigh a task's own word in the same name: a filter in another dimension, a maximum, a product with a vector. */
-const nearMiss =
-  /(conv|stencil|filt).*\b[13] ?d\b|\b[13] ?d\b.*(conv|stencil|filt)|\b(mat\w* vec|matvec|[sd]?gemv|(arg)?(max|min\b|minim|minmax))/;
+/** These outweigh a task's own word in the same name: a product with a vector, and a maximum. */
+const nearMiss = /\b(mat\w* (mul\w* )?vec|matvec|[sd]?gemv|(arg)?(max|min\b|minim|minmax))/;
+const filter = /conv|stencil|filt/;
 
 const wordsOf = (name: string): string =>
-  name
-    .replace(/([a-z])([A-Z])|([A-Za-z])(\d)|(\d[dD])([A-Za-z])/g, '$1$3$5 $2$4$6')
-    .replaceAll('_', ' ')
-    .toLowerCase();
+  name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|[_.-]/g, ' ').toLowerCase();
+
+/** Whether the name is that of a filter in so many dimensions. */
+export function namesFilterIn(dimensions: 1 | 3, name: string): boolean {
+  const words = wordsOf(name);
+  return filter.test(words) && new RegExp(`\\b${dimensions} ?d\\b`).test(words);
+}
+
+export const namesNearMiss = (name: string): boolean =>
+  nearMiss.test(wordsOf(name)) || namesFilterIn(1, name) || namesFilterIn(3, name);
 
 export const namesOtherWork = (name: string): boolean => otherWork.test(wordsOf(name)) || namesNearMiss(name);
-
-export const namesNearMiss = (name: string): boolean => nearMiss.test(wordsOf(name));

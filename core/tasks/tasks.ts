@@ -11,10 +11,12 @@ export const tasks: Task[] = [vectorAdd, dotProduct, convolution, reduction, gem
 export const tasksNamedBy = (name: string, candidates: Task[] = tasks): Task[] =>
   namesNearMiss(name) ? [] : candidates.filter(({ names }) => names.test(name));
 
+/** A file's name, without its folder and its extension. */
+export const stemOf = (file: string | null): string => file?.replace(/^.*\/|\.\w+$/g, '') ?? '';
+
 /** The one task among `candidates` that the kernel's name suggests, or its file's if its own says nothing. */
 export function taskByName(kernel: string, file: string | null, candidates: Task[] = tasks): Task | null {
-  const stem = file?.replace(/^.*\/|\.\w+$/g, '') ?? '';
-  for (const name of namesOtherWork(kernel) ? [kernel] : [kernel, stem]) {
+  for (const name of namesOtherWork(kernel) ? [kernel] : [kernel, stemOf(file)]) {
     const [task, ...others] = tasksNamedBy(name, candidates);
     if (task) return others.length === 0 ? task : null;
   }

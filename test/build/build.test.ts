@@ -334,11 +334,22 @@ describe('code written for another machine', () => {
     const built = await buildOf({
       'a.cu': `#include <windows.h>\nHANDLE console;\n${program('a')}`,
       'b.cu': `texture<float, 2> image;\n${program('b')}`,
+      'c.cu': `#include <opencv2/opencv.hpp>\ncv::Rect region;\n${program('c')}`,
     });
     expect(built.failures.map(({ file, missingDependency }) => [file, missingDependency])).toEqual([
       ['a.cu', true],
       ['b.cu', true],
+      ['c.cu', true],
     ]);
+  });
+
+  it('does without a library that it includes and never uses, and finds its own header in angle brackets', async () => {
+    const built = await buildOf({
+      'lab/a.cu': `#include <plots/curve.h>\n#include <own.h>\n${program('a')}`,
+      'lab/own.h': '',
+    });
+    expect(built.programs).toMatchObject([{ path: 'lab/a' }]);
+    expect(repairsIn(built)).toContainEqual(['environment', 1, '<plots/curve.h> → //']);
   });
 });
 
@@ -402,7 +413,7 @@ describe('with no Makefile', () => {
 
   it("tells a library that we lack from the student's mistakes", async () => {
     const built = await buildOf({
-      'library.cu': `#include <course_library.h>\n${program('a')}`,
+      'library.cu': `#include <course_library.h>\nCourseImage image;\n${program('a')}`,
       'forgotten.cu': `\n#include "mine.h"\n${program('b')}`,
       'unlinked.cu': 'void absent();\nint main() {\n  absent();\n}\n',
     });

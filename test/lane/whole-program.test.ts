@@ -210,6 +210,36 @@ describe('unusual uses of memory', () => {
   });
 });
 
+describe('an image from a library that the host lacks', () => {
+  const blur = (name: string, header: string, load: string, save: string) =>
+    checkedProgram(
+      `#include ${header}
+       __global__ void ${name}(const unsigned char* in, unsigned char* out, int w, int h) { int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y, s = 0; if (x >= w || y >= h) return; for (int v = y - 1; v <= y + 1; v++) for (int u = x - 1; u <= x + 1; u++) if (u >= 0 && v >= 0 && u < w && v < h) s += in[v * w + u]; out[y * w + x] = s / 9; }`,
+      `${load} unsigned char *in, *out; OK(cudaMalloc(&in, w * h)); OK(cudaMalloc(&out, w * h));
+       OK(cudaMemcpy(in, pixels, w * h, cudaMemcpyDefault));
+       ${name}<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(in, out, w, h); OK(cudaGetLastError());
+       OK(cudaMemcpy(pixels, out, w * h, cudaMemcpyDefault)); OK(cudaFree(in)); OK(cudaFree(out)); ${save}`,
+    );
+  const gradeOf = graded({
+    withOpenCv: blur(
+      'withOpenCv',
+      '<opencv2/highgui/highgui.hpp>',
+      'cv::Mat grey; cv::cvtColor(cv::imread("lena.jpg"), grey, cv::COLOR_BGR2GRAY); int w = grey.cols, h = grey.rows; uchar* pixels = grey.data;',
+      'cv::imshow("blurred", grey); cv::waitKey(0);',
+    ),
+    withStb: blur(
+      'withStb',
+      '"stb_image.h"\n#include "stb/stb_image_write.h"',
+      'int w, h; unsigned char* pixels = stbi_load("lena.jpg", &w, &h, nullptr, 1);',
+      'stbi_write_png("out.png", w, h, 1, pixels, w);',
+    ),
+  });
+
+  it.each(['withOpenCv', 'withStb'])('is made up, and %s is graded', (name) => {
+    expect(gradeOf(name)).toMatchObject({ status: 'correct', faults: [{ code: 'no-self-check' }], doubts: [] });
+  });
+});
+
 describe('running a program as its author would', () => {
   const addThenCheck = (name: string, block = '256') =>
     `upload(); ${name}<<<(n + ${block} - 1) / ${block}, ${block}>>>(a, b, c, n); OK(cudaGetLastError()); ${fetchResult} expectSums(z);`;

@@ -24,8 +24,9 @@ const unplaced =
 const libraryHeader =
   /^(helper_\w+|cutil\w*|cu(blas|dnn|fft|rand|sparse|solver|tlass)\w*|npp\w*|nvToolsExt|mpi|opencv2?|GL|gtest|thrust|cub)\b/;
 
-/** CUDA 12 removed texture references and waiting for a child kernel, and nothing can stand in for them. */
-const removedFeature = /^texture is not a template|cuda(Bind|Unbind)Texture|"cudaDeviceSynchronize"\) from a __/;
+/** CUDA 12 removed texture and surface references, and waiting for a child kernel, and nothing can stand in for them. */
+const removedFeature =
+  /^(texture|surface) is not a template|cuda(Bind|Unbind)Texture|"cudaDeviceSynchronize"\) from a __/;
 
 const missingLibrary = /^cannot find -l|^Could not open input file '.*\.(a|so|lib)'/;
 

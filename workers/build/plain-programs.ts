@@ -37,14 +37,14 @@ function nearest<T extends { file: string }>(from: string, candidates: T[]): T[]
 function unitOf(source: Outline, outlines: Map<string, Outline>): Unit {
   const parts = new Set([source]);
   const includeFolders = new Set<string>();
-  for (const { file, includes } of parts) {
+  for (const { file, includes, angledIncludes } of parts) {
     for (const name of includes) {
       const beside = outlines.get(join(dirname(file), name));
       const elsewhere = () => [...outlines.values()].filter((other) => `/${other.file}`.endsWith(`/${name}`));
       const header = beside ?? nearest(file, elsewhere())[0];
       if (!header) continue;
       parts.add(header);
-      if (!beside) includeFolders.add(join(header.file.slice(0, -name.length), '.'));
+      if (!beside || angledIncludes.includes(name)) includeFolders.add(join(header.file.slice(0, -name.length), '.'));
     }
   }
   const all = [...parts];

@@ -11,10 +11,14 @@ import { scriptsFolder } from './run-plan.ts';
 
 const unknownName = /is undefined|was not declared|does not name a type/;
 
+/** One stand-in serves for all of OpenCV's headers. */
+const standInFor = (include: string): string =>
+  include.startsWith('opencv2/') ? 'opencv.hpp' : include.replace(/^stb\//, '').toLowerCase();
+
 /** The first of `sources` that includes `header`, unless they bring their own. */
 function userOf(header: string, sources: string[], outlines: Outline[]): string | undefined {
   if (sources.some((file) => basename(file) === header)) return undefined;
-  const includesIt = ({ includes }: Outline) => includes.some((name) => name.toLowerCase() === header);
+  const includesIt = ({ includes }: Outline) => includes.some((name) => standInFor(name) === header);
   return outlines.find((outline) => sources.includes(outline.file) && includesIt(outline))?.file;
 }
 
@@ -34,7 +38,9 @@ export async function excuseStandIns(failures: BuildFailure[], outlines: Outline
   const headers = await standIns();
   return failures.map((failure) => {
     const sources = withHeaders(failure.sources, outlines);
-    const isOurs = unknownName.test(failure.message) && headers.some((header) => userOf(header, sources, outlines));
+    const uses = (header: string): boolean => userOf(header, sources, outlines) !== undefined;
+    // So little of OpenCV is there that any error may follow from it.
+    const isOurs = uses('opencv.hpp') || (unknownName.test(failure.message) && headers.some(uses));
     return isOurs ? { ...failure, missingDependency: true } : failure;
   });
 }

@@ -51,7 +51,10 @@ export const leftForReview = (
 
 function unaccounted(kernel: SourceKernel, why: Fact): UnaccountedKernel {
   const task = taskByName(kernel.name, kernel.file);
-  return { kernel: kernel.name, resembles: task ? [task.id] : [], ruledOut: ruledOutBySource(kernel), why };
+  // An empty kernel, as in a course's template, can outdo no solution.
+  const readsNothing = kernel.traits !== null && kernel.traits.inputs + kernel.traits.updated === 0;
+  const resembles = task && !readsNothing ? [task.id] : [];
+  return { kernel: kernel.name, resembles, ruledOut: ruledOutBySource(kernel), why };
 }
 
 /** An attempt at the task that it is named after, which `cause` kept from running. */

@@ -54,6 +54,9 @@ it.each([
   ['reduceMax', tree],
   ['matrixVecMul', product],
   ['conv1D_tiled', product],
+  ['naive1dconv', product],
+  ['matrixMultiVector', product],
+  ['k', 'child<<<1, 32>>>(a, b, c);'],
   ['softmaxKernel', 'c[i] = helper(a, i);'],
 ])('rules out every task for %s: %s', async (name, body) => {
   expect(await mayBe(name, body)).toEqual([]);
@@ -70,4 +73,24 @@ it('never rules out a task that the kernel or its file is named after', async ()
   expect(await mayBe('k', '', 'reduccion.cu')).toEqual(['reduction']);
   expect(await mayBe('vectorAddZeroCopy', '')).toEqual(['vector-add']);
   expect(await mayBe('gaussianBlurRgb', '')).toEqual(['convolution']);
+});
+
+it('does not take arithmetic on indices for a product of data', async () => {
+  expect(await mayBe('k', 'int at = i * n + threadIdx.y; if (at < n * n) c[at] = a[at] + b[at];')).toEqual([
+    'vector-add',
+  ]);
+  expect(await mayBe('k', 'float x = a[i], y = b[i]; float z = x * y; c[i] = z;')).toContain('dot-product');
+});
+
+it('takes a filter that is called 3D for another task only if it has a third index', async () => {
+  const spatial = `int z = threadIdx.z; ${product}`;
+  expect(await mayBe('convolution3D', product)).toEqual(['convolution']);
+  expect(await mayBe('convolution3D', spatial)).toEqual([]);
+  expect(await mayBe('blur', spatial)).toEqual(['convolution']);
+});
+
+it("lets a file's name speak only against the tasks that any loop resembles", async () => {
+  expect(await mayBe('step', tree, '07.nbody.cu')).toEqual([]);
+  expect(await mayBe('reduce', tree, '07.nbody.cu')).toEqual(['reduction']);
+  expect(await mayBe('k', product, 'square_matrices.cu')).toContain('gemm');
 });

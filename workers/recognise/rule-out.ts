@@ -1,10 +1,13 @@
 import { type TaskId, taskIds } from '../../core/evidence.ts';
-import { namesOtherWork } from '../../core/tasks/other-work.ts';
-import { taskByName, tasksNamedBy } from '../../core/tasks/tasks.ts';
+import { namesFilterIn, namesOtherWork } from '../../core/tasks/other-work.ts';
+import type { Reading } from '../../core/tasks/task.ts';
+import { stemOf, taskByName, tasksNamedBy } from '../../core/tasks/tasks.ts';
 import type { SourceKernel } from '../build/built.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { KernelTraits } from '../source/kernel-traits.ts';
-import type { Candidate } from './candidate.ts';
+import { type Candidate, writesFew } from './candidate.ts';
+import { isPlanar } from './hypotheses.ts';
+import { countOf } from './sequence.ts';
 
 /** A third array may hold sizes or a switch, which its text does not show. */
 const takesTwoArrays = ({ inputs, updated }: KernelTraits): boolean =>
@@ -21,20 +24,29 @@ const mayAttempt: Record<TaskId, (traits: KernelTraits) => boolean> = {
 
 const allBut = (possible: TaskId[]): TaskId[] => taskIds.filter((task) => !possible.includes(task));
 
-function namedTasks({ name, file }: SourceKernel): TaskId[] {
+/** A filter that is called 3D may be a plain one over a colour image, so that name counts only with a third index. */
+function namedTasks({ name, file, traits }: SourceKernel): TaskId[] {
   const byFile = taskByName(name, file);
-  return [...tasksNamedBy(name), ...(byFile ? [byFile] : [])].map(({ id }) => id);
+  const named = [...tasksNamedBy(name), ...(byFile ? [byFile] : [])].map(({ id }) => id);
+  const is3d = namesFilterIn(3, `${name} ${stemOf(file)}`);
+  if (!is3d) return named;
+  const others = named.filter((task) => task !== 'convolution');
+  return traits?.isSpatial ? others : [...others, 'convolution'];
 }
+
+/** A file's name is weaker than the kernel's own, and speaks only against the tasks that almost any loop resembles. */
+const looselyShaped: TaskId[] = ['convolution', 'reduction'];
 
 /**
  * The tasks that a kernel is no attempt at, from its text. A task that it or its file is named after is never among
  * them, so that a kernel too broken to show its purpose is not taken for absent.
  */
 export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
-  const { name, traits } = kernel;
+  const { name, file, traits } = kernel;
   const named = namedTasks(kernel);
   if (namesOtherWork(name)) return allBut(named);
-  const fitting = taskIds.filter((task) => !traits || mayAttempt[task](traits));
+  const candidates = namesOtherWork(stemOf(file)) ? allBut(looselyShaped) : taskIds;
+  const fitting = candidates.filter((task) => !traits || mayAttempt[task](traits));
   const claimed = tasksNamedBy(name).map(({ id }) => id);
   // A name that the text bears out is believed, though a dot product is often called a reduction.
   const isBorneOut = claimed.some((task) => fitting.includes(task));
@@ -51,11 +63,25 @@ export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, 
   return onlyMovesData || indexesByData ? allBut(namedTasks(source)) : ruledOutBySource(source);
 }
 
+/** Whether even a faulty attempt at the reading's task could have the arguments and the output that were seen. */
+function mayBeFaulty(reading: Reading, candidate: Candidate): boolean {
+  const { task, output, data, explainsReals } = reading;
+  const inputs = candidate.sequence.buffers.filter(({ role }, i) => role === 'input' && i !== output.buffer);
+  // A short third array may hold sizes or a switch.
+  const hasThirdOperand = inputs.filter((buffer) => countOf(buffer) === data[0]?.count).length > 2;
+  const isSum = task.id === 'reduction' || task.id === 'dot-product';
+  const fillsPlane = isPlanar(candidate) && !writesFew(reading, candidate);
+  // A filter's floating-point arguments may make its weights.
+  const hasUseForReals = explainsReals || task.id === 'convolution';
+  return hasUseForReals && !hasThirdOperand && !(isSum && fillsPlane);
+}
+
 /**
  * The same for a kernel that was replayed and matched nothing. If we saw all its arrays and its program is content
- * with it, it is also no attempt at a task that those arrays cannot hold.
+ * with it, it is also no attempt at a task that its arguments and its output do not fit.
  */
-export function ruledOutByReplay({ sequence, readings, failed }: Candidate): TaskId[] {
+export function ruledOutByReplay(candidate: Candidate): TaskId[] {
+  const { sequence, failed } = candidate;
   const { kernel, strays, touches } = sequence.first;
   const roles = sequence.buffers.map(({ role }) => role);
   const isAllSeen =
@@ -64,6 +90,7 @@ export function ruledOutByReplay({ sequence, readings, failed }: Candidate): Tas
     !touches.some(({ isAssumed }) => isAssumed) &&
     !roles.includes('setting');
   if (!kernel.source || failed || !isAllSeen || !roles.includes('input')) return ruledOutByCode(kernel);
+  const readings = candidate.readings.filter((reading) => mayBeFaulty(reading, candidate));
   const possible = [...namedTasks(kernel.source), ...readings.map(({ task }) => task.id)];
   return taskIds.filter((task) => !possible.includes(task) || ruledOutByCode(kernel).includes(task));
 }

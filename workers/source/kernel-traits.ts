@@ -10,6 +10,8 @@ export const kernelTraitsSchema = z.object({
   multiplies: z.boolean(),
   /** It has a second index: from the grid, from a division, from a second loop, or written out in many subscripts. */
   isPlanar: z.boolean(),
+  /** It has a third index from the grid. */
+  isSpatial: z.boolean(),
 });
 export type KernelTraits = z.infer<typeof kernelTraitsSchema>;
 
@@ -66,14 +68,36 @@ function arrayUses(body: string[], parameters: KernelParameter[]): Map<string, A
   return [...pointers].every((name) => uses.has(name)) ? uses : null;
 }
 
-/** The text without what stands in subscripts and in the heads of loops, which is arithmetic on indices. */
-function dataArithmetic(code: string): string {
-  const withoutHeads = code.replace(/\bfor \( [^;]*;[^;]*;(?:[^()]|\([^()]*\))*\)/g, 'for');
-  return withoutHeads.replace(/\[(?:[^[\]]|\[[^[\]]*\])*\]/g, '[]');
+/** The statements that handle values from arrays, without their subscripts. The rest is arithmetic on indices. */
+function dataStatements(code: string): string[] {
+  const statements = code
+    .replace(/\b(for|if|while) \((?:[^()]|\([^()]*\))*\)/g, ';')
+    .replace(/\[(?:[^[\]]|\[[^[\]]*\])*\]/g, '[]')
+    .split(/[;{}]/);
+  const holders = new Set(['[]']);
+  const holdsData = (statement: string): boolean => statement.split(' ').some((word) => holders.has(word));
+  for (const statement of statements.filter((text) => text.includes('='))) {
+    if (!holdsData(statement)) continue;
+    for (const [, name = ''] of statement.matchAll(/(\w+) [-+*/]?= /g)) holders.add(name);
+  }
+  return statements.filter(holdsData);
 }
+
+const doesNothing: KernelTraits = {
+  inputs: 0,
+  updated: 0,
+  combines: false,
+  multiplies: false,
+  isPlanar: false,
+  isSpatial: false,
+};
 
 /** Null for a kernel that may do anything, for all that its text shows. */
 export function traitsOf(body: string[], parameters: KernelParameter[]): KernelTraits | null {
+  const isEmpty = body.length <= 1;
+  // The kernels that it launches are judged by themselves.
+  const onlyLaunches = body.includes('<<<') && !body.includes('[');
+  if (isEmpty || onlyLaunches) return doesNothing;
   const uses = arrayUses(body, parameters);
   if (!uses) return null;
   const isLocal = (name: string): boolean =>
@@ -84,12 +108,12 @@ export function traitsOf(body: string[], parameters: KernelParameter[]): KernelT
   const global = [...uses].filter(([name]) => !isLocal(name)).map(([, use]) => use);
   const read = global.filter(({ reads }) => reads.size > 0);
   const code = body.join(' ');
-  const arithmetic = dataArithmetic(code);
+  const arithmetic = dataStatements(code).join(';');
   const heads = code.match(/\bfor \( [^;]*;[^;]*;[^){]*|\bwhile\b/g) ?? [];
   // A grid-stride loop only gives each thread more elements of its own.
   const loops = heads.filter((head) => !/\+= .*(gridDim|stride)/.test(head)).length;
   const mostSubscripts = Math.max(0, ...[...uses.values()].map(({ reads }) => reads.size));
-  const hasSecondAxis = body.some((word, at) => builtIn.test(word) && body[at + 2] === 'y');
+  const usesAxis = (axis: string): boolean => body.some((word, at) => builtIn.test(word) && body[at + 2] === axis);
   const addsIntoOne = /(\* \w+|\[ (0|blockIdx \. x) \]) (\+=|= [^;]*\+)/.test(code);
   return {
     inputs: read.filter(({ isWritten }) => !isWritten).length,
@@ -97,6 +121,7 @@ export function traitsOf(body: string[], parameters: KernelParameter[]): KernelT
     combines:
       /\batomic(?!Min|Max)|__shfl|__reduce|\breduce\b/.test(code) || loops > 0 || addsIntoOne || mostSubscripts > 1,
     multiplies: /(\[\]|\)|\w) \*=? |\bfmaf?\b/.test(arithmetic.replace(/\b\w+ \. [xyz] \* |\* \w+ \. [xyz]\b/g, '')),
-    isPlanar: hasSecondAxis || /\w [%/] [a-z]/i.test(code) || loops > 1 || read.some(({ reads }) => reads.size > 3),
+    isPlanar: usesAxis('y') || /\w [%/] [a-z]/i.test(code) || loops > 1 || read.some(({ reads }) => reads.size > 3),
+    isSpatial: usesAxis('z'),
   };
 }

@@ -14,6 +14,8 @@ export interface Outline {
   mentionsKernels: boolean;
   /** As written between the quotes or angle brackets. */
   includes: string[];
+  /** Those in angle brackets, which the compiler does not look for beside the file. */
+  angledIncludes: string[];
   /** Unqualified names of functions and global variables. */
   defines: string[];
   declares: string[];
@@ -51,6 +53,7 @@ export function outline(file: string, text: string): Promise<Outline | null> {
     const code = tokens.filter((token) => !token.isComment).map((token) => token.text);
     const kernels = findKernels(tokens);
     const { defines, declares } = linkNames(tree);
+    const includes = [...text.matchAll(/^[ \t]*#[ \t]*include[ \t]*(["<])([^">\n]+)[">]/gm)];
     const kernelNames = (hasBody: boolean) => kernels.filter((k) => k.hasBody === hasBody).map(({ name }) => name);
     return {
       file,
@@ -60,7 +63,8 @@ export function outline(file: string, text: string): Promise<Outline | null> {
       ),
       isCuda: code.some((word) => word === '__global__' || word === '__device__' || word === '<<<'),
       mentionsKernels: /__global__|<<</.test(text),
-      includes: [...text.matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)[">]/gm)].flatMap(([, name]) => name ?? []),
+      includes: includes.flatMap(([, , name]) => name ?? []),
+      angledIncludes: includes.flatMap(([, opening, name]) => (opening === '<' && name ? name : [])),
       defines: [...defines, ...kernelNames(true)],
       declares: [...declares, ...kernelNames(false)],
     };

@@ -101,13 +101,32 @@ mend() {
   return "$outcome"
 }
 
+# Puts an empty file in place of a library's header that the host lacks. Fails if the log names no new one.
+omit_header() {
+  local error name
+  # CMake learns what the host has from the failures of its trial compilations.
+  [[ $PWD != */CMakeFiles/* ]] || return
+  error=$(grep -a -m 1 -A 1 'fatal error: .*: No such file or directory' "$call.log") || return
+  [[ $error =~ include[[:space:]]*\<([[:alnum:]_][[:alnum:]_/+-]*(\.[[:alnum:]]+)?)\> ]] || return
+  name=${BASH_REMATCH[1]}
+  if [[ ! $omitted ]]; then
+    omitted=$(mktemp -d)
+    cp "$call.log" "$omitted.log"
+  fi
+  [[ ! -e $omitted/$name ]] && install -D /dev/null "$omitted/$name" || return
+  printf '%s\0' "<$name>" '//' "${error%%$'\n'*}" >>"$omitted.mended"
+}
+
 compile() {
-  mends=()
+  mends=() omitted=
   while :; do
-    "$tool" ${mends:+-include "${0%/*}/removed-calls.h"} "${mends[@]}" "${options[@]}" 2>"$call.log"
+    "$tool" ${mends:+-include "${0%/*}/removed-calls.h"} "${mends[@]}" ${omitted:+"-I$omitted"} "${options[@]}" 2>"$call.log"
     status=$?
-    ((status != 0)) && mend || break
+    ((status != 0)) && { mend || omit_header; } || break
   done
+  [[ $omitted ]] || return 0
+  # If the code does use the library, its absence is the error to report.
+  if ((status == 0)); then cat "$omitted.mended" >>"$call.mended"; else cp "$omitted.log" "$call.log"; fi
 }
 
 source "${0%/*}/recall.sh"

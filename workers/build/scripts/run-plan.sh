@@ -31,6 +31,11 @@ run_waves() {
   for folder in "$CUDA_HOME"/{include,targets/*/include}; do CPATH+=${CPATH:+:}$folder; done
   # These are searched last, so the repository's own header of that name wins.
   ln -s "$scripts/stand-ins/windows.h" /tmp/headers/Windows.h
+  mkdir -p /tmp/headers/opencv2/{core,highgui,imgproc,imgcodecs} /tmp/headers/stb
+  for module in opencv {core,highgui,imgproc,imgcodecs} core/{core,mat} highgui/highgui imgproc/imgproc imgcodecs/imgcodecs; do
+    ln -s "$scripts/stand-ins/opencv.hpp" "/tmp/headers/opencv2/$module.hpp"
+  done
+  ln -s "$scripts"/stand-ins/stb_* /tmp/headers/stb
   export C_INCLUDE_PATH=$scripts/stand-ins:/tmp/headers CPLUS_INCLUDE_PATH=$scripts/stand-ins:/tmp/headers
   export CUDA_HOME CUDA_PATH=$CUDA_HOME CUDACXX=/tmp/wrappers/nvcc LIBRARY_PATH CPATH WARPGRADE_REAL_PATH=$PATH
   export PATH=/tmp/wrappers:$PATH LD_LIBRARY_PATH=/tmp/no-runtime:$LD_LIBRARY_PATH
