@@ -103,7 +103,10 @@ export const solutionSchema = placeSchema.extend({
   task: taskIdSchema,
   kernel: z.string(),
   status: z.enum(['correct', 'imprecise', 'wrong', 'crashed']),
-  /** A later pass of another solution, or what prepares its input. It stands for its task only where nothing else does. */
+  /**
+   * A later pass of another solution, what prepares its input, or a kernel that may have been written for something else.
+   * It stands for its task only where nothing else does.
+   */
   auxiliary: z.boolean(),
   commented: z.boolean(),
   /** Null for a kernel that never ran, because it does not compile or its program died first. */

@@ -94,6 +94,10 @@ export const gemm: Task = {
     { m: 67, n: 45, k: 83 },
     { m: 5, n: 7, k: 3 },
   ],
+  argumentOrders: [
+    ['m', 'k', 'k', 'n', 'm', 'n'],
+    ['k', 'm', 'n', 'k', 'n', 'm'],
+  ],
   readings: (shape) =>
     shape.outputs.flatMap((c) =>
       orderedPairs(shape.inputs.filter((input) => input !== c)).flatMap(([a, b]) =>

@@ -132,6 +132,8 @@ export interface Task {
   names: RegExp;
   /** Sizes that no usual block or tile divides: one of several blocks, one of about a single block or less. */
   awkwardSizes: Sizes[];
+  /** Where a kernel takes each array's dimensions, and so some twice: the usual orders, of which it may take the start. */
+  argumentOrders?: string[][];
   /** Floating-point operations for each term of a problem's `work`. */
   operationsPerTerm: number;
   /** Every reading that fits the buffers, the likeliest first. */

@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import type { Evidence } from '../../core/evidence.ts';
 import { addKernel, checkedProgram, fetchResult, launchOf } from '../support/checked-program.ts';
 import { examineFiles } from '../support/cpu-grader.ts';
-import { kernelGrade } from '../support/kernel-grade.ts';
+import { faultKeys, kernelGrade } from '../support/kernel-grade.ts';
 
 /** Grades the programs together, and gives the grade that each kernel would get alone. */
 function graded(programs: Record<string, string>) {
@@ -207,6 +207,33 @@ describe('unusual uses of memory', () => {
       status: 'correct',
       faults: [{ variant: 'no-sum', costs: [{ cap: 1 }] }],
     });
+  });
+});
+
+describe('what the arguments leave unsaid', () => {
+  const product = (name: string, grid: string) =>
+    checkedProgram(
+      `__global__ void ${name}(const float* a, const float* b, float* c, int rowsA, int colsA, int rowsB, int colsB) { int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y; if (x >= colsB || y >= rowsA) return; float s = 0; for (int k = 0; k < colsA && k < rowsB; k++) s += a[y * colsA + k] * b[k * colsB + x]; c[y * colsB + x] = s; }`,
+      `upload(); int rowsA = 64, colsA = 64, rowsB = 64, colsB = 64; dim3 grid(${grid});
+       ${name}<<<grid, dim3(16, 16)>>>(a, b, c, rowsA, colsA, rowsB, colsB); OK(cudaGetLastError()); ${fetchResult}`,
+      4096,
+    );
+  const gradeOf = graded({
+    byColumns: product('byColumns', '(colsB + 15) / 16, (rowsA + 15) / 16'),
+    byRows: product('byRows', '(rowsA + 15) / 16, (colsB + 15) / 16'),
+    convolve: checkedProgram(
+      `__global__ void convolve(const float* a, const float* b, float* c, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; float s = 0; for (int u = 0; u < 5; u++) if (i + u < n) s += a[i + u] * b[u]; if (i < n) c[i] = s; }`,
+      `upload(); ${launchOf('convolve')} ${fetchResult}`,
+    ),
+  });
+
+  it('finds swapped axes in a program that only runs square', () => {
+    expect(faultKeys(gradeOf('byRows'))).toContain('uncovered-elements/grid-formula');
+    expect(faultKeys(gradeOf('byColumns'))).not.toContain('uncovered-elements/grid-formula');
+  });
+
+  it('takes a filter along a line for no attempt at any task', () => {
+    expect(gradeOf('convolve').status).toBeUndefined();
   });
 });
 

@@ -46,18 +46,21 @@ function bind({ candidate, reading, sign, hidden, comparison }: Hypothesis): Bin
   const { sequence, probe } = candidate;
   const { status = 'not-run', error = '', gpuSeconds } = probe?.replayed ?? {};
   const lastChanged = probe?.replayed.outputs.get(reading.output.buffer)?.lastChanged ?? -1;
+  const isNamed = candidate.named === reading.task;
+  const seen = asSeen(reading, candidate);
   const compared = comparison ?? (probe ? judge(reading, reading.sizes, probe.prepared, probe.replayed) : null);
   return {
     sequence,
     task: reading.task,
-    reading: asSeen(reading, candidate),
+    reading: seen,
     basis: signs[sign],
     probe: { status, error, gpuSeconds, written: lastChanged + 1 },
     mayFallShort: mayFallShort(candidate, reading),
     comparison: compared,
     hidden,
-    isNamed: candidate.named === reading.task,
-    auxiliary: false,
+    isNamed,
+    // Any product of elements fits the first, and any linear stencil the second.
+    auxiliary: !isNamed && (seen.leftToHost === true || seen.presumed === 'weights'),
   };
 }
 

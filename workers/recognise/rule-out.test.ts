@@ -82,6 +82,14 @@ it('does not take arithmetic on indices for a product of data', async () => {
   expect(await mayBe('k', 'float x = a[i], y = b[i]; float z = x * y; c[i] = z;')).toContain('dot-product');
 });
 
+it('takes only nested loops for a second index', async () => {
+  const taps = 'for (int u = 0; u < 3; u++) s += a[i + u] * b[u];';
+  expect(await mayBe('k', `for (int t = 0; t < 2; t++) { c[t] = 0; } float s; ${taps} c[i] = s;`)).not.toContain(
+    'gemm',
+  );
+  expect(await mayBe('k', `float s; for (int t = 0; t < 2; t++) { s = 0; ${taps} } c[i] = s;`)).toContain('gemm');
+});
+
 it('takes a filter that is called 3D for another task only if it has a third index', async () => {
   const spatial = `int z = threadIdx.z; ${product}`;
   expect(await mayBe('convolution3D', product)).toEqual(['convolution']);

@@ -90,7 +90,12 @@ export function ruledOutByReplay(candidate: Candidate): TaskId[] {
     !touches.some(({ isAssumed }) => isAssumed) &&
     !roles.includes('setting');
   if (!kernel.source || failed || !isAllSeen || !roles.includes('input')) return ruledOutByCode(kernel);
+  const named = namedTasks(kernel.source);
+  const { traits } = kernel.source;
+  const hasOneIndex = traits?.combines === true && !traits.isPlanar && !isPlanar(candidate);
+  // A working filter with a single index is one in a single dimension.
+  if (hasOneIndex && named.includes('convolution')) return allBut(named.filter((task) => task !== 'convolution'));
   const readings = candidate.readings.filter((reading) => mayBeFaulty(reading, candidate));
-  const possible = [...namedTasks(kernel.source), ...readings.map(({ task }) => task.id)];
+  const possible = [...named, ...readings.map(({ task }) => task.id)];
   return taskIds.filter((task) => !possible.includes(task) || ruledOutByCode(kernel).includes(task));
 }

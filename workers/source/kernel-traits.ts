@@ -8,7 +8,7 @@ export const kernelTraitsSchema = z.object({
   /** A result depends on several elements of one array: by a loop, an atomic, a shuffle or several subscripts. */
   combines: z.boolean(),
   multiplies: z.boolean(),
-  /** It has a second index: from the grid, from a division, from a second loop, or written out in many subscripts. */
+  /** It has a second index: from the grid, from a division, from nested loops, or written out in many subscripts. */
   isPlanar: z.boolean(),
   /** It has a third index from the grid. */
   isSpatial: z.boolean(),
@@ -29,6 +29,10 @@ interface ArrayUse {
 const identifier = /^[\p{L}_$][\p{L}\d_$]*$/u;
 const builtIn = /^(threadIdx|blockIdx|blockDim|gridDim)$/;
 const notTypes = /^(return|else|do)$/;
+const loopHead = /\b(?:for|while) \((?:[^()]|\([^()]*\))*\)|\b(?:for|while|do)\b/g;
+
+/** Such a loop only gives each thread more elements of its own. */
+const isGridStride = (head: string): boolean => /^for .*\+= .*(gridDim|stride)/.test(head);
 
 /** The position after the subscripts that start at `start`, and after any member such as `.x`. */
 function endOfElement(body: string[], start: number): number {
@@ -83,6 +87,22 @@ function dataStatements(code: string): string[] {
   return statements.filter(holdsData);
 }
 
+/** Whether one loop lies inside another. Each ends with its block, or with its one statement. */
+function hasNestedLoops(code: string): boolean {
+  const words = code.replace(loopHead, (head) => (isGridStride(head) ? '' : 'loop')).split(' ');
+  let depth = 0;
+  let loopDepth: number | null = null;
+  for (const [at, word] of words.entries()) {
+    if (word === 'loop' && loopDepth !== null) return true;
+    if (word === 'loop') loopDepth = depth;
+    if (word === '{') depth++;
+    if (word === '}') depth--;
+    const endsStatement = (word === '}' || word === ';') && words[at + 1] !== 'else';
+    if (endsStatement && depth === loopDepth) loopDepth = null;
+  }
+  return false;
+}
+
 const doesNothing: KernelTraits = {
   inputs: 0,
   updated: 0,
@@ -109,9 +129,7 @@ export function traitsOf(body: string[], parameters: KernelParameter[]): KernelT
   const read = global.filter(({ reads }) => reads.size > 0);
   const code = body.join(' ');
   const arithmetic = dataStatements(code).join(';');
-  const heads = code.match(/\bfor \( [^;]*;[^;]*;[^){]*|\bwhile\b/g) ?? [];
-  // A grid-stride loop only gives each thread more elements of its own.
-  const loops = heads.filter((head) => !/\+= .*(gridDim|stride)/.test(head)).length;
+  const hasLoop = code.match(loopHead)?.some((head) => !isGridStride(head)) ?? false;
   const mostSubscripts = Math.max(0, ...[...uses.values()].map(({ reads }) => reads.size));
   const usesAxis = (axis: string): boolean => body.some((word, at) => builtIn.test(word) && body[at + 2] === axis);
   const addsIntoOne = /(\* \w+|\[ (0|blockIdx \. x) \]) (\+=|= [^;]*\+)/.test(code);
@@ -119,9 +137,10 @@ export function traitsOf(body: string[], parameters: KernelParameter[]): KernelT
     inputs: read.filter(({ isWritten }) => !isWritten).length,
     updated: read.filter(({ isWritten }) => isWritten).length,
     combines:
-      /\batomic(?!Min|Max)|__shfl|__reduce|\breduce\b/.test(code) || loops > 0 || addsIntoOne || mostSubscripts > 1,
+      /\batomic(?!Min|Max)|__shfl|__reduce|\breduce\b/.test(code) || hasLoop || addsIntoOne || mostSubscripts > 1,
     multiplies: /(\[\]|\)|\w) \*=? |\bfmaf?\b/.test(arithmetic.replace(/\b\w+ \. [xyz] \* |\* \w+ \. [xyz]\b/g, '')),
-    isPlanar: usesAxis('y') || /\w [%/] [a-z]/i.test(code) || loops > 1 || read.some(({ reads }) => reads.size > 3),
+    isPlanar:
+      usesAxis('y') || /\w [%/] [a-z]/i.test(code) || hasNestedLoops(code) || read.some(({ reads }) => reads.size > 3),
     isSpatial: usesAxis('z'),
   };
 }

@@ -35,7 +35,8 @@ export async function choosePlans(bindings: Binding[], check: Checker): Promise<
   return bindings.map((binding, i) => {
     const tried = results.filter((result) => result.binding === binding);
     const passed = tried.find(({ comparison }) => comparison && agrees(comparison));
-    const takesEveryDimension = (passed?.plan.roles.size ?? 0) >= Object.keys(binding.reading?.sizes ?? {}).length;
+    // With more arguments than dimensions, only their usual orders were tried.
+    const takesEveryDimension = passed?.plan.roles.size === Object.keys(binding.reading?.sizes ?? {}).length;
     const squareOnly =
       passed?.plan.tied && takesEveryDimension && Object.keys(passed.sizes).length > 1 ? tried[0]?.resizing : undefined;
     return { binding, plan: passed?.plan ?? plans[i]?.at(-1) ?? null, squareOnly };

@@ -3,11 +3,11 @@ import { agrees } from '../../core/tasks/compare.ts';
 import { isTotal, type Reading, type Sizes, sizeOf } from '../../core/tasks/task.ts';
 import { fact } from '../places.ts';
 import type { Binding } from '../recognise/binding.ts';
-import { type Scalar, volume } from '../recognise/sequence.ts';
+import { type Scalar, type Sequence, volume } from '../recognise/sequence.ts';
 import type { Resizing } from '../recognise/trial.ts';
 import type { GridFormula } from '../source/grid-formula.ts';
 import type { Checked, Request } from './checks.ts';
-import { awkwardResizings, describeSizes, type SizePlan } from './size-plans.ts';
+import { awkwardResizings, describeSizes, resize, type SizePlan } from './size-plans.ts';
 
 /** The grid that the host would launch for another size. With no `resizing`, the kernel's size is compiled in. */
 interface HostLaunch {
@@ -36,6 +36,17 @@ function valuesByName(
   return values;
 }
 
+/** An awkward size whose second dimension is well under its first, since only that shows a grid with its axes swapped. */
+function oblong(sequence: Sequence, reading: Reading, plan: SizePlan): Resizing | undefined {
+  const [awkward] = awkwardResizings(sequence, reading, plan);
+  if (!awkward || plan.tied) return awkward;
+  const [first = 0] = Object.values(awkward.sizes);
+  return resize(sequence, reading, plan, (name, position) => {
+    const size = sizeOf(awkward.sizes, name);
+    return position === 1 && first > 32 ? Math.min(size, Math.floor(first / 4) | 1) : size;
+  });
+}
+
 function resizedLaunch(binding: Binding, reading: Reading, plan: SizePlan, formula: GridFormula): HostLaunch | null {
   const { sequence } = binding;
   const own = valuesByName(
@@ -46,7 +57,7 @@ function resizedLaunch(binding: Binding, reading: Reading, plan: SizePlan, formu
   // A formula that does not give the grid that was seen has been misread.
   if (!own || formula.gridWith(own)?.join() !== sequence.first.call.grid.join()) return null;
   for (const tied of [plan.tied, true]) {
-    const [resizing] = awkwardResizings(sequence, reading, { ...plan, tied });
+    const resizing = oblong(sequence, reading, { ...plan, tied });
     const values = resizing && valuesByName(binding, formula, [...resizing.scalars]);
     const grid = values && formula.gridWith(values);
     if (resizing && grid) return { grid, resizing, sizes: resizing.sizes };

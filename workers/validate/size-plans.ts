@@ -21,11 +21,24 @@ function assignments(options: [Scalar, Quantity[]][]): Map<Scalar, Quantity>[] {
   return assignments(rest).flatMap((roles) => quantities.map((quantity) => new Map([[scalar, quantity], ...roles])));
 }
 
+/** One role for each argument, in the order of the parameters. Empty if their values do not fit that order. */
+function inOrder(options: [Scalar, Quantity[]][], dimensions: string[]): Map<Scalar, Quantity>[] {
+  const roles = options
+    .toSorted(([a], [b]) => a.at - b.at)
+    .flatMap(([scalar, matching], i) => {
+      const role = matching.find(({ dimension }) => dimension === dimensions[i]);
+      return role ? [[scalar, role] as const] : [];
+    });
+  return roles.length === options.length ? [new Map(roles)] : [];
+}
+
+const loose = (roles: Map<Scalar, Quantity>): SizePlan => ({ roles, tied: false });
+
 /**
  * The ways that the arguments can map to the reading's sizes, with the safest last. One trace cannot tell M from N
  * in a square product, so those are told apart by trying each. Empty when no argument is a size.
  */
-export function sizePlans({ scalars, inChunks, steps }: Sequence, { quantities, sizes }: Reading): SizePlan[] {
+export function sizePlans({ scalars, inChunks, steps }: Sequence, { quantities, sizes, task }: Reading): SizePlan[] {
   const options = scalars
     .filter(({ type }) => !isFloat(type))
     .map((scalar): [Scalar, Quantity[]] => {
@@ -40,9 +53,12 @@ export function sizePlans({ scalars, inChunks, steps }: Sequence, { quantities, 
   const firstChoices = (some: typeof options): Map<Scalar, Quantity> =>
     new Map(some.flatMap(([scalar, [quantity]]) => (quantity ? [[scalar, quantity] as const] : [])));
   const tied: SizePlan = { roles: firstChoices(options), tied: true };
+  const isAmbiguous = options.some(([, matching]) => matching.length > 1);
+  if (isAmbiguous && task.argumentOrders && options.length > Object.keys(sizes).length) {
+    return [...task.argumentOrders.flatMap((order) => inOrder(options, order)).map(loose), tied];
+  }
   if (options.length > 4) return [tied];
 
-  const isAmbiguous = options.some(([, matching]) => matching.length > 1);
   const spread = (roles: Map<Scalar, Quantity>): boolean =>
     options.every(
       ([scalar, matching]) =>
@@ -52,7 +68,6 @@ export function sizePlans({ scalars, inChunks, steps }: Sequence, { quantities, 
   // A block size or a count of partial sums can equal the length by coincidence.
   const coincidences =
     Object.keys(sizes).length === 1 && options.length > 1 ? options.map((option) => firstChoices([option])) : [];
-  const loose = (roles: Map<Scalar, Quantity>): SizePlan => ({ roles, tied: false });
   const likeliest = coincidences.length > 0 ? [tied, ...coincidences.map(loose)] : distinct.map(loose);
   return [...likeliest.slice(0, mostPlans), tied];
 }

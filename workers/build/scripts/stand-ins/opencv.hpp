@@ -20,8 +20,8 @@ typedef int64_t int64;
 
 #define CV_MAKETYPE(depth, channels) ((depth) + 8 * ((channels) - 1))
 #define CV_8UC(channels) CV_MAKETYPE(CV_8U, channels)
-enum { CV_8U = 0, CV_32S = 4, CV_32F = 5, CV_64F = 6 };
-enum { CV_8UC1 = 0, CV_8UC3 = 16, CV_8UC4 = 24, CV_32SC1 = 4, CV_32FC1 = 5, CV_32FC3 = 21, CV_64FC1 = 6 };
+enum { CV_8U = 0, CV_16U = 2, CV_32S = 4, CV_32F = 5, CV_64F = 6 };
+enum { CV_8UC1 = 0, CV_8UC3 = 16, CV_8UC4 = 24, CV_16UC1 = 2, CV_32SC1 = 4, CV_32FC1 = 5, CV_32FC3 = 21, CV_64FC1 = 6 };
 enum { CV_LOAD_IMAGE_GRAYSCALE = 0, CV_LOAD_IMAGE_COLOR = 1, CV_BGR2GRAY = 6, CV_RGB2GRAY = 7 };
 
 namespace cv {
@@ -82,7 +82,7 @@ class Mat {
   int type() const { return kind; }
   int depth() const { return kind % 8; }
   int channels() const { return kind / 8 + 1; }
-  size_t elemSize() const { return channels() * (depth() == CV_8U ? 1 : depth() == CV_64F ? 8 : 4); }
+  size_t elemSize() const { return channels() * (depth() == CV_8U ? 1 : depth() == CV_16U ? 2 : depth() == CV_64F ? 8 : 4); }
   size_t total() const { return size_t(rows) * cols; }
   Size size() const { return Size(cols, rows); }
   bool empty() const { return !data; }
@@ -119,12 +119,14 @@ class Mat {
   double load(size_t i) const {
     if (depth() == CV_32F) return ptr<float>()[i];
     if (depth() == CV_64F) return ptr<double>()[i];
+    if (depth() == CV_16U) return ptr<uint16_t>()[i];
     return depth() == CV_32S ? ptr<int>()[i] : data[i];
   }
   void store(size_t i, double value) {
     if (depth() == CV_32F) ptr<float>()[i] = value;
     else if (depth() == CV_64F) ptr<double>()[i] = value;
     else if (depth() == CV_32S) ptr<int>()[i] = std::lround(value);
+    else if (depth() == CV_16U) ptr<uint16_t>()[i] = std::lround(std::min(std::max(value, 0.0), 65535.0));
     else data[i] = std::lround(std::min(std::max(value, 0.0), 255.0));
   }
 };
