@@ -1,7 +1,7 @@
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { z } from 'zod';
-import { parseGitHosts } from '../core/repository-address.ts';
+import { parseGitHosts } from '../core/git/repository-address.ts';
 import type { Retention } from './store/retention.ts';
 
 const count = z.coerce.number().int().positive();

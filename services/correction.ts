@@ -1,8 +1,8 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Lang } from '../core/messages/lang.ts';
-import { renderFact } from '../core/messages/render.ts';
-import { isHintsFile, parseHints } from '../workers/source/hints.ts';
+import type { Lang } from '../core/language.ts';
+import { renderFact } from '../core/messages/findings/render.ts';
+import { isHintsFile, parseHints } from '../workers/source/commands/hints.ts';
 
 const fileName = 'warpgrade.yml';
 

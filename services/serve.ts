@@ -1,4 +1,4 @@
-import { graderSettingsFromEnv } from '../workers/settings.ts';
+import { graderSettingsFromEnv } from '../workers/settings/grader-settings.ts';
 import { keepRuntimeLean } from './api/lean-runtime.ts';
 import { closeOnSignal } from './close-on-signal.ts';
 import { loadConfig, type ServeOptions } from './config.ts';
@@ -15,7 +15,7 @@ export async function serve(options: ServeOptions = {}): Promise<Service> {
     config,
     log,
     // Loaded on demand, so that an API beside separate workers does not hold the stages.
-    openGrader: async () => (await import('../workers/open-grader.ts')).openWorkerGraders(graderSettings),
+    openGrader: async () => (await import('../workers/grader/open-grader.ts')).openWorkerGraders(graderSettings),
     tell: (text) => process.stderr.write(`${text}\n`),
   });
   closeOnSignal(service.close, config.patience.drainMs, log);

@@ -1,4 +1,4 @@
-import type { Grader } from '../workers/grader.ts';
+import type { Grader } from '../workers/grader/grader.ts';
 import { buildApp } from './api/app.ts';
 import type { ApiContext } from './api/context.ts';
 import { invitationPage } from './api/contract/accounts.ts';

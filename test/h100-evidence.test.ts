@@ -1,9 +1,9 @@
 import { describe, expect, it } from 'vitest';
-import { evidenceSchema } from '../core/evidence.ts';
-import { gradeSchema } from '../core/grade.ts';
-import { langs } from '../core/messages/lang.ts';
-import { defaultRubric } from '../core/rubric.ts';
-import { score } from '../core/score.ts';
+import { evidenceSchema } from '../core/evidence/evidence.ts';
+import { gradeSchema } from '../core/grade/grade.ts';
+import { langs } from '../core/language.ts';
+import { defaultRubric } from '../core/rubric/rubric.ts';
+import { score } from '../core/scoring/score.ts';
 import { captured } from './support/captured-tools.ts';
 import { departures, expectations } from './support/expectations.ts';
 

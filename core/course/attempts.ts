@@ -1,4 +1,4 @@
-import type { RubricId } from '../grade.ts';
+import type { RubricId } from '../grade/grade.ts';
 import type { Finality } from './terms.ts';
 
 export type ReportState = 'none' | 'overdue' | 'read' | 'unreadable' | 'failed';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RubricId } from '../grade.ts';
+import type { RubricId } from '../grade/grade.ts';
 
 export const rubricIds = ['code', 'profiling'] as const satisfies RubricId[];
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { z } from 'zod';
-import { defaultRubric } from '../rubric.ts';
+import { defaultRubric } from '../rubric/rubric.ts';
 import type { HandIn, Mark } from './attempts.ts';
 import { rubricRulesSchema } from './rules.ts';
 import { type Choice, standingsOf } from './standing.ts';

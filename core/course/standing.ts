@@ -1,7 +1,5 @@
-import type { RubricId } from '../grade.ts';
-import { tidy } from '../scoring/tally.ts';
-import { type Attempt, attemptsAt, type HandIn, hasReport, type Mark } from './attempts.ts';
-import { isOtherCode, markedBeside } from './code-that-counts.ts';
+import type { RubricId } from '../grade/grade.ts';
+import { withoutFloatNoise } from '../grade/rounding.ts';
 import {
   type AttemptRef,
   type Counted,
@@ -9,7 +7,9 @@ import {
   nothingHandedIn,
   type ReviewReason,
   type Standing,
-} from './standing-schema.ts';
+} from '../grade/standing-schema.ts';
+import { type Attempt, attemptsAt, type HandIn, hasReport, type Mark } from './attempts.ts';
+import { isOtherCode, markedBeside } from './code-that-counts.ts';
 import { dueFrom, isClosed, isDue, isEmbargoed, lateness, type Terms, waitsForPerson } from './terms.ts';
 
 export interface Choice extends AttemptRef {
@@ -31,7 +31,7 @@ const refOf = ({ submissionId, markedIn, reportNumber }: Attempt): AttemptRef =>
 });
 
 function penalised(terms: Terms, { receivedAt }: Attempt, points: number): number {
-  return tidy(points * (1 - lateness(terms, receivedAt).penaltyPercent / 100));
+  return withoutFloatNoise(points * (1 - lateness(terms, receivedAt).penaltyPercent / 100));
 }
 
 function pick(all: Attempt[], eligible: Attempt[], { terms, choice }: Situation): [Marked | undefined, Counted['by']] {

@@ -1,4 +1,4 @@
-import type { RubricId } from '../grade.ts';
+import type { RubricId } from '../grade/grade.ts';
 import { attemptsAt, type HandIn, type Mark, type ReportState } from './attempts.ts';
 import { type Situation, standingsOf } from './standing.ts';
 

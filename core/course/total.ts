@@ -1,8 +1,8 @@
-import type { RubricId } from '../grade.ts';
-import type { Rubric } from '../rubric-schema.ts';
-import { tidy } from '../scoring/tally.ts';
+import type { RubricId } from '../grade/grade.ts';
+import { withoutFloatNoise } from '../grade/rounding.ts';
+import { pointsInTotal, type Standing } from '../grade/standing-schema.ts';
+import type { Rubric } from '../rubric/rubric-schema.ts';
 import { rubricIds } from './rules.ts';
-import { pointsInTotal, type Standing } from './standing-schema.ts';
 
 export interface Total {
   points: number;
@@ -12,7 +12,8 @@ export interface Total {
   released: boolean;
 }
 
-export const otherShare = ({ code, profiling }: Rubric): number => tidy(100 - code.share - profiling.share);
+export const otherShare = ({ code, profiling }: Rubric): number =>
+  withoutFloatNoise(100 - code.share - profiling.share);
 
 /** The competence as a whole, after penalties. `other` is the mark, out of 100, for the part assessed elsewhere. */
 export function totalOf(standings: Record<RubricId, Standing>, other: number | null, rubric: Rubric): Total | null {
@@ -21,11 +22,11 @@ export function totalOf(standings: Record<RubricId, Standing>, other: number | n
     ...rubricIds.map((id) => ({ share: rubric[id].share, points: pointsInTotal(standings[id]) })),
     ...(other === null ? [] : [{ share: otherShare(rubric), points: other }]),
   ];
-  const points = tidy(parts.reduce((sum, part) => sum + (part.points * part.share) / 100, 0));
+  const points = withoutFloatNoise(parts.reduce((sum, part) => sum + (part.points * part.share) / 100, 0));
   return {
     points,
-    outOf: tidy(parts.reduce((sum, { share }) => sum + share, 0)),
-    coursePercent: tidy((points * rubric.courseShare) / 100),
+    outOf: withoutFloatNoise(parts.reduce((sum, { share }) => sum + share, 0)),
+    coursePercent: withoutFloatNoise((points * rubric.courseShare) / 100),
     released: rubricIds.every((id) => rubric[id].share === 0 || standings[id].state === 'released'),
   };
 }

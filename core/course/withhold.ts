@@ -1,6 +1,6 @@
-import type { Finding, Grade, Remark, RubricId } from '../grade.ts';
-import type { Rubric } from '../rubric-schema.ts';
-import { ec4Total } from '../scoring/ec4-total.ts';
+import type { Finding, Grade, Remark, RubricId } from '../grade/grade.ts';
+import { ec4Total } from '../rubric/ec4-total.ts';
+import type { Rubric } from '../rubric/rubric-schema.ts';
 
 export const isAboutReport = ({ code }: Pick<Remark, 'code'>): boolean =>
   code.startsWith('report-') || code === 'claim-mismatch';

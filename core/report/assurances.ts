@@ -1,5 +1,5 @@
+import type { Claim } from '../evidence/report.ts';
 import { draftClaim } from './draft.ts';
-import type { Claim } from './report.ts';
 import { clauseAround, type Sentence, subjectOf } from './sentence.ts';
 import { anyOf, excerpt, spansOf } from './text.ts';
 

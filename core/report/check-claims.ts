@@ -1,11 +1,11 @@
-import { architectures, commonLimits } from '../architectures.ts';
-import { type Evidence, measurementsSchema } from '../evidence.ts';
-import { threadsIn } from '../scoring/figures.ts';
+import { type Evidence, measurementsSchema } from '../evidence/evidence.ts';
+import { volume } from '../evidence/launches.ts';
+import type { Claim, ClaimKind, Report } from '../evidence/report.ts';
+import { architectures, commonLimits } from '../occupancy/architectures.ts';
 import { type Check, confirmed, contradicted, distanceBetween, open } from './check.ts';
 import * as occupancy from './occupancy-checks.ts';
 import { usedDefaultSizes } from './problem-size.ts';
 import { isPastedRow } from './profiler-output.ts';
-import type { Claim, ClaimKind, Report } from './report.ts';
 import { type Measured, outlookOf, registersOf, type Target, targetsOf } from './targets.ts';
 import * as traffic from './traffic-checks.ts';
 
@@ -128,7 +128,7 @@ function againstMeasurements(claim: Claim, report: Report, evidence: Evidence, m
   if (!check) return open('not-measured');
   const named = ({ kernel }: { kernel: string }) => claim.kernels.length === 0 || claim.kernels.includes(kernel);
   const checks = measured.filter(named).map((kernel) => {
-    const isResized = claim.threads !== null && claim.threads !== threadsIn(kernel.measurements.own.block);
+    const isResized = claim.threads !== null && claim.threads !== volume(kernel.measurements.own.block);
     const result = onTargets((target) =>
       check({
         claim,

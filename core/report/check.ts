@@ -1,5 +1,5 @@
-import type { CheckReason } from '../messages/report-checks.ts';
-import type { Verdict } from './report-grade.ts';
+import type { Verdict } from '../grade/report-grade.ts';
+import type { CheckReason } from '../messages/grade/report-checks.ts';
 
 /** What checking one claim came to. */
 export interface Check {

@@ -1,6 +1,6 @@
+import { type Statement, topics } from '../evidence/report.ts';
 import type { Block, Paragraph } from './blocks.ts';
 import type { FindKernels } from './kernel-names.ts';
-import { type Statement, topics } from './report.ts';
 import { mentionsIn } from './statements.ts';
 import { anyOf, excerpt, fold } from './text.ts';
 

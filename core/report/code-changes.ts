@@ -1,4 +1,4 @@
-import type { Claim, ClaimKind } from './report.ts';
+import type { Claim, ClaimKind } from '../evidence/report.ts';
 import { anyOf } from './text.ts';
 
 /** The writer changed the code, so a figure nearby may be from before the change, or from a copy that has it. */

@@ -1,4 +1,4 @@
-import { type Claim, type ClaimKind, claimTopics } from './report.ts';
+import { type Claim, type ClaimKind, claimTopics } from '../evidence/report.ts';
 import { anyOf } from './text.ts';
 
 /** What the text around a passage is about. */

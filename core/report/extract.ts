@@ -1,4 +1,5 @@
-import type { Evidence } from '../evidence.ts';
+import type { Evidence } from '../evidence/evidence.ts';
+import { type Claim, type MakeUp, type Report, type Statement, type Topic, topics } from '../evidence/report.ts';
 import { assuranceClaims, fullOccupancyClaims } from './assurances.ts';
 import { type Block, blocksOf, type Paragraph, type Table } from './blocks.ts';
 import { closingOf } from './closing.ts';
@@ -12,7 +13,6 @@ import { reportLimits } from './limits.ts';
 import { headsOmission, withoutOmissions } from './omissions.ts';
 import type { Page, Picture } from './page.ts';
 import { isPastedRow, isProgressLine, profilerRow } from './profiler-output.ts';
-import { type Claim, type MakeUp, type Report, type Statement, type Topic, topics } from './report.ts';
 import { type Sentence, splitSentences, toSentence } from './sentence.ts';
 import { isSetText, passagesOf } from './set-text.ts';
 import { withKeyTermsRespelled } from './spelling.ts';

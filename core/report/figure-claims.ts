@@ -1,3 +1,4 @@
+import type { Claim, ClaimKind, Topic } from '../evidence/report.ts';
 import { answersIn } from './answers.ts';
 import { calculationsIn } from './calculations.ts';
 import { draftClaim } from './draft.ts';
@@ -8,7 +9,6 @@ import { type Label, labelsIn, occupancyWord } from './metrics.ts';
 import { namingNumbersIn } from './naming-numbers.ts';
 import { type Quantity, quantitiesIn } from './numbers.ts';
 import { occupancyPairsIn } from './occupancy-pairs.ts';
-import type { Claim, ClaimKind, Topic } from './report.ts';
 import { clauseAround, isImagined, partnersOf, type Sentence, subjectOf } from './sentence.ts';
 import { topicWords } from './statements.ts';
 import { anyOf, blanked, excerpt, overlaps, type Span, spansOf } from './text.ts';

@@ -1,6 +1,6 @@
-import { architectures } from '../architectures.ts';
+import type { NamedGpu } from '../evidence/report.ts';
+import { architectures } from '../occupancy/architectures.ts';
 import { cardModels } from './card-models.ts';
-import type { NamedGpu } from './report.ts';
 
 export type Card = Omit<NamedGpu, 'quote' | 'page'>;
 

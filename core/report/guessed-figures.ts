@@ -1,9 +1,10 @@
 // No list of patterns covers every way to give a figure. So a number that no pattern explains is tried as each thing
 // that it could be. Checking keeps the guesses that our own figures bear out, and drops the rest.
+
+import type { Claim, ClaimKind, Topic } from '../evidence/report.ts';
 import { draftClaim } from './draft.ts';
 import { metricOf, valuesAs } from './metrics.ts';
 import { type Quantity, quantitiesIn } from './numbers.ts';
-import type { Claim, ClaimKind, Topic } from './report.ts';
 import { isImagined, type Sentence, subjectOf } from './sentence.ts';
 import { excerpt, overlaps, type Span } from './text.ts';
 import { topicInHand } from './topic-in-hand.ts';

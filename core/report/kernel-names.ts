@@ -1,4 +1,4 @@
-import type { Evidence, TaskId } from '../evidence.ts';
+import type { Evidence, TaskId } from '../evidence/evidence.ts';
 import { anyOf, firstComers, fold, type Span, spansOf } from './text.ts';
 
 const taskNames: Record<TaskId, RegExp> = {

@@ -1,6 +1,6 @@
+import type { Claim, Resource } from '../evidence/report.ts';
 import { draftClaim } from './draft.ts';
 import { sharedWord } from './metrics.ts';
-import type { Claim, Resource } from './report.ts';
 import { clauseAround, type Sentence, subjectOf } from './sentence.ts';
 import { anyOf, excerpt, firstComers, overlaps, type Span, spansOf } from './text.ts';
 import { topicInHand } from './topic-in-hand.ts';

@@ -1,5 +1,5 @@
+import type { ClaimKind, Resource } from '../evidence/report.ts';
 import type { Quantity } from './numbers.ts';
-import type { ClaimKind, Resource } from './report.ts';
 import { anyOf, firstComers, type Span, spansOf } from './text.ts';
 
 export type Measure = 'percent' | 'count' | 'bytes' | 'rate';

@@ -1,9 +1,9 @@
-import { architectureOf, commonLimits } from '../architectures.ts';
-import type { OccupancyLimiter } from '../evidence.ts';
-import { type Occupancy, sharedLimitsShown } from '../occupancy.ts';
-import { threadsIn } from '../scoring/figures.ts';
+import type { OccupancyLimiter } from '../evidence/evidence.ts';
+import { volume } from '../evidence/launches.ts';
+import type { Claim } from '../evidence/report.ts';
+import { architectureOf, commonLimits } from '../occupancy/architectures.ts';
+import { type Occupancy, sharedLimitsShown } from '../occupancy/occupancy.ts';
 import { type Check, compared, confirmed, contradicted, distanceBetween, open } from './check.ts';
-import type { Claim } from './report.ts';
 import { launchesOf, type Measured, type Outlook, type Registers, type Target } from './targets.ts';
 import { fold } from './text.ts';
 
@@ -48,7 +48,7 @@ export function theoreticalOccupancy(one: Case): Check {
 /** The achieved occupancy that a grid of so many blocks allows, if the stated figure is far above it. */
 function exceededByGrid({ claim, kernel, target }: Case, blocks: number | null): number | null {
   if (blocks === null || !target.multiprocessors) return null;
-  const warps = Math.ceil((claim.threads ?? threadsIn(kernel.measurements.own.block)) / commonLimits.warpSize);
+  const warps = Math.ceil((claim.threads ?? volume(kernel.measurements.own.block)) / commonLimits.warpSize);
   const busiest = Math.ceil(blocks / target.multiprocessors[0]);
   const allowed = (100 * busiest * warps) / architectureOf(target.architecture).warps;
   return Math.min(...claim.values) > 1.25 * allowed + overshoot ? allowed : null;
@@ -63,9 +63,9 @@ export function achievedOccupancy(one: Case): Check {
   const ceiling = Math.max(...outlook.possible.map(({ theoretical }) => theoretical));
   if (stated > ceiling + overshoot) return { ...contradicted('above-theoretical', ceiling), isBound: true };
 
-  const isSameLaunch = claim.threads === null || claim.threads === threadsIn(own.block);
+  const isSameLaunch = claim.threads === null || claim.threads === volume(own.block);
   const isOurRun = isSameLaunch && isDefaultSize && claim.blocks === null;
-  const allowed = exceededByGrid(one, isOurRun ? threadsIn(own.grid) : claim.blocks);
+  const allowed = exceededByGrid(one, isOurRun ? volume(own.grid) : claim.blocks);
   if (allowed !== null) return { ...contradicted('above-grid', allowed), isBound: true };
   if (isOurRun && target.isOurs && stated > (own.achievedOccupancy ?? Infinity) + beyondOurRuns)
     return contradicted('measured', own.achievedOccupancy);
@@ -77,7 +77,7 @@ export function achievedOccupancy(one: Case): Check {
     return open('above-our-runs', best);
   // Another version's figure may come near ours by chance.
   // So may an invented one come near our enlarged run, since most kernels that fill the GPU reach about 90 %.
-  const needsLargerProblem = claim.blocks === null && exceededByGrid(one, threadsIn(own.grid)) !== null;
+  const needsLargerProblem = claim.blocks === null && exceededByGrid(one, volume(own.grid)) !== null;
   const near = needsLargerProblem ? rounding : runToRun;
   const check = compared(claim.values, measured, claim.aside ? 0.1 : near, Infinity);
   if (!target.isOurs) return open('depends-on-run', measured[0] ?? null);
@@ -93,7 +93,7 @@ export function eitherOccupancy(one: Case): Check {
 }
 
 export function blockSize({ claim, kernel }: Case): Check {
-  const check = compared(claim.values, [threadsIn(kernel.measurements.own.block)], 0, 0);
+  const check = compared(claim.values, [volume(kernel.measurements.own.block)], 0, 0);
   return check.verdict === 'confirmed' || kernel.launch?.blockSizeFrom === 'fixed'
     ? check
     : open('depends-on-run', check.ours);
@@ -140,7 +140,7 @@ export function blockLimit(one: Case): Check {
 }
 
 function smallGrid({ kernel, target, outlook }: Case): Check {
-  const blocks = threadsIn(kernel.measurements.own.grid);
+  const blocks = volume(kernel.measurements.own.grid);
   if (!outlook || !target.multiprocessors) return open('depends-on-run');
   const isSmall = target.isOurs
     ? !kernel.measurements.own.fillsDevice

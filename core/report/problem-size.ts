@@ -1,4 +1,4 @@
-import type { Report } from './report.ts';
+import type { Report } from '../evidence/report.ts';
 import type { Measured } from './targets.ts';
 import { anyOf } from './text.ts';
 

@@ -1,6 +1,6 @@
+import type { StatementKind, Topic } from '../evidence/report.ts';
 import { blockWithSmLimits } from './mixed-limits.ts';
 import { defaultSizeWords, otherSizeWords } from './problem-size.ts';
-import type { StatementKind, Topic } from './report.ts';
 import { conditionalMood } from './sentence.ts';
 import { anyOf } from './text.ts';
 import { wasteWords } from './waste.ts';

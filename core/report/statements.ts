@@ -1,6 +1,6 @@
+import type { Statement, StatementKind, Topic } from '../evidence/report.ts';
 import { occupancyWord } from './metrics.ts';
 import { admitsOmission } from './omissions.ts';
-import type { Statement, StatementKind, Topic } from './report.ts';
 import { clauseAround, type Sentence } from './sentence.ts';
 import { bareThreadCount, decides, recipes } from './statement-recipes.ts';
 import { anyOf, excerpt } from './text.ts';

@@ -1,3 +1,4 @@
+import type { Claim } from '../evidence/report.ts';
 import { isValue, type Table } from './blocks.ts';
 import { type Context, draftClaim, otherVersion } from './draft.ts';
 import { type FindKernels, kernelsOf } from './kernel-names.ts';
@@ -8,7 +9,6 @@ import { labelsIn, type Metric, metricInUnit, valuesAs } from './metrics.ts';
 import { type Quantity, soleQuantity, unitNamedIn } from './numbers.ts';
 import { occupancyHeadedBy } from './occupancy-headings.ts';
 import { around, overlapAcross } from './page.ts';
-import type { Claim } from './report.ts';
 import { anyOf, blanked, excerpt, fold } from './text.ts';
 
 /** One cell with the words that say what it is. */

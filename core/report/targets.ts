@@ -1,9 +1,9 @@
-import { architectures } from '../architectures.ts';
-import type { Evidence, LaunchProfile, Measurements, Solution } from '../evidence.ts';
-import { type Occupancy, occupancyOf } from '../occupancy.ts';
-import { threadsIn } from '../scoring/figures.ts';
+import type { Evidence, LaunchProfile, Measurements, Solution } from '../evidence/evidence.ts';
+import { volume } from '../evidence/launches.ts';
+import type { NamedGpu, Report } from '../evidence/report.ts';
+import { architectures } from '../occupancy/architectures.ts';
+import { type Occupancy, occupancyOf } from '../occupancy/occupancy.ts';
 import { cardsIn } from './gpus.ts';
-import type { NamedGpu, Report } from './report.ts';
 import { fold } from './text.ts';
 
 /** A GPU that the report's figures may come from. */
@@ -91,7 +91,7 @@ export function outlookOf(
   const { architecture } = target;
   if (!architectures.has(architecture)) return null;
   const { own } = kernel.measurements;
-  const threads = statedThreads !== null && statedThreads >= 1 ? statedThreads : threadsIn(own.block);
+  const threads = statedThreads !== null && statedThreads >= 1 ? statedThreads : volume(own.block);
   const { compiled, least, most } = registersOf(kernel, target, report, evidence);
   const nominal = compiled?.[0] ?? own.registersPerThread;
   // The report's own register count, if it is a credible one, leaves no room for others.
@@ -104,7 +104,7 @@ export function outlookOf(
     Math.floor,
   );
   // Shared memory is often sized by the block.
-  const sharedSizes = [(own.sharedBytesPerBlock * threads) / threadsIn(own.block), own.sharedBytesPerBlock];
+  const sharedSizes = [(own.sharedBytesPerBlock * threads) / volume(own.block), own.sharedBytesPerBlock];
   const at = (registers: number, sharedBytes = sharedSizes[0] ?? 0) =>
     occupancyOf({ architecture, threads, registers, sharedBytes });
   return {

@@ -1,4 +1,4 @@
-import { printable } from '../messages/render.ts';
+import { printable } from '../messages/findings/render.ts';
 
 /** One spelling for ligatures, spaces and dashes. TeX's older fonts set an accent as a character of its own. */
 export function tidy(text: string): string {

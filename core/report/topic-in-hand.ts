@@ -1,5 +1,5 @@
+import { type Topic, topics } from '../evidence/report.ts';
 import { occupancyWord } from './metrics.ts';
-import { type Topic, topics } from './report.ts';
 import type { Sentence } from './sentence.ts';
 import { anyOf, spansOf } from './text.ts';
 

@@ -1,5 +1,5 @@
-import type { LaunchProfile } from '../evidence.ts';
-import { reducesByWarp, sequentialLanes, threadsIn } from '../scoring/figures.ts';
+import type { LaunchProfile } from '../evidence/evidence.ts';
+import { reducesByWarp, sequentialLanes, volume } from '../evidence/launches.ts';
 import { type Check, compared, confirmed, contradicted, open } from './check.ts';
 import type { Case } from './occupancy-checks.ts';
 import { launchesOf, type Measured } from './targets.ts';
@@ -96,7 +96,7 @@ export function activeLanes({ claim, kernel }: Case): Check {
 export function divergenceFree({ kernel }: Case): Check {
   const [lanes] = lanesPerStore(kernel);
   if (kernel.task !== 'reduction' || reducesByWarp(kernel) || lanes === undefined) return open('not-measured');
-  const share = lanes / sequentialLanes(threadsIn(kernel.measurements.own.block));
+  const share = lanes / sequentialLanes(volume(kernel.measurements.own.block));
   if (share >= 0.9) return confirmed('measured', lanes);
   return share < 0.5 ? contradicted('measured', lanes) : open('close', lanes);
 }

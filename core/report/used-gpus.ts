@@ -1,6 +1,6 @@
+import type { NamedGpu } from '../evidence/report.ts';
 import { type Block, launchShapes } from './blocks.ts';
 import { type Card, capabilitiesIn, cardsIn } from './gpus.ts';
-import type { NamedGpu } from './report.ts';
 import { passagesOf } from './set-text.ts';
 import { anyOf, excerpt, fold } from './text.ts';
 

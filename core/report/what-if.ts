@@ -1,4 +1,4 @@
-import type { Claim, ClaimKind } from './report.ts';
+import type { Claim, ClaimKind } from '../evidence/report.ts';
 import { anyOf } from './text.ts';
 
 export const calculatorWords = anyOf(

@@ -1,4 +1,6 @@
 // A table's cell may hold words around its figures: "91.6 % achieved, of 100 %". Such a cell is read as a sentence.
+
+import type { Claim } from '../evidence/report.ts';
 import { isValue, type Table } from './blocks.ts';
 import { type Context, otherVersion } from './draft.ts';
 import { figureClaims } from './figure-claims.ts';
@@ -6,7 +8,6 @@ import type { FindKernels } from './kernel-names.ts';
 import { reportLimits } from './limits.ts';
 import type { Cell } from './lines.ts';
 import { labelsIn } from './metrics.ts';
-import type { Claim } from './report.ts';
 import { type Sentence, toSentence } from './sentence.ts';
 import { isSetText } from './set-text.ts';
 import { yardstickHeading } from './table-claims.ts';

@@ -1,8 +1,8 @@
 import { expect, it } from 'vitest';
 import { sampleEvidence } from '../../test/support/sample-evidence.ts';
 import { onlyRubric } from '../course/withhold.ts';
-import { defaultRubric } from '../rubric.ts';
-import { type Override, score } from '../score.ts';
+import { defaultRubric } from '../rubric/rubric.ts';
+import { type Override, score } from './score.ts';
 
 const confirmation: Override = { rubric: 'profiling', criterion: 'occupancy', level: 3, reason: 'Shown in class' };
 

@@ -1,11 +1,11 @@
-import type { Evidence, Fact, TaskId } from '../evidence.ts';
-import type { Finding, Note, Remark } from '../grade.ts';
-import { failingCaseHeadings } from '../messages/failing-case.ts';
-import type { Lang } from '../messages/lang.ts';
-import { renderFact } from '../messages/render.ts';
-import { hasProof, witnessOf } from '../witness.ts';
-import type { Tally } from './tally.ts';
-import type { TaskWork } from './task-work.ts';
+import type { Evidence, Fact, TaskId } from '../evidence/evidence.ts';
+import { hasProof, witnessOf } from '../evidence/witness.ts';
+import type { Finding, Note, Remark } from '../grade/grade.ts';
+import type { Lang } from '../language.ts';
+import { renderFact } from '../messages/findings/render.ts';
+import { failingCaseHeadings } from '../messages/grade/failing-case.ts';
+import type { TaskWork } from './code/task-work.ts';
+import type { Tally } from './sheets/tally.ts';
 
 function remark(fact: Fact, task: TaskId | null, lang: Lang): Remark {
   const { code, variant = null, file, line } = fact;

@@ -1,10 +1,10 @@
 import { describe, expect, it } from 'vitest';
 import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/sample-evidence.ts';
-import type { Evidence, Fact, Solution } from '../evidence.ts';
-import type { CriterionGrade, CriterionId } from '../grade.ts';
-import { defaultRubric, defaultRubricText, parseRubric } from '../rubric.ts';
-import { type Override, score } from '../score.ts';
-import type { Requirement } from './report-requirements.ts';
+import type { Evidence, Fact, Solution } from '../evidence/evidence.ts';
+import type { CriterionGrade, CriterionId } from '../grade/grade.ts';
+import { defaultRubric, defaultRubricText, parseRubric } from '../rubric/rubric.ts';
+import type { Requirement } from './profiling/report-requirements.ts';
+import { type Override, score } from './score.ts';
 import { wordsForReport } from './true-words.ts';
 
 function criterionOf(

@@ -1,16 +1,16 @@
 // Many findings lead to one level, and the course's words for it describe only some of them. A level 1 in `memory`
 // reads "Segmentation faults", for example, which is untrue of a program that does not compile. Each function here
 // returns words to show instead, or undefined where the rubric's own are true.
-import type { CodeCriterionId, Fact } from '../evidence.ts';
-import { type ProfilingCriterionId, topLevel } from '../grade.ts';
-import { descriptors } from '../messages/descriptors.ts';
-import type { Localised } from '../messages/lang.ts';
-import type { Rubric } from '../rubric-schema.ts';
-import { type Attempt, neverRan } from './attempt.ts';
-import type { TaskCriterionId } from './code-levels.ts';
-import { threadsIn } from './figures.ts';
-import { capOf, type Judgement } from './judgement.ts';
-import type { Requirement } from './report-requirements.ts';
+import type { CodeCriterionId, Fact } from '../evidence/evidence.ts';
+import { volume } from '../evidence/launches.ts';
+import { type ProfilingCriterionId, topLevel } from '../grade/grade.ts';
+import type { Localised } from '../language.ts';
+import { descriptors } from '../messages/grade/descriptors.ts';
+import type { Rubric } from '../rubric/rubric-schema.ts';
+import { type Attempt, neverRan } from './code/attempt.ts';
+import type { TaskCriterionId } from './code/code-levels.ts';
+import type { Requirement } from './profiling/report-requirements.ts';
+import { capOf, type Judgement } from './sheets/judgement.ts';
 
 /**
  * The level whose words describe each finding. It is apart from the rubric's caps, because an instructor can move a
@@ -129,7 +129,7 @@ export function wordsForTask(
     return firstOwnWords(decisive(judgement), criterion) ?? descriptors.noResult;
   }
   const words = wordsFromFindings(judgement, criterion, attempt.facts);
-  const hasOtherBlockSize = attempt.launch !== null && !thresholds.blockSizes.includes(threadsIn(attempt.launch.block));
+  const hasOtherBlockSize = attempt.launch !== null && !thresholds.blockSizes.includes(volume(attempt.launch.block));
   const isAcceptedAsTuned = criterion === 'launch' && judgement.best === topLevel && hasOtherBlockSize;
   return words ?? (isAcceptedAsTuned ? descriptors.tunedBlocks : undefined);
 }

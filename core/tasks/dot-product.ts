@@ -1,4 +1,4 @@
-import { type Task, unorderedPairs } from './task.ts';
+import { type Task, unorderedPairs } from './reference/task.ts';
 import { awkwardLengths, totalReadings } from './vectors.ts';
 
 export const dotProduct: Task = {

@@ -1,7 +1,7 @@
-import { linesOf } from './data.ts';
-import { bytesOf } from './element.ts';
-import { rowBytes, statesEachSize, withPitches } from './pitch.ts';
-import { Sum } from './sum.ts';
+import { linesOf } from './reference/data.ts';
+import { bytesOf } from './reference/element.ts';
+import { rowBytes, statesEachSize, withPitches } from './reference/pitch.ts';
+import { Sum } from './reference/sum.ts';
 import {
   dimension,
   type Operand,
@@ -13,7 +13,7 @@ import {
   type Task,
   transposed,
   withoutLastTile,
-} from './task.ts';
+} from './reference/task.ts';
 
 /** C = alpha·A·B + beta·C, row-major. A column-major product is the same with A and B exchanged. */
 interface Product {

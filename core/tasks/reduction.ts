@@ -1,5 +1,5 @@
-import { Sum } from './sum.ts';
-import { type Operand, type Reading, type Shape, sizeOf, type Task } from './task.ts';
+import { Sum } from './reference/sum.ts';
+import { type Operand, type Reading, type Shape, sizeOf, type Task } from './reference/task.ts';
 import { awkwardLengths, lengthQuantities, lengthsOf, totalReadings } from './vectors.ts';
 
 /** The course calls this task "suma acumulada", so a prefix scan counts, inclusive or exclusive. */

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sampleProblem, valuesOf } from '../../test/support/sample-problem.ts';
-import { agrees } from './compare.ts';
-import { convolution } from './convolution.ts';
+import { convolution } from './convolution/convolution.ts';
 import { dotProduct } from './dot-product.ts';
 import { gemm } from './gemm.ts';
 import { reduction } from './reduction.ts';
+import { agrees } from './reference/compare.ts';
 import { taskByName } from './tasks.ts';
 import { vectorAdd } from './vector-add.ts';
 

@@ -1,9 +1,9 @@
-import { convolution } from './convolution.ts';
+import { convolution } from './convolution/convolution.ts';
 import { dotProduct } from './dot-product.ts';
 import { gemm } from './gemm.ts';
 import { namesNearMiss, namesOtherWork } from './other-work.ts';
 import { reduction } from './reduction.ts';
-import type { Task } from './task.ts';
+import type { Task } from './reference/task.ts';
 import { vectorAdd } from './vector-add.ts';
 
 export const tasks: Task[] = [vectorAdd, dotProduct, convolution, reduction, gemm];

@@ -1,5 +1,5 @@
-import { Sum } from './sum.ts';
-import { type Operand, type Problem, sizeOf, type Task, unorderedPairs } from './task.ts';
+import { Sum } from './reference/sum.ts';
+import { type Operand, type Problem, sizeOf, type Task, unorderedPairs } from './reference/task.ts';
 import { awkwardLengths, lengthQuantities, lengthsOf } from './vectors.ts';
 
 function problem(a: Operand, b: Operand, output: Operand, n: number): Problem {

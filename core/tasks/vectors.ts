@@ -1,6 +1,6 @@
-import { dataPeriod } from './data.ts';
-import { bytesOf } from './element.ts';
-import { Sum } from './sum.ts';
+import { dataPeriod } from './reference/data.ts';
+import { bytesOf } from './reference/element.ts';
+import { Sum } from './reference/sum.ts';
 import {
   type Data,
   dimension,
@@ -13,7 +13,7 @@ import {
   type Task,
   type TotalResult,
   withoutLastTile,
-} from './task.ts';
+} from './reference/task.ts';
 
 export const awkwardLengths: Sizes[] = [{ n: 3001 }, { n: 19 }];
 

@@ -1,8 +1,8 @@
 import type { FastifyRequest } from 'fastify';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
-import { CheckoutError } from '../../core/checkout-error.ts';
-import { checkRef, parseRepositoryUrl } from '../../core/repository-address.ts';
+import { CheckoutError } from '../../core/git/checkout-error.ts';
+import { checkRef, parseRepositoryUrl } from '../../core/git/repository-address.ts';
 import { Backlogged } from '../store/back-pressure.ts';
 import type { Job } from '../store/queues.ts';
 import { type Accepted, createSubmission, type NewSubmission } from '../store/submissions.ts';

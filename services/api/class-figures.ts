@@ -1,7 +1,7 @@
-import { type Standing, type StandingState, standingStateSchema } from '../../core/course/standing-schema.ts';
 import { isAboutReport } from '../../core/course/withhold.ts';
-import type { Lang } from '../../core/messages/lang.ts';
-import { tidy } from '../../core/scoring/tally.ts';
+import { withoutFloatNoise } from '../../core/grade/rounding.ts';
+import { type Standing, type StandingState, standingStateSchema } from '../../core/grade/standing-schema.ts';
+import type { Lang } from '../../core/language.ts';
 import type { Database } from '../store/database.ts';
 import type { ClassRow } from '../store/gradebook.ts';
 import { readGradeDocument } from '../store/submission-state.ts';
@@ -15,7 +15,7 @@ export function distributionOf(standings: Standing[]): Distribution {
     .flatMap(({ counted, state }) => (counted && state !== 'awaiting-report' ? counted.points : []))
     .sort((a, b) => a - b);
   const meanOf = (values: number[]) =>
-    values.length > 0 ? tidy(values.reduce((sum, each) => sum + each) / values.length) : null;
+    values.length > 0 ? withoutFloatNoise(values.reduce((sum, each) => sum + each) / values.length) : null;
   const binOf = (value: number) => Math.min(binCount - 1, Math.floor((value * binCount) / 100));
   const states = standingStateSchema.options.map((state) => [
     state,

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { faultWords } from '../../core/messages/lms.ts';
+import { faultWords } from '../../core/messages/service/lms.ts';
 import { SyncError } from '../lms/sync-error.ts';
 import type { Database } from '../store/database.ts';
 import type { Connection } from '../store/generated/client.ts';

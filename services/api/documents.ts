@@ -1,8 +1,8 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import { onlyRubric } from '../../core/course/withhold.ts';
-import type { RubricId } from '../../core/grade.ts';
-import type { Lang } from '../../core/messages/lang.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { Lang } from '../../core/language.ts';
 import type { Database } from '../store/database.ts';
 import { gather } from '../store/gather.ts';
 import {

@@ -1,7 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
-import type { Lang, Localised } from '../../core/messages/lang.ts';
-import { type DeclineCode, declineMessages } from '../../core/messages/service.ts';
-import { type TryLaterCause, tryLaterMessages } from '../../core/messages/try-later.ts';
+import type { Lang, Localised } from '../../core/language.ts';
+import { type DeclineCode, declineMessages } from '../../core/messages/service/service.ts';
+import { type TryLaterCause, tryLaterMessages } from '../../core/messages/service/try-later.ts';
 import { Declined } from '../store/declined.ts';
 import { VaultError } from '../store/vault.ts';
 import { langQuerySchema } from './contract/shared.ts';

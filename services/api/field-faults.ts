@@ -1,6 +1,6 @@
 import type { FastifyError, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { fieldFaultsInSpanish } from '../../core/messages/validation.ts';
+import { fieldFaultsInSpanish } from '../../core/messages/service/validation.ts';
 
 const { localeError } = z.locales.es();
 

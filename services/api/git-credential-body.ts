@@ -1,7 +1,7 @@
 import type { z } from 'zod';
-import { CheckoutError } from '../../core/checkout-error.ts';
-import type { GitAccess } from '../../core/git-access.ts';
-import { parseRepositoryUrl } from '../../core/repository-address.ts';
+import { CheckoutError } from '../../core/git/checkout-error.ts';
+import type { GitAccess } from '../../core/git/git-access.ts';
+import { parseRepositoryUrl } from '../../core/git/repository-address.ts';
 import type { gitCredentialBodySchema } from './contract/courses.ts';
 import { invalidField, Refusal } from './errors.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
-import { packageRoot } from '../../workers/package-root.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { invitationPage } from './contract/accounts.ts';
 import { statusPath } from './contract/submissions.ts';
 import { countRoutes } from './rate-limits.ts';

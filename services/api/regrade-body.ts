@@ -1,6 +1,6 @@
 import { stringify } from 'yaml';
 import type { z } from 'zod';
-import type { Lang } from '../../core/messages/lang.ts';
+import type { Lang } from '../../core/language.ts';
 import { mistakeIn } from '../correction.ts';
 import { storableText } from '../store/storable.ts';
 import type { regradeBodySchema } from './contract/decisions.ts';

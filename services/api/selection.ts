@@ -1,6 +1,6 @@
 import { rubricIds } from '../../core/course/rules.ts';
-import type { AttemptRef, Standing } from '../../core/course/standing-schema.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { AttemptRef, Standing } from '../../core/grade/standing-schema.ts';
 import type { AssignmentHead } from '../store/assignment-rules.ts';
 import type { Database } from '../store/database.ts';
 import { readClass } from '../store/gradebook.ts';

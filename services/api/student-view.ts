@@ -1,10 +1,10 @@
 import { type Attempt, attemptsAt } from '../../core/course/attempts.ts';
 import { markedBeside } from '../../core/course/code-that-counts.ts';
 import type { Situation } from '../../core/course/standing.ts';
-import type { Standing } from '../../core/course/standing-schema.ts';
 import { isClosed, isEmbargoed, isHiddenFromStudent, lateness, minuteMs } from '../../core/course/terms.ts';
 import { totalOf } from '../../core/course/total.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { Standing } from '../../core/grade/standing-schema.ts';
 import { rubricOf, rulesOf, situationsOf } from '../store/assignment-rules.ts';
 import { authorsFor } from '../store/authors.ts';
 import type { Database } from '../store/database.ts';

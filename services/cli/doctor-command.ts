@@ -1,4 +1,4 @@
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { loadConfig } from '../config.ts';
 import type { Check } from './check.ts';
 import { hostChecks } from './host-checks.ts';

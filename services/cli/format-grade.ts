@@ -1,7 +1,7 @@
-import type { LaunchProfile, Place } from '../../core/evidence.ts';
-import type { CriterionGrade, Finding, Grade, Remark, RubricGrade, TaskStatus } from '../../core/grade.ts';
-import { labels, limiterLabels, statusLabels } from '../../core/messages/labels.ts';
-import { reportLabels } from '../../core/messages/report-labels.ts';
+import type { LaunchProfile, Place } from '../../core/evidence/evidence.ts';
+import type { CriterionGrade, Finding, Grade, Remark, RubricGrade, TaskStatus } from '../../core/grade/grade.ts';
+import { labels, limiterLabels, statusLabels } from '../../core/messages/grade/labels.ts';
+import { reportLabels } from '../../core/messages/grade/report-labels.ts';
 import { reportLines } from './format-report.ts';
 import { type Cell, paragraph, quotation, table } from './layout.ts';
 import type { SourceLines } from './source-lines.ts';

@@ -1,6 +1,6 @@
-import type { Grade } from '../../core/grade.ts';
-import { reportLabels, verdictLabels } from '../../core/messages/report-labels.ts';
-import { type ReportGrade, type Verdict, verdictSchema } from '../../core/report/report-grade.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { type ReportGrade, type Verdict, verdictSchema } from '../../core/grade/report-grade.ts';
+import { reportLabels, verdictLabels } from '../../core/messages/grade/report-labels.ts';
 import { type Cell, paragraph, table } from './layout.ts';
 import type { Look, Style } from './terminal.ts';
 

@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished, vi } from 'vitest';
-import { evidenceSchema } from '../../core/evidence.ts';
-import { gradeSchema } from '../../core/grade.ts';
-import { defaultRubricText } from '../../core/rubric.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
+import { gradeSchema } from '../../core/grade/grade.ts';
+import { defaultRubricText } from '../../core/rubric/rubric.ts';
 import { startGitServer } from '../../test/support/git-server.ts';
 import { preparedGrader } from '../../test/support/prepared-grader.ts';
 import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/sample-evidence.ts';

@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { execa } from 'execa';
+import { openGrader, openGraders } from '../../workers/grader/open-grader.ts';
 import { cuptiAdvice, findCupti } from '../../workers/lanes/gpu/cupti.ts';
-import { sanitizerProblem } from '../../workers/lanes/gpu/sanitizer-options.ts';
-import { openGrader, openGraders } from '../../workers/open-grader.ts';
+import { sanitizerProblem } from '../../workers/lanes/gpu/sanitizer/sanitizer-options.ts';
+import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { Sandbox } from '../../workers/sandbox/sandbox.ts';
-import type { GraderSettings } from '../../workers/settings.ts';
+import type { GraderSettings } from '../../workers/settings/grader-settings.ts';
 import { type Check, check } from './check.ts';
 import { gpuTraps } from './gpu-traps.ts';
 import { listCards } from './nvidia-smi.ts';
@@ -109,7 +109,7 @@ async function gpuChecks(settings: GraderSettings, sandbox: Sandbox, cuda: numbe
 /** Opens what a worker would, and runs the known kernel on each. */
 async function laneInUse(settings: GraderSettings, sandbox: Sandbox): Promise<string> {
   const graders = await openGraders(settings, sandbox);
-  for (const grader of graders) await grader.checkItself?.();
+  for (const grader of graders) await grader.checkHealth?.();
   if (graders[0]?.lane !== 'gpu') return 'works on the cpu lane, and its grades are provisional';
   return `works on the gpu lane${graders.length > 1 ? `, on ${graders.length} GPUs` : ''}`;
 }

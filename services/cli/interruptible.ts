@@ -1,9 +1,9 @@
 import { constants } from 'node:os';
-import type { Grader } from '../../workers/grader.ts';
-import { openGrader } from '../../workers/open-grader.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { abortableBy } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { abortableBy } from '../../workers/sandbox/sandbox.ts';
-import type { GraderSettings } from '../../workers/settings.ts';
+import type { GraderSettings } from '../../workers/settings/grader-settings.ts';
 
 const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 const tidyUpMs = 15_000;

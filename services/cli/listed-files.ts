@@ -1,9 +1,9 @@
 import { stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Grade } from '../../core/grade.ts';
-import { isMakefile, listFiles } from '../../workers/source/list-files.ts';
-import { isSource } from '../../workers/source/read-sources.ts';
-import { readText } from '../../workers/source/read-text.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { isSource } from '../../workers/source/cuda/read-sources.ts';
+import { isMakefile, listFiles } from '../../workers/system/list-files.ts';
+import { readText } from '../../workers/system/read-text.ts';
 import type { SourceFile } from '../dashboard/grade/listing.tsx';
 
 const limits = { files: 40, bytes: 2 ** 20, namedLeftOut: 20 };

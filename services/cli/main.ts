@@ -1,6 +1,6 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { langs } from '../../core/messages/lang.ts';
+import { langs } from '../../core/language.ts';
 import { version } from '../version.ts';
 import type { GradeOptions } from './grade-command.ts';
 import { processTerminal } from './terminal.ts';

@@ -1,11 +1,11 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { type Evidence, evidenceSchema } from '../../core/evidence.ts';
-import type { Lang } from '../../core/messages/lang.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { profileFile, type Study } from '../../core/study.ts';
+import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
+import { profileFile, type Study } from '../../core/evidence/study.ts';
+import type { Lang } from '../../core/language.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { captured } from '../../test/support/captured-tools.ts';
 import { preparedEvidence, preparedGrader } from '../../test/support/prepared-grader.ts';
 import { temporaryFolder } from '../../test/support/temporary-folder.ts';

@@ -1,9 +1,9 @@
 import { copyFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
-import type { Grade } from '../../core/grade.ts';
+import { profileFile, type Study } from '../../core/evidence/study.ts';
+import type { Grade } from '../../core/grade/grade.ts';
 import { kernelWords } from '../../core/messages/pages/kernels.ts';
-import { profileFile, type Study } from '../../core/study.ts';
-import { withScratch } from '../../workers/scratch.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import { renderPage } from '../dashboard/page/render-page.tsx';
 import { readListedFiles } from './listed-files.ts';
 import type { Terminal } from './terminal.ts';

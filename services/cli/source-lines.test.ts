@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { preparedEvidence } from '../../test/support/prepared-grader.ts';
 import { temporaryFolder } from '../../test/support/temporary-folder.ts';
 import { readSourceLines } from './source-lines.ts';

@@ -1,5 +1,5 @@
 import { type Context, createContext, useContext } from 'react';
-import type { Lang, Localised } from '../../core/messages/lang.ts';
+import type { Lang, Localised } from '../../core/language.ts';
 
 export const LangContext: Context<Lang> = createContext<Lang>('es');
 export const useLang = (): Lang => useContext(LangContext);

@@ -1,4 +1,4 @@
-import type { Dim3 } from '../../core/evidence.ts';
+import type { Dim3 } from '../../core/evidence/evidence.ts';
 
 // Both languages get the decimal point of the profiler and of the findings, with thin spaces between thousands.
 const formats = [0, 1, 2].map(

@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
-import { stageLabels } from '../../core/messages/labels.ts';
-import type { Lang, Localised } from '../../core/messages/lang.ts';
-import { withScratch } from '../../workers/scratch.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { Lang, Localised } from '../../core/language.ts';
+import { stageLabels } from '../../core/messages/grade/labels.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import { formatGrade, formatTotal } from '../cli/format-grade.ts';
 import { openGraderUntil } from '../cli/interruptible.ts';
 import { table } from '../cli/layout.ts';

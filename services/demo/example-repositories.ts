@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../workers/package-root.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 export const examples = ['model', 'flawed'] as const;
 export type Example = (typeof examples)[number];

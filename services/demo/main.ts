@@ -1,5 +1,5 @@
 import { Command, Option } from 'commander';
-import { type Lang, langs } from '../../core/messages/lang.ts';
+import { type Lang, langs } from '../../core/language.ts';
 import { interruptible } from '../cli/interruptible.ts';
 import { processTerminal } from '../cli/terminal.ts';
 import { messageOf } from '../log.ts';

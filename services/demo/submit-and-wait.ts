@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Grade } from '../../core/grade.ts';
-import type { Lang } from '../../core/messages/lang.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import type { Lang } from '../../core/language.ts';
 import { receiptSchema, submissionViewSchema } from '../api/contract/submissions.ts';
 
 const pollMs = 250;

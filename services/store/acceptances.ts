@@ -1,6 +1,6 @@
 import { rubricIds } from '../../core/course/rules.ts';
 import type { Finality } from '../../core/course/terms.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import { type Database, lockSubmission } from './database.ts';
 import type { Acceptance } from './generated/client.ts';
 import { currentGrade, type GradeHead } from './grades.ts';

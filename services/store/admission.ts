@@ -1,6 +1,6 @@
 import type { Situation } from '../../core/course/standing.ts';
 import { isClosed, type Terms } from '../../core/course/terms.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import { type AssignmentHead, readSituations } from './assignment-rules.ts';
 import type { Transaction } from './database.ts';
 import { Declined } from './declined.ts';

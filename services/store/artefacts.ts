@@ -1,4 +1,4 @@
-import { packFolder, unpackFolder } from '../../workers/tar-folder.ts';
+import { packFolder, unpackFolder } from '../../workers/system/tar-folder.ts';
 import type { Database, Transaction } from './database.ts';
 import { Declined } from './declined.ts';
 

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Rules } from '../../core/course/rules.ts';
-import type { Rubric } from '../../core/rubric.ts';
+import type { Rubric } from '../../core/rubric/rubric.ts';
 import { type AssignmentHead, digestOf, rubricOf, rulesOf } from './assignment-rules.ts';
 import { audit } from './audit.ts';
 import { addBatch } from './batches.ts';

@@ -1,4 +1,4 @@
-import type { AuditKind } from '../../core/course/audit-kinds.ts';
+import type { AuditKind } from '../../core/audit-kinds.ts';
 import type { Transaction } from './database.ts';
 import { Prisma } from './generated/client.ts';
 import { storable } from './storable.ts';

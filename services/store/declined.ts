@@ -1,4 +1,4 @@
-import { type DeclineCode, declineMessages } from '../../core/messages/service.ts';
+import { type DeclineCode, declineMessages } from '../../core/messages/service/service.ts';
 
 /** Something that the rules of a course do not allow. Throwing it undoes the transaction. */
 export class Declined extends Error {

@@ -1,7 +1,7 @@
 import { attemptsAt } from '../../core/course/attempts.ts';
 import type { Situation } from '../../core/course/standing.ts';
 import { isClosed } from '../../core/course/terms.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import { type AssignmentHead, readSituations } from './assignment-rules.ts';
 import { audit, type Cause } from './audit.ts';
 import { authorsFor } from './authors.ts';

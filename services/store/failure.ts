@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { checkoutCodes } from '../../core/messages/checkout.ts';
+import { checkoutCodes } from '../../core/messages/service/checkout.ts';
 
 export const checkoutProblemSchema = z.object({
   code: z.enum(checkoutCodes),

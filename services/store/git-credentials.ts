@@ -1,4 +1,4 @@
-import { type GitAccess, gitAccessSchema } from '../../core/git-access.ts';
+import { type GitAccess, gitAccessSchema } from '../../core/git/git-access.ts';
 import type { Database } from './database.ts';
 import type { GitCredential, Submission } from './generated/client.ts';
 import { ownRepository } from './repository-owners.ts';

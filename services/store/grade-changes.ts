@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Standing } from '../../core/course/standing-schema.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { Standing } from '../../core/grade/standing-schema.ts';
 import { recordOutgoing } from '../lms/outbox/record.ts';
 import type { AssignmentHead } from './assignment-rules.ts';
 import { audit, type Cause } from './audit.ts';

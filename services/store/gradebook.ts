@@ -1,5 +1,5 @@
-import { nothingHandedIn, type Standing } from '../../core/course/standing-schema.ts';
 import { type Total, totalOf } from '../../core/course/total.ts';
+import { nothingHandedIn, type Standing } from '../../core/grade/standing-schema.ts';
 import { type AssignmentHead, rubricOf } from './assignment-rules.ts';
 import type { Database } from './database.ts';
 import type { Named } from './people.ts';

@@ -1,7 +1,7 @@
-import { type Evidence, evidenceSchema } from '../../core/evidence.ts';
-import type { Grade, RubricGrade, RubricId } from '../../core/grade.ts';
-import { type HandedInReport, reportSchema } from '../../core/report/report.ts';
-import { type Override, overrideSchema, score } from '../../core/score.ts';
+import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
+import { type HandedInReport, reportSchema } from '../../core/evidence/report.ts';
+import type { Grade, RubricGrade, RubricId } from '../../core/grade/grade.ts';
+import { type Override, overrideSchema, score } from '../../core/scoring/score.ts';
 import { digestOf, rubricOf } from './assignment-rules.ts';
 import type { Transaction } from './database.ts';
 import type { Prisma, Grade as StoredGrade } from './generated/client.ts';

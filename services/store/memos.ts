@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import type { Memo } from '../../workers/memo.ts';
+import type { ResultCache } from '../../workers/system/result-cache.ts';
 import { chunksOf, saveBytes } from './artefacts.ts';
 import type { Database } from './database.ts';
 
@@ -8,7 +8,7 @@ const keptForMs = 7 * 24 * 60 * 60 * 1000;
 const mostPerStudent = 200;
 
 /** One student's memo. A regrade is asked for in order to look again, so with `afresh` it finds nothing. */
-export function memoOf(db: Database, personId: number, { afresh }: { afresh: boolean }): Memo {
+export function memoOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
   return {
     async get(key) {
       if (afresh) return null;

@@ -1,4 +1,4 @@
-import type { Override } from '../../core/override.ts';
+import type { Override } from '../../core/grade/override.ts';
 import { type Database, lockSubmission } from './database.ts';
 import { Declined } from './declined.ts';
 import { addGrade, currentGrade, currentGrades, scoredIn } from './grades.ts';

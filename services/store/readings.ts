@@ -1,4 +1,4 @@
-import { type Report, reportSchema } from '../../core/report/report.ts';
+import { type Report, reportSchema } from '../../core/evidence/report.ts';
 import { type Database, lockSubmission, type Transaction } from './database.ts';
 import type { Prisma, Reading, Run } from './generated/client.ts';
 import { addGrade } from './grades.ts';

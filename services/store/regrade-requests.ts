@@ -1,4 +1,4 @@
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import { type Database, lockSubmission } from './database.ts';
 import { Declined } from './declined.ts';
 import type { Prisma } from './generated/client.ts';

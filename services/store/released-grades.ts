@@ -1,8 +1,8 @@
 import type { RubricRules } from '../../core/course/rules.ts';
-import type { Counted, Standing } from '../../core/course/standing-schema.ts';
 import { type Total, totalOf } from '../../core/course/total.ts';
-import type { RubricId } from '../../core/grade.ts';
-import { tidy } from '../../core/scoring/tally.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import { withoutFloatNoise } from '../../core/grade/rounding.ts';
+import type { Counted, Standing } from '../../core/grade/standing-schema.ts';
 import { type AssignmentHead, rubricOf, rulesOf } from './assignment-rules.ts';
 import type { Transaction } from './database.ts';
 import { readOwnStandings } from './standings.ts';
@@ -15,7 +15,7 @@ export interface Released extends Counted {
 
 export function releasedIn({ state, counted }: Standing, { columnOutOf }: RubricRules): Released | null {
   if (state !== 'released' || !counted) return null;
-  return { ...counted, columnPoints: tidy((counted.points * columnOutOf) / 100), columnOutOf };
+  return { ...counted, columnPoints: withoutFloatNoise((counted.points * columnOutOf) / 100), columnOutOf };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { cameWithUpload } from '../../core/course/attempts.ts';
-import { type Evidence, evidenceSchema } from '../../core/evidence.ts';
-import type { CheckoutProblem } from '../../core/messages/checkout.ts';
+import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
+import type { CheckoutProblem } from '../../core/messages/service/checkout.ts';
 import { version } from '../version.ts';
 import { type Database, lockSubmission, type Transaction } from './database.ts';
 import type { Failure } from './failure.ts';

@@ -1,5 +1,5 @@
-import { nothingHandedIn, type Standing, standingSchema } from '../../core/course/standing-schema.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import { nothingHandedIn, type Standing, standingSchema } from '../../core/grade/standing-schema.ts';
 import type { Transaction } from './database.ts';
 
 export type Standings = Record<RubricId, Standing>;

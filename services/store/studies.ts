@@ -1,4 +1,4 @@
-import { type Study, studySchema } from '../../core/study.ts';
+import { type Study, studySchema } from '../../core/evidence/study.ts';
 import { discardArtefact } from './artefacts.ts';
 import type { Database } from './database.ts';
 import type { Study as StoredStudy } from './generated/client.ts';

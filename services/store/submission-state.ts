@@ -1,8 +1,8 @@
-import { type Grade, gradeSchema } from '../../core/grade.ts';
-import type { CheckoutProblem } from '../../core/messages/checkout.ts';
-import type { Lang } from '../../core/messages/lang.ts';
-import { type Rubric, rubricSchema } from '../../core/rubric.ts';
-import { type Study, studySchema } from '../../core/study.ts';
+import { type Study, studySchema } from '../../core/evidence/study.ts';
+import { type Grade, gradeSchema } from '../../core/grade/grade.ts';
+import type { Lang } from '../../core/language.ts';
+import type { CheckoutProblem } from '../../core/messages/service/checkout.ts';
+import { type Rubric, rubricSchema } from '../../core/rubric/rubric.ts';
 import type { AcceptanceKey, GradeFlags } from './acceptances.ts';
 import type { AssignmentHead, ExceptionJson } from './assignment-rules.ts';
 import { adminName } from './audit.ts';

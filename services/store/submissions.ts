@@ -1,5 +1,5 @@
 import { randomBytes, randomUUID } from 'node:crypto';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import { admit } from './admission.ts';
 import { type AssignmentHead, exceptionFrom, exceptionsOf, rulesOf, situationsOf } from './assignment-rules.ts';
 import { auditing } from './audit.ts';

@@ -1,6 +1,6 @@
 import type { Situation } from '../../core/course/standing.ts';
 import { displacedAmong } from '../../core/course/superseding.ts';
-import type { RubricId } from '../../core/grade.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
 import type { AssignmentHead } from './assignment-rules.ts';
 import { audit, type Cause, type Entry } from './audit.ts';
 import type { Transaction } from './database.ts';

@@ -1,5 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
-import { compareWorks, type Work } from '../../workers/similarity/compare.ts';
+import { compareWorks, type Work } from '../../workers/stages/similarity/compare.ts';
 import { similarPairSchema } from '../api/contract/similarity.ts';
 import { regradeItem, rescoreItems, waitingItems } from '../store/batch-items.ts';
 import { beginBatch, failBatch } from '../store/batches.ts';

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import pLimit from 'p-limit';
 import type { Registry } from 'prom-client';
-import type { Grader } from '../../workers/grader.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
 import type { Config } from '../config.ts';
 import type { Logger } from '../log.ts';
 import type { Store } from '../store/open-store.ts';

@@ -1,4 +1,4 @@
-import type { Evidence, Fact } from '../../core/evidence.ts';
+import type { Evidence, Fact } from '../../core/evidence/evidence.ts';
 
 const faultCodes = ['kernel-crash', 'launch-failed', 'host-crash', 'timeout', 'memory-limit'];
 const failedTools = ['profiler-failed', 'sanitizer'];

@@ -1,5 +1,5 @@
 import { EventEmitter, setMaxListeners } from 'node:events';
-import type { Grader } from '../../workers/grader.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
 import { type Logger, messageOf } from '../log.ts';
 import type { WorkerState } from '../store/generated/enums.ts';
 import { GiveBack } from '../store/queues.ts';
@@ -35,10 +35,10 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
   constructor(grader: Grader, times: HealthTimes, log: Logger) {
     super();
     this.grader = grader;
-    this.state = grader.checkItself ? 'checking' : 'ready';
+    this.state = grader.checkHealth ? 'checking' : 'ready';
     this.#times = times;
     this.#log = log.child({ gpu: grader.gpu });
-    if (grader.checkItself) void this.check();
+    if (grader.checkHealth) void this.check();
   }
 
   /** Aborts at the next failed check, which voids all that is in hand. It stays aborted until one passes. */
@@ -72,7 +72,7 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
     if (this.#closed) return;
     const before = this.state;
     try {
-      await watched({ quietMs: this.#times.checkMs }, async () => this.grader.checkItself?.());
+      await watched({ quietMs: this.#times.checkMs }, async () => this.grader.checkHealth?.());
       if (this.#trust.signal.aborted) this.#trust = newTrust();
       [this.state, this.cause] = ['ready', null];
       if (before !== 'ready') this.#log.info('self-check passed: joining the pool');

@@ -1,5 +1,5 @@
-import { CheckoutError } from '../../core/checkout-error.ts';
-import { withScratch } from '../../workers/scratch.ts';
+import { CheckoutError } from '../../core/git/checkout-error.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import type { Logger } from '../log.ts';
 import type { DatabaseWatch } from '../store/database-watch.ts';
 import { type Delivery, GiveBack, queueSoon } from '../store/queues.ts';

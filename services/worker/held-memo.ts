@@ -1,7 +1,7 @@
-import type { Memo } from '../../workers/memo.ts';
+import type { ResultCache } from '../../workers/system/result-cache.ts';
 
 /** Keeps what is put until `commit`, so that what a sick grader worked out is not served to the next try. */
-export function heldMemo(memo: Memo): Memo & { commit(): Promise<void> } {
+export function heldMemo(memo: ResultCache): ResultCache & { commit(): Promise<void> } {
   const held = new Map<string, Buffer>();
   return {
     get: async (key) => held.get(key) ?? memo.get(key),

@@ -1,6 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { evidenceSchema } from '../../core/evidence.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
 import { reportLimits } from '../../core/report/limits.ts';
 import type { Database } from '../store/database.ts';
 import type { Reading } from '../store/generated/client.ts';

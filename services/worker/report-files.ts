@@ -1,7 +1,7 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Grader } from '../../workers/grader.ts';
-import type { ReportRequest } from '../../workers/report/read-report.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import type { ReportRequest } from '../../workers/stages/report/read-report.ts';
 import { chunksOf, restoreFolder } from '../store/artefacts.ts';
 import type { Database } from '../store/database.ts';
 import type { Report, Submission } from '../store/generated/client.ts';

@@ -1,6 +1,6 @@
-import type { Grader } from '../../workers/grader.ts';
-import { openWorkerGraders } from '../../workers/open-grader.ts';
-import { type GraderSettings, graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openWorkerGraders } from '../../workers/grader/open-grader.ts';
+import { type GraderSettings, graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { closeOnSignal } from '../close-on-signal.ts';
 import { loadConfig } from '../config.ts';
 import { createLog } from '../log.ts';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { isDocument, isPdf } from '../../workers/source/documents.ts';
-import { listFiles } from '../../workers/source/list-files.ts';
+import { listFiles } from '../../workers/system/list-files.ts';
 
 async function digestOf(tree: string, files: string[]): Promise<string> {
   const whole = createHash('sha256');

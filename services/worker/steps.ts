@@ -1,9 +1,9 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import { CheckoutError } from '../../core/checkout-error.ts';
-import { checkout } from '../../workers/checkout/checkout.ts';
-import type { Progress } from '../../workers/grader.ts';
-import { allFinished } from '../../workers/scratch.ts';
+import { CheckoutError } from '../../core/git/checkout-error.ts';
+import type { Progress } from '../../workers/pipeline/progress.ts';
+import { checkout } from '../../workers/stages/checkout/checkout.ts';
+import { allFinished } from '../../workers/system/all-finished.ts';
 import { applyCorrection } from '../correction.ts';
 import { discardArtefact, restoreFolder, saveFolder } from '../store/artefacts.ts';
 import type { Database } from '../store/database.ts';

@@ -1,8 +1,8 @@
 import { createReadStream } from 'node:fs';
 import { mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { evidenceSchema } from '../../core/evidence.ts';
-import { profileFile } from '../../core/study.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
+import { profileFile } from '../../core/evidence/study.ts';
 import { restoreFolder, saveStream } from '../store/artefacts.ts';
 import type { Database } from '../store/database.ts';
 import type { Study } from '../store/generated/client.ts';

@@ -8,11 +8,11 @@ import { writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { withExaminers } from '../../workers/examiners/examiner-pool.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { withProcessPool } from '../../workers/grader/process-pool.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { accuracyOf, mustBeCaught, sampleOf } from '../support/accuracy.ts';
 import { type Answer, answerOf, figureDifferences, h100Answers, verdictDifferences } from '../support/answers.ts';
 import { type Case, corpusCases } from '../support/corpus.ts';
@@ -29,7 +29,7 @@ const { values: options } = parseArgs({
   },
 });
 const settings = graderSettingsFromEnv(process.env);
-const grader = withExaminers(await openGrader(settings), settings);
+const grader = withProcessPool(await openGrader(settings), settings);
 const run = await openRunner(settings);
 const corpus = corpusCases();
 const sample = sampleOf(corpus);

@@ -1,15 +1,15 @@
 // Times the cpu lane on the model submission, and its engine on that submission's matrix product at 512³.
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { readBuilt } from '../../workers/build/build.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
 import { openEngine } from '../../workers/lanes/cpu/engine.ts';
 import type { Trial } from '../../workers/lanes/lane.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { readBuilt } from '../../workers/stages/build/build.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { withBuilt } from '../support/run-programs.ts';
 
 /** Of this process and all that descend from it, with shared pages divided among their users. */

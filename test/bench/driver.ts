@@ -2,8 +2,8 @@
 // With DIR, it also writes each program's trace there.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { driverPrograms } from '../support/driver-programs.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 import { faultKeys, kernelGrade } from '../support/kernel-grade.ts';

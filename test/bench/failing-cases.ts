@@ -1,6 +1,6 @@
 // Checks that the failing case of each kind of host fault fails, and passes once fixed. Faults of order need a GPU.
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 import { orderFaults, transferFaults, withFix } from '../support/host-faults.ts';
 import { kernelGrade } from '../support/kernel-grade.ts';

@@ -1,9 +1,9 @@
 // Grades the greedy programs of test/limits on this machine's lane, then a kernel that outlasts its limit, then a sound one.
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { openGrader } from '../../workers/open-grader.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { greedy, greedyAllowance, keepingOutput, sumAfter } from '../limits/greedy.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 
@@ -26,7 +26,7 @@ for (const [name, files] of Object.entries(submissions)) {
   const seconds = ((performance.now() - started) / 1000).toFixed(1);
   console.log(`${name} on the ${grader.lane} lane: ${seconds} s, vector-add ${tasks[0]?.status}`);
   for (const { code, message } of findings) if (/^(timeout|memory-limit)$/.test(code)) console.log(`  ${message}`);
-  await grader.checkItself?.();
+  await grader.checkHealth?.();
 }
 for (const [program, text] of Object.entries(printed)) {
   console.log(`${program}: ${/got \d+/.exec(text)?.[0] ?? `${text.length} characters kept`}`);

@@ -2,10 +2,10 @@
 import { randomBytes } from 'node:crypto';
 import { join } from 'node:path';
 import { execaNode } from 'execa';
-import { checkout } from '../../workers/checkout/checkout.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { withScratch } from '../../workers/scratch.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { checkout } from '../../workers/stages/checkout/checkout.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import { type Files, startGitServer } from '../support/git-server.ts';
 import { smallProgram } from '../support/small-programs.ts';
 

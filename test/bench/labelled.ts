@@ -5,11 +5,11 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { departures, expectations } from '../support/expectations.ts';
 import { evidenceOf } from '../support/grade-folder.ts';
 

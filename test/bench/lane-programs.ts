@@ -1,9 +1,9 @@
 // Runs test/lane/programs on this machine's lane, and saves what each one prints in the folder given.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { openGrader } from '../../workers/open-grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { openRunner, withBuilt } from '../support/run-programs.ts';
 
 const [into = '.'] = process.argv.slice(2);

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import type { Grade } from '../../core/grade.ts';
+import type { Grade } from '../../core/grade/grade.ts';
 
 /** Throws unless this is what `examples/model` earns on the cpu lane. Returns a line that sums it up. */
 export function assertModelGrade({ lane, tasks, rubrics, report, ec4 }: Grade): string {

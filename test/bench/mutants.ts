@@ -10,13 +10,13 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import pLimit from 'p-limit';
-import type { TaskId } from '../../core/evidence.ts';
-import { topLevel } from '../../core/grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { withExaminers } from '../../workers/examiners/examiner-pool.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { TaskId } from '../../core/evidence/evidence.ts';
+import { topLevel } from '../../core/grade/grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { withProcessPool } from '../../workers/grader/process-pool.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { writeCase } from '../support/corpus.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 import { generateMutants, type Kind, type Mutant } from './mutants/generate.ts';
@@ -54,7 +54,7 @@ if (matching.length === 0) throw new Error(`No mutant's name matches "${options.
 const mutants = matching.slice(0, Number(options.count));
 
 const settings = graderSettingsFromEnv(process.env);
-const grader = withExaminers(await openGrader(settings), settings);
+const grader = withProcessPool(await openGrader(settings), settings);
 const limit = pLimit(availableParallelism());
 
 async function gradeSubmission(name: string, source: string, task: TaskId): Promise<Graded> {

@@ -3,10 +3,10 @@
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import type { Grade } from '../../core/grade.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { Sandbox } from '../../workers/sandbox/sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import {
   batches,
   compareWithLabels,

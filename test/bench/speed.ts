@@ -1,7 +1,7 @@
 // Warpgrade beside two shell-script ways of grading, on the same submissions: speed [ALONE] [AT-ONCE] [FOR-BASELINES]
 import { availableParallelism } from 'node:os';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { baselines, timeBaseline } from './speed/baselines.ts';
 import { samplesOf } from './speed/class.ts';
 import { type Figures, tableOf } from './speed/figures.ts';

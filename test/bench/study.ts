@@ -1,9 +1,9 @@
 // Grades a folder, by default the model submission, then studies it. Saves study.json and the profile in the folder given.
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { openGrader } from '../../workers/open-grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { withBuilt } from '../support/run-programs.ts';
 
 const [into = '.', source = join(packageRoot, 'examples/model')] = process.argv.slice(2);

@@ -4,9 +4,9 @@ import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { execa } from 'execa';
-import type { Grade } from '../../core/grade.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { withScratch } from '../../workers/scratch.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import { startGitServer } from '../support/git-server.ts';
 
 interface Submission {

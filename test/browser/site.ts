@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { type Study, studySchema } from '../../core/study.ts';
-import { listFiles } from '../../workers/source/list-files.ts';
+import { type Study, studySchema } from '../../core/evidence/study.ts';
+import { listFiles } from '../../workers/system/list-files.ts';
 import { captured } from '../support/captured-tools.ts';
 import { type Files, startGitServer } from '../support/git-server.ts';
 import { type RecordedHooks, recordedGrader } from '../support/recorded-grader.ts';

@@ -1,10 +1,10 @@
 import { lstat, readdir, readFile, symlink } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { type BuildRequest, build, readBuilt } from '../../workers/build/build.ts';
-import type { Built } from '../../workers/build/built.ts';
+import type { Built } from '../../workers/programs/built.ts';
+import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox, sandboxSettingsFromEnv } from '../../workers/sandbox/open-sandbox.ts';
-import type { Sandbox } from '../../workers/sandbox/sandbox.ts';
+import { type BuildRequest, build, readBuilt } from '../../workers/stages/build/build.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
 
 const kernel = (name: string, body = 'x[threadIdx.x] = 1;') => `__global__ void ${name}(float* x) {\n  ${body}\n}\n`;

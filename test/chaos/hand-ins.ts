@@ -1,7 +1,7 @@
 import { cp, mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { evidenceSchema } from '../../core/evidence.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { captured } from '../support/captured-tools.ts';
 import type { GitServer } from '../support/git-server.ts';
 import { preparedGrader } from '../support/prepared-grader.ts';

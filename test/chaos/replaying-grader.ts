@@ -1,9 +1,9 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { evidenceSchema } from '../../core/evidence.ts';
-import { reportSchema } from '../../core/report/report.ts';
-import type { Grader } from '../../workers/grader.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
+import { reportSchema } from '../../core/evidence/report.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
 import { captured } from '../support/captured-tools.ts';
 import { recordedGrader } from '../support/recorded-grader.ts';
 
@@ -24,7 +24,7 @@ export function replayingGrader(reportFile: string): Grader & { sicken(): void }
     sicken() {
       isSick = true;
     },
-    async checkItself() {
+    async checkHealth() {
       await sleep(100);
       if (!isSick) return;
       isSick = false;

@@ -1,9 +1,9 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import type { Grade } from '../../core/grade.ts';
-import { withExaminers } from '../../workers/examiners/examiner-pool.ts';
-import { openGrader } from '../../workers/open-grader.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { withProcessPool } from '../../workers/grader/process-pool.ts';
 import { withClassroom } from '../bench/class/classroom.ts';
 import { countTasks } from '../bench/class/undecided.ts';
 import { cpuSettings } from '../support/cpu-grader.ts';
@@ -19,7 +19,7 @@ const settings = {
 };
 
 beforeAll(async () => {
-  const grader = withExaminers(await openGrader(settings), settings);
+  const grader = withProcessPool(await openGrader(settings), settings);
   await withClassroom(grader, { WARPGRADE_STUDY: 'off' }, async (room) => {
     const handIn = async (name: string) => room.handIn(await room.publish(join(folder, name)));
     for (const { name, grade, failure } of await Promise.all((await readdir(folder)).map(handIn))) {

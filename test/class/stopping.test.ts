@@ -1,9 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { withExaminers } from '../../workers/examiners/examiner-pool.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { withProcessPool } from '../../workers/grader/process-pool.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { sumAfter } from '../limits/greedy.ts';
 import { apiClient, eventually } from '../support/api-client.ts';
 import { type DockerEngine, startDockerEngine, whyNoDocker } from '../support/docker-engine.ts';
@@ -33,7 +33,7 @@ for (const name of ['bubblewrap', 'docker']) {
       if (name === 'docker') engine = await startDockerEngine();
       const env = engine?.env ?? { WARPGRADE_SANDBOX: name };
       const settings = graderSettingsFromEnv({ ...process.env, ...env, WARPGRADE_LANE: 'cpu' });
-      grader = withExaminers(await openGrader(settings), settings);
+      grader = withProcessPool(await openGrader(settings), settings);
     }, 400_000);
     afterAll(() => engine?.stop());
 

@@ -5,8 +5,8 @@ import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { loadConfig } from '../../services/config.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
 
 interface Service {

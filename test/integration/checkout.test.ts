@@ -9,8 +9,8 @@ import { pipeline } from 'node:stream';
 import { createServer as createTlsServer } from 'node:tls';
 import { execa } from 'execa';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { type CheckoutRequest, checkout, copyFolder } from '../../workers/checkout/checkout.ts';
-import { defaultCheckoutLimits } from '../../workers/checkout/limits.ts';
+import { type CheckoutRequest, checkout, copyFolder } from '../../workers/stages/checkout/checkout.ts';
+import { defaultCheckoutLimits } from '../../workers/stages/checkout/limits.ts';
 import { type Files, type GitServer, listenOnLoopback, startGitServer, writeFiles } from '../support/git-server.ts';
 
 const mebibyte = 2 ** 20;

@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
-import { defaultRubric } from '../../core/rubric.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { recordSchema } from '../../services/api/contract/appeals.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
 import { gate } from '../support/gate.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import supertest from 'supertest';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import { deadLettersSchema, queueStateSchema } from '../../services/api/contract/queue.ts';
 import { loadConfig } from '../../services/config.ts';
 import { createLog } from '../../services/log.ts';
@@ -20,7 +20,7 @@ import { startConsumers } from '../../services/worker/consumers.ts';
 import { mostStarts } from '../../services/worker/handle-delivery.ts';
 import { refillQueues } from '../../services/worker/reconciler.ts';
 import { serveWorker } from '../../services/worker/worker-server.ts';
-import type { Grader } from '../../workers/grader.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
 import { gate } from '../support/gate.ts';
 import { preparedEvidence, preparedGrader } from '../support/prepared-grader.ts';
@@ -77,12 +77,12 @@ describe('a sick GPU', () => {
     const grader: Grader = {
       ...prepared,
       gpu: 'GPU-a',
-      checkItself: async () => (gpu.isSick ? Promise.reject(new Error('Xid 79')) : undefined),
-      async examine(built, seed, progress, memo) {
+      checkHealth: async () => (gpu.isSick ? Promise.reject(new Error('Xid 79')) : undefined),
+      async examine(built, seed, progress, cache) {
         const evidence = await prepared.examine(built, seed, progress);
         const name = present(evidence.solutions[0]).kernel;
-        if (gpu.examined.length > 2) return (await memo?.get(name)) ? crashed(evidence) : evidence;
-        await memo?.put(name, Buffer.from('crashed'));
+        if (gpu.examined.length > 2) return (await cache?.get(name)) ? crashed(evidence) : evidence;
+        await cache?.put(name, Buffer.from('crashed'));
         if (name === 'bystander') return inFlight.wait().then(() => evidence);
         await eventually(() => expect(gpu.examined).toHaveLength(2));
         gpu.isSick = true;
@@ -115,7 +115,7 @@ describe('a sick GPU', () => {
     const run = await pinnedRun(store.db, 'really crashes');
     await startWorker({
       ...preparedGrader(),
-      checkItself: async () => void checks++,
+      checkHealth: async () => void checks++,
       examine: async () => crashed(preparedEvidence('add')),
     });
     await reaches(run, gradedAs('crashed'));
@@ -128,7 +128,7 @@ describe('a sick GPU', () => {
     await store.db.run.update({ where: { id: run.id }, data: { starts: mostStarts - 4 } });
     await startWorker({
       ...preparedGrader(),
-      async checkItself() {
+      async checkHealth() {
         if (!isWedged) return;
         isWedged = false;
         throw new Error('Xid 31');
@@ -150,7 +150,7 @@ it('gives each GPU of a host its own row, slots and builds, and none to one that
     gpu,
     sweep: async () => void swept.add(gpu),
   });
-  const dead = { ...on('c', 'sm_75'), checkItself: () => Promise.reject(new Error('no device')) };
+  const dead = { ...on('c', 'sm_75'), checkHealth: () => Promise.reject(new Error('no device')) };
   const runs = [await pinnedRun(store.db, 'first of two'), await pinnedRun(store.db, 'second of two')];
   await startWorker([on('a', 'sm_86'), on('b', 'sm_90'), dead], { WARPGRADE_GPU_JOBS: '1', WARPGRADE_BUILD_JOBS: '1' });
 
@@ -172,7 +172,7 @@ it('abandons a step that hangs, and then a grader whose self-check hangs too', a
     isHung = true;
     return forEver();
   };
-  const grader = { ...preparedGrader({ examine: hangs }), checkItself: async () => (isHung ? forEver() : undefined) };
+  const grader = { ...preparedGrader({ examine: hangs }), checkHealth: async () => (isHung ? forEver() : undefined) };
   await startWorker(grader, { WARPGRADE_WATCHDOG_SECONDS: '1' });
   await eventually(async () => expect((await workers())[0]?.cause).toMatch(/No sign of life for 1 s/));
   await startWorker(preparedGrader());

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import type { LaneId } from '../../core/evidence.ts';
-import { criterionIdSchema, profilingCriterionIds } from '../../core/grade.ts';
+import type { LaneId } from '../../core/evidence/evidence.ts';
+import { criterionIdSchema, profilingCriterionIds } from '../../core/grade/grade.ts';
 import { loadConfig } from '../../services/config.ts';
 import { createLog } from '../../services/log.ts';
 import { openStore } from '../../services/store/open-store.ts';

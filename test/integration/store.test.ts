@@ -2,7 +2,7 @@ import { link, mkdtemp, readdir, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
-import { defaultRubric } from '../../core/rubric.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { loadConfig } from '../../services/config.ts';
 import { createLog } from '../../services/log.ts';
 import { restoreFolder, saveFolder, sweepArtefacts } from '../../services/store/artefacts.ts';

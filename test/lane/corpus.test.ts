@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { sampleOf } from '../support/accuracy.ts';
 import { answerOf, figureDifferences, h100Answers, verdictDifferences } from '../support/answers.ts';
 import { corpusCases } from '../support/corpus.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import { examineFiles } from '../support/cpu-grader.ts';
 import { smallProgram } from '../support/small-programs.ts';
 

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { cpuGrader, cpuSettings, examineFiles } from '../support/cpu-grader.ts';
 import { transferFaults, withFix } from '../support/host-faults.ts';
 import { kernelGrade } from '../support/kernel-grade.ts';

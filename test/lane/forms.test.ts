@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
-import type { Evidence } from '../../core/evidence.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { cpuGrader } from '../support/cpu-grader.ts';
 import { evidenceOf } from '../support/grade-folder.ts';
 

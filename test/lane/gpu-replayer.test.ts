@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { type DataPattern, dataPeriod, readerOf } from '../../core/tasks/data.ts';
+import { type DataPattern, dataPeriod, readerOf } from '../../core/tasks/reference/data.ts';
 import type { TrialBuffer } from '../../workers/lanes/lane.ts';
 import { nativeTools, toolsRoot } from '../../workers/lanes/native-tools.ts';
 import { runBatch } from '../../workers/lanes/replayer.ts';

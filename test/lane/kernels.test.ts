@@ -1,7 +1,7 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { Evidence } from '../../core/evidence.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { examineFiles } from '../support/cpu-grader.ts';
 import { smallProgram } from '../support/small-programs.ts';
 

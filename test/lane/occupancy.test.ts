@@ -1,8 +1,8 @@
 import { chmod, readFile } from 'node:fs/promises';
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { architectureOf, architectures } from '../../core/architectures.ts';
-import { occupancyOf } from '../../core/occupancy.ts';
+import { architectureOf, architectures } from '../../core/occupancy/architectures.ts';
+import { occupancyOf } from '../../core/occupancy/occupancy.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { cpuSettings } from '../support/cpu-grader.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';

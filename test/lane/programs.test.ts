@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { packageRoot } from '../../workers/package-root.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { cpuGrader, cpuSettings } from '../support/cpu-grader.ts';
 import { openRunner, withBuilt } from '../support/run-programs.ts';
 

@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { openGrader } from '../../workers/open-grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import type { Job } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { Job } from '../../workers/sandbox/sandbox.ts';
 import { cpuSettings } from '../support/cpu-grader.ts';
 
 it('passes on a sound lane, and names the fault of one that miscounts or does not run', async () => {
@@ -20,11 +20,11 @@ it('passes on a sound lane, and names the fault of one that miscounts or does no
   }
   const grader = await openGrader(cpuSettings, { name: real.name, run });
 
-  await expect(grader.checkItself?.()).resolves.toBeUndefined();
+  await expect(grader.checkHealth?.()).resolves.toBeUndefined();
   fault = 'miscounts';
-  await expect(grader.checkItself?.()).rejects.toThrow(/A known kernel gave 0\.747\d* instead of -?\d+ on/);
+  await expect(grader.checkHealth?.()).rejects.toThrow(/A known kernel gave 0\.747\d* instead of -?\d+ on/);
   fault = 'dead';
-  await expect(grader.checkItself?.()).rejects.toThrow('fallen off the bus');
+  await expect(grader.checkHealth?.()).rejects.toThrow('fallen off the bus');
   fault = null;
-  await expect(grader.checkItself?.()).resolves.toBeUndefined();
+  await expect(grader.checkHealth?.()).resolves.toBeUndefined();
 });

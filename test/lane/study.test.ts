@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { readBuilt } from '../../workers/build/build.ts';
-import { openLane } from '../../workers/open-grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import { openLane } from '../../workers/grader/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { study } from '../../workers/study/study.ts';
+import { readBuilt } from '../../workers/stages/build/build.ts';
+import { study } from '../../workers/stages/study/study.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { cpuGrader, cpuSettings } from '../support/cpu-grader.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 import { openRunner } from '../support/run-programs.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import { addKernel, checkedProgram, fetchResult, launchOf } from '../support/checked-program.ts';
 import { examineFiles } from '../support/cpu-grader.ts';
 import { faultKeys, kernelGrade } from '../support/kernel-grade.ts';

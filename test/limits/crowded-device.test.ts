@@ -1,9 +1,9 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { openGrader } from '../../workers/open-grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import type { Job } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { Job } from '../../workers/sandbox/sandbox.ts';
 import { cpuSettings } from '../support/cpu-grader.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 import { sumAfter } from './greedy.ts';

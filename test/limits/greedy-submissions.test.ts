@@ -1,9 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { keptOutputBytes } from '../../workers/observe/program-job.ts';
-import { openGrader } from '../../workers/open-grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { keptOutputBytes } from '../../workers/stages/observe/program-job.ts';
 import { apiClient } from '../support/api-client.ts';
 import { type DockerEngine, startDockerEngine, whyNoDocker } from '../support/docker-engine.ts';
 import { startGitServer } from '../support/git-server.ts';

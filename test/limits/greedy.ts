@@ -1,6 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import type { Job, Sandbox } from '../../workers/sandbox/sandbox.ts';
+import type { Job, Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 import { smallProgram } from '../support/small-programs.ts';
 
 export const greedyAllowance = {

@@ -3,7 +3,7 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect } from 'vitest';
-import { packageRoot } from '../../workers/package-root.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { eventually } from '../support/api-client.ts';
 import { listenOnLoopback } from '../support/git-server.ts';
 

@@ -1,7 +1,7 @@
 import { execaNode } from 'execa';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
-import { evidenceSchema } from '../../core/evidence.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
 import { loadConfig } from '../../services/config.ts';
 import { createLog } from '../../services/log.ts';
 import { addGrade } from '../../services/store/grades.ts';

@@ -1,10 +1,10 @@
 import { appendFile, cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it } from 'vitest';
-import type { Evidence, Solution } from '../../core/evidence.ts';
-import type { Grade } from '../../core/grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import type { Evidence, Solution } from '../../core/evidence/evidence.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { type Submitted, submitToCpuLane } from './submit-to-cpu-lane.ts';
 
 const levelOf = (grade: Grade | null, criterion: string, task: string) =>

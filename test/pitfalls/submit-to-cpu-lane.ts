@@ -1,8 +1,8 @@
 import type { z } from 'zod';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import type { submissionViewSchema } from '../../services/api/contract/submissions.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { apiClient } from '../support/api-client.ts';
 import { startGitServer } from '../support/git-server.ts';
 import { createTestStorage } from '../support/test-storage.ts';

@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
-import { gradeSchema } from '../../core/grade.ts';
+import { type Report, reportSchema } from '../../core/evidence/report.ts';
+import { gradeSchema } from '../../core/grade/grade.ts';
 import { checkClaims } from '../../core/report/check-claims.ts';
 import { readingsOf } from '../../core/report/numbers.ts';
-import { type Report, reportSchema } from '../../core/report/report.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { h100Evidence } from './labelled.ts';
 import { typedReport } from './typed-page.ts';
 

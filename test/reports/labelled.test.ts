@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { compareWithLabels, gradeWithReport, labelledReports, sourceOf } from './labelled.ts';
 
 const sandbox = await openSandbox(graderSettingsFromEnv(process.env).sandbox);

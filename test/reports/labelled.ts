@@ -2,14 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { type Evidence, evidenceSchema } from '../../core/evidence.ts';
-import { type Grade, profilingCriterionIds } from '../../core/grade.ts';
-import type { ClaimGrade } from '../../core/report/report-grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import { readReport } from '../../workers/report/read-report.ts';
-import type { Sandbox } from '../../workers/sandbox/sandbox.ts';
+import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
+import { type Grade, profilingCriterionIds } from '../../core/grade/grade.ts';
+import type { ClaimGrade } from '../../core/grade/report-grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
+import { readReport } from '../../workers/stages/report/read-report.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 const entrySchema = z.strictObject({
   submission: z.string(),

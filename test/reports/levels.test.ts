@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import type { Grade } from '../../core/grade.ts';
-import type { Override } from '../../core/override.ts';
-import { type HandedInReport, reportSchema } from '../../core/report/report.ts';
-import { defaultRubric, defaultRubricText, parseRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { type HandedInReport, reportSchema } from '../../core/evidence/report.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import type { Override } from '../../core/grade/override.ts';
+import { defaultRubric, defaultRubricText, parseRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { formatGrade } from '../../services/cli/format-grade.ts';
 import { sampleFact } from '../support/sample-evidence.ts';
 import { h100Evidence } from './labelled.ts';

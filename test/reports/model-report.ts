@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { LaunchProfile, TaskId } from '../../core/evidence.ts';
-import { occupancyOf } from '../../core/occupancy.ts';
-import { threadsIn } from '../../core/scoring/figures.ts';
-import { studySchema } from '../../core/study.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import type { LaunchProfile, TaskId } from '../../core/evidence/evidence.ts';
+import { volume } from '../../core/evidence/launches.ts';
+import { studySchema } from '../../core/evidence/study.ts';
+import { occupancyOf } from '../../core/occupancy/occupancy.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { h100Evidence } from './labelled.ts';
 import { pageOf, toHtml } from './markup.ts';
 
@@ -29,7 +29,7 @@ const microseconds = ({ durationNs }: LaunchProfile): string => n((durationNs ??
 const bytesOf = ({ globalLoads, globalStores }: LaunchProfile): number => globalLoads.bytes + globalStores.bytes;
 const sectorsOf = ({ globalLoads }: LaunchProfile): string => n(globalLoads.sectors / globalLoads.requests, 2);
 const lanesOf = ({ sharedStores }: LaunchProfile): string => n(sharedStores.bytes / 4 / sharedStores.requests, 1);
-const storesOf = ({ sharedStores, grid }: LaunchProfile): string => n(sharedStores.requests / threadsIn(grid));
+const storesOf = ({ sharedStores, grid }: LaunchProfile): string => n(sharedStores.requests / volume(grid));
 const bandwidthOf = (launch: LaunchProfile): string =>
   `${n(bytesOf(launch) / 1e6, 1)} MB / ${microseconds(launch)} µs = ${n(bytesOf(launch) / (launch.durationNs ?? 0))} GB/s`;
 const occupancyAt = (threads: number, registers: number) =>
@@ -78,8 +78,8 @@ ${rows([
   ['Kernel', 'Hilos por bloque', 'Bloques', 'Ocupancia teórica', 'Ocupancia alcanzada', 'Tiempo (µs)'],
   ...kernels.map((k) => [
     k.kernel,
-    threadsIn(k.block),
-    threadsIn(k.grid),
+    volume(k.block),
+    volume(k.grid),
     percent(k.theoreticalOccupancy, 0),
     percent(k.achievedOccupancy),
     microseconds(k),
@@ -87,13 +87,13 @@ ${rows([
 ])}
 ${occupancyChart()}
 Figura 1. Ocupancia alcanzada (oscuro) sobre la teórica (claro).
-El producto de matrices es el que más se aleja, y la causa es que la grilla es demasiado pequeña: lanza ${threadsIn(gemm.grid)} bloques, cuando en los 132 SM caben 132 × 8 = 1056. Lo comprobamos con una grilla de ${threadsIn(gemm.filled?.grid ?? gemm.grid)} bloques, y la ocupancia alcanzada subió al ${percent(gemm.filled?.achievedOccupancy)}.
+El producto de matrices es el que más se aleja, y la causa es que la grilla es demasiado pequeña: lanza ${volume(gemm.grid)} bloques, cuando en los 132 SM caben 132 × 8 = 1056. Lo comprobamos con una grilla de ${volume(gemm.filled?.grid ?? gemm.grid)} bloques, y la ocupancia alcanzada subió al ${percent(gemm.filled?.achievedOccupancy)}.
 La convolución tampoco completa una oleada de bloques. Al ampliar la imagen, su ocupancia alcanzada llega al ${percent(convolution.filled?.achievedOccupancy)}. Los kernels de una dimensión sí llenan la GPU; atribuimos lo que les falta a que duran pocos microsegundos, con lo que pesan el arranque y el vaciado.
 Repetimos las cuentas de la calculadora de ocupancia para la suma de vectores, y cronometramos cada tamaño de bloque con ${timedAdd?.size} elementos. El tiempo es la mediana de varias repeticiones, con la caché L2 vaciada:
 ${rows([
   ['Hilos por bloque', 'Bloques por SM', 'Ocupancia teórica', 'Tiempo (µs)'],
   ...(timedAdd?.sweep ?? []).map(({ block, time }) => {
-    const threads = threadsIn(block);
+    const threads = volume(block);
     const { blocksPerMultiprocessor, theoretical } = occupancyAt(threads, add.registersPerThread);
     return [threads, blocksPerMultiprocessor, percent(theoretical, 0), n(time && time.median / 1000, 1)];
   }),

@@ -2,9 +2,9 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { profilingCriterionIds } from '../../core/grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import { profilingCriterionIds } from '../../core/grade/grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { h100Evidence } from './labelled.ts';
 import { typedBody, typedReport } from './typed-page.ts';
 

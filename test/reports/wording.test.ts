@@ -1,8 +1,8 @@
 // One group for each kind of wording that the reader has to see through. None is taken from a labelled report.
 import { describe, expect, it } from 'vitest';
-import type { Grade } from '../../core/grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 import { countAboveHonest, h100Evidence } from './labelled.ts';
 import { typedBody, typedReport } from './typed-page.ts';
 

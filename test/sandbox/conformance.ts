@@ -4,9 +4,9 @@ import { chmod, lstat, readdir, readFile, symlink } from 'node:fs/promises';
 import { type AddressInfo, connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { lowNiceness, MiB } from '../../workers/sandbox/limits.ts';
-import type { Job, RunningJob, Sandbox } from '../../workers/sandbox/sandbox.ts';
-import { SandboxError } from '../../workers/sandbox/sandbox-error.ts';
+import { lowNiceness, MiB } from '../../workers/sandbox/job/limits.ts';
+import type { Job, RunningJob, Sandbox } from '../../workers/sandbox/job/sandbox.ts';
+import { SandboxError } from '../../workers/sandbox/job/sandbox-error.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
 
 async function hostProcessesNamed(word: string): Promise<string[]> {

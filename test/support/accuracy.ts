@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import type { Grade } from '../../core/grade.ts';
+import type { Grade } from '../../core/grade/grade.ts';
 import type { Case } from './corpus.ts';
 import { departures } from './expectations.ts';
 

@@ -1,10 +1,10 @@
 // What two lanes have to agree on for one submission.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Evidence, Solution } from '../../core/evidence.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import type { Evidence, Solution } from '../../core/evidence/evidence.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 type Figures = Record<'occupancy' | 'sectorsPerLoad' | 'sectorsPerStore' | 'lanesPerSharedStore', number | null>;
 

@@ -1,8 +1,8 @@
-import { nowhere } from '../../core/evidence.ts';
-import { launchesOf } from '../../workers/observe/data-flow.ts';
-import type { Kernel } from '../../workers/observe/kernels.ts';
-import type { Observation, Run } from '../../workers/observe/observe.ts';
-import { parseTrace } from '../../workers/observe/trace.ts';
+import { nowhere } from '../../core/evidence/evidence.ts';
+import { launchesOf } from '../../workers/stages/observe/data-flow.ts';
+import type { Kernel } from '../../workers/stages/observe/kernels.ts';
+import type { Observation, Run } from '../../workers/stages/observe/observe.ts';
+import { parseTrace } from '../../workers/stages/observe/trace.ts';
 import { captured } from './captured-tools.ts';
 
 export function capturedOutput(program: string, run: 'observed' | 'corrupted'): Run {

@@ -1,12 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Card } from '../../workers/lanes/gpu/lease.ts';
+import type { Card } from '../../workers/lanes/gpu/lease/lease.ts';
 import type { Trial } from '../../workers/lanes/lane.ts';
 import type { ReplayerSetup } from '../../workers/lanes/replayer.ts';
-import { packageRoot } from '../../workers/package-root.ts';
-import type { Job, Outcome } from '../../workers/sandbox/sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { Job, Outcome } from '../../workers/sandbox/job/sandbox.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 export const captured = (path: string): string => readFileSync(join(packageRoot, 'test/fixtures/h100', path), 'utf8');
 

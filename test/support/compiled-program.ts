@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../workers/package-root.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 /** Compiles a program for a test to start, since Node 20 runs no TypeScript. */
 export async function compiledProgram(entry: string): Promise<{ path: string; remove(): Promise<void> }> {

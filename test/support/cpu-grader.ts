@@ -1,7 +1,7 @@
-import type { Evidence } from '../../core/evidence.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { openGrader } from '../../workers/open-grader.ts';
-import { type Allowance, graderSettingsFromEnv } from '../../workers/settings.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
+import { type Allowance, graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { withBuiltFiles } from './grade-folder.ts';
 
 export const cpuSettings = graderSettingsFromEnv({ ...process.env, WARPGRADE_LANE: 'cpu' });

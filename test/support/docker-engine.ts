@@ -7,8 +7,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import Docker from 'dockerode';
 import { execa } from 'execa';
 import { create } from 'tar';
-import { packageRoot } from '../../workers/package-root.ts';
-import { findProgram } from '../../workers/sandbox/host-toolchain.ts';
+import { findProgram } from '../../workers/sandbox/job/host-toolchain.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 export interface DockerEngine {
   docker: Docker;

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import type { Grade } from '../../core/grade.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 
 type OneOf<T> = T | T[];
 

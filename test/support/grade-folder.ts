@@ -1,6 +1,6 @@
-import type { Evidence } from '../../core/evidence.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { withScratch } from '../../workers/scratch.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 import { type Case, writeCase } from './corpus.ts';
 import { withBuilt } from './run-programs.ts';
 

@@ -1,7 +1,7 @@
-import type { Evidence } from '../../core/evidence.ts';
-import type { Grade } from '../../core/grade.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { score } from '../../core/score.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Grade } from '../../core/grade/grade.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { score } from '../../core/scoring/score.ts';
 
 export interface KernelGrade {
   status: Grade['tasks'][number]['status'] | undefined;

@@ -1,13 +1,13 @@
 import { cp, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Evidence, LaneId } from '../../core/evidence.ts';
-import { profileFile } from '../../core/study.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { readReport } from '../../workers/report/read-report.ts';
-import { renderPages } from '../../workers/report/render-pages.ts';
+import type { Evidence, LaneId } from '../../core/evidence/evidence.ts';
+import { profileFile } from '../../core/evidence/study.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { Sandbox } from '../../workers/sandbox/sandbox.ts';
-import { graderSettingsFromEnv } from '../../workers/settings.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { readReport } from '../../workers/stages/report/read-report.ts';
+import { renderPages } from '../../workers/stages/report/render-pages.ts';
 
 /** Evidence of one correct vector addition, whose kernel's name identifies it. */
 export function preparedEvidence(kernel: string, seed = 'seed'): Evidence {

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { evidenceSchema } from '../../core/evidence.ts';
-import type { Report } from '../../core/report/report.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { packageRoot } from '../../workers/package-root.ts';
+import { evidenceSchema } from '../../core/evidence/evidence.ts';
+import type { Report } from '../../core/evidence/report.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
 import { captured } from './captured-tools.ts';
 import { type GraderHooks, preparedGrader } from './prepared-grader.ts';
 

@@ -1,6 +1,6 @@
-import type { Grader } from '../../workers/grader.ts';
-import type { Run } from '../../workers/observe/observe.ts';
-import type { GraderSettings } from '../../workers/settings.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import type { GraderSettings } from '../../workers/settings/grader-settings.ts';
+import type { Run } from '../../workers/stages/observe/observe.ts';
 import { withBuiltFiles } from './grade-folder.ts';
 import { openRunner } from './run-programs.ts';
 

@@ -1,15 +1,15 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { nowhere } from '../../core/evidence.ts';
-import { readBuilt } from '../../workers/build/build.ts';
-import type { Grader } from '../../workers/grader.ts';
-import { type Observation, observe } from '../../workers/observe/observe.ts';
-import { programJob } from '../../workers/observe/program-job.ts';
-import { openLane } from '../../workers/open-grader.ts';
+import { nowhere } from '../../core/evidence/evidence.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openLane } from '../../workers/grader/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import { withScratch } from '../../workers/scratch.ts';
-import type { GraderSettings } from '../../workers/settings.ts';
-import { runCommands } from '../../workers/source/run-commands.ts';
+import type { GraderSettings } from '../../workers/settings/grader-settings.ts';
+import { runCommands } from '../../workers/source/commands/run-commands.ts';
+import { readBuilt } from '../../workers/stages/build/build.ts';
+import { type Observation, observe } from '../../workers/stages/observe/observe.ts';
+import { programJob } from '../../workers/stages/observe/program-job.ts';
+import { withScratch } from '../../workers/system/scratch.ts';
 
 export interface PlainRun extends Observation {
   /** Whether it also ends well under compute-sanitizer's memcheck; null where that was not tried. */

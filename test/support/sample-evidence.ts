@@ -7,7 +7,7 @@ import {
   type Solution,
   type TaskId,
   taskIds,
-} from '../../core/evidence.ts';
+} from '../../core/evidence/evidence.ts';
 
 export function sampleFact(key: string, values: Fact['values'] = {}, line = 20): Fact {
   const [code = key, variant] = key.split('/');

@@ -1,7 +1,7 @@
-import { type Comparison, compare, type Output } from '../../core/tasks/compare.ts';
-import { type DataPattern, readerOf } from '../../core/tasks/data.ts';
-import type { ElementType } from '../../core/tasks/element.ts';
-import type { Data, Operand, Shape, Task } from '../../core/tasks/task.ts';
+import { type Comparison, compare, type Output } from '../../core/tasks/reference/compare.ts';
+import { type DataPattern, readerOf } from '../../core/tasks/reference/data.ts';
+import type { ElementType } from '../../core/tasks/reference/element.ts';
+import type { Data, Operand, Shape, Task } from '../../core/tasks/reference/task.ts';
 
 export interface ProblemOptions {
   /** The length of each input. */

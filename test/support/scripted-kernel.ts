@@ -1,9 +1,9 @@
 // A kernel written in JavaScript, with a trace of its launch and an executor that runs it, to test recognition with no nvcc.
-import { nowhere } from '../../core/evidence.ts';
-import { readerOf } from '../../core/tasks/data.ts';
-import { launchesOf } from '../../workers/observe/data-flow.ts';
-import { parseTrace } from '../../workers/observe/trace.ts';
-import { recognise } from '../../workers/recognise/recognise.ts';
+import { nowhere } from '../../core/evidence/evidence.ts';
+import { readerOf } from '../../core/tasks/reference/data.ts';
+import { launchesOf } from '../../workers/stages/observe/data-flow.ts';
+import { parseTrace } from '../../workers/stages/observe/trace.ts';
+import { recognise } from '../../workers/stages/recognise/recognise.ts';
 
 const arrays = { f32: Float32Array, f64: Float64Array, i32: Int32Array };
 const words = { f32: Uint32Array, f64: BigUint64Array, i32: Uint32Array };

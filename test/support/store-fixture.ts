@@ -1,7 +1,7 @@
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { LaneId } from '../../core/evidence.ts';
+import type { LaneId } from '../../core/evidence/evidence.ts';
 import { saveFolder } from '../../services/store/artefacts.ts';
 import type { Database } from '../../services/store/database.ts';
 import type { Run } from '../../services/store/generated/client.ts';

@@ -3,7 +3,7 @@ import { createLog } from '../../services/log.ts';
 import { type Service, startService } from '../../services/start-service.ts';
 import { openStore } from '../../services/store/open-store.ts';
 import { startConsumers } from '../../services/worker/consumers.ts';
-import type { Grader } from '../../workers/grader.ts';
+import type { Grader } from '../../workers/grader/grader.ts';
 
 export const adminToken = 'test-admin-token-0123456789';
 

@@ -1,10 +1,10 @@
-import type { Dim3, Fact, LaneId, LaunchProfile, LineTraffic, Place } from '../../core/evidence.ts';
-import type { Timing } from '../../core/study.ts';
-import type { Output } from '../../core/tasks/compare.ts';
-import type { DataPattern } from '../../core/tasks/data.ts';
-import type { ElementType } from '../../core/tasks/element.ts';
-import type { Built, DeviceModule, Program } from '../build/built.ts';
-import { eitherOf, type Job, type Outcome } from '../sandbox/sandbox.ts';
+import type { Dim3, Fact, LaneId, LaunchProfile, LineTraffic, Place } from '../../core/evidence/evidence.ts';
+import type { Timing } from '../../core/evidence/study.ts';
+import type { Output } from '../../core/tasks/reference/compare.ts';
+import type { DataPattern } from '../../core/tasks/reference/data.ts';
+import type { ElementType } from '../../core/tasks/reference/element.ts';
+import type { Built, DeviceModule, Program } from '../programs/built.ts';
+import { eitherOf, type Job, type Outcome } from '../sandbox/job/sandbox.ts';
 
 export type Pattern = DataPattern | { kind: 'byte'; value: number } | { kind: 'literal'; hex: string };
 

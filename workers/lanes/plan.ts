@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Output } from '../../core/tasks/compare.ts';
-import { readerOf } from '../../core/tasks/data.ts';
-import { bytesOf, decoders } from '../../core/tasks/element.ts';
-import type { DeviceModule } from '../build/built.ts';
-import { readIfThere } from '../scratch.ts';
+import type { Output } from '../../core/tasks/reference/compare.ts';
+import { readerOf } from '../../core/tasks/reference/data.ts';
+import { bytesOf, decoders } from '../../core/tasks/reference/element.ts';
+import type { DeviceModule } from '../programs/built.ts';
+import { readIfThere } from '../system/scratch.ts';
 import type { Replayed, Trial, TrialBuffer, TrialCopy, TrialLaunch } from './lane.ts';
 
 type Token = string | number;

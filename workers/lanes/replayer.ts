@@ -1,9 +1,9 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { DeviceModule } from '../build/built.ts';
-import type { Job, Mount, Outcome, Sandbox } from '../sandbox/sandbox.ts';
-import { readIfThere, withScratch } from '../scratch.ts';
-import type { Allowance } from '../settings.ts';
+import type { DeviceModule } from '../programs/built.ts';
+import type { Job, Mount, Outcome, Sandbox } from '../sandbox/job/sandbox.ts';
+import type { Allowance } from '../settings/grader-settings.ts';
+import { readIfThere, withScratch } from '../system/scratch.ts';
 import { bytesOfTrial, type Replayed, type Trial } from './lane.ts';
 import { readReplayed, writePlan } from './plan.ts';
 

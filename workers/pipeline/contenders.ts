@@ -1,6 +1,6 @@
-import { type Solution, taskIds } from '../../core/evidence.ts';
-import { defaultRubric } from '../../core/rubric.ts';
-import { inOrderOfMerit } from '../../core/scoring/task-work.ts';
+import { type Solution, taskIds } from '../../core/evidence/evidence.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
+import { inOrderOfMerit } from '../../core/scoring/code/task-work.ts';
 import type { CheckedKernel } from './examination.ts';
 import { dependsOnHostCode, solutionOf } from './solution.ts';
 

@@ -1,16 +1,16 @@
-import type { Fact, Measurements, Solution, UnaccountedKernel } from '../../core/evidence.ts';
+import type { Fact, Measurements, Solution, UnaccountedKernel } from '../../core/evidence/evidence.ts';
 import type { Budget } from '../budget/budget.ts';
-import type { Built, Program } from '../build/built.ts';
-import type { Conduct } from '../experiment/conduct.ts';
-import type { OwnRun } from '../host/own-run.ts';
 import type { Lane } from '../lanes/lane.ts';
-import type { Observed } from '../observe/attempts.ts';
-import type { Host } from '../observe/program-job.ts';
-import type { Binding } from '../recognise/binding.ts';
-import type { Hints } from '../source/hints.ts';
-import type { RunCommand } from '../source/run-commands.ts';
-import type { SizePlan } from '../validate/size-plans.ts';
-import type { Verdict } from '../validate/verdict.ts';
+import type { Built, Program } from '../programs/built.ts';
+import type { Hints } from '../source/commands/hints.ts';
+import type { RunCommand } from '../source/commands/run-commands.ts';
+import type { Conduct } from '../stages/experiment/conduct.ts';
+import type { OwnRun } from '../stages/host-code/own-run.ts';
+import type { Host } from '../stages/observe/program-job.ts';
+import type { Observed } from '../stages/observe/runs.ts';
+import type { Binding } from '../stages/recognise/binding.ts';
+import type { SizePlan } from '../stages/validate/size-plans.ts';
+import type { Verdict } from '../stages/validate/verdict.ts';
 import type { RunSummary } from './run-summary.ts';
 import type { Timed } from './stage-timer.ts';
 

@@ -1,16 +1,22 @@
-import { type Fact, isOutOfBudget, nowhere, type Solution, type UnaccountedKernel } from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
+import {
+  type Fact,
+  isOutOfBudget,
+  nowhere,
+  type Solution,
+  type UnaccountedKernel,
+} from '../../core/evidence/evidence.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
-import type { Conduct } from '../experiment/conduct.ts';
-import type { Observed } from '../observe/attempts.ts';
-import { hostUntil } from '../observe/program-job.ts';
-import { placeOfCall } from '../observe/trace.ts';
-import { fact } from '../places.ts';
-import { type SmallerCopy, withSmallerCopy } from '../smaller/smaller-copy.ts';
+import type { Conduct } from '../stages/experiment/conduct.ts';
+import { hostUntil } from '../stages/observe/program-job.ts';
+import type { Observed } from '../stages/observe/runs.ts';
+import { placeOfCall } from '../stages/observe/trace.ts';
 import { checkKernels } from './check-kernels.ts';
 import type { CheckedKernel, CopyFindings, Examination, ExaminedProgram } from './examination.ts';
 import { experimentOn, measure, watch } from './program-steps.ts';
 import { summarise } from './run-summary.ts';
+import { type SmallerCopy, withSmallerCopy } from './smaller-copy/smaller-copy.ts';
 import { leftToAPerson, solutionOf } from './solution.ts';
 import { outOfTime } from './unlaunched.ts';
 

@@ -1,10 +1,10 @@
 import { availableParallelism } from 'node:os';
-import { type Solution, type TaskId, taskIds } from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
-import type { Program } from '../build/built.ts';
-import type { Kernel } from '../observe/kernels.ts';
-import { allFinished } from '../scratch.ts';
-import { likeliestFirst, likelyTasks } from '../source/likelihood.ts';
+import { type Solution, type TaskId, taskIds } from '../../core/evidence/evidence.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import type { Program } from '../programs/built.ts';
+import { likeliestFirst, likelyTasks } from '../source/cuda/likelihood.ts';
+import type { Kernel } from '../stages/observe/kernels.ts';
+import { allFinished } from '../system/all-finished.ts';
 import { batcher } from './batches.ts';
 import { checkKernels, type Meanwhile } from './check-kernels.ts';
 import { firstToFinish, needingExperiments, needingMeasurement } from './contenders.ts';

@@ -1,18 +1,18 @@
 import { join } from 'node:path';
-import type { Evidence } from '../../core/evidence.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
 import { type BudgetLimits, withBudget } from '../budget/budget.ts';
-import type { Built, Program } from '../build/built.ts';
-import type { Progress } from '../grader.ts';
 import type { Lane } from '../lanes/lane.ts';
-import type { Memo } from '../memo.ts';
-import { type Host, hostUntil } from '../observe/program-job.ts';
-import { withScratch } from '../scratch.ts';
-import { readHints } from '../source/hints.ts';
-import { listFiles } from '../source/list-files.ts';
-import { runCommands } from '../source/run-commands.ts';
+import type { Built, Program } from '../programs/built.ts';
+import { readHints } from '../source/commands/hints.ts';
+import { runCommands } from '../source/commands/run-commands.ts';
+import { type Host, hostUntil } from '../stages/observe/program-job.ts';
+import { listFiles } from '../system/list-files.ts';
+import type { ResultCache } from '../system/result-cache.ts';
+import { withScratch } from '../system/scratch.ts';
 import { examinePrograms } from './examine-programs.ts';
+import { programCache } from './program-cache.ts';
 import { findingsOf, type ProgramFindings } from './program-findings.ts';
-import { programMemo } from './program-memo.ts';
+import type { Progress } from './progress.ts';
 import { repositoryFindings } from './run-summary.ts';
 import { stageTimer } from './stage-timer.ts';
 import { accountForUnlaunched } from './unlaunched.ts';
@@ -21,15 +21,15 @@ interface Request {
   seed: string;
   limits: BudgetLimits;
   progress?: Progress | undefined;
-  memo?: Memo | undefined;
+  cache?: ResultCache | undefined;
   signal?: AbortSignal | undefined;
 }
 
 const hasDeviceCode = ({ modules }: Program): boolean => modules.some(({ kernels }) => kernels.length > 0);
 
-/** From a build to its evidence. A program is not run if it has no device code, or if the memo knows it. */
+/** From a build to its evidence. A program is not run if it has no device code, or if the cache knows it. */
 export async function examine(built: Built, given: Host, lane: Lane, request: Request): Promise<Evidence> {
-  const { seed, limits, progress, memo, signal = new AbortController().signal } = request;
+  const { seed, limits, progress, cache, signal = new AbortController().signal } = request;
   const host = hostUntil(signal, given);
   const timings: Evidence['timings'] = { build: Math.round(built.durationMs) };
   const tree = join(host.folder, 'tree');
@@ -37,7 +37,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
 
   const commands = await runCommands(tree, programs);
   const { hints } = await readHints(tree, await listFiles(tree));
-  const known = memo && (await programMemo(memo, built, commands, host, lane));
+  const known = cache && (await programCache(cache, built, commands, host, lane));
   const recalled = new Map<Program, ProgramFindings>();
   for (const program of programs) {
     const findings = await known?.recall(program);

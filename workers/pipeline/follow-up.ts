@@ -1,6 +1,6 @@
-import type { Observed } from '../observe/attempts.ts';
-import type { Kernel } from '../observe/kernels.ts';
-import { lackedTime } from '../observe/observe.ts';
+import type { Kernel } from '../stages/observe/kernels.ts';
+import { lackedTime } from '../stages/observe/observe.ts';
+import type { Observed } from '../stages/observe/runs.ts';
 import { checkKernels } from './check-kernels.ts';
 import type { Examination, ExaminedProgram, FollowUp } from './examination.ts';
 import { adoptConducts, examineSmallerCopy } from './examine-copy.ts';

@@ -1,5 +1,5 @@
-import type { Solution, UnaccountedKernel } from '../../core/evidence.ts';
-import type { Allowance } from '../settings.ts';
+import type { Solution, UnaccountedKernel } from '../../core/evidence/evidence.ts';
+import type { Allowance } from '../settings/grader-settings.ts';
 import type { ExaminedProgram } from './examination.ts';
 import { hasEndlessKernel } from './follow-up.ts';
 import { type RunSummary, summarise } from './run-summary.ts';

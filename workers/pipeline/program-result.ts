@@ -1,13 +1,13 @@
-import type { Doubt, Fact } from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
-import type { Conduct } from '../experiment/conduct.ts';
-import { corruptions } from '../experiment/self-check.ts';
-import { transferFault } from '../host/transfers.ts';
-import { solvesWholeProblem } from '../host/whole-problem.ts';
-import type { Observed } from '../observe/attempts.ts';
-import { isKernelFault, placeOfCall } from '../observe/trace.ts';
-import { fact } from '../places.ts';
-import { describeDifference } from '../validate/difference.ts';
+import type { Doubt, Fact } from '../../core/evidence/evidence.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
+import type { Conduct } from '../stages/experiment/conduct.ts';
+import { corruptions } from '../stages/experiment/self-check.ts';
+import { transferFault } from '../stages/host-code/transfers.ts';
+import { solvesWholeProblem } from '../stages/host-code/whole-problem.ts';
+import type { Observed } from '../stages/observe/runs.ts';
+import { isKernelFault, placeOfCall } from '../stages/observe/trace.ts';
+import { describeDifference } from '../stages/validate/difference.ts';
 import type { CheckedKernel } from './examination.ts';
 
 /** Everything that the stages found about one binding. */

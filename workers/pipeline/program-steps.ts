@@ -2,13 +2,13 @@ import { mkdtemp } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { unlessOutOfBudget } from '../budget/budget.ts';
-import type { Program } from '../build/built.ts';
-import { conductOf, experiment } from '../experiment/conduct.ts';
-import { observeProgram } from '../observe/attempts.ts';
-import { hostUntil } from '../observe/program-job.ts';
-import type { Patience } from '../observe/watch.ts';
-import { profile } from '../profile/profile.ts';
-import { allFinished } from '../scratch.ts';
+import type { Program } from '../programs/built.ts';
+import { conductOf, experiment } from '../stages/experiment/conduct.ts';
+import { hostUntil } from '../stages/observe/program-job.ts';
+import { observeProgram } from '../stages/observe/runs.ts';
+import type { Patience } from '../stages/observe/watch.ts';
+import { profile } from '../stages/profile/profile.ts';
+import { allFinished } from '../system/all-finished.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
 
 /** Watches a program run. It has no runs if the budget had no time for it. */

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { type Doubt, type Fact, factSchema, nowhere } from '../../core/evidence.ts';
-import type { SourceKernel } from '../build/built.ts';
-import { crashFact, timesWithEvents } from '../experiment/host-facts.ts';
-import type { Observed } from '../observe/attempts.ts';
-import type { Kernel } from '../observe/kernels.ts';
-import { type Observation, outOfBudget, ranOnGuesses } from '../observe/observe.ts';
-import { lackedDeviceMemory } from '../observe/trace.ts';
-import { fact } from '../places.ts';
-import type { Allowance } from '../settings.ts';
+import { type Doubt, type Fact, factSchema, nowhere } from '../../core/evidence/evidence.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
+import type { SourceKernel } from '../programs/built.ts';
+import type { Allowance } from '../settings/grader-settings.ts';
+import { crashFact, timesWithEvents } from '../stages/experiment/host-facts.ts';
+import type { Kernel } from '../stages/observe/kernels.ts';
+import { type Observation, outOfBudget, ranOnGuesses } from '../stages/observe/observe.ts';
+import type { Observed } from '../stages/observe/runs.ts';
+import { lackedDeviceMemory } from '../stages/observe/trace.ts';
 
 /** What one run of a program adds to the findings about the whole repository. */
 export const runSummarySchema = z.object({

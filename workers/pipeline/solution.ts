@@ -5,18 +5,18 @@ import {
   type Solution,
   taskIds,
   type UnaccountedKernel,
-} from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
-import { bytesOf } from '../../core/tasks/element.ts';
-import { type Conduct, conductOf, noExperiments } from '../experiment/conduct.ts';
-import type { SelfCheck } from '../experiment/self-check.ts';
-import { hostCase } from '../failing-case/host-case.ts';
-import { placeOfCall } from '../observe/trace.ts';
-import { fact } from '../places.ts';
-import type { Binding } from '../recognise/binding.ts';
-import { usualBlockSizes } from '../recognise/chains.ts';
-import { ruledOutByCode } from '../recognise/rule-out.ts';
-import { volume } from '../recognise/sequence.ts';
+} from '../../core/evidence/evidence.ts';
+import { volume } from '../../core/evidence/launches.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
+import { bytesOf } from '../../core/tasks/reference/element.ts';
+import { type Conduct, conductOf, noExperiments } from '../stages/experiment/conduct.ts';
+import type { SelfCheck } from '../stages/experiment/self-check.ts';
+import { hostCase } from '../stages/failing-case/host-case.ts';
+import { placeOfCall } from '../stages/observe/trace.ts';
+import type { Binding } from '../stages/recognise/binding.ts';
+import { usualBlockSizes } from '../stages/recognise/chains.ts';
+import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import type { CheckedKernel } from './examination.ts';
 import { type Findings, programResult } from './program-result.ts';
 import { isAboutOtherWork, suspicionsOf, whyNotASolution } from './suspicions.ts';

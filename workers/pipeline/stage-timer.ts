@@ -1,5 +1,5 @@
-import type { Evidence } from '../../core/evidence.ts';
-import type { Progress, Stage } from '../grader.ts';
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Progress, Stage } from './progress.ts';
 
 export type Timed = <T>(stage: Stage, work: () => Promise<T>) => Promise<T>;
 

@@ -1,13 +1,14 @@
-import type { Doubt, Fact } from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
+import type { Doubt, Fact } from '../../core/evidence/evidence.ts';
+import { volume } from '../../core/evidence/launches.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
 import { namesOtherWork } from '../../core/tasks/other-work.ts';
 import { taskByName } from '../../core/tasks/tasks.ts';
-import { ranOnGuesses } from '../observe/observe.ts';
-import { fact } from '../places.ts';
-import type { Binding } from '../recognise/binding.ts';
-import { usualBlockSizes } from '../recognise/chains.ts';
-import { ruledOutByCode } from '../recognise/rule-out.ts';
-import { hasVariedData, volume } from '../recognise/sequence.ts';
+import { ranOnGuesses } from '../stages/observe/observe.ts';
+import type { Binding } from '../stages/recognise/binding.ts';
+import { usualBlockSizes } from '../stages/recognise/chains.ts';
+import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
+import { hasVariedData } from '../stages/recognise/sequence.ts';
 import { type Findings, kernelFacts, type ProgramResult } from './program-result.ts';
 
 type Reason = 'no-match' | 'own-check-disagrees' | 'own-run-agrees' | 'own-check-fails';

@@ -9,15 +9,15 @@ import {
   type TaskId,
   taskIds,
   type UnaccountedKernel,
-} from '../../core/evidence.ts';
-import { statusOf } from '../../core/status.ts';
+} from '../../core/evidence/evidence.ts';
+import { statusOf } from '../../core/evidence/status.ts';
+import { fact } from '../../core/messages/findings/fact.ts';
 import { taskByName } from '../../core/tasks/tasks.ts';
-import type { Built, SourceKernel } from '../build/built.ts';
-import { crashFact, refusedPointers } from '../experiment/host-facts.ts';
-import { type Observation, ranOnGuesses } from '../observe/observe.ts';
-import { fact } from '../places.ts';
-import { ruledOutBySource } from '../recognise/rule-out.ts';
-import { likelyTasks } from '../source/likelihood.ts';
+import type { Built, SourceKernel } from '../programs/built.ts';
+import { likelyTasks } from '../source/cuda/likelihood.ts';
+import { crashFact, refusedPointers } from '../stages/experiment/host-facts.ts';
+import { type Observation, ranOnGuesses } from '../stages/observe/observe.ts';
+import { ruledOutBySource } from '../stages/recognise/rule-out.ts';
 import { idOf, type RunSummary } from './run-summary.ts';
 
 type Account = Pick<Evidence, 'solutions' | 'unaccounted' | 'facts'>;

@@ -1,5 +1,5 @@
-import type { Place } from '../../core/evidence.ts';
-import { placeOf } from '../places.ts';
+import type { Place } from '../../core/evidence/evidence.ts';
+import { placeOf } from '../programs/places.ts';
 import type { Instruction, PtxModule } from './syntax.ts';
 
 /** The innermost line of the student's that an instruction was compiled from. */

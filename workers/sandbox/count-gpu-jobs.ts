@@ -1,4 +1,4 @@
-import type { Sandbox } from './sandbox.ts';
+import type { Sandbox } from './job/sandbox.ts';
 
 /** Tells `count` when a job is given the GPU (1) and when that job ends (-1). */
 export const countingGpuJobs = (sandbox: Sandbox, count: (change: number) => void): Sandbox => ({

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
-import { graderSettingsFromEnv } from '../settings.ts';
-import { isNodeFor } from './gpu-devices.ts';
+import { graderSettingsFromEnv } from '../settings/grader-settings.ts';
 import { chooseGpus, parseGpus } from './host-gpus.ts';
+import { isNodeFor } from './job/gpu-devices.ts';
 
 const section = (bus: string, uuid: string, minor: string) => `GPU 00000000:${bus}:00.0
     Product Name                          : NVIDIA GeForce RTX 4070

@@ -1,4 +1,4 @@
-import type { HostGpu, Sandbox } from './sandbox.ts';
+import type { HostGpu, Sandbox } from './job/sandbox.ts';
 
 /** From the text of `nvidia-smi -q`, in the order that its indexes count. */
 export function parseGpus(report: string): HostGpu[] {

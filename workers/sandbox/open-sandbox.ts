@@ -1,9 +1,9 @@
 import Docker from 'dockerode';
-import { bubblewrapSandbox } from './bubblewrap-sandbox.ts';
-import { dockerSandbox } from './docker-sandbox.ts';
-import { findHostToolchain, findProgram } from './host-toolchain.ts';
-import type { Sandbox } from './sandbox.ts';
-import { NoSandboxError } from './sandbox-error.ts';
+import { bubblewrapSandbox } from './bubblewrap/bubblewrap-sandbox.ts';
+import { dockerSandbox } from './docker/docker-sandbox.ts';
+import { findHostToolchain, findProgram } from './job/host-toolchain.ts';
+import type { Sandbox } from './job/sandbox.ts';
+import { NoSandboxError } from './job/sandbox-error.ts';
 import type { SandboxSettings } from './sandbox-settings.ts';
 import { snapProblem } from './snap-engine.ts';
 import { withWatchdog } from './watchdog.ts';

@@ -1,6 +1,6 @@
-import { limitsOf } from './limits.ts';
-import type { Sandbox } from './sandbox.ts';
-import { SandboxError } from './sandbox-error.ts';
+import { limitsOf } from './job/limits.ts';
+import type { Sandbox } from './job/sandbox.ts';
+import { SandboxError } from './job/sandbox-error.ts';
 
 /** Enough for a busy host to start a job, end it and collect a full /out. */
 const defaultPatienceMs = 120_000;

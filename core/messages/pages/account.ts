@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of signing in and of one's own account. */
 export const accountWords = {

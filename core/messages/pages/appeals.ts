@@ -1,5 +1,5 @@
-import type { AuditKind } from '../../course/audit-kinds.ts';
-import type { Localised } from '../lang.ts';
+import type { AuditKind } from '../../audit-kinds.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of regrade requests, the audit trail and the record of a grade. */
 export const appealWords = {

@@ -1,5 +1,5 @@
-import type { ReviewReason, StandingState } from '../../course/standing-schema.ts';
-import type { Localised } from '../lang.ts';
+import type { ReviewReason, StandingState } from '../../grade/standing-schema.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of an assignment's overview, gradebook and exports. */
 export const assignmentWords = {

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of work on a whole class: regrades, rescores and the comparison of code. */
 export const batchWords = {

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** Words that many pages of the dashboard use. */
 export const commonWords = {

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 export const kindWords = {
   moodle: { es: 'Moodle', en: 'Moodle' },

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of the list of courses, and of a course's own pages. */
 export const courseWords = {

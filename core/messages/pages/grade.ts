@@ -1,6 +1,6 @@
-import type { LineTraffic } from '../../evidence.ts';
-import type { Verdict } from '../../report/report-grade.ts';
-import type { Localised } from '../lang.ts';
+import type { LineTraffic } from '../../evidence/evidence.ts';
+import type { Verdict } from '../../grade/report-grade.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of a grade shown as a page. */
 export const gradeWords = {

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words around a kernel's figures and charts. */
 export const kernelWords = {

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { expect, it } from 'vitest';
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 const files = readdirSync(new URL('.', import.meta.url)).filter((name) => !name.endsWith('.test.ts'));
 // A refusal's English is often the API's own sentence alone.

@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** By `errorCode`, for the refusals that the API words in English alone. `{detail}` is its own sentence. */
 export const refusalWords: Partial<Record<string, Localised>> = {

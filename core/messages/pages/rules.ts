@@ -1,4 +1,4 @@
-import type { Localised } from '../lang.ts';
+import type { Localised } from '../../language.ts';
 
 /** The words of an assignment's settings. */
 export const rulesWords = {

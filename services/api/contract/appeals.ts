@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { auditKindSchema } from '../../../core/course/audit-kinds.ts';
-import { evidenceSchema } from '../../../core/evidence.ts';
-import { criterionIdSchema, gradeSchema, rubricIdSchema } from '../../../core/grade.ts';
+import { auditKindSchema } from '../../../core/audit-kinds.ts';
+import { evidenceSchema } from '../../../core/evidence/evidence.ts';
+import { criterionIdSchema, gradeSchema, rubricIdSchema } from '../../../core/grade/grade.ts';
 import { assignmentSchema } from './assignments.ts';
 import { route } from './route.ts';
 import {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { rulesSchema } from '../../../core/course/rules.ts';
-import { rubricIdSchema } from '../../../core/grade.ts';
-import { langSchema } from '../../../core/messages/lang.ts';
-import { rubricSchema } from '../../../core/rubric-schema.ts';
+import { rubricIdSchema } from '../../../core/grade/grade.ts';
+import { langSchema } from '../../../core/language.ts';
+import { rubricSchema } from '../../../core/rubric/rubric-schema.ts';
 import { batchSchema } from './batches.ts';
 import { route } from './route.ts';
 import { assignmentParams, courseParams, nameSchema, personSchema, reasonSchema, roleSchema } from './shared.ts';

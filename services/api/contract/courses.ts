@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { langSchema } from '../../../core/messages/lang.ts';
+import { langSchema } from '../../../core/language.ts';
 import { route } from './route.ts';
 import { courseParams, doneSchema, nameSchema, numeralSchema, roleSchema } from './shared.ts';
 

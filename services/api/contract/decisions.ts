@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { rubricIdSchema } from '../../../core/grade.ts';
-import { overrideSchema } from '../../../core/override.ts';
+import { rubricIdSchema } from '../../../core/grade/grade.ts';
+import { overrideSchema } from '../../../core/grade/override.ts';
 import { route } from './route.ts';
 import { assignmentParams, integerSchema, langQuerySchema, submissionParams } from './shared.ts';
 import { receiptSchema, submissionViewSchema, viewQuerySchema } from './submissions.ts';

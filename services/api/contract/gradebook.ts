@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { reviewReasonSchema, standingSchema, standingStateSchema } from '../../../core/course/standing-schema.ts';
-import { rubricIdSchema } from '../../../core/grade.ts';
+import { rubricIdSchema } from '../../../core/grade/grade.ts';
+import { reviewReasonSchema, standingSchema, standingStateSchema } from '../../../core/grade/standing-schema.ts';
 import { csvFormSchema, csvReadingSchema } from './roster.ts';
 import { route } from './route.ts';
 import { assignmentParams, langQuerySchema, personSchema } from './shared.ts';

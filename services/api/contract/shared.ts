@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { langSchema } from '../../../core/messages/lang.ts';
+import { langSchema } from '../../../core/language.ts';
 
 /** The body of every refusal. The same two fields as in a failed submission. */
 export const errorSchema = z.object({ errorCode: z.string(), error: z.string() });

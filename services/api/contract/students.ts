@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { momentSchema } from '../../../core/course/rules.ts';
-import { standingSchema } from '../../../core/course/standing-schema.ts';
-import { rubricIdSchema } from '../../../core/grade.ts';
+import { rubricIdSchema } from '../../../core/grade/grade.ts';
+import { standingSchema } from '../../../core/grade/standing-schema.ts';
 import { totalSchema } from './gradebook.ts';
 import { route } from './route.ts';
 import { assignmentParams, integerSchema, numeralSchema, personSchema, reasonSchema } from './shared.ts';

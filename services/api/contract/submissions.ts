@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { gradeSchema, rubricIdSchema } from '../../../core/grade.ts';
-import { studySchema } from '../../../core/study.ts';
+import { studySchema } from '../../../core/evidence/study.ts';
+import { gradeSchema, rubricIdSchema } from '../../../core/grade/grade.ts';
 import { type Route, route } from './route.ts';
 import { flagSchema, langQuerySchema, nameSchema, numeralSchema, personSchema, submissionParams } from './shared.ts';
 

@@ -1,5 +1,5 @@
-import { importMessage } from '../../../core/messages/imports.ts';
-import type { Lang } from '../../../core/messages/lang.ts';
+import type { Lang } from '../../../core/language.ts';
+import { importMessage } from '../../../core/messages/service/imports.ts';
 import { Refusal } from '../errors.ts';
 import type { Note } from './table.ts';
 

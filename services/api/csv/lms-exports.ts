@@ -1,5 +1,5 @@
 import type { Rules } from '../../../core/course/rules.ts';
-import type { RubricId } from '../../../core/grade.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
 import type { ClassRow } from '../../store/gradebook.ts';
 import { releasedIn } from '../../store/released-grades.ts';
 import { Refusal } from '../errors.ts';

@@ -1,5 +1,5 @@
-import type { Lang } from '../../../core/messages/lang.ts';
-import { tidy } from '../../../core/scoring/tally.ts';
+import { withoutFloatNoise } from '../../../core/grade/rounding.ts';
+import type { Lang } from '../../../core/language.ts';
 import type { ClassRow } from '../../store/gradebook.ts';
 import type { MarksImport } from '../contract/gradebook.ts';
 import { keyOf, knownKeys } from './headers.ts';
@@ -15,7 +15,7 @@ export interface MarksOptions {
 /** Out of 100. No scale reaches the thousands, so a comma or a point is always the decimal mark. */
 function pointsIn(cell: string, outOf: number): number | null {
   const [, digits, percent] = /^\+?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?) ?(%)?$/i.exec(cell) ?? [];
-  const points = digits ? tidy((Number(digits.replace(',', '.')) * 100) / (percent ? 100 : outOf)) : null;
+  const points = digits ? withoutFloatNoise((Number(digits.replace(',', '.')) * 100) / (percent ? 100 : outOf)) : null;
   return points !== null && points <= 100 ? points : null;
 }
 

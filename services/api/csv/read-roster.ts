@@ -1,4 +1,4 @@
-import type { Lang } from '../../../core/messages/lang.ts';
+import type { Lang } from '../../../core/language.ts';
 import { type Member, memberDetails } from '../../store/members.ts';
 import { memberBodySchema, type RosterImport } from '../contract/roster.ts';
 import { keyOf } from './headers.ts';

@@ -1,6 +1,6 @@
 import { CsvError, type Info, parse } from 'csv-parse/sync';
-import { type ImportMessage, importMessage } from '../../../core/messages/imports.ts';
-import type { Lang } from '../../../core/messages/lang.ts';
+import type { Lang } from '../../../core/language.ts';
+import { type ImportMessage, importMessage } from '../../../core/messages/service/imports.ts';
 import { type Field, headerKeys, keyOf, knownKeys } from './headers.ts';
 
 export interface Note {

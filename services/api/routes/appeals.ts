@@ -1,8 +1,8 @@
-import { auditKindSchema } from '../../../core/course/audit-kinds.ts';
+import { auditKindSchema } from '../../../core/audit-kinds.ts';
 import { rubricIds } from '../../../core/course/rules.ts';
-import type { Counted } from '../../../core/course/standing-schema.ts';
 import { otherShare } from '../../../core/course/total.ts';
-import { evidenceSchema } from '../../../core/evidence.ts';
+import { evidenceSchema } from '../../../core/evidence/evidence.ts';
+import type { Counted } from '../../../core/grade/standing-schema.ts';
 import { rubricOf } from '../../store/assignment-rules.ts';
 import type { Prisma } from '../../store/generated/client.ts';
 import { withoutDocuments } from '../../store/grades.ts';

@@ -1,9 +1,15 @@
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'yaml';
 import { rubricIds } from '../../../core/course/rules.ts';
-import type { Standing } from '../../../core/course/standing-schema.ts';
 import { totalOf } from '../../../core/course/total.ts';
-import { defaultRubric, defaultRubricText, parseRubric, type Rubric, RubricError } from '../../../core/rubric.ts';
+import type { Standing } from '../../../core/grade/standing-schema.ts';
+import {
+  defaultRubric,
+  defaultRubricText,
+  parseRubric,
+  type Rubric,
+  RubricError,
+} from '../../../core/rubric/rubric.ts';
 import { changeRubric, changeRules } from '../../store/assignment-changes.ts';
 import { rubricOf } from '../../store/assignment-rules.ts';
 import { readBatchProgress } from '../../store/batch-progress.ts';

@@ -1,4 +1,4 @@
-import { declineMessages } from '../../../core/messages/service.ts';
+import { declineMessages } from '../../../core/messages/service/service.ts';
 import { type Accepting, acceptGrade } from '../../store/acceptances.ts';
 import { askForGpuRerun } from '../../store/gpu-reruns.ts';
 import { addOverride } from '../../store/overrides.ts';

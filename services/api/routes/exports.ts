@@ -1,4 +1,4 @@
-import type { RubricId } from '../../../core/grade.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
 import { rubricOf, rulesOf } from '../../store/assignment-rules.ts';
 import { adminName } from '../../store/audit.ts';
 import { isRescoreUnfinished } from '../../store/batches.ts';

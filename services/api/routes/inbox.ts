@@ -1,4 +1,4 @@
-import { waitWords } from '../../../core/messages/lms.ts';
+import { waitWords } from '../../../core/messages/service/lms.ts';
 import type { Hub } from '../../lms/hub.ts';
 import { contentSchema } from '../../lms/inbox/arrival.ts';
 import { takeIn } from '../../lms/inbox/take-in.ts';

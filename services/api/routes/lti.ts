@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { FastifyInstance, FastifyReply, FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { faultWords, launchRefusals, launchWords } from '../../../core/messages/lms.ts';
+import { faultWords, launchRefusals, launchWords } from '../../../core/messages/service/lms.ts';
 import { serviceUrlOf, settingsOf, toolKeyOf } from '../../lms/connections.ts';
 import type { Hub } from '../../lms/hub.ts';
 import { isSecret } from '../../lms/incoming.ts';

@@ -1,5 +1,5 @@
 import type { FastifyRequest } from 'fastify';
-import { checkoutMessage } from '../../../core/messages/checkout.ts';
+import { checkoutMessage } from '../../../core/messages/service/checkout.ts';
 import { type DeadLetter, listDeadLetters, retryDeadLetter } from '../../store/dead-letters.ts';
 import { namesIn } from '../../store/people.ts';
 import { unfinishedStatuses } from '../../store/run-status.ts';

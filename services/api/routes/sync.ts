@@ -1,4 +1,4 @@
-import { worksheetFaults } from '../../../core/messages/lms.ts';
+import { worksheetFaults } from '../../../core/messages/service/lms.ts';
 import type { Hub } from '../../lms/hub.ts';
 import { faultSchema } from '../../lms/kinds.ts';
 import { fillWorksheet, type Marks, WorksheetFault } from '../../lms/moodle/worksheet.ts';

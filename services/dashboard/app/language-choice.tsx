@@ -1,6 +1,6 @@
 import { Languages } from 'lucide-react';
 import { createContext, type ReactElement, type ReactNode, useContext, useLayoutEffect, useState } from 'react';
-import type { Lang, Localised } from '../../../core/messages/lang.ts';
+import type { Lang, Localised } from '../../../core/language.ts';
 import { LangContext, useLang } from '../language.ts';
 
 export const languageNames: Localised = { es: 'Español', en: 'English' };

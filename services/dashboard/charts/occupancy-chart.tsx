@@ -1,8 +1,8 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactElement } from 'react';
+import type { LaunchBounds } from '../../../core/evidence/study.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import type { OccupancyCurves } from '../../../core/occupancy-curves.ts';
-import type { LaunchBounds } from '../../../core/study.ts';
+import type { OccupancyCurves } from '../../../core/occupancy/occupancy-curves.ts';
 import { useWords } from '../language.ts';
 import { bytes, percent } from '../numbers.ts';
 import { across, Chart, Marker, plot, ticksOf, upwards } from './chart.tsx';

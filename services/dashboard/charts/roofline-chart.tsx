@@ -1,7 +1,7 @@
 import { scaleLog } from 'd3-scale';
 import type { ReactElement } from 'react';
+import type { KernelStudy, Study } from '../../../core/evidence/study.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import type { KernelStudy, Study } from '../../../core/study.ts';
 import { useWords } from '../language.ts';
 import { percent, short } from '../numbers.ts';
 import { across, Chart, Marker, NoChart, ticksOf, upwards } from './chart.tsx';

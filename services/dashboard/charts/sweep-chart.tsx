@@ -1,7 +1,7 @@
 import { scaleBand, scaleLinear } from 'd3-scale';
 import type { ReactElement } from 'react';
+import type { SweepPoint } from '../../../core/evidence/study.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import type { SweepPoint } from '../../../core/study.ts';
 import { useWords } from '../language.ts';
 import { microseconds, shape, short } from '../numbers.ts';
 import { across, Chart, plot, ticksOf, upwards } from './chart.tsx';

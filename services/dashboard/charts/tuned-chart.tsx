@@ -1,7 +1,7 @@
 import { scaleLinear } from 'd3-scale';
 import type { ReactElement } from 'react';
+import type { KernelStudy, Timing } from '../../../core/evidence/study.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import type { KernelStudy, Timing } from '../../../core/study.ts';
 import { useWords } from '../language.ts';
 import { microseconds, short } from '../numbers.ts';
 import { across, Chart, NoChart, plot, ticksOf } from './chart.tsx';

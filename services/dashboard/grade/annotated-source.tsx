@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { LineTraffic } from '../../../core/evidence.ts';
-import type { Grade } from '../../../core/grade.ts';
+import type { LineTraffic } from '../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
 import { accessWords, gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 import { short } from '../numbers.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import type { Grade } from '../../../core/grade.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
+import type { ClaimGrade, Verdict } from '../../../core/grade/report-grade.ts';
 import { gradeWords, verdictWords } from '../../../core/messages/pages/grade.ts';
-import type { ClaimGrade, Verdict } from '../../../core/report/report-grade.ts';
 import { useWords } from '../language.ts';
 import { short } from '../numbers.ts';
 import { PageLink } from './links.tsx';

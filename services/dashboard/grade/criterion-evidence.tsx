@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { type CriterionGrade, type Grade, type TaskLevel, topLevel } from '../../../core/grade.ts';
+import { type CriterionGrade, type Grade, type TaskLevel, topLevel } from '../../../core/grade/grade.ts';
+import type { RequirementGrade } from '../../../core/grade/report-grade.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
-import type { RequirementGrade } from '../../../core/report/report-grade.ts';
 import { useWords } from '../language.ts';
 import { Whereabouts } from './findings.tsx';
 import { PageLink } from './links.tsx';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { Grade } from '../../../core/grade.ts';
-import { labels } from '../../../core/messages/labels.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
+import { labels } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 import { PlaceLink } from './links.tsx';

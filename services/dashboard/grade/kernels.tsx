@@ -1,9 +1,9 @@
 import type { ReactElement } from 'react';
-import type { LaunchProfile } from '../../../core/evidence.ts';
-import type { Grade, TaskGrade } from '../../../core/grade.ts';
+import type { LaunchProfile } from '../../../core/evidence/evidence.ts';
+import type { KernelStudy, Study } from '../../../core/evidence/study.ts';
+import type { Grade, TaskGrade } from '../../../core/grade/grade.ts';
+import { renderFact } from '../../../core/messages/findings/render.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import { renderFact } from '../../../core/messages/render.ts';
-import type { KernelStudy, Study } from '../../../core/study.ts';
 import { OccupancyChart } from '../charts/occupancy-chart.tsx';
 import { RooflineChart } from '../charts/roofline-chart.tsx';
 import { SweepChart } from '../charts/sweep-chart.tsx';

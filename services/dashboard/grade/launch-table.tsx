@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
-import type { LaunchProfile, Measurements } from '../../../core/evidence.ts';
-import { labels, limiterLabels } from '../../../core/messages/labels.ts';
+import type { LaunchProfile, Measurements } from '../../../core/evidence/evidence.ts';
+import { labels, limiterLabels } from '../../../core/messages/grade/labels.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
 import { useWords } from '../language.ts';
 import { bytes, microseconds, percent, shape } from '../numbers.ts';

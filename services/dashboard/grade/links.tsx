@@ -1,5 +1,5 @@
 import { type Context, createContext, type ReactElement, useContext } from 'react';
-import type { Place } from '../../../core/evidence.ts';
+import type { Place } from '../../../core/evidence/evidence.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 

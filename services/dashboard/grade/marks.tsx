@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { labels } from '../../../core/messages/labels.ts';
+import { labels } from '../../../core/messages/grade/labels.ts';
 import { levelNames } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 

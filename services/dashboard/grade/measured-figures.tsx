@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
-import type { LaunchProfile } from '../../../core/evidence.ts';
-import type { CriterionId, Grade } from '../../../core/grade.ts';
+import type { LaunchProfile } from '../../../core/evidence/evidence.ts';
+import { fullestLaunch } from '../../../core/evidence/launches.ts';
+import type { CriterionId, Grade } from '../../../core/grade/grade.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
-import { fullestLaunch } from '../../../core/scoring/figures.ts';
 import { useWords } from '../language.ts';
 import { bytes, percent } from '../numbers.ts';
 

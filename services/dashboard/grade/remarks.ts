@@ -1,4 +1,4 @@
-import type { Finding, Grade, Remark } from '../../../core/grade.ts';
+import type { Finding, Grade, Remark } from '../../../core/grade/grade.ts';
 
 /** A finding, or a note, which has no costs. */
 export type AnyRemark = Remark & Partial<Pick<Finding, 'costs' | 'failingCase'>>;

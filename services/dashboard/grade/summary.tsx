@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Grade, RubricGrade, TaskStatus } from '../../../core/grade.ts';
-import { labels, statusLabels } from '../../../core/messages/labels.ts';
+import type { Grade, RubricGrade, TaskStatus } from '../../../core/grade/grade.ts';
+import { labels, statusLabels } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 import { percent, short } from '../numbers.ts';

@@ -1,9 +1,9 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Grade } from '../../../core/grade.ts';
-import { labels } from '../../../core/messages/labels.ts';
+import type { Study } from '../../../core/evidence/study.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
+import { labels } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
-import type { Study } from '../../../core/study.ts';
 import { AnnotatedSource, remarksIn, TrafficKey } from '../grade/annotated-source.tsx';
 import { Claims } from '../grade/claims.tsx';
 import { Findings } from '../grade/findings.tsx';

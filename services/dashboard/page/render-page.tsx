@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { renderToStaticMarkup } from 'react-dom/server';
-import { packageRoot } from '../../../workers/package-root.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 import { LangContext } from '../language.ts';
 import { GradePage, type GradePageProps } from './grade-page.tsx';
 

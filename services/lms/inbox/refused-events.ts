@@ -1,6 +1,6 @@
-import type { Lang } from '../../../core/messages/lang.ts';
-import { declineMessages } from '../../../core/messages/service.ts';
-import { checkRef, parseRepositoryUrl } from '../../../core/repository-address.ts';
+import { checkRef, parseRepositoryUrl } from '../../../core/git/repository-address.ts';
+import type { Lang } from '../../../core/language.ts';
+import { declineMessages } from '../../../core/messages/service/service.ts';
 import { Refusal } from '../../api/errors.ts';
 import { withoutCredentials } from '../../log.ts';
 import { loginOf } from '../../store/audit.ts';

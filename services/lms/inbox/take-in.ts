@@ -1,6 +1,6 @@
-import { CheckoutError } from '../../../core/checkout-error.ts';
-import { declineMessages } from '../../../core/messages/service.ts';
-import { parseRepositoryUrl } from '../../../core/repository-address.ts';
+import { CheckoutError } from '../../../core/git/checkout-error.ts';
+import { parseRepositoryUrl } from '../../../core/git/repository-address.ts';
+import { declineMessages } from '../../../core/messages/service/service.ts';
 import { loginOf } from '../../store/audit.ts';
 import { Declined } from '../../store/declined.ts';
 import type { Arrival, Connection } from '../../store/generated/client.ts';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import type { Lang } from '../../../core/messages/lang.ts';
-import { columnWords } from '../../../core/messages/lms.ts';
-import { tidy } from '../../../core/scoring/tally.ts';
+import { withoutFloatNoise } from '../../../core/grade/rounding.ts';
+import type { Lang } from '../../../core/language.ts';
+import { columnWords } from '../../../core/messages/service/lms.ts';
 import { type AssignmentHead, rubricOf, rulesOf } from '../../store/assignment-rules.ts';
 import type { Database } from '../../store/database.ts';
 import type { Connection } from '../../store/generated/client.ts';
@@ -20,7 +20,7 @@ async function describeColumn(db: Database, assignment: AssignmentHead, column: 
   const rules = column === 'ec4' ? null : rulesOf(assignment)[column];
   return {
     label: rules?.columnName ?? `${assignment.title}: ${columnWords[column][lang]}`,
-    scoreMaximum: rules?.columnOutOf ?? tidy(code.share + profiling.share),
+    scoreMaximum: rules?.columnOutOf ?? withoutFloatNoise(code.share + profiling.share),
     resourceId: assignment.slug,
     tag: column,
   };

@@ -1,6 +1,6 @@
 import { errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { z } from 'zod';
-import type { LaunchRefusalCode } from '../../../core/messages/lms.ts';
+import type { LaunchRefusalCode } from '../../../core/messages/service/lms.ts';
 import type { Role } from '../../api/contract/shared.ts';
 import { type Platform, webUrlSchema } from '../kinds.ts';
 import { type Profile, remoteIdSchema } from '../remote.ts';

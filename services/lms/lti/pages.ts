@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { FastifyReply } from 'fastify';
-import type { Lang } from '../../../core/messages/lang.ts';
+import type { Lang } from '../../../core/language.ts';
 import { escapeHtml } from '../html-text.ts';
 
 const style =

@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import type { WorksheetFaultCode } from '../../../core/messages/lms.ts';
+import type { WorksheetFaultCode } from '../../../core/messages/service/lms.ts';
 import { escapeHtml } from '../html-text.ts';
 import type { WorksheetOutcome } from '../kinds.ts';
 import { type Member, matchPeople } from '../match-people.ts';

@@ -1,5 +1,5 @@
-import { CheckoutError } from '../../../core/checkout-error.ts';
-import { checkResolved, parseRepositoryUrl, type RepositoryAddress } from '../../../core/repository-address.ts';
+import { CheckoutError } from '../../../core/git/checkout-error.ts';
+import { checkResolved, parseRepositoryUrl, type RepositoryAddress } from '../../../core/git/repository-address.ts';
 import { SyncError } from '../sync-error.ts';
 
 function inOurWords<Result>(host: string, rule: () => Result): Result {

@@ -1,4 +1,4 @@
-import { feedbackWords, statusWords } from '../../../core/messages/lms.ts';
+import { feedbackWords, statusWords } from '../../../core/messages/service/lms.ts';
 import { statusKey } from '../../api/status-key.ts';
 import type { Connection, Parcel } from '../../store/generated/client.ts';
 import { forgeOf, gradebookOf, secretsOf, serviceUrlOf } from '../connections.ts';

@@ -1,5 +1,5 @@
-import type { Lang } from '../../../core/messages/lang.ts';
-import { feedbackWords } from '../../../core/messages/lms.ts';
+import type { Lang } from '../../../core/language.ts';
+import { feedbackWords } from '../../../core/messages/service/lms.ts';
 import type { OutgoingGrade } from './parcel.ts';
 
 /** The comment that goes with a grade, as lines of plain text. */

@@ -1,6 +1,6 @@
 import { rubricIds } from '../../../core/course/rules.ts';
-import { gradeSchema } from '../../../core/grade.ts';
-import type { Lang } from '../../../core/messages/lang.ts';
+import { gradeSchema } from '../../../core/grade/grade.ts';
+import type { Lang } from '../../../core/language.ts';
 import type { AssignmentHead } from '../../store/assignment-rules.ts';
 import type { Transaction } from '../../store/database.ts';
 import { releasedGrades } from '../../store/released-grades.ts';

@@ -1,11 +1,11 @@
 import { cp } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Evidence } from '../../../core/evidence.ts';
-import type { Grade } from '../../../core/grade.ts';
+import type { Evidence } from '../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
 import { receiptSchema, submissionViewSchema } from '../../../services/api/contract/submissions.ts';
-import type { Grader } from '../../../workers/grader.ts';
-import { withScratch } from '../../../workers/scratch.ts';
+import type { Grader } from '../../../workers/grader/grader.ts';
+import { withScratch } from '../../../workers/system/scratch.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { adminToken, startWholeService } from '../../support/whole-service.ts';
 import { secondsSince } from '../speed/figures.ts';

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { z } from 'zod';
-import { type TaskId, taskIdSchema } from '../../../core/evidence.ts';
-import type { Grade } from '../../../core/grade.ts';
+import { type TaskId, taskIdSchema } from '../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
 import type { Result } from './classroom.ts';
 
 const labelSchema = z.object({ status: z.enum(['correct', 'wrong', 'missing']), builds: z.boolean() });

@@ -1,4 +1,4 @@
-import type { Evidence } from '../../../core/evidence.ts';
+import type { Evidence } from '../../../core/evidence/evidence.ts';
 import { median, sum } from '../speed/figures.ts';
 import type { Result } from './classroom.ts';
 import { type Labels, rowsAgainstLabels } from './labels.ts';

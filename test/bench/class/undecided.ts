@@ -1,4 +1,4 @@
-import type { Grade, Note } from '../../../core/grade.ts';
+import type { Grade, Note } from '../../../core/grade/grade.ts';
 
 /** Our limits of time and size, as opposed to what we do not understand or cannot build. Experiments fail for want of time too. */
 const isOurLimit = ({ variant }: Note): boolean =>

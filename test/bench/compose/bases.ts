@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { cp, realpath, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../../workers/package-root.ts';
-import { findHostToolchain } from '../../../workers/sandbox/host-toolchain.ts';
+import { findHostToolchain } from '../../../workers/sandbox/job/host-toolchain.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 import type { Engine } from './engine.ts';
 
 const bases = ['node', 'cuda', 'postgres', 'redis', 'caddy'];

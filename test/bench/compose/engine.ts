@@ -3,8 +3,8 @@ import { mkdir, rm, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import { packageRoot } from '../../../workers/package-root.ts';
-import { findProgram } from '../../../workers/sandbox/host-toolchain.ts';
+import { findProgram } from '../../../workers/sandbox/job/host-toolchain.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 
 export interface Engine {
   folder: string;

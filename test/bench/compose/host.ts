@@ -1,7 +1,7 @@
 import { appendFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
-import { packageRoot } from '../../../workers/package-root.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 import { baseImages } from './bases.ts';
 import type { Engine } from './engine.ts';
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { createInterface } from 'node:readline';
 import Docker from 'dockerode';
-import { containerLabel } from '../../../workers/sandbox/container-options.ts';
+import { containerLabel } from '../../../workers/sandbox/docker/container-options.ts';
 import type { Engine } from './engine.ts';
 
 function assertConfined({ Config, HostConfig, Mounts }: Docker.ContainerInspectInfo): void {

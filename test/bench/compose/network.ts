@@ -3,7 +3,7 @@ import { connect, createServer } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { execa } from 'execa';
 import { serveExamples } from '../../../services/demo/example-repositories.ts';
-import { withScratch } from '../../../workers/scratch.ts';
+import { withScratch } from '../../../workers/system/scratch.ts';
 
 /** These stand for the main host and for two students' computers. */
 export const hostAddress = '10.99.0.1';

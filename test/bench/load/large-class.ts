@@ -1,10 +1,10 @@
 import { join } from 'node:path';
-import { evidenceSchema } from '../../../core/evidence.ts';
+import { evidenceSchema } from '../../../core/evidence/evidence.ts';
 import { loadSampleClass } from '../../../services/samples/load-sample-class.ts';
 import type { Database } from '../../../services/store/database.ts';
 import { finishReading } from '../../../services/store/readings.ts';
 import { settleInGroups } from '../../../services/store/settle.ts';
-import { packageRoot } from '../../../workers/package-root.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 import { preparedGrader } from '../../support/prepared-grader.ts';
 
 /** Real grades to copy: the sample class's, as many with the model report read as without. */

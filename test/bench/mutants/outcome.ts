@@ -1,6 +1,6 @@
 // Decides what a mutant's grade says about the grader.
-import { type CodeCriterionId, codeCriterionIds, type TaskId } from '../../../core/evidence.ts';
-import { type Grade, topLevel } from '../../../core/grade.ts';
+import { type CodeCriterionId, codeCriterionIds, type TaskId } from '../../../core/evidence/evidence.ts';
+import { type Grade, topLevel } from '../../../core/grade/grade.ts';
 import type { Kind } from './generate.ts';
 
 export type Outcome = 'caught' | 'full marks' | 'same' | 'lost points' | 'review';

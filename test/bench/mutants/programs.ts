@@ -8,8 +8,8 @@
 // - It reads the kernel's time after it checks the result, so that waiting for the time does not hide a dropped wait.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type TaskId, taskIds } from '../../../core/evidence.ts';
-import { packageRoot } from '../../../workers/package-root.ts';
+import { type TaskId, taskIds } from '../../../core/evidence/evidence.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 
 export interface Program {
   name: string;

@@ -1,5 +1,5 @@
 // Finds the parts of a program's text that operators change. It relies on the layout that programs.ts describes.
-import type { TaskId } from '../../../core/evidence.ts';
+import type { TaskId } from '../../../core/evidence/evidence.ts';
 
 /** Gives every text that one kind of change can make of a program. With no site for it, there are none. */
 export type Operator = (source: string, task: TaskId) => string[];

@@ -1,8 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { packageRoot } from '../../../workers/package-root.ts';
 import { isPdf } from '../../../workers/source/documents.ts';
-import { listFiles } from '../../../workers/source/list-files.ts';
+import { listFiles } from '../../../workers/system/list-files.ts';
+import { packageRoot } from '../../../workers/system/package-root.ts';
 
 export interface Sample {
   example: 'model' | 'flawed';

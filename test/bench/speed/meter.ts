@@ -1,10 +1,11 @@
 import { EventEmitter, once } from 'node:events';
-import { withExaminers } from '../../../workers/examiners/examiner-pool.ts';
-import type { Grader, Stage } from '../../../workers/grader.ts';
-import { openGrader } from '../../../workers/open-grader.ts';
+import type { Grader } from '../../../workers/grader/grader.ts';
+import { openGrader } from '../../../workers/grader/open-grader.ts';
+import { withProcessPool } from '../../../workers/grader/process-pool.ts';
+import type { Stage } from '../../../workers/pipeline/progress.ts';
 import { countingGpuJobs } from '../../../workers/sandbox/count-gpu-jobs.ts';
-import type { Sandbox } from '../../../workers/sandbox/sandbox.ts';
-import type { GraderSettings } from '../../../workers/settings.ts';
+import type { Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
+import type { GraderSettings } from '../../../workers/settings/grader-settings.ts';
 import { type BenchStage, type Cost, stages } from './figures.ts';
 
 export interface Meter {
@@ -47,7 +48,7 @@ export async function openMeter(settings: GraderSettings, sandbox: Sandbox): Pro
     onGpu += change;
     if (change > 0) costs[stage ?? 'validate and profile'].contexts++;
   }
-  const real = withExaminers(await openGrader(settings, countingGpuJobs(sandbox, gpuJobs)), settings, { gpuJobs });
+  const real = withProcessPool(await openGrader(settings, countingGpuJobs(sandbox, gpuJobs)), settings, { gpuJobs });
   const watching = (progress?: (stage: Stage) => void) => (next: Stage) => {
     enter(benchStages[next] ?? stage);
     progress?.(next);
@@ -57,14 +58,14 @@ export async function openMeter(settings: GraderSettings, sandbox: Sandbox): Pro
     checked: once(events, 'checked'),
     grader: {
       ...real,
-      checkItself: async () => {
-        await real.checkItself?.();
+      checkHealth: async () => {
+        await real.checkHealth?.();
         events.emit('checked');
       },
-      build: (source, into, progress, memo, signal) =>
-        real.build(source, into, watching(progress), memo, signal).finally(() => enter(null)),
-      examine: (built, seed, progress, memo, signal) =>
-        real.examine(built, seed, watching(progress), memo, signal).finally(() => enter(null)),
+      build: (source, into, progress, cache, signal) =>
+        real.build(source, into, watching(progress), cache, signal).finally(() => enter(null)),
+      examine: (built, seed, progress, cache, signal) =>
+        real.examine(built, seed, watching(progress), cache, signal).finally(() => enter(null)),
     },
     read() {
       account();

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { receiptSchema, submissionViewSchema } from '../../../services/api/contract/submissions.ts';
-import { withScratch } from '../../../workers/scratch.ts';
+import { withScratch } from '../../../workers/system/scratch.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { adminToken, startWholeService } from '../../support/whole-service.ts';
 import { marked, type Sample } from './class.ts';
@@ -14,7 +14,7 @@ export interface ServiceFigures extends Figures {
 
 const headers = { authorization: `Bearer ${adminToken}`, 'content-type': 'application/json' };
 
-/** From POST to the grade, through the API and embedded storage. Each sample has its own student, so no memo helps. */
+/** From POST to the grade, through the API and embedded storage. Each sample has its own student, so no cache helps. */
 export function timeService(meter: Meter, idleSamples: Sample[], busySamples: Sample[]): Promise<ServiceFigures> {
   return withScratch(async (WARPGRADE_DATA) => {
     const git = await startGitServer();

@@ -1,6 +1,6 @@
-import { modelledDevice } from '../../../core/architectures.ts';
-import type { Sandbox } from '../../sandbox/sandbox.ts';
-import type { GraderSettings } from '../../settings.ts';
+import { modelledDevice } from '../../../core/occupancy/architectures.ts';
+import type { Sandbox } from '../../sandbox/job/sandbox.ts';
+import type { GraderSettings } from '../../settings/grader-settings.ts';
 import type { Executor, Lane, ProgramNeeds } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { deviceSetting } from './device-setting.ts';

@@ -1,4 +1,4 @@
-import { architectureOf, commonLimits } from '../../../core/architectures.ts';
+import { architectureOf, commonLimits } from '../../../core/occupancy/architectures.ts';
 import type { Device } from '../lane.ts';
 
 /** The value of WARPGRADE_DEVICE, which native/runtime/device.h reads. Spaces in the name travel as `+`. */

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { type LineTraffic, memoryAccesses } from '../../../core/evidence.ts';
-import type { Built } from '../../build/built.ts';
-import type { Mount, Sandbox } from '../../sandbox/sandbox.ts';
-import { withScratch } from '../../scratch.ts';
-import type { GraderSettings } from '../../settings.ts';
+import { type LineTraffic, memoryAccesses } from '../../../core/evidence/evidence.ts';
+import type { Built } from '../../programs/built.ts';
+import type { Mount, Sandbox } from '../../sandbox/job/sandbox.ts';
+import type { GraderSettings } from '../../settings/grader-settings.ts';
+import { withScratch } from '../../system/scratch.ts';
 import type { Check, Hazard, Replayed, Trial } from '../lane.ts';
 import { nativeTools, type Recipes, toolsRoot } from '../native-tools.ts';
 import { replayAll } from '../replayer.ts';

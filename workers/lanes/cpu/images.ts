@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Place } from '../../../core/evidence.ts';
-import type { Built, DeviceModule } from '../../build/built.ts';
-import { uniqueBy } from '../../places.ts';
+import type { Place } from '../../../core/evidence/evidence.ts';
+import type { Built, DeviceModule } from '../../programs/built.ts';
 import { parsePtx } from '../../ptx/parse.ts';
-import type { Mount } from '../../sandbox/sandbox.ts';
+import type { Mount } from '../../sandbox/job/sandbox.ts';
+import { uniqueBy } from '../../system/unique-by.ts';
 import { imageOf, SourceLines } from './lower/image.ts';
 
 /** A build's device code, lowered for the engine. */

@@ -1,4 +1,4 @@
-import { allFinished } from '../../scratch.ts';
+import { allFinished } from '../../system/all-finished.ts';
 import type { Hazard, Inspection } from '../lane.ts';
 import type { LoadedEngine } from './engine.ts';
 

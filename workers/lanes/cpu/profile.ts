@@ -1,11 +1,10 @@
 import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
-import { type Fact, type LaunchProfile, type LineTraffic, nowhere } from '../../../core/evidence.ts';
-import { occupancyOf } from '../../../core/occupancy.ts';
-import { fact } from '../../places.ts';
-import { scaledLines } from '../../profile/sample.ts';
-import { volume } from '../../recognise/sequence.ts';
-import { allFinished } from '../../scratch.ts';
+import { type Fact, type LaunchProfile, type LineTraffic, nowhere } from '../../../core/evidence/evidence.ts';
+import { scaledLines, volume } from '../../../core/evidence/launches.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
+import { occupancyOf } from '../../../core/occupancy/occupancy.ts';
+import { allFinished } from '../../system/all-finished.ts';
 import type { Device, Profiled, Trial, TrialLaunch } from '../lane.ts';
 import type { Executed, LoadedEngine } from './engine.ts';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { Timing } from '../../../core/study.ts';
+import type { Timing } from '../../../core/evidence/study.ts';
 import type { Bench } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { type ReplayerRun, type ReplayerSetup, replayAll, runBatch } from '../replayer.ts';
-import { type Card, runLeased } from './lease.ts';
+import { type Card, runLeased } from './lease/lease.ts';
 
 const timesSchema = z.object({ times: z.array(z.number().positive()).default([]) });
 const replayer = `${toolsRoot}/gpu-replayer`;

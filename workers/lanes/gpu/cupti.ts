@@ -1,4 +1,4 @@
-import type { Sandbox } from '../../sandbox/sandbox.ts';
+import type { Sandbox } from '../../sandbox/job/sandbox.ts';
 import type { Recipes } from '../native-tools.ts';
 
 /** Where the sandbox has CUPTI, the toolkit's library through which the recorder listens to the driver. */

@@ -1,8 +1,8 @@
-import { nowhere } from '../../../core/evidence.ts';
-import { fact } from '../../places.ts';
-import { MiB } from '../../sandbox/limits.ts';
-import type { Job } from '../../sandbox/sandbox.ts';
-import { allFinished } from '../../scratch.ts';
+import { nowhere } from '../../../core/evidence/evidence.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
+import { MiB } from '../../sandbox/job/limits.ts';
+import type { Job } from '../../sandbox/job/sandbox.ts';
+import { allFinished } from '../../system/all-finished.ts';
 import type { LoadedEngine } from '../cpu/engine.ts';
 import { inspect as inspectOnEngine } from '../cpu/inspect.ts';
 import { countLines } from '../cpu/profile.ts';
@@ -10,11 +10,11 @@ import type { Executor, Replayed, Trial } from '../lane.ts';
 import { toolsRoot } from '../native-tools.ts';
 import { type ReplayerRun, type ReplayerSetup, replayAll } from '../replayer.ts';
 import { openBench } from './bench.ts';
-import { inspect } from './inspect.ts';
-import { type Card, type Claim, contextBytes, runLeased } from './lease.ts';
-import { profile, profilerOf, startProfiler } from './profile.ts';
-import { screenAndInspect } from './screening.ts';
-import type { Standby } from './standby.ts';
+import { type Card, type Claim, contextBytes, runLeased } from './lease/lease.ts';
+import { profile, profilerOf, startProfiler } from './profiler/profile.ts';
+import type { Standby } from './profiler/standby.ts';
+import { inspect } from './sanitizer/inspect.ts';
+import { screenAndInspect } from './sanitizer/screening.ts';
 
 /** A GPU, and the tools that were found to work with it. */
 export interface Gpu {

@@ -1,16 +1,16 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Mount, Sandbox } from '../../sandbox/sandbox.ts';
-import type { GraderSettings } from '../../settings.ts';
+import type { Mount, Sandbox } from '../../sandbox/job/sandbox.ts';
+import type { GraderSettings } from '../../settings/grader-settings.ts';
 import type { Engine } from '../cpu/engine.ts';
 import type { Lane } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { lastWords, type ReplayerSetup } from '../replayer.ts';
 import { cuptiAdvice, findCupti, recorderWith } from './cupti.ts';
 import { type Gpu, gpuExecutor } from './gpu-executor.ts';
-import { isBacklogged } from './lease.ts';
+import { isBacklogged } from './lease/lease.ts';
 import { noGpuReason } from './no-gpu.ts';
-import { sanitizerProblem } from './sanitizer-options.ts';
+import { sanitizerProblem } from './sanitizer/sanitizer-options.ts';
 
 export class NoGpuError extends Error {
   override name = 'NoGpuError';

@@ -16,7 +16,7 @@ struct Window {
   size_t offset, bytes;
 };
 
-// Random data repeats after this many elements, as in core/tasks/data.ts.
+// Random data repeats after this many elements, as in core/tasks/reference/data.ts.
 constexpr size_t kDataPeriod = 4194301;
 
 struct Buffer {
@@ -90,7 +90,7 @@ inline std::istream& operator>>(std::istream& in, Step& s) {
 }
 inline std::istream& operator>>(std::istream& in, Trial& t) { return in >> t.id >> t.timeoutMs >> t.maySample >> t.buffers >> t.steps; }
 
-// The same function as core/tasks/data.ts, which is how the worker knows the input without being sent it.
+// The same function as core/tasks/reference/data.ts, which is how the worker knows the input without being sent it.
 inline uint32_t scramble(uint32_t seed, uint32_t index) {
   uint32_t h = index * 0x9e3779b1u + seed;
   h = (h ^ (h >> 16)) * 0x85ebca6bu;

@@ -1,12 +1,12 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
-import type { Fact } from '../../../core/evidence.ts';
-import { renderFact } from '../../../core/messages/render.ts';
+import type { Fact } from '../../../core/evidence/evidence.ts';
+import { renderFact } from '../../../core/messages/findings/render.ts';
 import { corpusCases } from '../../../test/support/corpus.ts';
-import { packageRoot } from '../../package-root.ts';
-import { listFiles } from '../list-files.ts';
-import { readText } from '../read-text.ts';
+import { listFiles } from '../../system/list-files.ts';
+import { packageRoot } from '../../system/package-root.ts';
+import { readText } from '../../system/read-text.ts';
 import { checkTidiness, type SourceText, tidinessOf } from './check-tidiness.ts';
 import { readCode } from './read-code.ts';
 

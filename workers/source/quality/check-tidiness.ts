@@ -1,8 +1,8 @@
 import { join } from 'node:path';
-import type { Fact } from '../../../core/evidence.ts';
-import { outermostFirst } from '../list-files.ts';
-import { isSource } from '../read-sources.ts';
-import { readText } from '../read-text.ts';
+import type { Fact } from '../../../core/evidence/evidence.ts';
+import { outermostFirst } from '../../system/list-files.ts';
+import { readText } from '../../system/read-text.ts';
+import { isSource } from '../cuda/read-sources.ts';
 import { crypticNames } from './cryptic-names.ts';
 import { deadCode } from './dead-code.ts';
 import { lenient, strict, type Tolerance, withExtent } from './extent.ts';

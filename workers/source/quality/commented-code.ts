@@ -1,4 +1,4 @@
-import type { Token } from '../tokens.ts';
+import type { Token } from '../cuda/tokens.ts';
 
 const longestLine = 300;
 

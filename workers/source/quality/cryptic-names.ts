@@ -1,4 +1,5 @@
-import { fact, uniqueBy } from '../../places.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
+import { uniqueBy } from '../../system/unique-by.ts';
 import type { Code, DeclaredName } from './read-code.ts';
 import { listNames, type Sign } from './sign.ts';
 

@@ -1,5 +1,5 @@
-import type { Fact } from '../../../core/evidence.ts';
-import { fact } from '../../places.ts';
+import type { Fact } from '../../../core/evidence/evidence.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
 import { commentedOutLines } from './commented-code.ts';
 import type { Code } from './read-code.ts';
 import { listNames, type Sign } from './sign.ts';

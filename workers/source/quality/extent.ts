@@ -1,5 +1,5 @@
-import type { Fact } from '../../../core/evidence.ts';
-import type { Extent } from '../../../core/tidiness.ts';
+import type { Fact } from '../../../core/evidence/evidence.ts';
+import type { Extent } from '../../../core/evidence/tidiness.ts';
 import type { Sign } from './sign.ts';
 
 /** A file, and its signs of one kind of untidiness. */

@@ -1,4 +1,4 @@
-import { fact } from '../../places.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
 import type { Code, DefinedFunction } from './read-code.ts';
 import { percentOf, type Sign } from './sign.ts';
 import { type Statement, withoutErrorHandling } from './statements.ts';

@@ -1,6 +1,6 @@
 import type { Node, Tree } from 'web-tree-sitter';
-import { parseCuda } from '../parse-cuda.ts';
-import { type Token, tokensOf } from '../tokens.ts';
+import { parseCuda } from '../cuda/parse-cuda.ts';
+import { type Token, tokensOf } from '../cuda/tokens.ts';
 import { type Statement, statementsIn } from './statements.ts';
 
 export interface DefinedFunction {

@@ -1,4 +1,4 @@
-import type { Fact } from '../../../core/evidence.ts';
+import type { Fact } from '../../../core/evidence/evidence.ts';
 
 /** Untidiness of one kind in one file. */
 export interface Sign {

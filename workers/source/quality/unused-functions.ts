@@ -1,4 +1,4 @@
-import { isTranslationUnit } from '../read-sources.ts';
+import { isTranslationUnit } from '../cuda/read-sources.ts';
 import type { Code, DefinedFunction } from './read-code.ts';
 
 /** Whether some other file of the repository may use a name. */

@@ -2,7 +2,7 @@ import { History } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Link } from 'react-router';
 import type { z } from 'zod';
-import type { Localised } from '../../../../core/messages/lang.ts';
+import type { Localised } from '../../../../core/language.ts';
 import { appealWords, auditWords, detailWords } from '../../../../core/messages/pages/appeals.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';

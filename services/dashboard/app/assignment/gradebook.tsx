@@ -1,7 +1,7 @@
 import { Download, Upload, Users } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Link } from 'react-router';
-import { isUnconfirmedEstimate, type Standing, type StandingState } from '../../../../core/course/standing-schema.ts';
+import { isUnconfirmedEstimate, type Standing, type StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';

@@ -2,7 +2,7 @@ import { scaleLinear } from 'd3-scale';
 import { Inbox } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { StandingState } from '../../../../core/course/standing-schema.ts';
+import type { StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';

@@ -1,7 +1,7 @@
 import { RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
-import type { RubricId } from '../../../../core/grade.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import type { BatchItemView } from '../../../api/contract/batches.ts';

@@ -1,10 +1,10 @@
 import { type ReactElement, useState } from 'react';
 import { useNavigate } from 'react-router';
-import type { RubricId } from '../../../../core/grade.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
-import type { Rubric } from '../../../../core/rubric-schema.ts';
+import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import type { RubricPreview } from '../../../api/contract/assignments.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

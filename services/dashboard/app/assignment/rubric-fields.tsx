@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
-import type { Rubric } from '../../../../core/rubric-schema.ts';
+import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import { useLang, useWords } from '../../language.ts';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import type { Entries } from '../ui/form.tsx';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import type { RubricRules } from '../../../../core/course/rules.ts';
-import type { RubricId } from '../../../../core/grade.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rulesWords } from '../../../../core/messages/pages/rules.ts';
 import type { AssignmentView } from '../../../api/contract/assignments.ts';

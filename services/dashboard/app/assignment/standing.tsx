@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Counted, StandingState } from '../../../../core/course/standing-schema.ts';
+import type { Counted, StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

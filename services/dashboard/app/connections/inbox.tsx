@@ -1,8 +1,8 @@
 import { Inbox as InboxIcon } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { waitWords } from '../../../../core/messages/lms.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
+import { waitWords } from '../../../../core/messages/service/lms.ts';
 import type { InboxItem } from '../../../api/contract/sync.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import { columnWords } from '../../../../core/messages/lms.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
+import { columnWords } from '../../../../core/messages/service/lms.ts';
 import type { ConnectionView, LinkView } from '../../../api/contract/connections.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

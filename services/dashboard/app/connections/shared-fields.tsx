@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
-import { columnWords, faultWords } from '../../../../core/messages/lms.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
+import { columnWords, faultWords } from '../../../../core/messages/service/lms.ts';
 import type { Column, Fault } from '../../../lms/kinds.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -1,9 +1,9 @@
 import { Send } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import { columnWords } from '../../../../core/messages/lms.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
+import { columnWords } from '../../../../core/messages/service/lms.ts';
 import type { SyncRow } from '../../../api/contract/sync.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';

@@ -1,8 +1,8 @@
 import { type ReactElement, useRef, useState } from 'react';
-import type { CriterionGrade, Grade, RubricId } from '../../../../core/grade.ts';
+import type { CriterionGrade, Grade, RubricId } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
-import type { Rubric } from '../../../../core/rubric-schema.ts';
+import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import { Prose } from '../../grade/marks.tsx';
 import { taskTitle } from '../../grade/remarks.ts';
 import { useLang, useWords } from '../../language.ts';

@@ -1,7 +1,7 @@
 import { Check, ChevronLeft } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { Link, useNavigate, useParams, useSearchParams } from 'react-router';
-import type { RubricGrade, RubricId } from '../../../../core/grade.ts';
+import type { RubricGrade, RubricId } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { ReviewItem } from '../../../api/contract/gradebook.ts';

@@ -1,9 +1,9 @@
 import { Eye } from 'lucide-react';
 import { Fragment, type ReactElement, useEffect, useRef } from 'react';
-import type { CriterionId, Grade } from '../../../../core/grade.ts';
+import type { CriterionId, Grade } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
-import type { Rubric } from '../../../../core/rubric-schema.ts';
+import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import { ClaimList } from '../../grade/claims.tsx';
 import { CriterionEvidence } from '../../grade/criterion-evidence.tsx';
 import { Badge, LevelMark, Scroller } from '../../grade/marks.tsx';

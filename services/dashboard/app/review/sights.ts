@@ -1,5 +1,5 @@
-import type { Place } from '../../../../core/evidence.ts';
-import type { CriterionGrade, Grade } from '../../../../core/grade.ts';
+import type { Place } from '../../../../core/evidence/evidence.ts';
+import type { CriterionGrade, Grade } from '../../../../core/grade/grade.ts';
 import { uniqueBy } from '../../grade/remarks.ts';
 
 /** The lines and the pages to look at for a criterion, the most telling first. */

@@ -1,7 +1,7 @@
 import { Printer } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useParams } from 'react-router';
-import { pointsInTotal } from '../../../../core/course/standing-schema.ts';
+import { pointsInTotal } from '../../../../core/grade/standing-schema.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { RubricId } from '../../../../core/grade.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';

@@ -1,6 +1,6 @@
 import { CalendarPlus } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { RubricId } from '../../../../core/grade.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';

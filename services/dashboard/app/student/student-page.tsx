@@ -1,7 +1,7 @@
 import { FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useParams } from 'react-router';
-import { labels } from '../../../../core/messages/labels.ts';
+import { labels } from '../../../../core/messages/grade/labels.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';

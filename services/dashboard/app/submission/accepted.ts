@@ -1,4 +1,4 @@
-import type { Grade, RubricId } from '../../../../core/grade.ts';
+import type { Grade, RubricId } from '../../../../core/grade/grade.ts';
 
 /** An accepted grade keeps its flags in the API. A reader should no longer be told that it waits for review. */
 export const withoutReviewMarks = (grade: Grade, isAccepted: (rubric: RubricId) => boolean): Grade => ({

@@ -1,6 +1,6 @@
 import { Cpu, FileUp, MessageSquare, RefreshCw } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
-import type { Grade } from '../../../../core/grade.ts';
+import type { Grade } from '../../../../core/grade/grade.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';

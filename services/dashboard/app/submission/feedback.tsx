@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { useSearchParams } from 'react-router';
-import type { Place } from '../../../../core/evidence.ts';
-import type { Grade } from '../../../../core/grade.ts';
-import { labels } from '../../../../core/messages/labels.ts';
+import type { Place } from '../../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../../core/grade/grade.ts';
+import { labels } from '../../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { kernelWords } from '../../../../core/messages/pages/kernels.ts';
 import { studyWords } from '../../../../core/messages/pages/submission.ts';

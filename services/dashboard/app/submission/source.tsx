@@ -1,7 +1,7 @@
 import { FileCode } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { Place } from '../../../../core/evidence.ts';
-import type { Grade } from '../../../../core/grade.ts';
+import type { Place } from '../../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../../core/grade/grade.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { Source } from '../../../api/contract/submissions.ts';

@@ -1,5 +1,5 @@
 import type { ReactElement, ReactNode } from 'react';
-import { labels } from '../../../../core/messages/labels.ts';
+import { labels } from '../../../../core/messages/grade/labels.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';

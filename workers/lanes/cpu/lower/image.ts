@@ -1,5 +1,5 @@
-import type { Place } from '../../../../core/evidence.ts';
-import type { CompiledKernel } from '../../../build/built.ts';
+import type { Place } from '../../../../core/evidence/evidence.ts';
+import type { CompiledKernel } from '../../../programs/built.ts';
 import { placeOfInstruction } from '../../../ptx/place.ts';
 import { layOut, type PtxFunction, type PtxModule, type Variable } from '../../../ptx/syntax.ts';
 import { flows, type Op, spaces } from './code.ts';

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { codeCriterionIds, laneIdSchema, measurementsSchema, placeSchema, taskIdSchema } from '../evidence/evidence.ts';
+import { witnessSchema } from '../evidence/witness.ts';
+import { langSchema } from '../language.ts';
+import { occupancyCurvesSchema } from '../occupancy/occupancy-curves.ts';
+import { reportGradeSchema } from './report-grade.ts';
+
+export const rubricIdSchema = z.enum(['code', 'profiling']);
+export type RubricId = z.infer<typeof rubricIdSchema>;
+
+export const profilingCriterionIds = ['occupancy', 'resources', 'coalescing', 'divergence', 'presentation'] as const;
+export type ProfilingCriterionId = (typeof profilingCriterionIds)[number];
+
+export const criterionIdSchema = z.enum([...codeCriterionIds, ...profilingCriterionIds]);
+export type CriterionId = z.infer<typeof criterionIdSchema>;
+
+export const topLevel = 4;
+/** 1 to 4, or 0 for a task that was not handed in. */
+export const levelSchema = z.number().int().min(0).max(topLevel);
+
+export const taskStatusSchema = z.enum(['correct', 'imprecise', 'wrong', 'crashed', 'unrecognised', 'missing']);
+export type TaskStatus = z.infer<typeof taskStatusSchema>;
+
+const taskGradeSchema = placeSchema.extend({
+  id: taskIdSchema,
+  title: z.string(),
+  status: taskStatusSchema,
+  kernel: z.string().nullable(),
+  measurements: measurementsSchema.nullable(),
+  occupancyCurves: occupancyCurvesSchema.nullable(),
+});
+export type TaskGrade = z.infer<typeof taskGradeSchema>;
+
+const remarkSchema = placeSchema.extend({
+  code: z.string(),
+  variant: z.string().nullable(),
+  /** Null for a remark on the repository as a whole. */
+  task: taskIdSchema.nullable(),
+  message: z.string(),
+  hint: z.string(),
+});
+export type Remark = z.infer<typeof remarkSchema>;
+
+const criterionRefSchema = z.object({ rubric: rubricIdSchema, criterion: criterionIdSchema });
+
+const findingSchema = remarkSchema.extend({
+  kernel: z.string().nullable(),
+  /** The criteria that it holds down, each with the best level it leaves. Empty if it costs nothing. */
+  costs: z.array(criterionRefSchema.extend({ cap: levelSchema })),
+  /** The evidence for it. Every finding that costs points has one. */
+  witness: witnessSchema.nullable().default(null),
+  /** For a wrong result, a small program that the student can compile and watch fail. */
+  failingCase: z.object({ name: z.string(), source: z.string() }).nullable().default(null),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+/** Something that the grader could not settle, with the criteria that wait for a person because of it. */
+const noteSchema = remarkSchema.extend({ affects: z.array(criterionRefSchema) });
+export type Note = z.infer<typeof noteSchema>;
+
+const standingSchema = z.object({
+  /** Null when it could not be decided. */
+  level: levelSchema.nullable(),
+  descriptor: z.string(),
+  needsReview: z.boolean(),
+  /** The instructor's reason, where an override set the level. */
+  override: z.string().nullable(),
+});
+
+const taskLevelSchema = standingSchema.extend({ task: taskIdSchema });
+export type TaskLevel = z.infer<typeof taskLevelSchema>;
+
+const pointsSchema = z.object({
+  /** An undecided level adds nothing here. */
+  points: z.number(),
+  /** With every undecided level at the best that it can still reach. */
+  pointsIfResolved: z.number(),
+  outOf: z.number(),
+});
+
+const criterionGradeSchema = z.object({
+  id: criterionIdSchema,
+  title: z.string(),
+  ...standingSchema.shape,
+  ...pointsSchema.shape,
+  /** What it takes to do better. Null at the top, and while undecided. */
+  next: z.string().nullable().default(null),
+  /** Empty for a criterion that is judged once for the whole submission. */
+  tasks: z.array(taskLevelSchema),
+});
+export type CriterionGrade = z.infer<typeof criterionGradeSchema>;
+
+const rubricGradeSchema = z.object({
+  id: rubricIdSchema,
+  title: z.string(),
+  basis: z.enum(['report', 'measurements']).optional(),
+  ...pointsSchema.shape,
+  needsReview: z.boolean(),
+  criteria: z.array(criterionGradeSchema),
+});
+export type RubricGrade = z.infer<typeof rubricGradeSchema>;
+
+export const gradeSchema = z.object({
+  lane: laneIdSchema,
+  device: z.string(),
+  lang: langSchema,
+  provisional: z.boolean(),
+  needsReview: z.boolean(),
+  tasks: z.array(taskGradeSchema),
+  findings: z.array(findingSchema),
+  notes: z.array(noteSchema),
+  rubrics: z.array(rubricGradeSchema),
+  /** Null where no report was handed in. */
+  report: reportGradeSchema.nullable().default(null),
+  ec4: pointsSchema.extend({ coursePercent: z.number() }),
+});
+export type Grade = z.infer<typeof gradeSchema>;

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import { codeCriterionIds, type TaskId, taskIdSchema, taskIds } from '../evidence/evidence.ts';
+import { type CriterionId, criterionIdSchema, levelSchema, profilingCriterionIds, rubricIdSchema } from './grade.ts';
+
+function tasksUnder(criterion: CriterionId): readonly TaskId[] {
+  if (criterion === 'quality' || criterion === 'presentation') return [];
+  return criterion === 'divergence' ? ['reduction'] : taskIds;
+}
+
+/** An instructor's level for one task, or with no `task` for the whole criterion. */
+export const overrideSchema = z
+  .object({
+    rubric: rubricIdSchema,
+    criterion: criterionIdSchema,
+    level: levelSchema,
+    reason: z.string().trim().min(1).max(2000),
+    task: taskIdSchema.optional(),
+  })
+  .superRefine(({ rubric, criterion, level, task }, context) => {
+    const refuse = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
+    const criteria: readonly CriterionId[] = rubric === 'code' ? codeCriterionIds : profilingCriterionIds;
+    if (!criteria.includes(criterion)) refuse('criterion', `the criteria of ${rubric} are ${criteria.join(', ')}`);
+    if (task && !tasksUnder(criterion).includes(task)) refuse('task', `${criterion} has no level for ${task}`);
+    if (!task && level === 0) refuse('level', 'a criterion runs from 1 to 4; 0 marks a task as not handed in');
+  });
+export type Override = z.infer<typeof overrideSchema>;

@@ -1,0 +1,110 @@
+import type { Localised } from '../../language.ts';
+
+/** What the service itself has to tell a student. */
+export const serviceMessages = {
+  'grader-fault': {
+    es: 'El corrector falló por una causa ajena a tu código. Tu entrega está guardada y esto no te perjudica; pide a tu docente que la corrija de nuevo.',
+    en: 'The grader failed for a reason that is not in your code. Your submission is saved and this costs you nothing; ask your instructor to regrade it.',
+  },
+  'grader-unavailable': {
+    es: 'Este servidor no puede corregir en este momento. Tu entrega está guardada y se corregirá cuando se solucione.',
+    en: 'This server cannot grade at the moment. Your submission is saved and will be graded once that is fixed.',
+  },
+  accepted: {
+    es: 'Tu docente aceptó esta nota.',
+    en: 'Your instructor has accepted this grade.',
+  },
+  'awaits-gpu': {
+    es: 'Esta entrega se corregirá de nuevo en cuanto haya una GPU disponible. Hasta entonces se mantiene la nota actual.',
+    en: 'This submission will be graded again as soon as a GPU is available. The current grade stands until then.',
+  },
+  'report-fault': {
+    es: 'No pudimos leer tu informe por un fallo nuestro. Está guardado y esto no te perjudica; tu docente lo revisará.',
+    en: 'We could not read your report, through a fault of ours. It is saved and this costs you nothing; your instructor will look at it.',
+  },
+  'report-only': {
+    es: 'Esta entrega solo cuenta para el informe: no gasta un intento del código ni cambia su nota.',
+    en: 'This submission counts only for the report: it spends no attempt at the code and leaves that grade as it is.',
+  },
+  superseded: {
+    es: 'Solo cuenta el último intento, así que una entrega más reciente ocupó el lugar de esta en la cola. Esta no gasta un intento y su código está guardado: se corregirá si la más reciente falla, o si se lo pides a tu docente.',
+    en: 'Only the last attempt counts, so a newer submission has taken the place of this one in the queue. This one spends no attempt and its code is kept: it will be graded if the newer one fails, or if you ask your instructor.',
+  },
+  'report-elsewhere': {
+    es: 'El informe que cuenta es el de otra de tus entregas.',
+    en: 'The report that counts is the one in another of your submissions.',
+  },
+  'code-withheld': {
+    es: 'La nota del código todavía no se ha publicado.',
+    en: 'The grade for the code has not been released yet.',
+  },
+  'profiling-withheld': {
+    es: 'La nota del informe todavía no se ha publicado.',
+    en: 'The grade for the report has not been released yet.',
+  },
+} satisfies Record<string, Localised>;
+
+/** Why the rules of a course refuse something. */
+export const declineMessages = {
+  'code-closed': {
+    es: 'El plazo del código ya cerró. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como solo informe (reportOnly).',
+    en: 'The code is closed. To hand in only the report, upload it to your earlier submission or mark this one reportOnly.',
+  },
+  'code-attempts-used': {
+    es: 'Ya usaste todos los intentos del código. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como solo informe (reportOnly).',
+    en: 'All attempts at the code are used. To hand in only the report, upload it to your earlier submission or mark this one reportOnly.',
+  },
+  'profiling-closed': {
+    es: 'El plazo del informe ya cerró. Si necesitas una prórroga, pídela a tu docente.',
+    en: 'The report is closed. If you need an extension, ask your instructor.',
+  },
+  'profiling-attempts-used': {
+    es: 'Ya usaste todos los intentos del informe. Si necesitas otro, pídelo a tu docente.',
+    en: 'All attempts at the report are used. If you need another, ask your instructor.',
+  },
+  'no-code-for-report': {
+    es: 'No se pudo descargar el repositorio de esta entrega, y el informe se comprueba contra tu código. Súbelo a una entrega que sí se haya descargado.',
+    en: "This submission's repository could not be fetched, and a report is checked against your code. Upload it to a submission that was fetched.",
+  },
+  superseded: {
+    es: 'Esta entrega fue sustituida, y ya no te quedan intentos del código para corregirla. Sube el informe a tu entrega más reciente.',
+    en: 'This submission was superseded, and you have no attempt at the code left to grade it with. Upload the report to your newest submission.',
+  },
+  'too-many-uploads': {
+    es: 'Esta entrega ya tiene el máximo de 20 informes.',
+    en: 'This submission already has the maximum of 20 reports.',
+  },
+  'not-enrolled': {
+    es: 'Ese estudiante no está en la lista del curso.',
+    en: "That student is not on the course's roster.",
+  },
+  'not-your-repository': {
+    es: 'Ese repositorio está registrado a nombre de otra persona. Envía el tuyo.',
+    en: 'That repository is registered to someone else. Submit your own.',
+  },
+  'not-graded': {
+    es: 'Esta entrega todavía no tiene nota.',
+    en: 'This submission has no grade yet.',
+  },
+  'run-under-way': {
+    es: 'Hay una corrección en curso con otras indicaciones. Envía estas cuando termine.',
+    en: 'A run with other hints is under way. Send these when it has ended.',
+  },
+  'files-removed': {
+    es: 'Estos archivos se borraron al cumplirse su plazo de conservación. La nota y su evidencia se conservan; para corregir de nuevo hace falta otra entrega.',
+    en: 'These files were removed when their retention period ended. The grade and its evidence are kept; grading again takes a new submission.',
+  },
+  'not-an-attempt': {
+    es: 'Eso no es un intento calificado que pueda contar para esta rúbrica.',
+    en: 'That is not a graded attempt that can count for this rubric.',
+  },
+  'choice-not-allowed': {
+    es: 'En esta tarea no puedes elegir ahora qué intento cuenta.',
+    en: 'You cannot choose which attempt counts in this assignment now.',
+  },
+  'request-open': {
+    es: 'Ya hay una solicitud de revisión sin responder para esta entrega y rúbrica.',
+    en: 'There is already an unanswered regrade request for this submission and rubric.',
+  },
+} satisfies Record<string, Localised>;
+export type DeclineCode = keyof typeof declineMessages;

@@ -1,0 +1,306 @@
+import {
+  type ClaimKind,
+  type MakeUp,
+  type Quotation,
+  type Report,
+  type Statement,
+  type StatementKind,
+  type Topic,
+  topics,
+} from '../../evidence/report.ts';
+import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
+import type { RequirementId } from '../../messages/grade/report-requirements.ts';
+import type { CheckedClaim } from '../../report/check-claims.ts';
+import { isPastedRow } from '../../report/profiler-output.ts';
+import { fold } from '../../report/text.ts';
+import type { Rubric } from '../../rubric/rubric-schema.ts';
+import type { TaskWork } from '../code/task-work.ts';
+import { creditFor, isAllFalse, isContradicted } from './report-credit.ts';
+import { isReading, isTextbook, showsMeasurements } from './report-readings.ts';
+
+/** One thing that a level asks for. A criterion reaches the highest level whose requirements, and all below, are met. */
+export interface Requirement {
+  criterion: ProfilingCriterionId;
+  id: RequirementId;
+  level: number;
+  /** The passage that meets it; true where no single passage does. */
+  met: Quotation | boolean;
+}
+
+const stems = (text: string): string[] =>
+  fold(text)
+    .match(/[a-z]{4,}/g)
+    ?.map((word) => word.slice(0, 5)) ?? [];
+
+/** Tells whether a passage is little more than the rubric's own words. */
+function copyTest({ profiling }: Rubric): (quote: string) => boolean {
+  const descriptors = Object.values(profiling.criteria)
+    .flatMap(({ levels }) => Object.values(levels).flatMap((texts) => Object.values(texts)))
+    .map(stems)
+    .filter((words) => words.length >= 4);
+  return (quote) => {
+    const words = new Set(stems(quote));
+    return (
+      !/\d\d/.test(quote) &&
+      descriptors.some(
+        (own) => own.filter((word) => words.has(word)).length >= Math.max(0.8 * own.length, 0.5 * words.size),
+      )
+    );
+  };
+}
+
+/** The reduction that was handed in ran, and our measurements show no divergence in it. */
+function codeEvensFlow(works: TaskWork[]): boolean {
+  const graded = works.find(({ id }) => id === 'reduction')?.graded;
+  return (
+    Boolean(graded?.launch) &&
+    ![...(graded?.facts ?? []), ...(graded?.unsettled ?? [])].some(({ code }) => code === 'warp-divergence')
+  );
+}
+
+type Row = [level: number, id: RequirementId, met: Requirement['met']];
+
+/** What the requirements ask of a report. Each answer is the passage that shows it, or false. */
+interface Contents {
+  claims: CheckedClaim[];
+  earning: CheckedClaim[];
+  isMeasured: boolean;
+  said(...kinds: StatementKind[]): Statement | false;
+  gives(...kinds: ClaimKind[]): CheckedClaim | false;
+  raises(topic: Topic): Quotation | false;
+}
+
+function raisesTopic({ kind, topic, blocks, from, quote, check }: CheckedClaim): boolean {
+  // ncu prints its block limits whether or not the student looks at them.
+  const isOnlyPasted = topic === 'resources' && from !== 'text' && (blocks !== null || isPastedRow(quote));
+  // A limiter that we guessed and found untrue may not have been meant.
+  const isMisread = kind === 'limiter' && check.reason === 'unsure';
+  return kind !== 'block-size' && !isOnlyPasted && !isMisread;
+}
+
+function contentsOf(report: Report, claims: CheckedClaim[], rubric: Rubric): Contents {
+  const isCopied = copyTest(rubric);
+  const credit = creditFor(claims);
+  const statements = report.statements.filter(({ quote }) => !isCopied(quote));
+  const earning = credit.earning.filter(({ quote, values }) => values.length > 0 || !isCopied(quote));
+  const said: Contents['said'] = (...kinds) => statements.find(({ kind }) => kinds.includes(kind)) ?? false;
+  return {
+    claims,
+    earning,
+    isMeasured: credit.isMeasured,
+    said,
+    gives: (...kinds) => earning.find(({ kind }) => kinds.includes(kind)) ?? false,
+    raises: (topic) => said(topic) || (claims.find((claim) => claim.topic === topic && raisesTopic(claim)) ?? false),
+  };
+}
+
+/** At most a third of the claims that pass this test are contradicted. */
+function mostlyRight({ claims, earning }: Contents, counts: (claim: CheckedClaim) => boolean): boolean {
+  const right = earning.filter(({ unsure, values }) => !unsure || values.length > 0).filter(counts);
+  return 2 * claims.filter(isContradicted).filter(counts).length <= right.length;
+}
+
+/** What every topic asks for: few contradicted claims for level 3, and none for level 4. */
+function accuracyRows(contents: Contents, topic: Topic): Row[] {
+  const isOnTopic = (claim: CheckedClaim): boolean => claim.topic === topic;
+  const isVerdict = ({ kind }: CheckedClaim): boolean => kind === 'limiter' || kind === 'not-limiter';
+  const isMostlyRight =
+    mostlyRight(contents, (claim) => isOnTopic(claim) && claim.kind !== 'block-size') &&
+    mostlyRight(contents, (claim) => isOnTopic(claim) && isVerdict(claim));
+  return [
+    [3, 'mostly-right', isMostlyRight],
+    [4, 'all-right', !contents.claims.filter(isOnTopic).some(isContradicted)],
+  ];
+}
+
+const mayShareKernel = (a: CheckedClaim, b: CheckedClaim): boolean =>
+  a.kernels.length === 0 || b.kernels.length === 0 || a.kernels.some((kernel) => b.kernels.includes(kernel));
+
+/** Beside an achieved occupancy, a plain "occupancy" that is full, or equals the model's, is the theoretical one. */
+const isTheoretical = ({ kind, check, values }: CheckedClaim): boolean =>
+  kind === 'theoretical-occupancy' || (kind === 'occupancy' && (check.reason === 'computed' || values.includes(100)));
+
+const isAchieved = (claim: CheckedClaim): boolean =>
+  claim.kind === 'achieved-occupancy' || (claim.kind === 'occupancy' && !isTheoretical(claim) && isReading(claim));
+
+/** Of two occupancies in one sentence, the higher is the theoretical one if it is a whole number of warps. */
+function couldBeCeilingOf(achieved: CheckedClaim, other: CheckedClaim): boolean {
+  const isHigher = Math.min(...other.values) > Math.max(...achieved.values);
+  return other.kind === 'occupancy' && other.quote === achieved.quote && isHigher && isTextbook(other);
+}
+
+function occupancyRows({ claims, earning, said, raises }: Contents): Row[] {
+  // "It could reach 100 %" reads as a supposition, and is how a theoretical occupancy is often given.
+  const supposed = claims.filter(
+    ({ aside, kernels, values }) => aside && (kernels.length === 0 || values.includes(100)),
+  );
+  const theoretical = [...earning, ...supposed].filter(isTheoretical);
+  const ceilingsOf = (claim: CheckedClaim): CheckedClaim[] => [
+    ...theoretical,
+    ...earning.filter((other) => couldBeCeilingOf(claim, other)),
+  ];
+  const contrasted = earning
+    .filter(isAchieved)
+    .find((claim) => ceilingsOf(claim).some((other) => mayShareKernel(claim, other)));
+  const trials = claims.filter((claim) => claim.kind === 'theoretical-occupancy' && !isContradicted(claim));
+  const sizesTried = new Set(trials.flatMap(({ threads }) => threads ?? []));
+  return [
+    [2, 'mentions-occupancy', raises('occupancy')],
+    [3, 'both-occupancies', contrasted ?? false],
+    [4, 'calculator', said('calculator') || sizesTried.size >= 3],
+    [4, 'thread-proposal', said('thread-proposal')],
+  ];
+}
+
+/** No card has more threads on an SM, so a larger figure is a mistake even in a supposition. */
+const mostThreadsOnAnySm = 2048;
+
+function misstatesLimit(claim: CheckedClaim): boolean {
+  if (!claim.kind.startsWith('most-threads')) return false;
+  return isContradicted(claim) || claim.values.every((value) => value > mostThreadsOnAnySm);
+}
+
+function resourceRows({ claims, earning, said, gives, raises }: Contents): Row[] {
+  const mixesLimits = Boolean(said('mixed-limits')) || claims.some(misstatesLimit);
+  const ruledOut = earning.filter(({ kind }) => kind === 'not-limiter').map(({ resource }) => resource);
+  // To show that neither of the rubric's two resources is the limit is as good as to name the one that is.
+  const rulesOutBoth = ruledOut.includes('registers') && ruledOut.includes('shared-memory');
+  const figure = gives('registers', 'shared-memory', 'block-limit');
+  // `__launch_bounds__` caps registers, so to propose it for a measured count is to name them as the limit.
+  const boundsRegisters = gives('registers') && said('launch-bounds-proposal');
+  return [
+    [2, 'mentions-resources', raises('resources')],
+    [3, 'limiter', gives('limiter') || (rulesOutBoth && figure && gives('not-limiter')) || boundsRegisters],
+    [3, 'limits-apart', !mixesLimits],
+    [4, 'resource-figures', figure],
+    [4, 'launch-bounds', said('launch-bounds-proposal')],
+  ];
+}
+
+function coalescingRows({ earning, said, gives, raises }: Contents): Row[] {
+  const metric = gives(
+    'load-efficiency',
+    'store-efficiency',
+    'sectors-per-request',
+    'bandwidth',
+    'dram-bandwidth',
+    'memory-throughput',
+  );
+  const calculations = earning.filter(({ kind, topic }) => kind === 'calculation' && topic === 'coalescing');
+  const findsWaste = calculations.find(({ written, values }) => written.endsWith('%') && Math.max(...values) < 100);
+  const rates = calculations.filter(({ written }) => /b\/s$/i.test(written));
+  const bandwidth = gives('bandwidth', 'dram-bandwidth') || said('bandwidth-effect') || (rates[0] ?? false);
+  // To work out the bandwidth of two access patterns shows the effect with no word for it.
+  const showsEffect = said('alignment', 'wasted-traffic') || (findsWaste ?? rates[1] ?? false);
+  return [
+    [2, 'mentions-coalescing', raises('coalescing')],
+    [3, 'memory-metric', metric],
+    [3, 'access-pattern', said('access-pattern', 'alignment')],
+    [4, 'derivation', calculations[0] ?? said('derivation')],
+    [4, 'alignment', bandwidth && showsEffect],
+  ];
+}
+
+function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, works: TaskWork[]): Row[] {
+  const kinds: ClaimKind[] = ['lanes-per-store', 'active-lanes', 'branch-efficiency', 'warp-efficiency'];
+  // Before and after a remedy, the figure from before is of other code and still quantifies the divergence.
+  const earlierFigure = claims.find(
+    (claim) => kinds.includes(claim.kind) && !isContradicted(claim) && !claim.imagined && claim.kernels.length > 0,
+  );
+  const counted =
+    !said('divergence-unmeasured') && (gives('divergent-branches', 'divergence-cost') || said('divergence-count'));
+  const quantified = isMeasured && (gives(...kinds) || earlierFigure || counted);
+  const remedy = said('divergence-remedy');
+  const denials = claims.filter(({ kind }) => kind === 'divergence-free');
+  // A denial that we only take to be about all the code counts where the report offers nothing else.
+  const isDenied = denials.some(isContradicted) || (!remedy && denials.some(({ check }) => check.reason === 'unsure'));
+  return [
+    [2, 'mentions-divergence', (!isDenied || (quantified && remedy)) && raises('divergence')],
+    [
+      3,
+      'divergence-handled',
+      (isMeasured && codeEvensFlow(works) && remedy) || (said('divergence') && quantified) || gives(...kinds),
+    ],
+    [4, 'divergence-figure', quantified],
+    [4, 'divergence-remedy', remedy],
+  ];
+}
+
+function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp): Row[] {
+  const { captures, graphics, illegible, comparisons, pastedRows } = makeUp;
+  const showsData = captures + graphics + comparisons + pastedRows > 0 || claims.some(({ from }) => from === 'table');
+  // Nsight Systems gives times, and none of the figures that we check.
+  const showsTimeline = (comparisons > 0 || said('measured-time')) && said('timeline');
+  return [
+    [2, 'profiler-data', showsTimeline || showsMeasurements(claims) || captures > 0 || illegible.length > 0],
+    [3, 'complete', topics.every(raises)],
+    [3, 'legible', illegible.length <= captures && showsData],
+    [4, 'captures', illegible.length === 0 && captures > 0],
+    [4, 'comparison', comparisons > 0],
+    [4, 'conclusions', said('conclusion')],
+  ];
+}
+
+/** A load efficiency, in per cent, under which the accesses are scattered. */
+const scatteredBelow = 45;
+/** The same in sectors a request. Contiguous doubles take 8, and one more if they are misaligned. */
+const scatteredSectors = 9;
+
+/** The report gives good figures for loads that are scattered, so its explanation justifies nothing. */
+function hidesScatteredAccess(claim: CheckedClaim): boolean {
+  if (!isContradicted(claim)) return false;
+  const ours = Number(claim.check.ours);
+  if (claim.kind === 'sectors-per-request') return ours > scatteredSectors;
+  return claim.kind === 'load-efficiency' && ours < scatteredBelow;
+}
+
+/** What a discredited report fails besides. Other reports meet these, and are not shown them. */
+function discreditRows({ claims, said }: Contents, criterion: ProfilingCriterionId, mayReachThree: boolean): Row[] {
+  // Confirmed figures still earn level 3, on a topic that has no false one.
+  const hasFalseClaim = claims.some((claim) => claim.topic === criterion && isContradicted(claim));
+  const restsOnFigures = criterion !== 'divergence' && criterion !== 'presentation';
+  const untrusted: Row = [mayReachThree && restsOnFigures && !hasFalseClaim ? 4 : 3, 'trustworthy', false];
+  // Level 1 of these two says that the subject is left out, which is untrue of a report with false figures.
+  if (criterion === 'occupancy' || criterion === 'presentation') return [untrusted];
+  const hasTheory =
+    criterion === 'coalescing' && said('access-pattern', 'alignment') && !claims.some(hidesScatteredAccess);
+  return isAllFalse(claims, criterion) && !hasTheory ? [[2, 'something-true', false], untrusted] : [untrusted];
+}
+
+export const levelReached = (requirements: Requirement[]): number =>
+  Math.min(topLevel, ...requirements.filter(({ met }) => !met).map(({ level }) => level - 1));
+
+function averagesAboveTwo(requirements: Requirement[], { profiling }: Rubric): boolean {
+  const surplus = profilingCriterionIds.map((id) => {
+    const level = levelReached(requirements.filter(({ criterion }) => criterion === id));
+    return (level - 2) * profiling.criteria[id].points;
+  });
+  return surplus.reduce((total, points) => total + points, 0) > 0;
+}
+
+export function requirementsOf(
+  report: Report,
+  claims: CheckedClaim[],
+  works: TaskWork[],
+  rubric: Rubric,
+): Requirement[] {
+  const contents = contentsOf(report, claims, rubric);
+  const { isDiscredited } = creditFor(claims);
+  const table: Record<ProfilingCriterionId, Row[]> = {
+    occupancy: [...occupancyRows(contents), ...accuracyRows(contents, 'occupancy')],
+    resources: [...resourceRows(contents), ...accuracyRows(contents, 'resources')],
+    coalescing: [...coalescingRows(contents), ...accuracyRows(contents, 'coalescing')],
+    divergence: [...divergenceRows(contents, works), ...accuracyRows(contents, 'divergence')],
+    presentation: presentationRows(contents, report.makeUp),
+  };
+  const listed = (moreRows: (criterion: ProfilingCriterionId) => Row[]): Requirement[] =>
+    profilingCriterionIds.flatMap((criterion) =>
+      [...table[criterion], ...moreRows(criterion)]
+        .map(([level, id, met]) => ({ criterion, level, id, met }))
+        .sort((a, b) => a.level - b.level),
+    );
+  if (!isDiscredited) return listed(() => []);
+  // A true section must not lift a false report above what level 2 throughout would earn.
+  const lenient = listed((criterion) => discreditRows(contents, criterion, true));
+  return averagesAboveTwo(lenient, rubric) ? listed((criterion) => discreditRows(contents, criterion, false)) : lenient;
+}

@@ -1,0 +1,98 @@
+import { type Evidence, taskIds } from '../evidence/evidence.ts';
+import { volume } from '../evidence/launches.ts';
+import type { HandedInReport } from '../evidence/report.ts';
+import type { Grade, RubricGrade, RubricId, TaskGrade } from '../grade/grade.ts';
+import type { Override } from '../grade/override.ts';
+import { withoutFloatNoise } from '../grade/rounding.ts';
+import type { Lang } from '../language.ts';
+import { architectures } from '../occupancy/architectures.ts';
+import { demandOf, occupancyCurves } from '../occupancy/occupancy-curves.ts';
+import { ec4Total } from '../rubric/ec4-total.ts';
+import type { Rubric } from '../rubric/rubric-schema.ts';
+import { codeSheets, repositoryFacts } from './code/code-sheets.ts';
+import { gatherWork, type TaskWork } from './code/task-work.ts';
+import { listFindings, listNotes } from './feedback.ts';
+import { profilingSheets } from './profiling/profiling-sheets.ts';
+import { scoreReport } from './profiling/report-sheets.ts';
+import { type Tally, tally } from './sheets/tally.ts';
+
+export { type Override, overrideSchema } from '../grade/override.ts';
+
+function gradeTask(
+  { id, status, graded }: TaskWork,
+  { architecture }: Evidence['device'],
+  rubric: Rubric,
+  lang: Lang,
+): TaskGrade {
+  const profile = graded?.measurements?.own;
+  const isModelled = profile && architectures.has(architecture) && volume(profile.block) >= 1;
+  return {
+    id,
+    title: rubric.tasks[id].title[lang],
+    status,
+    kernel: graded?.kernel ?? null,
+    file: graded?.file ?? null,
+    line: graded?.line ?? null,
+    measurements: graded?.measurements ?? null,
+    occupancyCurves: isModelled ? occupancyCurves(demandOf(profile, architecture)) : null,
+  };
+}
+
+function gradeRubric(id: RubricId, tallies: Tally[], rubric: Rubric, lang: Lang): RubricGrade {
+  const criteria = tallies.filter((each) => each.rubric === id).map(({ grade }) => grade);
+  const total = (field: 'points' | 'pointsIfResolved' | 'outOf') =>
+    withoutFloatNoise(criteria.reduce((sum, criterion) => sum + criterion[field], 0));
+  return {
+    id,
+    title: rubric[id].title[lang],
+    points: total('points'),
+    pointsIfResolved: total('pointsIfResolved'),
+    outOf: total('outOf'),
+    needsReview: criteria.some((criterion) => criterion.needsReview),
+    criteria,
+  };
+}
+
+/** A penalty comes off the rubric's total, and leaves its criteria as they were judged. */
+function penalised(grade: RubricGrade, penalty: number): RubricGrade {
+  const less = (points: number) => withoutFloatNoise(Math.max(0, points - penalty));
+  return { ...grade, points: less(grade.points), pointsIfResolved: less(grade.pointsIfResolved) };
+}
+
+/** Turns evidence into a grade. It reads nothing but its arguments; `overrides` come oldest first. */
+export function score(
+  evidence: Evidence,
+  rubric: Rubric,
+  overrides: readonly Override[],
+  lang: Lang,
+  report: HandedInReport = null,
+): Grade {
+  const works = taskIds.map((id) => gatherWork(id, evidence, rubric));
+  const required = works.filter(({ id }) => rubric.tasks[id].weight > 0);
+  const facts = repositoryFacts(evidence);
+  const fromReport = report && scoreReport(report, required, evidence, rubric, lang);
+  const sheets = [
+    ...codeSheets(required, facts, evidence, rubric, overrides),
+    ...(fromReport?.sheets ?? profilingSheets(required, rubric)),
+  ];
+  const tallies = sheets.map((sheet) => tally(sheet, overrides, lang));
+  const profiling = penalised(gradeRubric('profiling', tallies, rubric, lang), fromReport?.grade?.penalty ?? 0);
+  const rubrics: RubricGrade[] = [
+    gradeRubric('code', tallies, rubric, lang),
+    { ...profiling, basis: fromReport ? 'report' : 'measurements' },
+  ];
+
+  return {
+    lane: evidence.lane,
+    device: evidence.device.name,
+    lang,
+    provisional: evidence.lane === 'cpu',
+    needsReview: rubrics.some((each) => each.needsReview),
+    tasks: works.map((work) => gradeTask(work, evidence.device, rubric, lang)),
+    findings: listFindings(works, [...facts, ...(fromReport?.facts ?? [])], tallies, lang),
+    notes: listNotes(evidence, tallies, lang),
+    rubrics,
+    report: fromReport?.grade ?? null,
+    ec4: ec4Total(rubrics, rubric),
+  };
+}

@@ -1,0 +1,40 @@
+import type { Evidence, LaneId } from '../../core/evidence/evidence.ts';
+import type { Study } from '../../core/evidence/study.ts';
+import type { Progress } from '../pipeline/progress.ts';
+import type { ReportReader } from '../stages/report/report-reader.ts';
+import type { ResultCache } from '../system/result-cache.ts';
+
+/**
+ * The stages between a source tree and its evidence, in two halves so that a build never holds a GPU.
+ * A student's fault ends up in the evidence. Whatever either half throws is our fault and may be retried.
+ * Aborting a `signal` kills every process of that work, which then throws.
+ */
+export interface Grader extends ReportReader {
+  readonly lane: LaneId;
+  /** What `build` compiles for, such as `sm_90`. */
+  readonly architecture: string;
+  /** The UUID of its GPU, on a host with several. */
+  readonly gpu?: string | undefined;
+  /** What that GPU had free before grading began. */
+  readonly freeDeviceBytes?: number | undefined;
+  /** Whether work is waiting for that GPU. */
+  isBacklogged?(): Promise<boolean>;
+  /** Runs a kernel of ours whose answer is known, and throws unless the lane gives that answer. */
+  checkHealth?(): Promise<void>;
+  /** Removes the containers and folders that killed workers left on this host. */
+  sweep?(): Promise<void>;
+  /** Ends the jobs of a process that has been killed. */
+  endJobsOf?(pid: number): Promise<void>;
+  /** Fills the empty folder `into` with regular files that any worker of this architecture can `examine`. */
+  build(source: string, into: string, progress?: Progress, cache?: ResultCache, signal?: AbortSignal): Promise<void>;
+  /** Safe to call for several builds at once, which then share the GPU. */
+  examine(
+    built: string,
+    seed: string,
+    progress?: Progress,
+    cache?: ResultCache,
+    signal?: AbortSignal,
+  ): Promise<Evidence>;
+  /** Measures the graded kernels for the student, writing `profileFile` into the folder `into`. It gives way to grading. */
+  study(built: string, seed: string, evidence: Evidence, into: string, signal?: AbortSignal): Promise<Study>;
+}

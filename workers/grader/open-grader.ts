@@ -1,0 +1,102 @@
+import { buildShare } from '../budget/budget.ts';
+import { cpuLane } from '../lanes/cpu/cpu-lane.ts';
+import { openEngine } from '../lanes/cpu/engine.ts';
+import { NoGpuError, openGpuLane } from '../lanes/gpu/gpu-lane.ts';
+import type { Lane } from '../lanes/lane.ts';
+import { examine } from '../pipeline/examine.ts';
+import type { Built } from '../programs/built.ts';
+import { chooseGpus, hostGpus, onlyOn } from '../sandbox/host-gpus.ts';
+import { abortableBy, type HostGpu, type Sandbox } from '../sandbox/job/sandbox.ts';
+import { openSandbox } from '../sandbox/open-sandbox.ts';
+import type { GraderSettings } from '../settings/grader-settings.ts';
+import { build, readBuilt } from '../stages/build/build.ts';
+import { type Host, hostUntil } from '../stages/observe/program-job.ts';
+import { reportReader } from '../stages/report/report-reader.ts';
+import { study } from '../stages/study/study.ts';
+import { allFinished } from '../system/all-finished.ts';
+import { sweepScratch } from '../system/scratch.ts';
+import type { Grader } from './grader.ts';
+import { healthCheck } from './health-check.ts';
+import { withProcessPool } from './process-pool.ts';
+
+export async function openLane(sandbox: Sandbox, settings: GraderSettings): Promise<Lane> {
+  const engine = openEngine(sandbox, settings);
+  const unlessRequired = (error: unknown): null => {
+    if (settings.lane === 'auto' && error instanceof NoGpuError) return null;
+    throw error;
+  };
+  const [gpu, ready] = await allFinished([
+    settings.lane === 'cpu' ? null : openGpuLane(sandbox, engine, settings).catch(unlessRequired),
+    engine,
+  ]);
+  return gpu ?? cpuLane(sandbox, ready, settings);
+}
+
+const never = (): AbortSignal => new AbortController().signal;
+
+async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {
+  const lane = await openLane(sandbox, settings);
+  const { architecture } = lane.device;
+  const withHost = async <T>(folder: string, work: (built: Built, host: Host) => Promise<T>): Promise<T> => {
+    const built = await readBuilt(folder);
+    const { allowance } = settings;
+    return lane.withExecutor(built, folder, (executor) =>
+      work(built, { sandbox, executor, folder, recorder: lane.recorder, allowance }),
+    );
+  };
+  return {
+    lane: lane.id,
+    architecture,
+    freeDeviceBytes: lane.freeDeviceBytes,
+    isBacklogged: async () => (await lane.isBacklogged?.()) ?? false,
+    checkHealth: healthCheck(sandbox, lane),
+    sweep: async () => void (await allFinished([sweepScratch(), sandbox.sweep?.()])),
+    endJobsOf: async (pid) => sandbox.endJobsOf?.(pid),
+    async build(source, into, progress, cache, signal = never()) {
+      progress?.('build');
+      const budgetSeconds = buildShare * settings.budget.seconds;
+      await build({ source, into, sandbox: abortableBy(signal, sandbox), architecture, budgetSeconds, cache });
+    },
+    examine: (folder, seed, progress, cache, signal) =>
+      withHost(folder, (built, host) =>
+        examine(built, host, lane, { seed, limits: settings.budget, progress, cache, signal }),
+      ),
+    study: (folder, seed, evidence, into, signal = never()) =>
+      withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, seed, evidence, into)),
+    ...reportReader(sandbox),
+  };
+}
+
+async function graderOn(gpu: HostGpu, sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {
+  return { ...(await graderIn(onlyOn(sandbox, gpu), { ...settings, lane: 'gpu' })), gpu: gpu.uuid };
+}
+
+/** Gets a sandbox, a lane and our own tools ready, or throws an error that says what to install. It takes the first GPU. */
+export async function openGrader(settings: GraderSettings, given?: Sandbox): Promise<Grader> {
+  const sandbox = given ?? (await openSandbox(settings.sandbox));
+  const [named] = settings.gpus && settings.lane !== 'cpu' ? chooseGpus(await hostGpus(sandbox), settings.gpus) : [];
+  return named ? graderOn(named, sandbox, settings) : graderIn(sandbox, settings);
+}
+
+/** One grader for each GPU that the settings allow, or one for the cpu lane. */
+export async function openGraders(settings: GraderSettings, given?: Sandbox): Promise<Grader[]> {
+  const sandbox = given ?? (await openSandbox(settings.sandbox));
+  const gpus = settings.lane === 'cpu' ? [] : await hostGpus(sandbox);
+  if (gpus.length < 2) return [await openGrader(settings, sandbox)];
+  const graders: Grader[] = [];
+  for (const gpu of settings.gpus ? chooseGpus(gpus, settings.gpus) : gpus) {
+    try {
+      graders.push(await graderOn(gpu, sandbox, settings));
+    } catch (error) {
+      // An old card that only drives the display should not keep the others from grading, unless it was asked for.
+      if (settings.gpus || !(error instanceof NoGpuError)) throw error;
+      process.emitWarning(`${gpu.uuid} will not grade. ${error.message}`);
+    }
+  }
+  return graders.length > 0 ? graders : [await graderIn(sandbox, settings)];
+}
+
+/** For a worker, which examines several submissions at once. */
+export async function openWorkerGraders(settings: GraderSettings): Promise<Grader[]> {
+  return (await openGraders(settings)).map((grader) => withProcessPool(grader, settings));
+}

@@ -1,0 +1,21 @@
+import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Study } from '../../core/evidence/study.ts';
+import type { Progress } from '../pipeline/progress.ts';
+import type { GraderSettings } from '../settings/grader-settings.ts';
+import type { ResultCache } from '../system/result-cache.ts';
+
+/** What a worker asks of an examiner, one call at a time. */
+export interface ExaminerCalls {
+  open(settings: GraderSettings): Promise<void>;
+  examine(built: string, seed: string, hasCache: boolean): Promise<Evidence>;
+  study(built: string, seed: string, evidence: Evidence, into: string): Promise<Study>;
+  /** Kills the jobs of the call in hand, which then throws. The examiner is of no use afterwards. */
+  stop(): void;
+}
+
+/** What an examiner asks of its worker meanwhile. */
+export interface WorkerCalls extends ResultCache {
+  progress: Progress;
+  /** A job has been given the GPU (1), or has ended (-1). */
+  gpuJobs(change: number): void;
+}

@@ -1,0 +1,36 @@
+// The process that examiner-pool.ts starts.
+import { setMaxListeners } from 'node:events';
+import { createBirpc } from 'birpc';
+import { countingGpuJobs } from '../sandbox/count-gpu-jobs.ts';
+import { openSandbox } from '../sandbox/open-sandbox.ts';
+import type { Grader } from './grader.ts';
+import { openGrader } from './open-grader.ts';
+import type { ExaminerCalls, WorkerCalls } from './pool-calls.ts';
+
+// Dozens of an examination's jobs listen to one abort signal at a time, which Node would report as a leak.
+setMaxListeners(1000);
+
+let grader: Grader;
+const stopping = new AbortController();
+
+const calls: ExaminerCalls = {
+  async open(settings) {
+    const sandbox = await openSandbox(settings.sandbox);
+    grader = await openGrader(settings, countingGpuJobs(sandbox, worker.gpuJobs));
+  },
+  examine: (built, seed, hasCache) =>
+    grader.examine(built, seed, worker.progress, hasCache ? worker : undefined, stopping.signal),
+  study: (built, seed, evidence, into) => grader.study(built, seed, evidence, into, stopping.signal),
+  stop: () => stopping.abort(),
+};
+
+const worker = createBirpc<WorkerCalls, ExaminerCalls>(calls, {
+  post: (message) => process.send?.(message),
+  on: (handle) => void process.on('message', handle),
+  eventNames: ['progress', 'gpuJobs'],
+  timeout: -1,
+});
+
+// A service manager signals every process at once, and it is the worker that decides how long a drain may take.
+process.on('SIGTERM', () => {}).on('SIGINT', () => {});
+process.on('disconnect', () => process.exit());

@@ -1,0 +1,85 @@
+import { type Fact, nowhere } from '../../../../core/evidence/evidence.ts';
+import { fact } from '../../../../core/messages/findings/fact.ts';
+import { abortableBy, eitherOf } from '../../../sandbox/job/sandbox.ts';
+import type { Profiled, Trial } from '../../lane.ts';
+import { toolsRoot } from '../../native-tools.ts';
+import {
+  type Batch,
+  lastWords,
+  type ReplayerRun,
+  type ReplayerSetup,
+  runBatch,
+  toolReportPath,
+} from '../../replayer.ts';
+import { type Card, withLease } from '../lease/lease.ts';
+import { metricNames, parseNcuLog, profileOf, withoutWarmUp } from './ncu-report.ts';
+import { type Standby, standBy } from './standby.ts';
+
+// The GPU's clocks belong to its owner, so ncu is told to leave them alone.
+const underProfiler = (mode: 'profiled' | 'standby'): ReplayerRun => ({
+  command: [
+    ...['ncu', '--clock-control', 'none', '--csv', '--print-units', 'base', '--log-file', toolReportPath],
+    // Only metrics are asked for, and loading the stock sections and their rules would take a third of a second.
+    ...['--section-folder', '/dev/shm', '--apply-rules', 'no'],
+    ...['--metrics', metricNames.join(','), `${toolsRoot}/gpu-replayer`, mode],
+  ],
+  gpu: 'counters',
+  slowdown: 3,
+});
+
+/**
+ * One start of ncu. It shares the GPU, because ncu keeps other contexts off it for each pass over a kernel: beside a
+ * kernel that never ends, counts are the same and times grow by about 3 µs.
+ */
+export type Profiler = (trials: Trial[]) => Promise<Batch>;
+
+/** Takes ncu through its start-up before there is anything to measure. */
+export const startProfiler = (setup: ReplayerSetup, card: Card): Standby =>
+  standBy(setup, underProfiler('standby'), card);
+
+/** ncu keeps a copy of the buffers, to restore them between its passes. */
+const withCounters = (setup: ReplayerSetup, card: Card): ReplayerSetup => ({
+  ...setup,
+  start: (job, bytes) =>
+    withLease(
+      card,
+      { kind: 'shared', bytes: 2 * bytes },
+      (wanted) => {
+        const signal = eitherOf(wanted, job.signal);
+        return withLease(card, { kind: 'counters' }, () => abortableBy(wanted, setup.sandbox).run(job), signal);
+      },
+      job.signal,
+    ),
+});
+
+/** Uses the process that stands by while that is possible, and else starts one. */
+export const profilerOf =
+  (setup: ReplayerSetup, card: Card, standby?: Pick<Standby, 'run'>): Profiler =>
+  async (trials) => {
+    const early = await standby?.run(trials, setup.signal);
+    const report = early && early.replayed.length > 0 ? withoutWarmUp(early.report) : null;
+    if (early && report !== null) return { ...early, report };
+    return runBatch(withCounters(setup, card), underProfiler('profiled'), trials);
+  };
+
+/** Profiles all the trials in one start of ncu, unless one of them ends it. */
+export async function profile(profiler: Profiler, trials: Trial[]): Promise<(Profiled | Fact)[]> {
+  if (trials.length === 0) return [];
+  const { replayed, report, outcome } = await profiler(trials);
+  if (report.includes('ERR_NVGPUCTRPERM')) return trials.map(() => fact('not-measured/counters-denied', nowhere));
+  const failed = (message: string): Fact => fact('not-measured/profiler-failed', nowhere, { message });
+  const launches = parseNcuLog(report);
+  // ncu numbers the launches that it saw, so its numbers are the trials' only up to the first that went wrong.
+  const firstFault = trials.findIndex((_, i) => replayed[i]?.status !== 'ok');
+  const results = trials.slice(0, firstFault < 0 ? undefined : firstFault + 1).map(({ steps: [launch] }, id) => {
+    const values = id === firstFault ? undefined : launches.get(id);
+    if (!values || launch?.kind !== 'launch') return failed(/==ERROR== (.*)/.exec(report)?.[1] ?? lastWords(outcome));
+    const measured = profileOf(values, launch.grid, launch.block);
+    return typeof measured === 'string' ? failed(`${measured}: n/a`) : { profile: measured, lines: [] };
+  });
+  const rest = trials.slice(results.length);
+  return [
+    ...results,
+    ...(replayed.length > 0 ? await profile(profiler, rest) : rest.map(() => failed(lastWords(outcome)))),
+  ];
+}

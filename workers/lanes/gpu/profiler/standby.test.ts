@@ -1,0 +1,104 @@
+import { appendFile, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { expect, it, vi } from 'vitest';
+import { cardNamed, trialOf } from '../../../../test/support/captured-tools.ts';
+import { isFree, withOwnLocks } from '../../../../test/support/lease-probes.ts';
+import type { Job } from '../../../sandbox/job/sandbox.ts';
+import { openSandbox } from '../../../sandbox/open-sandbox.ts';
+import { graderSettingsFromEnv } from '../../../settings/grader-settings.ts';
+import { acquire, withLease } from '../lease/lease.ts';
+import { standBy } from './standby.ts';
+
+const { allowance, sandbox: settings } = graderSettingsFromEnv(process.env);
+const sandbox = await openSandbox(settings);
+const card = cardNamed('a');
+withOwnLocks();
+
+/** Speaks as the replayer does, in a real sandbox, and reports the plan that it was given. */
+const pause = (cues: number) => `echo waiting >&2; until (($(wc -c </plan/cue) >= ${cues})); do sleep 0.01; done`;
+const answer = `cp "$1" /out/report; echo '{"status":"ok","error":"","outputs":[]}' >/out/0.json`;
+const wellBehaved = `${pause(1)}; ${pause(2)}; ${answer}`;
+
+function start(script: string, patienceMs?: number) {
+  const jobs = { running: 0, plan: '' };
+  const run = (job: Job) => {
+    jobs.running++;
+    jobs.plan = job.mounts?.at(-1)?.source ?? '';
+    return sandbox.run(job).finally(() => jobs.running--);
+  };
+  const setup = { sandbox: { ...sandbox, run }, allowance, mounts: [], pathOf: () => '/a.cubin' };
+  const command = ['bash', '-c', script, 'replayer'];
+  return { jobs, standby: standBy(setup, { command, gpu: 'none', slowdown: 1 }, card, patienceMs) };
+}
+
+it('waits without the counters, and then runs a plan that was made after it started', async () => {
+  const { jobs, standby } = start(wellBehaved);
+  await standby.settled;
+  expect([jobs.running, await isFree('counters')]).toEqual([1, true]);
+  const batch = await standby.run([trialOf('_Z4late')]);
+  expect(batch).toMatchObject({ replayed: [{ status: 'ok' }], report: expect.stringContaining('_Z4late') });
+  expect(await standby.run([trialOf('_Z5again')])).toBeNull();
+  await standby.close();
+  expect(jobs.running).toBe(0);
+});
+
+it('measures beside a program, and frees the counters before its process ends', async () => {
+  const program = await acquire(card, { kind: 'shared', bytes: 0 });
+  const { jobs, standby } = start(`${wellBehaved}; ${pause(3)}`);
+  await standby.settled;
+  const batch = standby.run([trialOf('_Z4late')]);
+  await vi.waitFor(async () => expect(await readFile(join(jobs.plan, 'cue'), 'utf8')).toHaveLength(2), 120_000);
+  await withLease(card, { kind: 'counters' }, () => appendFile(join(jobs.plan, 'cue'), '.'));
+  expect(await batch).toMatchObject({ replayed: [{ status: 'ok' }] });
+  expect(program.wanted.aborted).toBe(false);
+  await program.release();
+});
+
+it('does not start while another stands by', async () => {
+  const first = start(wellBehaved);
+  await first.standby.settled;
+  const second = start(wellBehaved);
+  await second.standby.settled;
+  expect([first.jobs.running, second.jobs.plan]).toEqual([1, '']);
+  expect(await second.standby.run([trialOf('_Z4late')])).toBeNull();
+  await first.standby.close();
+});
+
+it('gives up its process for a job that must be alone', async () => {
+  const { jobs, standby } = start(wellBehaved);
+  await standby.settled;
+  expect(await withLease(card, { kind: 'alone' }, async () => jobs.running)).toBe(0);
+  expect(await standby.run([trialOf('_Z4late')])).toBeNull();
+});
+
+it('gives up its process when its examination is stopped, even while another profiler has the counters', async () => {
+  const { jobs, standby } = start(wellBehaved);
+  await standby.settled;
+  const stop = new AbortController();
+  const batch = await withLease(card, { kind: 'counters' }, () => {
+    const measuring = standby.run([trialOf('_Z4late')], stop.signal);
+    stop.abort();
+    return measuring;
+  });
+  expect([batch, jobs.running]).toEqual([null, 0]);
+});
+
+it.each([
+  ['at once', 'exit 1'],
+  ['in its warm-up', `${pause(1)}; exit 1`],
+  ['while it waits', `${pause(1)}; echo waiting >&2; exit 1`],
+])('answers null if the process ends %s', async (_, script) => {
+  const { jobs, standby } = start(script);
+  await standby.settled;
+  await vi.waitFor(() => expect(jobs.running).toBe(0), 120_000);
+  expect(await standby.run([trialOf('_Z4late')])).toBeNull();
+  await standby.close();
+});
+
+it('gives up its process when no plan comes', async () => {
+  const { jobs, standby } = start(wellBehaved, 1);
+  await standby.settled;
+  await vi.waitFor(() => expect(jobs.running).toBe(0), 120_000);
+  expect(await standby.run([trialOf('_Z4late')])).toBeNull();
+  await standby.close();
+});

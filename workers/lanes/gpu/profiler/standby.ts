@@ -1,0 +1,101 @@
+import { EventEmitter, once } from 'node:events';
+import { appendFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { MiB } from '../../../sandbox/job/limits.ts';
+import { bytesOfTrial, type Trial } from '../../lane.ts';
+import { type Batch, type Desk, type ReplayerRun, type ReplayerSetup, withDesk } from '../../replayer.ts';
+import { acquire, type Card, type Lease, withLease } from '../lease/lease.ts';
+
+/** A replayer under ncu that has been through its start-up, and waits with an idle context for its plan. */
+export interface Standby {
+  /** It is warm, or has failed. */
+  settled: Promise<unknown>;
+  /** Measures the trials. Null if they are too large for it, or if its process has failed, been used or been given up. */
+  run(trials: Trial[], signal?: AbortSignal): Promise<Batch | null>;
+  /** Resolves once nothing of it is left. */
+  close(): Promise<void>;
+}
+
+/** It takes a core and a context, which a slow examination should not tie up. */
+const defaultPatienceMs = 15_000;
+/** The largest trial that it keeps room for. ncu needs as much again for its copy. */
+const mostTrialBytes = 256 * MiB;
+
+const cue = ({ plan }: Desk): Promise<void> => appendFile(join(plan, 'cue'), '.');
+
+export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, patienceMs = defaultPatienceMs): Standby {
+  const events = new EventEmitter();
+  const closing = new AbortController();
+  const planned = once(events, 'planned') as Promise<[Trial[]]>;
+  let isFree = true;
+
+  /**
+   * The replayer's `standby` mode says `waiting` when it has a context, when it is warm and when it has finished with the
+   * GPU. It goes on each time that /plan/cue grows. Only those two steps need the counters.
+   */
+  async function serve(desk: Desk, signal: AbortSignal): Promise<Batch> {
+    // Both exist from the start, which is when the sandbox makes files readable to the job.
+    await Promise.all([desk.write([]), writeFile(join(desk.plan, 'cue'), '')]);
+    const hasContext = once(events, 'waiting');
+    const running = setup.sandbox.run({
+      ...desk.job,
+      limits: { ...desk.job.limits, timeMs: desk.job.limits.timeMs + patienceMs },
+      signal,
+      onStderr: (said) => said.includes('waiting') && events.emit('waiting'),
+    });
+    const unlessEnded = <T>(step: Promise<T>): Promise<T> =>
+      Promise.race([step, running.then(() => Promise.reject(new Error('The profiler ended early.')))]);
+    const nextStep = () => Promise.race([Promise.all([once(events, 'waiting'), cue(desk)]), running]);
+    let expiry: NodeJS.Timeout | undefined;
+    try {
+      await unlessEnded(hasContext);
+      await withLease(card, { kind: 'counters' }, nextStep, signal);
+      events.emit('warm');
+      expiry = setTimeout(() => closing.abort(), patienceMs);
+      const [trials] = await unlessEnded(planned);
+      clearTimeout(expiry);
+      await desk.write(trials);
+      await withLease(card, { kind: 'counters' }, nextStep, signal);
+      return await desk.read(trials, await running);
+    } finally {
+      clearTimeout(expiry);
+      closing.abort();
+      await Promise.allSettled([running]);
+    }
+  }
+
+  async function start(): Promise<Batch> {
+    const leases: Lease[] = [];
+    try {
+      leases.push(await acquire(card, { kind: 'standby' }, closing.signal));
+      const memory = await acquire(
+        card,
+        { kind: 'shared', bytes: 2 * mostTrialBytes, graceSeconds: 0 },
+        closing.signal,
+      );
+      leases.push(memory);
+      return await withDesk(setup, run, (desk) => serve(desk, AbortSignal.any([closing.signal, memory.wanted])));
+    } finally {
+      for (const lease of leases) await lease.release();
+    }
+  }
+  // A profiler started afresh meets the same fault, if it lasts, and reports it.
+  const ended = start().catch(() => null);
+
+  async function close(): Promise<void> {
+    closing.abort();
+    await ended;
+  }
+  return {
+    settled: Promise.race([once(events, 'warm'), ended]),
+    close,
+    async run(trials, signal) {
+      if (!isFree) return null;
+      isFree = false;
+      if (signal?.aborted || trials.some((trial) => bytesOfTrial(trial) > mostTrialBytes)) await close();
+      signal?.addEventListener('abort', close, { once: true, signal: closing.signal });
+      events.emit('planned', trials);
+      return ended;
+    },
+  };
+}

@@ -1,0 +1,90 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { volume } from '../../../core/evidence/launches.ts';
+import { decoders, isFloat } from '../../../core/tasks/reference/element.ts';
+import type { Built, Program } from '../../programs/built.ts';
+import type { RunCommand } from '../../source/commands/run-commands.ts';
+import { build } from '../../stages/build/build.ts';
+import { stageTree } from '../../stages/build/stage-tree.ts';
+import type { Host } from '../../stages/observe/program-job.ts';
+import type { Observed } from '../../stages/observe/runs.ts';
+import { withScratch } from '../../system/scratch.ts';
+import { type LaunchNumbers, type Replacements, withSmallerArguments, withSmallerSizes } from './smaller-sizes.ts';
+
+/** A program with smaller sizes in its source or its arguments. Every line keeps its number. */
+export interface SmallerCopy {
+  built: Built;
+  folder: string;
+  program: Program;
+  commands: RunCommand[];
+  replaced: Replacements;
+}
+
+export interface Original {
+  built: Built;
+  program: Program;
+  commands: RunCommand[];
+  runs: Observed[];
+}
+
+const buildSeconds = 30;
+
+function numbersOf(runs: Observed[]): LaunchNumbers {
+  const seen: LaunchNumbers = { arguments: new Set(), blockSizes: new Set() };
+  for (const { call, kernel } of runs.flatMap(({ launches }) => launches)) {
+    seen.blockSizes.add(volume(call.block));
+    // Room to spare, since the offsets come from the device code and the bytes from the trace.
+    const parameters = new DataView(Uint8Array.from(Buffer.from(call.parameters.padEnd(8192, '0'), 'hex')).buffer);
+    for (const [at, type] of kernel.numbers) {
+      if (!isFloat(type) && at >= 0 && at + 8 <= parameters.byteLength)
+        seen.arguments.add(decoders[type](parameters, at));
+    }
+  }
+  return seen;
+}
+
+/**
+ * How a program checks results and errors, and what it frees, does not depend on its size. So one that is too slow to
+ * watch to its end is watched small. Null if it has no size that we can find, or if the copy does not build.
+ */
+export async function withSmallerCopy<T>(
+  original: Original,
+  host: Host,
+  work: (copy: SmallerCopy) => Promise<T>,
+): Promise<T | null> {
+  const { built, program } = original;
+  const seen = numbersOf(original.runs);
+  const replaced: Replacements = new Map();
+  const tree = join(host.folder, 'tree');
+
+  const rewritten = new Map<string, string>();
+  for (const file of program.sources) {
+    // Latin-1 keeps every byte, whatever the file's encoding is.
+    const source = await readFile(join(tree, file), 'latin1');
+    const smaller = withSmallerSizes(source, seen, replaced);
+    if (smaller !== source) rewritten.set(file, smaller);
+  }
+  const commands = original.commands.map((command) => ({
+    ...command,
+    args: withSmallerArguments(command.args, seen, replaced),
+  }));
+  if (replaced.size === 0) return null;
+  if (rewritten.size === 0) return work({ built, folder: host.folder, program, commands, replaced });
+
+  return withScratch(async (scratch) => {
+    const source = join(scratch, 'source');
+    const folder = join(scratch, 'built');
+    await stageTree(tree, source);
+    for (const [file, text] of rewritten) await writeFile(join(source, file), text, 'latin1');
+    const smaller = await build({
+      source,
+      into: folder,
+      sandbox: host.sandbox,
+      architecture: built.architecture,
+      budgetSeconds: buildSeconds,
+      onlySources: program.sources,
+    });
+    const copy = smaller.programs.find(({ sources }) => sources[0] === program.sources[0]);
+    return copy ? work({ built: smaller, folder, program: copy, commands, replaced }) : null;
+  });
+}

@@ -1,0 +1,51 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { setPriority } from 'node:os';
+import { lowNiceness } from '../job/limits.ts';
+
+/** A job's processes come and go while they are being looked at, and one that has gone needs nothing done. */
+function unlessGone(act: () => void): void {
+  try {
+    act();
+  } catch {}
+}
+
+/** The children of every process on the host. No disk is behind these reads, so they need not be asynchronous. */
+function childrenByParent(): Map<number, number[]> {
+  const children = new Map<number, number[]>();
+  for (const name of readdirSync('/proc').filter((entry) => /^\d+$/.test(entry))) {
+    unlessGone(() => {
+      const parent = Number(/^PPid:\s+(\d+)$/m.exec(readFileSync(`/proc/${name}/status`, 'latin1'))?.[1]);
+      const siblings = children.get(parent) ?? [];
+      siblings.push(Number(name));
+      children.set(parent, siblings);
+    });
+  }
+  return children;
+}
+
+export const signalIfRunning = (pid: number, signal: NodeJS.Signals): void =>
+  unlessGone(() => process.kill(pid, signal));
+
+/** Inside a sandbox, process 1 starts the command first. Its other children are orphans that it has adopted. */
+export function interruptCommand(init: number): void {
+  const idInside = (pid: number): number =>
+    Number(/^NSpid:.*\s(\d+)$/m.exec(readFileSync(`/proc/${pid}/status`, 'latin1'))?.[1]);
+  const children: { pid: number; inside: number }[] = [];
+  for (const pid of childrenByParent().get(init) ?? []) unlessGone(() => children.push({ pid, inside: idInside(pid) }));
+  const [command] = children.sort((a, b) => a.inside - b.inside);
+  if (command) signalIfRunning(command.pid, 'SIGTERM');
+}
+
+/** Lowers every thread under a sandbox's process 1. Without privileges they cannot raise it, and new ones inherit it. */
+export function lowerPriority(init: number): void {
+  const children = childrenByParent();
+  const processes = new Set([init]);
+  for (const pid of processes) {
+    for (const child of children.get(pid) ?? []) processes.add(child);
+    unlessGone(() => {
+      for (const thread of readdirSync(`/proc/${pid}/task`)) unlessGone(() => setPriority(Number(thread), lowNiceness));
+      // Many kernels first share the cores between sessions, and then a thread's own niceness counts only within one.
+      writeFileSync(`/proc/${pid}/autogroup`, String(lowNiceness));
+    });
+  }
+}

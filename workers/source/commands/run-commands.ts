@@ -1,0 +1,136 @@
+import { join, posix } from 'node:path';
+import { nowhere, type Place } from '../../../core/evidence/evidence.ts';
+import type { Program } from '../../programs/built.ts';
+import { isMakefile, isReadme, listFiles, outermostFirst } from '../../system/list-files.ts';
+import { readText } from '../../system/read-text.ts';
+import { guessFromSource, guessFromUsage } from './guess-arguments.ts';
+import { type Hints, readHints } from './hints.ts';
+import { type Invocation, invocationsIn } from './invocations.ts';
+import { recipeLines } from './make-recipes.ts';
+import { guessInputs } from './prompts.ts';
+import { readmeLines } from './readme-commands.ts';
+import { linesOf, type ScriptLine, shellCommands } from './shell-commands.ts';
+
+export interface RunCommand {
+  /** Without the program's name. They are the student's text: pass them as arguments, never through a shell. */
+  args: string[];
+  /** `source` and `usage` are our guesses, so a failure under them is not the student's. `none` is no arguments. */
+  origin: 'hints' | 'makefile' | 'readme' | 'script' | 'source' | 'usage' | 'none';
+  at: Place;
+  /** It may launch other kernels than the commands before it. */
+  isMode?: boolean;
+  /** What to type at its prompts. */
+  input?: string | undefined;
+  /** The source seems to need arguments that this command lacks, so a failure under it means nothing. */
+  mayLackArguments?: boolean;
+  /** Files of our making are opened in place of those that the repository lacks. */
+  hasStandIns?: boolean;
+}
+
+type Runnable = Pick<Program, 'path' | 'sources'>;
+
+const maxFileBytes = 256 * 1024;
+const maxFilesOfOneKind = 100;
+const maxPerOrigin = 3;
+
+/** Each line of make has a shell of its own, so a `cd` reaches no further. */
+const lineByLine = (lines: ScriptLine[], folder: string) => lines.flatMap((line) => shellCommands([line], folder));
+
+const readers = [
+  {
+    origin: 'makefile',
+    reads: isMakefile,
+    commands: (text: string, folder: string) => lineByLine(recipeLines(text), folder),
+  },
+  {
+    origin: 'readme',
+    reads: isReadme,
+    commands: (text: string, folder: string) => shellCommands(readmeLines(text), folder),
+  },
+  {
+    origin: 'script',
+    reads: (file: string) => /\.(sh|bash|slurm|sbatch|pbs|job)$/i.test(file),
+    commands: (text: string, folder: string) => shellCommands(linesOf(text), folder),
+  },
+] as const;
+
+/** The programs that the `run` lines of `warpgrade.yml` start. */
+export function hintedInvocations({ file, run }: Hints, programs: Runnable[]): Invocation[] {
+  if (file === null) return [];
+  const lines = run.map(({ command, line }) => ({ text: command.replace(/\\(?=[\w.])/g, '/'), line }));
+  return invocationsIn(lineByLine(lines, posix.dirname(file)), file, programs);
+}
+
+async function sourceOf(tree: string, { sources }: Runnable): Promise<string> {
+  const texts: string[] = [];
+  for (const file of sources.slice(0, maxFilesOfOneKind)) texts.push(await readText(join(tree, file), maxFileBytes));
+  return texts.join('\n');
+}
+
+function distinct(commands: RunCommand[]): RunCommand[] {
+  const keys = commands.map(({ args, input }) => JSON.stringify([args, input]));
+  return commands.filter((_, i) => keys.indexOf(keys[i] ?? '') === i);
+}
+
+/** Gives our answers to the commands that have no input of their own. The first is run once for each choice of a menu. */
+function answered(commands: RunCommand[], inputs: string[]): RunCommand[] {
+  if (inputs.length === 0) return commands;
+  const first = commands.find(({ input, mayLackArguments }) => input === undefined && !mayLackArguments);
+  return commands.flatMap((command): RunCommand[] => {
+    if (command.input !== undefined) return [command];
+    const own = command === first ? inputs : inputs.slice(0, 1);
+    const isMode = command.isMode === true || own.length > 1;
+    return own.map((input) => ({ ...command, origin: 'source', input, isMode }));
+  });
+}
+
+/**
+ * For each program's path, the argument lists to try, the likeliest first: what its author wrote down, then no
+ * arguments and our guesses. Every list has an entry with no arguments. `tree` is the build's `tree/` folder.
+ */
+export async function runCommands(tree: string, programs: Runnable[]): Promise<Map<string, RunCommand[]>> {
+  const files = await listFiles(tree);
+  const hinted = hintedInvocations((await readHints(tree, files)).hints, programs);
+  const written: [RunCommand['origin'], Invocation[]][] = [['hints', hinted]];
+  for (const { origin, reads, commands } of readers) {
+    const found: Invocation[] = [];
+    for (const file of outermostFirst(files.filter(reads)).slice(0, maxFilesOfOneKind)) {
+      const text = await readText(join(tree, file), maxFileBytes);
+      found.push(...invocationsIn(commands(text, posix.dirname(file)), file, programs));
+    }
+    written.push([origin, found]);
+  }
+
+  const byProgram = new Map<string, RunCommand[]>();
+  for (const program of programs) {
+    const source = await sourceOf(tree, program);
+    const { lists, areNeeded, modes } = await guessFromSource(source);
+    const stated: RunCommand[] = [];
+    for (const [origin, found] of written) {
+      const own: RunCommand[] = [];
+      for (const { args, at, input, inputFile } of found.filter(({ path }) => path === program.path).slice(0, 100)) {
+        const fromFile =
+          inputFile && files.includes(inputFile) && (await readText(join(tree, inputFile), maxFileBytes));
+        own.push({ args, origin, at, input: fromFile || input });
+      }
+      // A template's bare `run` target often outlives the program's need for arguments.
+      const useful = own.filter(({ args }) => args.length > 0 || !areNeeded);
+      stated.push(...(origin === 'hints' ? own : distinct(useful).slice(0, maxPerOrigin)));
+    }
+    const at = { file: program.sources[0] ?? null, line: null };
+    const guessed = lists.map((args): RunCommand => ({ args, origin: 'source', at }));
+    const bare: RunCommand = { args: [], origin: 'none', at: nowhere, mayLackArguments: areNeeded };
+    const others = modes.map((args): RunCommand => ({ args, origin: 'source', at, isMode: true }));
+    const unstated = areNeeded
+      ? [bare, ...guessed.slice(0, 1), ...others, ...guessed.slice(1)]
+      : [bare, ...others, ...guessed];
+    byProgram.set(program.path, distinct(answered(distinct([...stated, ...unstated]), await guessInputs(source))));
+  }
+  return byProgram;
+}
+
+/** More to try for a program that answered with a usage message; empty if `output` holds none. */
+export async function usageCommands(tree: string, program: Runnable, output: string): Promise<RunCommand[]> {
+  const lists = await guessFromUsage(output, await sourceOf(tree, program));
+  return distinct(lists.map((args) => ({ args, origin: 'usage', at: nowhere })));
+}

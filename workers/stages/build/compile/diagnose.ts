@@ -1,0 +1,87 @@
+import type { BuildFailure } from '../../../programs/built.ts';
+import { type CompilerCall, inRepository, withAncestors } from './compiler-call.ts';
+
+interface Diagnostic {
+  path: string | null;
+  line: number | null;
+  message: string;
+  /** Its index among the log's lines. */
+  at: number;
+}
+
+const maxLineLength = 1000;
+const maxMessageLength = 300;
+
+const placed = [
+  /^(?<path>.+?)\((?<line>\d{1,9})\): (?:catastrophic )?error(?: #[\w-]+)?: (?<message>.+)/,
+  /^(?<path>.+?):(?<line>\d{1,9}):(?:\d+:)? (?:fatal )?error: (?<message>.+)/,
+  /^(?:\S*ld: )?(?<path>.+?):(?<line>\d{1,9}):(?:\(\S+\):)? (?<message>(?:undefined reference|multiple definition) .+)/,
+];
+const unplaced =
+  /(?<message>(?:undefined reference to|multiple definition of|cannot find -l).+)|(?:fatal|error)\s*: (?<rest>.+)/i;
+
+/** Headers of libraries that a course machine may well have, however they are quoted. */
+const libraryHeader =
+  /^(helper_\w+|cutil\w*|cu(blas|dnn|fft|rand|sparse|solver|tlass)\w*|npp\w*|nvToolsExt|mpi|opencv2?|GL|gtest|thrust|cub)\b/;
+
+/** CUDA 12 removed texture and surface references, and waiting for a child kernel, and nothing can stand in for them. */
+const removedFeature =
+  /^(texture|surface) is not a template|cuda(Bind|Unbind)Texture|"cudaDeviceSynchronize"\) from a __/;
+
+const missingLibrary = /^cannot find -l|^Could not open input file '.*\.(a|so|lib)'/;
+
+function firstError(lines: string[]): Diagnostic {
+  for (const [at, text] of lines.entries()) {
+    const found = placed.map((pattern) => pattern.exec(text)?.groups).find(Boolean);
+    if (found) return { path: found.path ?? null, line: Number(found.line), message: found.message ?? text, at };
+    const bare = /warning|^\s/.test(text) ? undefined : unplaced.exec(text)?.groups;
+    if (bare) return { path: null, line: null, message: bare.message ?? bare.rest ?? text, at };
+  }
+  return { path: null, line: null, message: lines.findLast((text) => text.trim() !== '') ?? 'nvcc: error', at: 0 };
+}
+
+function lacksDependency({ message, at }: Diagnostic, lines: string[]): boolean {
+  if (missingLibrary.test(message) || removedFeature.test(message)) return true;
+  const header = /^(.+): No such file or directory$/.exec(message)?.[1];
+  // A quoted header that is no known library's is a file that the student did not commit.
+  return (
+    header !== undefined &&
+    (libraryHeader.test(header.replace(/^(\.\.\/)+.*\//, '')) || /include\s*</.test(lines[at + 1] ?? ''))
+  );
+}
+
+/** The first error of a failed call, at a place in the repository. Null if the call was given none of its files. */
+export function diagnose(call: CompilerCall, calls: CompilerCall[], files: Set<string>): BuildFailure | null {
+  const known = (path: string | null | undefined) => {
+    const file = path ? inRepository(path, call.cwd) : null;
+    return file !== null && files.has(file) ? [file] : [];
+  };
+  const given = withAncestors(call, calls).flatMap(({ inputs }) => inputs.flatMap(known));
+  if (given.length === 0) return null;
+
+  const lines = call.log.split('\n').map((text) => text.slice(0, maxLineLength));
+  const error = firstError(lines);
+  const includers = lines.slice(0, error.at).flatMap((text) => {
+    const [, path, line] = /^(?:In file included|\s+) from (.+?):(\d{1,9})[:,]/.exec(text) ?? [];
+    return known(path).map((file) => ({ file, line: Number(line) }));
+  });
+  const [file] = known(error.path);
+  const place = file ? { file, line: error.line } : (includers[0] ?? { file: given[0] ?? null, line: null });
+  return {
+    ...place,
+    sources: [...new Set([...given, ...includers.map((includer) => includer.file), ...known(error.path)])],
+    message: error.message
+      .replace(/\p{Cc}/gu, ' ')
+      .trim()
+      .slice(0, maxMessageLength),
+    missingDependency: lacksDependency(error, lines),
+  };
+}
+
+/** A link that fails only because one of its objects did not compile has nothing to add. */
+export function failuresOf(calls: CompilerCall[], files: Set<string>): BuildFailure[] {
+  const causes = calls.filter(
+    (call) => call.failed && !withAncestors(call, calls).some((other) => other !== call && other.failed),
+  );
+  return causes.flatMap((call) => diagnose(call, calls, files) ?? []);
+}

@@ -1,0 +1,90 @@
+import { mkdtemp } from 'node:fs/promises';
+import { allFinished } from '../../system/all-finished.ts';
+import { killedStatus, type Observation, type Run, readRun, readTrace, timedOutStatus } from '../observe/observe.ts';
+import { type Host, locateFrames, programJob } from '../observe/program-job.ts';
+import type { HostUse } from '../observe/trace.ts';
+import { lowerPriorityInTime } from '../observe/watch.ts';
+import { reacts } from './wording.ts';
+
+/** A setting of the recorder's, such as `WARPGRADE_FAIL=123`. Made of numbers and type names only. */
+export type Disturbance = string;
+
+/** Runs one program again, disturbed in one way at a time. */
+export interface Laboratory {
+  /** Whether the program reacted to each; null where the run could not be completed. */
+  tryEach(disturbances: Disturbance[]): Promise<(boolean | null)[]>;
+  /** When host code uses managed and pinned memory. Empty for a run that cannot be played back. */
+  hostUses(): Promise<HostUse[]>;
+}
+
+/** For all the runs of one call to `tryEach`. */
+const mostSeconds = 150;
+/** The recorder stops at about this many, so only a forged trace has more. */
+const mostHostUses = 2000;
+const undisturbed = 'WARPGRADE_FAIL=0';
+
+function concurrencyFor({ trace }: Observation, { allowance }: Host, cores: number): number {
+  // A program holds about twice on the host what it allocates on the device: its inputs, and a reference result.
+  const footprint = [...trace.allocations.values()].reduce((total, { bytes }) => total + 2 * bytes, 256 * 2 ** 20);
+  return Math.max(1, Math.min(cores, Math.floor(allowance.hostBytes / footprint)));
+}
+
+/**
+ * Runs are played back from the tape, with no GPU, when an undisturbed playback behaves as the real run did.
+ * Otherwise they run for real. Each job of runs uses at most `cores` cores.
+ */
+export function openLaboratory(observation: Observation, host: Host, cores: number): Laboratory {
+  const { program, notes, trace, seconds } = observation;
+  const eachSeconds = Math.ceil(15 + 4 * seconds);
+
+  const runAll = async (disturbances: Disturbance[], live: boolean): Promise<(Run | null)[]> => {
+    const tape = live ? '' : 'WARPGRADE_PLAY=/notes/observed';
+    const atOnce = concurrencyFor(observation, host, cores);
+    const lines = disturbances.map(
+      (setting, i) =>
+        `((${i} < ${atOnce})) || wait -n; ((SECONDS > ${mostSeconds})) || run ${i} ${eachSeconds} ${tape} '${setting}' &`,
+    );
+    const out = await mkdtemp(`${notes}-runs-`);
+    const script = `${lines.join('\n')}\nwait`;
+    const job = {
+      ...programJob(host, program, script, notes, out, mostSeconds + eachSeconds),
+      onStart: lowerPriorityInTime,
+    };
+    await (live ? host.executor.runProgram(program, job) : host.sandbox.run(job));
+    const runs = await Promise.all(disturbances.map((_, i) => readRun(out, String(i))));
+    // Running out of time or memory under our load is not a reaction.
+    return runs.map((run) => (run && [timedOutStatus, killedStatus].includes(run.status) ? null : run));
+  };
+
+  const hasTape = !trace.calls.some(({ offTape }) => offTape) && !trace.opaque;
+  let controls: Promise<{ runs: Run[]; live: boolean }> | undefined;
+  const calibrate = async (): Promise<{ runs: Run[]; live: boolean }> => {
+    if (hasTape) {
+      const played = (await runAll([undisturbed, undisturbed], false)).filter((run) => run !== null);
+      if (played.length === 2 && !reacts(observation.run, played)) return { runs: played, live: false };
+    }
+    const again = (await runAll([undisturbed], true)).filter((run) => run !== null);
+    return { runs: [observation.run, ...again], live: true };
+  };
+
+  return {
+    async hostUses() {
+      if (!hasTape) return [];
+      const out = await mkdtemp(`${notes}-reads-`);
+      const script = `run reads ${eachSeconds} WARPGRADE_PLAY=/notes/observed WARPGRADE_USES=/out\n${locateFrames}`;
+      await host.sandbox.run({
+        ...programJob(host, program, script, notes, out, eachSeconds),
+        onStart: lowerPriorityInTime,
+      });
+      return (await readTrace(out)).hostUses.slice(0, mostHostUses);
+    },
+    async tryEach(disturbances) {
+      if (disturbances.length === 0) return [];
+      controls ??= calibrate();
+      // A slow program should not wait for its controls, which nearly always come out as expected.
+      const [{ runs, live }, expected] = await allFinished([controls, runAll(disturbances, !hasTape)]);
+      const results = live && hasTape ? await runAll(disturbances, true) : expected;
+      return results.map((run) => run && reacts(run, runs));
+    },
+  };
+}

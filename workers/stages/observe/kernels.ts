@@ -1,0 +1,171 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { nowhere, type Place } from '../../../core/evidence/evidence.ts';
+import type { ElementType } from '../../../core/tasks/reference/element.ts';
+import type { Built, CompiledKernel, DeviceModule, Program, SourceKernel } from '../../programs/built.ts';
+import { placeOf } from '../../programs/places.ts';
+import { parseSignature } from '../../programs/signature.ts';
+import { type DataUse, dataUseOf } from '../../ptx/data-use.ts';
+import { type Access, memoryUseOf, namesIn, reachableInstructions } from '../../ptx/memory-use.ts';
+import { parsePtx } from '../../ptx/parse.ts';
+import { placeOfInstruction } from '../../ptx/place.ts';
+import {
+  bytesOfType,
+  type Instruction,
+  instructionsOf,
+  isType,
+  layOut,
+  type PtxFunction,
+  type PtxModule,
+} from '../../ptx/syntax.ts';
+
+export interface BufferUse {
+  read: boolean;
+  written: boolean;
+  /** It is written by a plain store, and not only by atomics. */
+  isStored?: boolean | undefined;
+  type: ElementType;
+  readAt?: Place | null | undefined;
+  /** The code could not be followed, so this is only the most that the kernel may do. */
+  isAssumed?: boolean;
+  /** It is a variable whose declaration gives it no value. */
+  startsAsZero?: boolean;
+}
+
+/** What can be told about a compiled kernel without running it. */
+export interface Kernel extends CompiledKernel, DataUse {
+  name: string;
+  module: DeviceModule;
+  place: Place;
+  source: SourceKernel | null;
+  /** Its code is the toolkit's, as with Thrust and CUB, and not the student's. */
+  fromLibrary: boolean;
+  parameters: { offset: number; bytes: number; isPointer: boolean }[];
+  /** Parameters and struct fields that may be numbers, by byte offset. */
+  numbers: Map<number, ElementType>;
+  /** By a pointer's byte offset, or a variable's name. A pointer that is never followed is absent. */
+  buffers: Map<number | string, BufferUse>;
+  uses: Record<
+    'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf' | 'textures',
+    boolean
+  >;
+  /** The width of its stores to shared memory, which may not be that of its input. */
+  sharedElementBytes: number | null;
+  lines: { globalLoad: Place; sharedStore: Place };
+  /** Whether any of its code, or of the functions that it calls, comes from that line. */
+  hasCodeAt(place: Place): boolean;
+}
+
+const ptxTypes: Record<string, ElementType> = { f16: 'f16', f32: 'f32', f64: 'f64', s8: 'i8', u8: 'u8', b8: 'u8' };
+
+/** PTX has no signed loads to speak of, and newer compilers load floats as plain bits. */
+function elementTypeOf(ptxType: string | null, floats: Set<string>): ElementType {
+  const bits = /16|64/.exec(ptxType ?? '')?.[0] ?? '32';
+  const float = ptxType?.startsWith('u') || ptxType?.startsWith('s') ? false : floats.has(`f${bits}`);
+  return ptxTypes[ptxType ?? ''] ?? (`${float ? 'f' : 'i'}${bits}` as ElementType);
+}
+
+function describe(
+  compiled: CompiledKernel,
+  module: DeviceModule,
+  ptx: PtxModule,
+  entry: PtxFunction,
+  built: Built,
+): Kernel {
+  const { name, parameters: declared } = parseSignature(compiled.signature);
+  const instructions = reachableInstructions(ptx, entry);
+  const matching = (opcodes: RegExp, modifier: RegExp): Instruction[] =>
+    instructions.filter(({ opcode, modifiers }) => opcodes.test(opcode) && modifier.test(modifiers.join('.')));
+  const has = (opcodes: RegExp, modifier = /(?:)/): boolean => matching(opcodes, modifier).length > 0;
+  const floats = new Set(matching(/^(add|mul|fma)$/, /f\d/).flatMap(({ modifiers }) => modifiers));
+  const use = memoryUseOf(ptx, entry);
+  const layout = layOut(entry.parameters).map((slot, i) => ({ ...slot, declared: declared[i] }));
+
+  const numbers = new Map([...use.fields].map(([offset, type]) => [offset, elementTypeOf(type, new Set())]));
+  const buffers = new Map<number | string, BufferUse>();
+  const usage = ({ read, written, isStored, type, firstRead }: Access): BufferUse => ({
+    read,
+    written,
+    isStored,
+    type: elementTypeOf(type, floats),
+    readAt: firstRead && placeOfInstruction(ptx, firstRead),
+  });
+  for (const [origin, access] of use.accesses) {
+    const startsAsZero = ptx.variables.some((variable) => variable.name === origin && variable.initial.length === 0);
+    buffers.set(origin, { ...usage(access), startsAsZero });
+  }
+  for (const { offset, variable, declared: parameter } of layout) {
+    if (parameter?.isPointer) {
+      const most = usage({ read: true, written: !parameter.isConst, type: null });
+      const assumed = use.untracked ? { ...most, isAssumed: true } : null;
+      const found = buffers.get(offset) ?? assumed;
+      if (found) buffers.set(offset, { ...found, type: parameter.type ?? found.type });
+      numbers.delete(offset);
+    } else if (!variable.isArray) numbers.set(offset, parameter?.type ?? elementTypeOf(variable.type, new Set()));
+  }
+
+  const outermost = instructionsOf(entry).map((instruction) => ({
+    ...instruction,
+    lines: instruction.lines.slice(-1),
+  }));
+  const first = outermost.map((instruction) => placeOfInstruction(ptx, instruction)).find(Boolean) ?? null;
+  const namesakes = built.kernels.filter((kernel) => kernel.name === name && kernel.file === first?.file);
+  const source = namesakes.find(({ endLine }) => endLine >= (first?.line ?? 0)) ?? namesakes.at(-1) ?? null;
+  const place = source ? { file: source.file, line: source.line } : (first ?? nowhere);
+  const lineOf = (instruction: Instruction | undefined): Place =>
+    (instruction && placeOfInstruction(ptx, instruction)) ?? place;
+  const sharedStores = matching(/^st$/, /shared/);
+  // The first store to shared memory fills it; the tree is in those on later lines.
+  const treeStore = sharedStores.find((store) => lineOf(store).line !== lineOf(sharedStores[0]).line);
+  const storedType = sharedStores.at(-1)?.modifiers.findLast(isType);
+
+  return {
+    ...compiled,
+    name,
+    module,
+    place,
+    source,
+    fromLibrary: first === null && outermost.some(({ lines }) => lines.length > 0),
+    parameters: layout.map(({ offset, variable, declared: parameter }) => ({
+      offset,
+      bytes: variable.bytes,
+      isPointer: parameter?.isPointer ?? false,
+    })),
+    numbers,
+    buffers,
+    ...dataUseOf(instructions),
+    uses: {
+      shared:
+        has(/^(atom|red|cvta)$/, /shared/) || (has(/^(st|cp)$/, /shared/) && has(/^(ld|ldmatrix|wmma)$/, /shared/)),
+      shuffles: has(/^(shfl|redux)$/),
+      sharedAtomics: has(/^(atom|red)$/, /shared/),
+      volatileShared: has(/^ld$/, /volatile/),
+      textures: has(/^(tex|tld4|suld|sust|sured)$/),
+      lowPrecision: has(/./, /f16|tf32/),
+      printf: matching(/^call$/, /(?:)/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),
+    },
+    sharedElementBytes: storedType ? bytesOfType(storedType) : null,
+    lines: {
+      globalLoad: lineOf(matching(/^ld$/, /global/)[0]),
+      sharedStore: lineOf(treeStore ?? sharedStores[0]),
+    },
+    hasCodeAt: ({ file, line }) =>
+      instructions.some(({ lines }) =>
+        lines.some((from) => from.line === line && placeOf(ptx.files.get(from.file), line)?.file === file),
+      ),
+  };
+}
+
+/** A program's kernels by symbol. */
+export async function kernelsOf(program: Program, built: Built, folder: string): Promise<Map<string, Kernel>> {
+  const kernels = new Map<string, Kernel>();
+  for (const module of program.modules) {
+    const ptx = parsePtx(await readFile(join(folder, module.ptx), 'utf8'));
+    for (const compiled of module.kernels) {
+      const entry = ptx.functions.get(compiled.symbol);
+      if (entry?.body && !kernels.has(compiled.symbol))
+        kernels.set(compiled.symbol, describe(compiled, module, ptx, entry, built));
+    }
+  }
+  return kernels;
+}

@@ -1,0 +1,211 @@
+import { mkdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { constants } from 'node:os';
+import { join } from 'node:path';
+import { type Fact, isOutOfBudget, nowhere } from '../../../core/evidence/evidence.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
+import { mostSlowdown } from '../../budget/clock.ts';
+import type { Built, Program } from '../../programs/built.ts';
+import type { RunCommand } from '../../source/commands/run-commands.ts';
+import { readIfThere } from '../../system/scratch.ts';
+import { awaitedKernels } from './awaited-kernels.ts';
+import { type Kernel, kernelsOf } from './kernels.ts';
+import { type Host, locateFrames, programJob } from './program-job.ts';
+import { writeStandIns } from './stand-ins.ts';
+import { foundDeviceFull, lackedDeviceMemory, parseTrace, type Trace, traceLimits } from './trace.ts';
+import { type Watching, watchProgram } from './watch.ts';
+
+/** How a run of a program looked from outside. */
+export interface Run {
+  /** As a shell reports it. */
+  status: number;
+  output: string;
+}
+
+export type Ending =
+  | { kind: 'exited' }
+  | { kind: 'crashed'; signal: string }
+  /** `waiting` is a CUDA call that did not return. `time` is the program's limit, and `budget` was our own choice. */
+  | { kind: 'stopped'; by: 'waiting' | 'time' | 'memory' | 'budget' };
+
+export interface Observation {
+  program: Program;
+  command: RunCommand;
+  /** Kernels that are graded from another run of this program. */
+  gradedElsewhere: string[];
+  kernels: Map<string, Kernel>;
+  /** Those of them that it may launch. */
+  awaited: Kernel[];
+  trace: Trace;
+  run: Run;
+  ending: Ending;
+  /** On the clock of budgets. */
+  seconds: number;
+  /** What its own code took of a core, which leaves out waits for the GPU's driver. */
+  userSeconds: number;
+  /** It is linked to ask for the time between two events, whether or not this run did. */
+  mayTime: boolean;
+  /** What we could not give it: time, device memory, or a real GPU's results. What it did then is no fault of its own. */
+  shortfall: Fact | null;
+  /** Holds the kernel table, the arguments and the tape, for experiments. */
+  notes: string;
+}
+
+export const timedOutStatus = 124;
+export const killedStatus = 137;
+
+function endingOf({ status, output }: Run): Ending {
+  const signal = Object.entries(constants.signals).find(([, number]) => number === status - 128)?.[0] ?? '';
+  if (status === timedOutStatus || signal === 'SIGKILL') return { kind: 'stopped', by: 'time' };
+  if (signal === 'SIGALRM') return { kind: 'stopped', by: 'waiting' };
+  // An assertion is the program's way to report a failure, and no accident.
+  if (signal === 'SIGABRT' && /Assertion `.*' failed/.test(output)) return { kind: 'exited' };
+  return /^SIG(SEGV|BUS|FPE|ILL|ABRT)$/.test(signal) ? { kind: 'crashed', signal } : { kind: 'exited' };
+}
+
+export async function readRun(folder: string, name: string): Promise<Run | null> {
+  const status = Number.parseInt((await readIfThere(folder, `${name}.status`))?.toString() ?? '', 10);
+  return Number.isNaN(status) ? null : { status, output: (await readIfThere(folder, `${name}.txt`))?.toString() ?? '' };
+}
+
+async function textIn(folder: string, name: string): Promise<string> {
+  return (await readIfThere(folder, name))?.toString('utf8', 0, traceLimits.bytes) ?? '';
+}
+
+export async function readTrace(folder: string): Promise<Trace> {
+  return parseTrace(await textIn(folder, 'trace.jsonl'), await textIn(folder, 'places.txt'));
+}
+
+/** The second line of the shell's `times` is for its children, and starts with their user time. */
+function userSecondsOf(times: string): number | null {
+  const [, minutes, seconds] = /\n(\d{1,6})m(\d{1,2}\.\d+)s/.exec(times) ?? [];
+  return seconds ? 60 * Number(minutes) + Number(seconds) : null;
+}
+
+/** From the first line of what native/runtime/lane-notes.h writes. */
+function shortfallOf(notes: string, { path: program }: Program): Fact | null {
+  const [, kind, what = ''] = /^(over-budget|unsupported) \S+ ?(.{0,200})/.exec(notes) ?? [];
+  if (!kind) return null;
+  return fact(kind === 'over-budget' ? 'not-measured/over-budget' : 'not-measured/unsupported', nowhere, {
+    program,
+    what,
+  });
+}
+
+/** We made up its input, or it lacked a file that its author has. A failure may then be our doing. */
+export const ranOnGuesses = ({ command, trace }: Observation): boolean =>
+  command.origin === 'source' || command.origin === 'usage' || trace.missesFile;
+
+/** The bytes that the recorder kept of a run's transfers. */
+export async function keptDataOf({ notes }: Observation): Promise<Buffer> {
+  return (await readIfThere(join(notes, 'observed'), 'data.bin')) ?? Buffer.alloc(0);
+}
+
+export const reportsFailure = ({ run, shortfall }: Pick<Observation, 'run' | 'shortfall'>): boolean =>
+  run.status !== 0 && !shortfall;
+
+export const outOfBudget = ({ path }: Pick<Program, 'path'>): Fact =>
+  fact('not-measured/out-of-budget', nowhere, { program: path });
+
+/** We stopped it, or the cpu lane gave up on its kernels. */
+export const lackedTime = ({ shortfall }: Pick<Observation, 'shortfall'>): boolean =>
+  isOutOfBudget(shortfall) || shortfall?.variant === 'over-budget';
+
+/**
+ * The trace is copied to standard error for the worker to follow. On SIGTERM the program is killed, and what it printed
+ * gets a second to arrive, since a child that has left its group can keep the pipe open.
+ */
+const script = (seconds: number): string => `
+touch /out/frames.txt /out/trace.jsonl
+tail -n +1 -s 0.05 -f /out/trace.jsonl >&2 &
+trap : TERM
+{ run observed ${seconds} WARPGRADE_RECORD=/out; times >/out/times.txt; } &
+if ! wait $!; then
+  trap '' TERM
+  kill -KILL -- "-$(</tmp/group)"
+  for _ in {1..50}; do [[ -s /out/observed.status ]] || sleep 0.02; done
+fi
+${locateFrames}`;
+
+/** For a program whose prompts we found no trace of. It also serves as a key press. */
+const usualInput = '256\n'.repeat(8);
+
+export interface RunOptions extends Partial<Pick<Watching, 'patience' | 'silenceSeconds' | 'budgetEnds'>> {
+  /** Launches of these kernels do nothing. */
+  skipped?: string[];
+}
+
+/** A line of the file that native/recorder/kernel-table.h reads. */
+function tableRow({ symbol, parameters, buffers }: Kernel, isSkipped: boolean): string {
+  const written = [...buffers].flatMap(([at, use]) => (typeof at === 'number' && use.written ? [at] : []));
+  const layout = parameters.flatMap(({ offset, bytes }) => [offset, bytes]);
+  return [symbol, Number(isSkipped), written.length, ...written, ...layout].join(' ');
+}
+
+/** Runs a program with the recorder in front of the CUDA runtime, by default to its end. `notes` is a folder to create and keep. */
+export async function observe(
+  host: Host,
+  program: Program,
+  built: Built,
+  notes: string,
+  command: RunCommand,
+  { patience = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
+): Promise<Observation> {
+  const kernels = await kernelsOf(program, built, host.folder);
+  const table = [...kernels.values()].map((kernel) => tableRow(kernel, skipped.includes(kernel.symbol)));
+  const out = join(notes, 'observed');
+  await mkdir(notes, { recursive: true });
+  await writeFile(join(notes, 'kernels.txt'), `${table.join('\n')}\n`);
+  await writeFile(join(notes, 'arguments'), command.args.map((argument) => `${argument}\0`).join(''));
+  await writeFile(join(notes, 'input'), command.input ?? usualInput);
+  if (command.hasStandIns) await writeStandIns(join(notes, 'stand-ins'));
+
+  const { programSeconds } = host.allowance;
+  const awaited = await awaitedKernels(kernels, program, join(host.folder, 'tree'));
+  const watch = watchProgram({
+    awaited: awaited.map(({ symbol }) => symbol),
+    patience,
+    silenceSeconds,
+    programSeconds,
+    budgetEnds,
+  });
+  // The watch keeps the real limit. This one is for a job that ignores it.
+  const lastResort = Math.ceil(programSeconds * mostSlowdown) + 1;
+  const { onStart, onStderr } = watch;
+  const job = { ...programJob(host, program, script(lastResort), notes, out, lastResort), onStart, onStderr };
+  const runOnce = async (wholeDevice: boolean) => {
+    await rm(out, { recursive: true, force: true });
+    await mkdir(out);
+    const outcome = await host.executor.runProgram(program, job, {
+      wholeDevice,
+      isFirstLook: patience === 'first-look',
+    });
+    return { outcome, trace: await readTrace(out) };
+  };
+  const first = await runOnce(false);
+  // Other students' programs may have been holding the memory.
+  const { outcome, trace } = foundDeviceFull(first.trace) ? await runOnce(true) : first;
+  const run = await readRun(out, 'observed');
+  // A program may end by itself just as it is being stopped.
+  const wasKilled = run === null || run.status === killedStatus;
+  const stoppedBy = outcome.stoppedBy ?? (wasKilled ? watch.stoppedBy : null);
+  const ofMemory = lackedDeviceMemory(trace)
+    ? fact('not-measured/device-memory', nowhere, { program: program.path })
+    : null;
+  const executable = await readFile(join(host.folder, 'tree', program.path), 'latin1');
+  return {
+    program,
+    command,
+    gradedElsewhere: [],
+    kernels,
+    awaited,
+    trace,
+    run: run ?? { status: stoppedBy ? killedStatus : outcome.exitCode, output: '' },
+    ending: stoppedBy ? { kind: 'stopped', by: stoppedBy } : endingOf(run ?? { status: outcome.exitCode, output: '' }),
+    seconds: watch.seconds,
+    userSeconds: userSecondsOf(await textIn(out, 'times.txt')) ?? watch.seconds,
+    mayTime: /\0cudaEventElapsedTime(_v2)?\0/.test(executable),
+    shortfall:
+      stoppedBy === 'budget' ? outOfBudget(program) : (shortfallOf(await textIn(out, 'lane.txt'), program) ?? ofMemory),
+    notes,
+  };
+}

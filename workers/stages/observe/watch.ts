@@ -1,0 +1,116 @@
+import { everyTick, fairTimeout, insist } from '../../budget/clock.ts';
+import type { Job, RunningJob } from '../../sandbox/job/sandbox.ts';
+
+/**
+ * How long a program is watched. A `first-look` soon gives up on one that shows nothing new. `all-kernels` waits for
+ * every kernel, though not for what follows them.
+ */
+export type Patience = 'first-look' | 'all-kernels' | 'to-the-end';
+
+/** How far a run has got, in fair seconds. */
+export interface Progress {
+  elapsed: number;
+  /** Since a call from a new place, or a launch unlike the earlier ones. */
+  sinceNews: number;
+  sinceNewKernel: number;
+  hasShownAllKernels: boolean;
+}
+
+/** A program that has run this long is computing, waiting or looping on the host, and other work goes before it. */
+const fullPrioritySeconds = 3;
+/** More launches of one kernel than any solution has passes. A loop that goes on is no longer news. */
+const mostNewLaunches = 64;
+
+export function hasShownEnough(
+  progress: Progress,
+  { patience, silenceSeconds }: Pick<Watching, 'patience' | 'silenceSeconds'>,
+): boolean {
+  if (patience === 'to-the-end') return false;
+  if (progress.hasShownAllKernels)
+    return progress.sinceNews >= silenceSeconds / 3 || progress.sinceNewKernel >= silenceSeconds;
+  return (
+    patience === 'first-look' && (progress.sinceNews >= silenceSeconds || progress.elapsed >= 2.5 * silenceSeconds)
+  );
+}
+
+export function lowerPriorityInTime({ ended, lowerPriority }: RunningJob): void {
+  insist(fairTimeout(fullPrioritySeconds, ended), ended, lowerPriority);
+}
+
+export interface Watching {
+  /** The symbols of the kernels that the program may launch. */
+  awaited: string[];
+  patience: Patience;
+  /** How long a first look waits for news while some kernels are still to come. After them it waits a third of that. */
+  silenceSeconds: number;
+  programSeconds: number;
+  budgetEnds?: AbortSignal | undefined;
+}
+
+/** The hooks for a job that copies its trace to standard error, and what became of its latest start. */
+export interface Watch extends Required<Pick<Job, 'onStart' | 'onStderr'>> {
+  /** `time` is the program's own limit. `budget` is our choice, and says nothing against the program. */
+  stoppedBy: 'time' | 'budget' | null;
+  seconds: number;
+}
+
+/** Decides from outside the sandbox when a program is stopped. A forged trace can only cut its own run short. */
+export function watchProgram(watching: Watching): Watch {
+  const { awaited, programSeconds, budgetEnds } = watching;
+  let launches = new Map<string, Set<string>>();
+  let unfinishedLine = '';
+  let newsAt = 0;
+  let newKernelAt = 0;
+
+  function hear(line: string): void {
+    if (line.startsWith('{"op":"site"')) newsAt = watch.seconds;
+    const [shape = '', symbol = ''] = /"kernel":"([\w$.]*)".{0,2000}/.exec(line) ?? [];
+    if (!awaited.includes(symbol)) return;
+    const earlier = launches.get(symbol) ?? new Set();
+    if (earlier.size === 0) newKernelAt = watch.seconds;
+    if (earlier.has(shape) || earlier.size >= mostNewLaunches) return;
+    launches.set(symbol, earlier.add(shape));
+    newsAt = watch.seconds;
+  }
+
+  function reasonToStop(elapsed: number): Watch['stoppedBy'] {
+    if (elapsed >= programSeconds) return 'time';
+    const progress: Progress = {
+      elapsed,
+      sinceNews: elapsed - newsAt,
+      sinceNewKernel: elapsed - newKernelAt,
+      hasShownAllKernels: launches.size > 0 && launches.size === awaited.length,
+    };
+    // A limit that is about to be reached anyway is left to be the reason.
+    const isEarly = elapsed + 1 < programSeconds;
+    return budgetEnds?.aborted || (isEarly && hasShownEnough(progress, watching)) ? 'budget' : null;
+  }
+
+  const watch: Watch = {
+    stoppedBy: null,
+    seconds: 0,
+    onStderr(chunk) {
+      const lines = (unfinishedLine + chunk.toString('latin1')).split('\n');
+      unfinishedLine = (lines.pop() ?? '').slice(0, 4096);
+      for (const line of lines) hear(line);
+    },
+    onStart(running) {
+      // A job that gave way on the GPU starts again from the beginning.
+      launches = new Map();
+      unfinishedLine = '';
+      newsAt = 0;
+      newKernelAt = 0;
+      watch.stoppedBy = null;
+      const stop = new AbortController();
+      lowerPriorityInTime(running);
+      insist(stop.signal, running.ended, running.interrupt);
+      everyTick(running.ended, (elapsed) => {
+        if (stop.signal.aborted) return;
+        watch.seconds = elapsed;
+        watch.stoppedBy = reasonToStop(elapsed);
+        if (watch.stoppedBy) stop.abort();
+      });
+    },
+  };
+  return watch;
+}

@@ -1,0 +1,100 @@
+import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
+import { isTotal, type Reading } from '../../../core/tasks/reference/task.ts';
+import type { Launch } from '../observe/data-flow.ts';
+import { agreed, type Candidate, wasCutShort, writesFew } from './candidate.ts';
+import type { Hypothesis, Sign } from './choose.ts';
+import {
+  bestMatches,
+  isNear,
+  type Match,
+  passesOnConstants,
+  sharesElements,
+  shortSum,
+  sumsSomething,
+} from './match.ts';
+
+/** A reading that shows a sign, with the comparison that showed it where that was on the candidate's own probe. */
+interface Shown {
+  reading: Reading;
+  comparison?: Comparison;
+}
+
+export function isPlanar({ sequence }: Candidate): boolean {
+  const { grid, block } = sequence.first.call;
+  return grid[1] > 1 || block[1] > 1;
+}
+
+/** Whether a result that differs from this reading's can be a failed attempt at it, rather than something else. */
+function mayBeMeant({ task, sizes, output, explainsReals, leftToHost }: Reading, candidate: Candidate): boolean {
+  const { buffers, scalars, first } = candidate.sequence;
+  const inputs = buffers.filter(({ role }, i) => role === 'input' && i !== output.buffer);
+  // No task has a third array of data.
+  if (!explainsReals || inputs.length > 2) return false;
+  // Whatever maps one array to another has some total.
+  if (leftToHost) return task === candidate.named;
+  if (task.id !== 'convolution') return true;
+  // Any vector can be read as an image, so a filter in one or three dimensions looks like a failed one in two.
+  if (isPlanar(candidate)) return first.call.block[2] === 1;
+  return Object.values(sizes).every((size) => scalars.some(({ value }) => value === size));
+}
+
+function isClose(match: Match, candidate: Candidate): boolean {
+  const { task, speculative } = match.reading;
+  // A mere likeness yields to a name that says otherwise. Every a·x + y is like a sum of vectors.
+  const isLikely = candidate.named ? task === candidate.named : task.id !== 'vector-add' || candidate.failed === true;
+  return mayBeMeant(match.reading, candidate) && isNear(match) && (sharesElements(match) || (isLikely && !speculative));
+}
+
+const fillsItsBuffers = (reading: Reading): boolean =>
+  reading.at(reading.sizes).lengths.every(([operand, length]) => length === operand.count);
+
+/** A race or an overrun can leave nothing to go by but the shape, and the checks will then find it. */
+function byShapeAlone(readings: Reading[], candidate: Candidate): Reading[] {
+  const fitting = readings.filter((reading) =>
+    isTotal(reading)
+      ? writesFew(reading, candidate) && !isPlanar(candidate)
+      : isPlanar(candidate) && reading.task.id !== 'vector-add',
+  );
+  const mayBeUnsafe = candidate.sequence.first.kernel.uses.shared || candidate.probe?.replayed.status === 'crashed';
+  const exact = fitting.filter(fillsItsBuffers);
+  const likeliest = exact.length > 0 ? exact : fitting;
+  return mayBeUnsafe && new Set(likeliest.map(({ task }) => task)).size === 1 ? likeliest : [];
+}
+
+/** Every way in which a candidate looks like a task, with the likeliest reading for each sign. */
+export function hypothesesOf(candidate: Candidate): Hypothesis[] {
+  const right = agreed(candidate);
+  if (right) return [{ ...right, candidate, sign: 'right', hidden: false }];
+
+  const { sequence, probe, constants, matches, named } = candidate;
+  const readings = candidate.readings.filter((reading) => !reading.speculative && mayBeMeant(reading, candidate));
+  const onConstants = constants ? bestMatches(readings, constants).filter(passesOnConstants) : [];
+  const summing = constants && readings.find((reading) => sumsSomething(reading, constants));
+  const alone = (reading: Reading | undefined): Shown | undefined => reading && { reading };
+
+  const found: [Sign, Shown | null | undefined][] = [
+    ['mostly-right', matches.find((match) => isClose(match, candidate))],
+    ['right-as-far-as-it-reaches', probe && shortSum(readings, sequence, probe)],
+    ['right-on-constants', alone(onConstants[0]?.reading)],
+    ['sums-as-named', summing?.task === named ? alone(summing) : null],
+    ['named', alone(readings.find(({ task }) => task === named))],
+    ['sums', named || isPlanar(candidate) ? null : alone(summing)],
+    ['shaped', alone(byShapeAlone(readings, candidate)[0])],
+  ];
+  const isHidden = ({ task }: Reading): boolean =>
+    onConstants.some(({ reading, comparison }) => reading.task === task && agrees(comparison));
+  return found.flatMap(([sign, shown]) =>
+    shown ? [{ ...shown, candidate, sign, hidden: isHidden(shown.reading) }] : [],
+  );
+}
+
+/** A later pass that spoils right partial sums is a fault of the whole; a kernel that goes on to other work is not. */
+export function spoiledSum(single: Candidate, chain: Candidate, all: Candidate[]): Hypothesis[] {
+  const first = agreed(single)?.reading;
+  if (!first || !isTotal(first) || chain.probe?.replayed.status === 'not-run' || wasCutShort(chain)) return [];
+  const sums = ({ kernel }: Launch): boolean =>
+    kernel === chain.sequence.first.kernel ||
+    all.some((other) => other.sequence.first.kernel === kernel && agreed(other)?.reading.task.id === 'reduction');
+  const reading = chain.sequence.launches.every(sums) && chain.readings.find(({ task }) => task === first.task);
+  return reading && !agreed(chain) ? [{ candidate: chain, reading, sign: 'spoils-right-sums', hidden: false }] : [];
+}

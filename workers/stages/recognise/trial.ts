@@ -1,0 +1,250 @@
+import { createHmac } from 'node:crypto';
+import type { Dim3 } from '../../../core/evidence/evidence.ts';
+import { volume } from '../../../core/evidence/launches.ts';
+import { type Comparison, compare } from '../../../core/tasks/reference/compare.ts';
+import { type DataPattern, exactRange, readerOf } from '../../../core/tasks/reference/data.ts';
+import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
+import type { Expected } from '../../../core/tasks/reference/sum.ts';
+import { type Data, isTotal, type Reading, type Sizes } from '../../../core/tasks/reference/task.ts';
+import type { Address, Pattern, Replayed, Trial, TrialBuffer, TrialLaunch } from '../../lanes/lane.ts';
+import { countOf, type Scalar, type Sequence, type SequenceBuffer } from './sequence.ts';
+
+/** The sequence at other sizes: new lengths by buffer, and new values for its size arguments. */
+export interface Resizing {
+  sizes: Sizes;
+  lengths: Map<number, number>;
+  scalars: Map<Scalar, number>;
+}
+
+export interface Variation {
+  /**
+   * `dirty` is whole numbers, with garbage in each accumulator that the program left uninitialised. Cycles are for
+   * a student to type.
+   */
+  data?: 'integers' | 'fractions' | 'constants' | 'dirty' | 'cycles' | 'fractional-cycles';
+  /** Buffers that keep their contents from an earlier run of the sequence, on other data. */
+  carried?: number[] | undefined;
+  resizing?: Resizing | undefined;
+  /** `exact` gives each buffer its length and no more; `as-left` also leaves unwritten what the program did. */
+  memory?: 'padded' | 'exact' | 'as-left';
+  /** How much of each buffer to bring back. */
+  returned?: Map<number, number>;
+  launch?: ((step: TrialLaunch, position: number) => { grid: Dim3; block?: Dim3; sharedBytes?: number }) | undefined;
+  firstStepOnly?: boolean;
+}
+
+export interface Prepared {
+  trial: Trial;
+  data: Data;
+  exact: boolean;
+}
+
+const MiB = 2 ** 20;
+/** Unequal, so that a sum, a product and either operand alone all differ. */
+const constants = [3, 5, 2, 7, 4, 6];
+
+/** The same threads in blocks small enough to start, so that a launch that fails still shows what it was for. */
+export function startable({ grid, block }: TrialLaunch): { grid: Dim3; block: Dim3 } {
+  const fixed: { grid: Dim3; block: Dim3 } = { grid: [...grid], block: [...block] };
+  while (volume(fixed.block) > 1024) {
+    const axis = fixed.block.indexOf(Math.max(...fixed.block)) as 0 | 1 | 2;
+    fixed.block[axis] = Math.ceil(fixed.block[axis] / 2);
+    fixed.grid[axis] *= 2;
+  }
+  return fixed;
+}
+
+const periods = [7, 5, 11, 3];
+
+function dataPattern(
+  sequence: Sequence,
+  index: number,
+  buffer: SequenceBuffer,
+  variation: Variation,
+  seed: string,
+): DataPattern {
+  const { data, resizing } = variation;
+  const inputs = sequence.buffers.filter(({ role }) => role === 'input');
+  const position = inputs.indexOf(buffer);
+  if (data === 'constants') return { kind: 'constant', value: constants[position] ?? 1 };
+  if (data === 'cycles' || data === 'fractional-cycles') {
+    return {
+      kind: 'cycle',
+      period: periods[position] ?? 2,
+      first: data !== 'cycles' && isFloat(buffer.type) ? 0.25 : 1,
+    };
+  }
+  const label = JSON.stringify([sequence.first.kernel.symbol, index, data, resizing?.sizes]);
+  const secret = createHmac('sha256', seed).update(label).digest().readUInt32LE(0);
+  const longest = Math.max(...inputs.map(countOf));
+  // A filter may divide by the sum of its mask.
+  const isMask = countOf(buffer) <= 256 && countOf(buffer) * 8 <= longest;
+  if (data === 'fractions' && isFloat(buffer.type))
+    return { kind: isMask ? 'positive-fractions' : 'fractions', seed: secret };
+  // Narrow types would overflow, except under an average, whose rounding would hide a fault in small numbers.
+  const narrow = sequence.buffers.filter(({ type, role }) => role !== 'setting' && bytesOf(type) < 4);
+  const mayAverage = inputs.length === 1 && narrow.length > 1 && buffer.type === 'u8';
+  const narrowRange = inputs.some((input) => countOf(input) > 36 && countOf(input) * 8 <= longest) ? 2 : 4;
+  const range = mayAverage ? 250 : narrow.length > 0 ? narrowRange : exactRange(longest);
+  return { kind: isMask ? 'positive-integers' : 'integers', seed: secret, range };
+}
+
+export function patched(bytes: Buffer, scalars: [Scalar, number][]): Buffer {
+  const copy = Buffer.from(bytes);
+  for (const [{ at, type }, value] of scalars) {
+    const encoded = Buffer.alloc(8);
+    encoded.writeBigInt64LE(BigInt(value));
+    encoded.copy(copy, at, 0, bytesOf(type));
+  }
+  return copy;
+}
+
+export const isLeftDirty = ({ role, prior }: SequenceBuffer): boolean =>
+  role === 'accumulator' && prior.by === 'nothing';
+
+type Contents = Pick<TrialBuffer, 'pattern' | 'filledBytes' | 'restByte' | 'poisoned'>;
+
+function contentsOf(
+  sequence: Sequence,
+  index: number,
+  buffer: SequenceBuffer,
+  bytes: number,
+  variation: Variation,
+  seed: string,
+): Contents {
+  const { prior, role, type, symbol } = buffer;
+  const { resizing, memory } = variation;
+  const whole = (pattern: Pattern, poisoned = false): Contents => ({
+    pattern,
+    filledBytes: bytes,
+    restByte: 0,
+    poisoned,
+  });
+  const zeros = whole({ kind: 'byte', value: 0 });
+  const asLeft = (contents: Contents): Contents => {
+    if (memory !== 'as-left' || prior.restByte !== null || prior.dataBytes >= buffer.bytes) return contents;
+    return { ...contents, filledBytes: Math.min(prior.dataBytes, contents.filledBytes), restByte: null };
+  };
+
+  if (role === 'input') {
+    const contents = whole(dataPattern(sequence, index, buffer, variation, seed));
+    // Zeros that the host put after the data are part of its design.
+    const zeroPadded = !resizing && prior.restByte === 0 && prior.dataBytes > 0;
+    return asLeft(
+      zeroPadded ? { ...contents, filledBytes: prior.dataBytes - (prior.dataBytes % bytesOf(type)) } : contents,
+    );
+  }
+  if (role === 'output') {
+    // Blocks that a smaller size leaves idle may write nothing, and a later pass would add up their poison.
+    const feedsLaterPass = resizing !== undefined && buffer.users.length > 1;
+    if (prior.zero || feedsLaterPass || memory === 'as-left' || (bytesOf(type) < 4 && !isFloat(type)))
+      return asLeft(zeros);
+    return whole({ kind: 'byte', value: isFloat(type) ? 0xff : 0x7b }, true);
+  }
+  if (variation.data === 'dirty' && (isLeftDirty(buffer) || buffer.isNotReset))
+    return whole({ kind: 'byte', value: 0x7b });
+  if (prior.hex !== null) {
+    const changes = [...(resizing?.scalars ?? [])].filter(
+      ([scalar]) => 'buffer' in scalar.in && scalar.in.buffer === index,
+    );
+    const hex = patched(Buffer.from(prior.hex, 'hex'), changes).toString('hex');
+    return asLeft({ ...whole({ kind: 'literal', hex }), filledBytes: Math.min(hex.length / 2, bytes) });
+  }
+  // A variable starts with the value in its declaration, which loading the module has put there.
+  if (symbol && prior.by === 'device') return { ...zeros, filledBytes: 0, restByte: null };
+  return asLeft(whole({ kind: 'byte', value: prior.by === 'fill' ? (prior.restByte ?? 0) : 0 }));
+}
+
+function dataOf(buffers: TrialBuffer[]): Data {
+  const sums = new Map<string, Expected>();
+  return {
+    reader: ({ buffer, type }) => {
+      const { pattern, filledBytes = 0, bytes } = buffers[buffer] ?? {};
+      if (!pattern || pattern.kind === 'byte' || pattern.kind === 'literal')
+        return readerOf({ kind: 'constant', value: 0 }, type);
+      return readerOf(pattern, type, filledBytes === bytes ? undefined : filledBytes / bytesOf(type));
+    },
+    periodicLength: ({ buffer, type }) => {
+      const { pattern, filledBytes = 0 } = buffers[buffer] ?? {};
+      return pattern?.kind === 'cycle' ? 0 : Math.floor(filledBytes / bytesOf(type));
+    },
+    once: (key, compute) => {
+      const sum = sums.get(key) ?? compute();
+      sums.set(key, sum);
+      return sum;
+    },
+  };
+}
+
+/** A trial of the sequence on secret data, with the means to work out what it should give. */
+export function prepare(sequence: Sequence, variation: Variation, seed: string): Prepared {
+  const { resizing, memory = 'padded' } = variation;
+  const buffers = sequence.buffers.map((buffer, index): TrialBuffer => {
+    const length = buffer.symbol ? undefined : resizing?.lengths.get(index);
+    const bytes = length === undefined ? buffer.bytes : length * bytesOf(buffer.type);
+    const padBytes = memory === 'exact' ? 0 : Math.ceil(Math.min(buffer.bytes, 16 * MiB) / 4096 + 16) * 4096;
+    const returnBytes = variation.returned?.get(index) ?? 0;
+    return {
+      type: buffer.type,
+      symbol: buffer.symbol,
+      bytes,
+      padBytes,
+      returnBytes,
+      ...contentsOf(sequence, index, buffer, bytes, variation, seed),
+    };
+  });
+  const steps = sequence.steps.slice(0, variation.firstStepOnly ? 1 : undefined).map((step, position) => {
+    if (step.kind === 'copy')
+      return {
+        ...step,
+        bytes: Math.min(step.bytes, ...[step.from, step.to].map(({ buffer }) => buffers[buffer]?.bytes ?? 0)),
+      };
+    const changes = [...(resizing?.scalars ?? [])].filter(
+      ([scalar]) => 'step' in scalar.in && scalar.in.step === position,
+    );
+    return { ...step, ...variation.launch?.(step, position), parameters: patched(step.parameters, changes) };
+  });
+  const trial = { buffers, steps };
+  const { carried, data = 'integers' } = variation;
+  const earlier = carried && prepare(sequence, { launch: variation.launch }, `earlier ${seed}`).trial;
+  return {
+    trial: earlier ? after(earlier, trial, carried) : trial,
+    data: dataOf(buffers),
+    exact: !data.startsWith('fraction'),
+  };
+}
+
+/** Two trials of one sequence as a single one. Variables, and the `carried` buffers, are the same in both. */
+function after(earlier: Trial, trial: Trial, carried: number[]): Trial {
+  const own = earlier.buffers.flatMap(({ symbol }, index) => (symbol || carried.includes(index) ? [] : [index]));
+  const moved = <A extends Address>(address: A): A =>
+    own.includes(address.buffer) ? { ...address, buffer: trial.buffers.length + own.indexOf(address.buffer) } : address;
+  const steps = earlier.steps.map((step) =>
+    step.kind === 'copy'
+      ? { ...step, from: moved(step.from), to: moved(step.to) }
+      : { ...step, pointers: step.pointers.map(moved) },
+  );
+  return {
+    buffers: [...trial.buffers, ...earlier.buffers.filter((_, index) => own.includes(index))],
+    steps: [...steps, ...trial.steps],
+  };
+}
+
+/** Partial sums are needed in full; of a large array of results, a megabyte is a good sample. */
+export const returnedFor = (reading: Reading): Map<number, number> =>
+  new Map([[reading.output.buffer, isTotal(reading) ? 32 * MiB : MiB]]);
+
+/** Terms of a reference computed for one comparison: about 30 ms of work. */
+const thorough = 3_000_000;
+
+/** Null unless the trial ran to its end. */
+export function judge(
+  reading: Reading,
+  sizes: Sizes,
+  prepared: Prepared,
+  replayed: Replayed,
+  budget = thorough,
+): Comparison | null {
+  const output = replayed.outputs.get(reading.output.buffer);
+  return output ? compare(reading, reading.at(sizes), prepared.data, output, prepared.exact, budget) : null;
+}

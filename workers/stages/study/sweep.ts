@@ -1,0 +1,128 @@
+import type { Dim3 } from '../../../core/evidence/evidence.ts';
+import { volume } from '../../../core/evidence/launches.ts';
+import { agrees } from '../../../core/tasks/reference/compare.ts';
+import { bytesOf } from '../../../core/tasks/reference/element.ts';
+import type { Reading, Sizes } from '../../../core/tasks/reference/task.ts';
+import type { Executor, Trial } from '../../lanes/lane.ts';
+import { type Grown, grown } from '../profile/growth.ts';
+import { countOf, type Sequence } from '../recognise/sequence.ts';
+import { judge, type Prepared, prepare, returnedFor } from '../recognise/trial.ts';
+import type { SizePlan } from '../validate/size-plans.ts';
+
+export interface Swept {
+  sequence: Sequence;
+  reading: Reading;
+  plan: SizePlan | null;
+}
+
+/** What to time. A block size at which the kernel is not right has no trial. */
+export interface Sweep {
+  sizes: Sizes;
+  points: { block: Dim3; own: boolean; trial: Trial | null }[];
+}
+
+/** A block size, with as many threads in all as before or else as many blocks. */
+interface Layout {
+  block: Dim3;
+  keepsGrid: boolean;
+}
+
+const linear = [32, 64, 128, 256, 512, 1024].map((x): Dim3 => [x, 1, 1]);
+const planar: Dim3[] = [
+  [8, 8, 1],
+  [16, 8, 1],
+  [16, 16, 1],
+  [32, 8, 1],
+  [32, 16, 1],
+  [32, 32, 1],
+];
+/** Well beyond an L2 cache, and small enough for a student's own GPU. */
+const mostBytes = 200 * 2 ** 20;
+
+export const bytesMoved = (reading: Reading, sizes: Sizes): number =>
+  reading.at(sizes).lengths.reduce((total, [{ type }, length]) => total + length * bytesOf(type), 0);
+
+function largest({ sequence, reading, plan }: Swept): Grown | null {
+  if (!plan || sequence.steps.length > 1) return null;
+  const sizes = Array.from({ length: 16 }, (_, i) => grown(sequence, reading, plan, 2 << i));
+  return sizes.findLast((one) => one && bytesMoved(reading, one.resizing.sizes) <= mostBytes) ?? null;
+}
+
+/** Partial sums that the host adds up: there are more of them with more blocks. */
+function leavesPartials({ sequence, reading }: Swept): boolean {
+  const { result } = reading.at(reading.sizes);
+  const { buffer } = reading.output;
+  const isSpread = result.kind === 'total' && result.slots.stride === 1 && result.slots.to - result.slots.from > 1;
+  return isSpread && sequence.buffers[buffer]?.role !== 'input';
+}
+
+function laidOut(swept: Swept, { block, keepsGrid }: Layout, size: Grown | null, seed: string): Prepared {
+  const { sequence, reading } = swept;
+  const own = sequence.first.call;
+  const scaled = (blocks: number, axis: number): number =>
+    keepsGrid ? blocks : Math.ceil((blocks * (own.block[axis] ?? 1)) / (block[axis] ?? 1));
+  const grid = (size?.grid ?? own.grid).map(scaled) as Dim3;
+  const resizing = size?.resizing ?? { sizes: reading.sizes, lengths: new Map(), scalars: new Map() };
+  const lengths = new Map(resizing.lengths);
+  const output = sequence.buffers[reading.output.buffer];
+  if (output && leavesPartials(swept)) lengths.set(reading.output.buffer, Math.max(countOf(output), volume(grid)));
+  const sharedBytes = Math.ceil((own.sharedBytes * volume(block)) / volume(own.block) / 16) * 16;
+  const launch = (step: { grid: Dim3 }, position: number) => (position === 0 ? { grid, block, sharedBytes } : step);
+  return prepare(sequence, { resizing: { ...resizing, lengths }, launch, returned: returnedFor(reading) }, seed);
+}
+
+async function areRight(swept: Swept, sizes: Sizes, prepared: Prepared[], executor: Executor): Promise<boolean[]> {
+  const replayed = await executor.replay(prepared.map(({ trial }) => trial));
+  const withEveryPartial: Reading['at'] = (asked) => {
+    const { result, ...problem } = swept.reading.at(asked);
+    const isWidened = result.kind === 'total' && leavesPartials(swept);
+    return { ...problem, result: isWidened ? { ...result, slots: { ...result.slots, to: 2 ** 31 } } : result };
+  };
+  return prepared.map((one, i) => {
+    const comparison = replayed[i] && judge({ ...swept.reading, at: withEveryPartial }, sizes, one, replayed[i]);
+    return Boolean(comparison && agrees(comparison));
+  });
+}
+
+/** A block that overruns a tile of fixed size, or races in it, can be right by luck. */
+async function areSafe({ sequence }: Swept, trials: Trial[], executor: Executor): Promise<boolean[]> {
+  const checks = sequence.first.kernel.uses.shared ? (['memcheck', 'racecheck'] as const) : [];
+  const inspections = trials.flatMap((subject) => {
+    const steps = subject.steps.slice(0, 1).map((step) => ({ ...step, grid: [1, 1, 1] as Dim3 }));
+    const buffers = subject.buffers.map((buffer) => ({ ...buffer, returnBytes: 0 }));
+    return checks.map((check) => ({ check, subject, trial: { buffers, steps } }));
+  });
+  const found = await executor.inspect(inspections);
+  const isClean = (i: number) => found[i]?.every((hazard) => hazard.kind === 'race' && hazard.withinWarp);
+  return trials.map((trial) => inspections.every(({ subject }, i) => subject !== trial || isClean(i)));
+}
+
+/** Finds the block sizes at which a correct kernel stays correct, and a problem large enough to time them on. */
+export async function planSweep(swept: Swept, executor: Executor, seed: string): Promise<Sweep> {
+  const { sequence, reading } = swept;
+  const own: Layout = { block: sequence.first.call.block, keepsGrid: true };
+  const isOwn = (block: Dim3): boolean => block.join() === own.block.join();
+  const others = sequence.inChunks ? [] : (own.block[1] > 1 ? planar : linear).filter((block) => !isOwn(block));
+  const layouts = others.flatMap((block) => [false, true].map((keepsGrid) => ({ block, keepsGrid })));
+
+  const atOwnSize = layouts.map((layout) => laidOut(swept, layout, null, seed));
+  const right = await areRight(swept, reading.sizes, atOwnSize, executor);
+  const chosen = others.flatMap((block) => layouts.find((layout, i) => layout.block === block && right[i]) ?? []);
+  const trials = chosen.map((layout) => laidOut(swept, layout, null, seed).trial);
+  const safe = await areSafe(swept, trials, executor);
+  const sound = [own, ...chosen.filter((_, i) => safe[i])];
+
+  const large = largest(swept);
+  const [grows] = large
+    ? await areRight(swept, large.resizing.sizes, [laidOut(swept, own, large, seed)], executor)
+    : [];
+  const size = grows ? large : null;
+  const points = [own.block, ...others].map((block) => {
+    const layout = sound.find((one) => one.block === block);
+    return { block, own: layout === own, trial: layout ? laidOut(swept, layout, size, seed).trial : null };
+  });
+  return {
+    sizes: size?.resizing.sizes ?? reading.sizes,
+    points: points.sort((a, b) => volume(a.block) - volume(b.block)),
+  };
+}

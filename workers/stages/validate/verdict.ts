@@ -1,0 +1,157 @@
+import type { Doubt, Fact, Place } from '../../../core/evidence/evidence.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
+import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
+import type { Sizes } from '../../../core/tasks/reference/task.ts';
+import type { Kernel } from '../observe/kernels.ts';
+import type { Binding } from '../recognise/binding.ts';
+import { isLeftDirty } from '../recognise/trial.ts';
+import { betweenBlocks } from './between-blocks.ts';
+import type { Checked } from './checks.ts';
+import { differenceOf } from './difference.ts';
+import { hazardFacts, type Inspected } from './hazard-facts.ts';
+import { describeSizes } from './size-plans.ts';
+
+/** What replays showed of a kernel by itself. */
+export interface Verdict {
+  facts: Fact[];
+  doubts: Doubt[];
+  /** A check found a fault that accounts for a wrong result, whatever the student meant to compute. */
+  explained: boolean;
+  /** It reads or writes out of range at the student's own size. */
+  overruns: boolean;
+}
+
+const onlyImprecise = ({ checked, matched, imprecise, uncovered }: Comparison): boolean =>
+  !uncovered && matched + imprecise === checked;
+
+/** Zeros written over zeros look like nothing written, so an output with no element to check may still be at fault. */
+const showsFault = (comparison: Comparison | null): comparison is Comparison =>
+  comparison !== null && !agrees(comparison) && (comparison.checked > 0 || comparison.uncovered !== null);
+
+function failure({ sequence, probe }: Binding, launchAt: Place, seconds: number): Fact | null {
+  const { place } = sequence.first.kernel;
+  if (probe.status === 'timeout') return fact('timeout/kernel', place, { seconds });
+  if (probe.status === 'crashed') return fact('kernel-crash', place, { error: probe.error });
+  return probe.status === 'launch-failed' ? fact('launch-failed', launchAt, { error: probe.error }) : null;
+}
+
+function noWork({ place, buffers }: Kernel): Fact {
+  const arrays = [...buffers.values()];
+  return fact('wrong-result/no-work', place, {
+    arraysRead: arrays.filter(({ read }) => read).length,
+    arraysWritten: arrays.filter(({ written }) => written).length,
+  });
+}
+
+/** What is amiss with the result on whole numbers at the student's own size. */
+function wholeNumberFacts(binding: Binding, launchAt: Place): Fact[] {
+  const { sequence, comparison, reading } = binding;
+  const { kernel } = sequence.first;
+  if (!reading || !comparison) return [noWork(kernel)];
+  if (agrees(comparison)) return [];
+
+  const difference = differenceOf(comparison, reading.sizes, 'integers');
+  const isLowPrecision = sequence.launches.some((launch) => launch.kernel.uses.lowPrecision);
+  if (isLowPrecision && onlyImprecise(comparison)) return [fact('imprecise-result', kernel.place, difference)];
+  const wrong = fact(binding.hidden ? 'wrong-result/hidden' : 'wrong-result/differs', kernel.place, difference);
+  if (!comparison.uncovered) return [wrong];
+  const { count, index } = comparison.uncovered;
+  return [wrong, fact('uncovered-elements/own-size', launchAt, { size: difference.size, count, index })];
+}
+
+/** What is amiss on a second launch or on fractions, with a kernel that is right on whole numbers. */
+function laterFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
+  const at = sequence.first.kernel.place;
+  const again = checked.find(({ carried }) => carried);
+  if (again?.comparison && !agrees(again.comparison)) {
+    return [fact('wrong-result/second-launch', at, differenceOf(again.comparison, again.sizes, again.data))];
+  }
+  // A long sum's bound is wide, so lost precision may show only at a smaller size, where whole numbers came out right.
+  const wholeNumbersAgree = (sizes: Sizes): boolean =>
+    checked.every(
+      (other) =>
+        other.data !== 'integers' || other.sizes !== sizes || (other.comparison !== null && agrees(other.comparison)),
+    );
+  for (const { data, sizes, comparison, resizing } of checked) {
+    if (data !== 'fractions' || !showsFault(comparison) || !wholeNumbersAgree(sizes)) continue;
+    if (onlyImprecise(comparison)) return [fact('imprecise-result', at, differenceOf(comparison, sizes, data))];
+    if (!resizing) return [fact('wrong-result/fractions', at, differenceOf(comparison, sizes, data))];
+  }
+  return [];
+}
+
+/** Empty for a kernel that is right at the student's own size. */
+function resultFacts(binding: Binding, checked: Checked[], launchAt: Place, seconds: number): Fact[] {
+  const stopped = failure(binding, launchAt, seconds);
+  if (stopped) return [stopped];
+  const found = wholeNumberFacts(binding, launchAt);
+  return found.length > 0 ? found : laterFacts(binding, checked);
+}
+
+function otherSizeFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
+  const at = sequence.first.kernel.place;
+  for (const { sizes, comparison } of checked.filter(({ data, resizing }) => data === 'integers' && resizing)) {
+    if (!showsFault(comparison)) continue;
+    const { uncovered } = comparison;
+    if (uncovered)
+      return [
+        fact('uncovered-elements/other-size', at, {
+          size: describeSizes(sizes),
+          count: uncovered.count,
+          index: uncovered.index,
+        }),
+      ];
+    return [fact('uncovered-elements/other-size-differs', at, differenceOf(comparison, sizes, 'integers'))];
+  }
+  return [];
+}
+
+const dependsOnStart = (checked: Checked[]): boolean =>
+  checked.some(({ data, comparison }) => data === 'dirty' && comparison && !agrees(comparison));
+
+/** The host may mean to go on from the earlier total, or take it off afterwards, so a person decides. */
+function notReset({ sequence }: Binding, checked: Checked[], launchAt: Place): Doubt[] {
+  if (!dependsOnStart(checked) || !sequence.buffers.some(({ isNotReset }) => isNotReset)) return [];
+  return [{ criterion: 'correctness', undecided: false, why: fact('total-not-reset', launchAt) }];
+}
+
+function dirtyStart({ sequence }: Binding, checked: Checked[]): Fact[] {
+  if (!dependsOnStart(checked) || !sequence.buffers.some(isLeftDirty)) return [];
+  const dirty = sequence.buffers.filter(isLeftDirty).map(({ allocation }) => allocation);
+  const touch = sequence.launches
+    .flatMap(({ touches }) => touches)
+    .find(({ allocation }) => dirty.includes(allocation));
+  return [fact('uninitialised-read', touch?.readAt ?? sequence.first.kernel.place, { check: 'dirty-start' })];
+}
+
+export function verdictOf(
+  binding: Binding,
+  checked: Checked[],
+  inspected: Inspected[],
+  launchAt: Place,
+  seconds: number,
+): Verdict {
+  const ofResult = resultFacts(binding, checked, launchAt, seconds);
+  const isRight = ofResult.length === 0;
+  const { facts: hazards, doubts } = hazardFacts(binding, inspected);
+  const has = (code: string): boolean => hazards.some((hazard) => hazard.code === code);
+  const overruns = inspected.some(
+    ({ size, hazards }) => size === 'own' && hazards?.some(({ kind }) => kind === 'out-of-bounds'),
+  );
+  const explained = overruns || has('shared-race') || has('barrier-misuse');
+
+  const looksSound = isRight && !has('out-of-bounds') && !has('shared-race');
+  // At a size of ours, an unguarded index may be all that brings two blocks together.
+  const telling = inspected.filter(({ size }) => looksSound || size === 'own');
+  const blocks = betweenBlocks(binding, isRight ? telling : []);
+  if (blocks.wrong) return { facts: [blocks.wrong, ...hazards], doubts, explained: true, overruns };
+
+  const otherSizes = looksSound ? otherSizeFacts(binding, checked) : [];
+  const dirty = has('uninitialised-read') || has('shared-race') ? [] : dirtyStart(binding, checked);
+  return {
+    facts: [...ofResult, ...hazards, ...dirty, ...otherSizes],
+    doubts: [...doubts, ...blocks.doubts, ...notReset(binding, checked, launchAt)],
+    explained,
+    overruns,
+  };
+}

@@ -1,0 +1,42 @@
+import { lstat, mkdtemp, readdir, readFile, rm, utimes } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const prefix = 'warpgrade-scratch-';
+const touchMs = 60_000;
+const abandonedAfterMs = 15 * touchMs;
+const inUse = new Set<string>();
+
+/** Runs `work` with a new folder and removes the folder afterwards. */
+export async function withScratch<T>(work: (folder: string) => Promise<T>, parent = tmpdir()): Promise<T> {
+  const folder = await mkdtemp(join(parent, prefix));
+  // Its date tells other processes that it is in use. A process id would not, from inside a container.
+  const touching = setInterval(() => utimes(folder, new Date(), new Date()).catch(() => {}), touchMs).unref();
+  inUse.add(folder);
+  try {
+    return await work(folder);
+  } finally {
+    clearInterval(touching);
+    inUse.delete(folder);
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+/** Removes the folders that this user's killed processes left. */
+export async function sweepScratch(parent = tmpdir()): Promise<void> {
+  for (const name of (await readdir(parent)).filter((each) => each.startsWith(prefix))) {
+    const folder = join(parent, name);
+    const stats = inUse.has(folder) ? null : await lstat(folder).catch(() => null);
+    if (stats && stats.uid === process.getuid?.() && Date.now() - stats.mtimeMs > abandonedAfterMs) {
+      await rm(folder, { recursive: true, force: true });
+    }
+  }
+}
+
+/** A file that a job may not have got as far as writing. */
+export async function readIfThere(folder: string, name: string): Promise<Buffer | null> {
+  return readFile(join(folder, name)).catch((error: NodeJS.ErrnoException) => {
+    if (error.code === 'ENOENT') return null;
+    throw error;
+  });
+}
