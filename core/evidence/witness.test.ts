@@ -29,7 +29,7 @@ it('shows both ends of a race, and a wrong value beside the right one', () => {
   ]);
 });
 
-const stored = new URL('../test/fixtures/h100/evidence/', import.meta.url);
+const stored = new URL('../../test/fixtures/h100/evidence/', import.meta.url);
 
 it.each(readdirSync(stored))(
   'gives the stored evidence %s its stored statuses, and a witness for each cost',

@@ -45,7 +45,7 @@ for (const name of ['bubblewrap', 'docker']) {
           const stop = new AbortController();
           const examination = grader.examine(built, 'seed', undefined, undefined, stop.signal);
           await eventually(async () => expect(await processesWith(`/submission/${program}\0`)).not.toEqual([]));
-          for (const pid of isDeaf ? await processesWith('examiner.js') : []) {
+          for (const pid of isDeaf ? await processesWith('pool-process.js') : []) {
             if ((await parentOf(pid)) === process.pid) process.kill(pid, 'SIGSTOP');
           }
           stop.abort(new Error('cancelled'));

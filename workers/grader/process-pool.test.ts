@@ -19,7 +19,7 @@ const [source, built] = [await mkdtemp(join(tmpdir(), 'pool-')), await mkdtemp(j
 async function examiners(): Promise<number[]> {
   const read = (pid: string, name: string) => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
   const isOurs = async (pid: string) =>
-    (await read(pid, 'cmdline')).includes('examiner.js') &&
+    (await read(pid, 'cmdline')).includes('pool-process.js') &&
     (await read(pid, 'status')).includes(`PPid:\t${process.pid}\n`);
   const pids = await Promise.all((await readdir('/proc')).map(async (pid) => ((await isOurs(pid)) ? Number(pid) : [])));
   return pids.flat();

@@ -14,7 +14,7 @@ it.each(Object.entries(catalogue))('words %s in both languages, with the same va
 });
 
 it('has every finding in the manual', () => {
-  const manual = readFileSync(new URL('../../docs/rubric.md', import.meta.url), 'utf8');
+  const manual = readFileSync(new URL('../../../docs/rubric.md', import.meta.url), 'utf8');
   expect(Object.keys(findingWordings).filter((key) => !manual.includes(`\`${key}\``))).toEqual([]);
 });
 
