@@ -1,7 +1,7 @@
 import type { Writable } from 'node:stream';
 import type { PgQueryable } from 'bullmq';
-import { appliedMigrations, ledger } from '../store/migrate.ts';
-import { version } from '../version.ts';
+import { version } from '../runtime/version.ts';
+import { appliedMigrations, ledger } from '../storage/migrate.ts';
 import { type Entry, format, type Header, keyCheckOf, writeBackup } from './backup-file.ts';
 import { type Columns, quoted, readSequences, readTables, settleSession } from './catalogue.ts';
 

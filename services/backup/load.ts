@@ -1,5 +1,5 @@
 import type { PgQueryable } from 'bullmq';
-import { applyMigrations, knownMigrations, ledger, withMigrationLock } from '../store/migrate.ts';
+import { applyMigrations, knownMigrations, ledger, withMigrationLock } from '../storage/migrate.ts';
 import type { Entry, Header } from './backup-file.ts';
 import { type Columns, quoted, readForeignKeys, readSequences, readTables, settleSession } from './catalogue.ts';
 

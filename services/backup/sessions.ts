@@ -2,11 +2,11 @@ import { existsSync } from 'node:fs';
 import { mkdir, rm } from 'node:fs/promises';
 import { PGlite } from '@electric-sql/pglite';
 import type { PgQueryable } from 'bullmq';
-import type { DatabaseConfig } from '../config.ts';
-import { clusterIn, createCluster } from '../store/embedded-storage.ts';
-import { lockFolder } from '../store/folder-lock.ts';
-import { PglitePool } from '../store/pglite-pool.ts';
-import { connectToPostgres } from '../store/server-storage.ts';
+import type { DatabaseConfig } from '../runtime/config.ts';
+import { clusterIn, createCluster } from '../storage/embedded-storage.ts';
+import { lockFolder } from '../storage/folder-lock.ts';
+import { PglitePool } from '../storage/pglite-pool.ts';
+import { connectToPostgres } from '../storage/server-storage.ts';
 
 type Work<Result> = (session: PgQueryable) => Promise<Result>;
 

@@ -1,5 +1,5 @@
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
-import { loadConfig } from '../config.ts';
+import { loadConfig } from '../runtime/config.ts';
 import type { Check } from './check.ts';
 import { hostChecks } from './host-checks.ts';
 import { paragraph } from './layout.ts';

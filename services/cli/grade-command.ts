@@ -14,7 +14,7 @@ import { type GraderSettings, graderSettingsFromEnv } from '../../workers/settin
 import { readHintsText } from '../../workers/source/commands/hints.ts';
 import { CheckoutError, checkout, copyFolder, parseGitHosts } from '../../workers/stages/checkout/checkout.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
-import { applyCorrection, mistakeIn } from '../correction.ts';
+import { applyCorrection, mistakeIn } from '../submissions/review/correction.ts';
 import { formatGrade } from './format-grade.ts';
 import { readSourceLines } from './source-lines.ts';
 import type { Terminal } from './terminal.ts';

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from 'commander';
 import { langs } from '../../core/language.ts';
-import { version } from '../version.ts';
+import { version } from '../runtime/version.ts';
 import type { GradeOptions } from './grade-command.ts';
 import { processTerminal } from './terminal.ts';
 
@@ -49,7 +49,7 @@ program
   .option('--data <dir>', 'folder for embedded storage')
   .option('--port <n>', 'port to listen on', parsePort)
   .action(async (options: { data?: string; port?: number }) => {
-    const { serve } = await import('../serve.ts');
+    const { serve } = await import('../app/serve.ts');
     await serve(options);
   });
 
@@ -57,7 +57,7 @@ program
   .command('worker')
   .description('run one more worker for a Postgres and Redis deployment')
   .action(async () => {
-    const { runWorker } = await import('../worker/run-worker.ts');
+    const { runWorker } = await import('../job-runner/run-worker.ts');
     await runWorker();
   });
 

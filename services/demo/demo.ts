@@ -4,14 +4,14 @@ import type { Lang, Localised } from '../../core/language.ts';
 import { stageLabels } from '../../core/messages/grade/labels.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
+import { startService } from '../app/start-service.ts';
 import { formatGrade, formatTotal } from '../cli/format-grade.ts';
 import { openGraderUntil } from '../cli/interruptible.ts';
 import { table } from '../cli/layout.ts';
 import { readSourceLines } from '../cli/source-lines.ts';
 import { paint, type Terminal } from '../cli/terminal.ts';
-import { loadConfig } from '../config.ts';
-import { createLog } from '../log.ts';
-import { startService } from '../start-service.ts';
+import { loadConfig } from '../runtime/config.ts';
+import { createLog } from '../runtime/log.ts';
 import { type ExampleRepositories, exampleFolder, examples, serveExamples } from './example-repositories.ts';
 import { type Client, submitAndWait } from './submit-and-wait.ts';
 

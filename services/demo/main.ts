@@ -2,7 +2,7 @@ import { Command, Option } from 'commander';
 import { type Lang, langs } from '../../core/language.ts';
 import { interruptible } from '../cli/interruptible.ts';
 import { processTerminal } from '../cli/terminal.ts';
-import { messageOf } from '../log.ts';
+import { messageOf } from '../runtime/log.ts';
 import { demo } from './demo.ts';
 
 const { lang } = new Command('npm run demo --')

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Grade } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
-import { receiptSchema, submissionViewSchema } from '../api/contract/submissions.ts';
+import { receiptSchema, submissionViewSchema } from '../submissions/contract.ts';
 
 const pollMs = 250;
 

@@ -1,11 +1,11 @@
 // A deadline's rush on the API alone, with real Postgres and Redis: `npm run bench deadline [students] [etag|plain]`.
 import { cpus, loadavg } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { statusKey } from '../../services/api/status-key.ts';
-import { loadConfig } from '../../services/config.ts';
-import { createLog } from '../../services/log.ts';
-import { openStore, type Store } from '../../services/store/open-store.ts';
-import { issueToken } from '../../services/store/tokens.ts';
+import { issueToken } from '../../services/accounts/tokens.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { openStore, type Store } from '../../services/storage/open-store.ts';
+import { statusKey } from '../../services/submissions/status-key.ts';
 import { startPostgres, startRedis } from '../support/storage-servers.ts';
 import { fillClass, gradeByCopy, sampleGrades } from './load/large-class.ts';
 import { type Answer, type Line, openLine } from './load/line.ts';

@@ -1,8 +1,8 @@
 // Times the gradebook and its neighbours over HTTP, for a large class: `npm run bench gradebook [students] [attempts]`.
 import { loadavg } from 'node:os';
-import { loadConfig } from '../../services/config.ts';
-import { createLog } from '../../services/log.ts';
-import { openStore } from '../../services/store/open-store.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { openStore } from '../../services/storage/open-store.ts';
 import { createTestStorage } from '../support/test-storage.ts';
 import { fillClass, sampleGrades } from './load/large-class.ts';
 import { startServe } from './load/serve-process.ts';

@@ -2,9 +2,9 @@
 const [role, reportFile] = process.argv.slice(2);
 
 if (role === 'serve') {
-  await (await import('../../services/serve.ts')).serve();
+  await (await import('../../services/app/serve.ts')).serve();
 } else {
-  const { runWorker } = await import('../../services/worker/run-worker.ts');
+  const { runWorker } = await import('../../services/job-runner/run-worker.ts');
   const grader = reportFile ? (await import('./replaying-grader.ts')).replayingGrader(reportFile) : undefined;
   process.on('message', () => grader?.sicken());
   await runWorker(grader && (async () => [grader]));

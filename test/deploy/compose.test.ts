@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
-import { loadConfig } from '../../services/config.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';

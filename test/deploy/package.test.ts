@@ -20,7 +20,7 @@ it('packs every module, and every file beside them that is not compiled', () => 
   const needed = [
     ...modules.map((path) => `dist/${path.replace(/\.tsx?$/, '.js')}`),
     ...git.stdout.filter((path) => !isTypeScript(path) && !onlyBundled(path)),
-    'dist/services/store/generated/client.js',
+    'dist/services/storage/generated/client.js',
     'dist/dashboard/index.html',
   ];
   expect(needed.filter((path) => !packed.includes(path))).toEqual([]);

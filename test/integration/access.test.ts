@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import supertest from 'supertest';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import type { Access } from '../../services/api/contract/route.ts';
+import type { Access } from '../../services/http/route.ts';
 import { type ApiClient, apiClient } from '../support/api-client.ts';
 import { type GitServer, startGitServer } from '../support/git-server.ts';
 import { recordedGrader } from '../support/recorded-grader.ts';

@@ -1,7 +1,7 @@
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
-import { recordSchema } from '../../services/api/contract/appeals.ts';
+import { recordSchema } from '../../services/grades/appeals/contract.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
 import { gate } from '../support/gate.ts';
 import { type GitServer, startGitServer, type TestRepository } from '../support/git-server.ts';

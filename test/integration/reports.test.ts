@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, it } from 'vitest';
 import { reportLimits } from '../../core/report/limits.ts';
-import { receiptSchema, type SubmissionView } from '../../services/api/contract/submissions.ts';
+import { receiptSchema, type SubmissionView } from '../../services/submissions/contract.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
 import { gate } from '../support/gate.ts';
 import { type Files, type GitServer, startGitServer } from '../support/git-server.ts';

@@ -1,18 +1,24 @@
 import { randomUUID } from 'node:crypto';
 import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { buildApp } from '../../services/api/app.ts';
-import { loadConfig } from '../../services/config.ts';
-import { hexSignature } from '../../services/lms/forges/events.ts';
-import { createLog } from '../../services/log.ts';
-import { saveBytes } from '../../services/store/artefacts.ts';
-import type { Step } from '../../services/store/generated/enums.ts';
-import { openStore, type Store } from '../../services/store/open-store.ts';
-import { waitingReadings } from '../../services/store/readings.ts';
-import { addRun } from '../../services/store/regrades.ts';
-import { beginStep, failRun, finishBuild, finishCheckout, finishExamination } from '../../services/store/runs.ts';
-import { ensureAdminToken } from '../../services/store/tokens.ts';
-import { bulkTurn, checkoutsEach } from '../../services/store/turns.ts';
+import { ensureAdminToken } from '../../services/accounts/tokens.ts';
+import { buildApp } from '../../services/app/app.ts';
+import { hexSignature } from '../../services/connections/forges/events.ts';
+import { addRun } from '../../services/grades/batches/regrades.ts';
+import { bulkTurn, checkoutsEach } from '../../services/queue/turns.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { saveBytes } from '../../services/storage/artefacts.ts';
+import type { Step } from '../../services/storage/generated/enums.ts';
+import { openStore, type Store } from '../../services/storage/open-store.ts';
+import { waitingReadings } from '../../services/submissions/runs/report-jobs.ts';
+import {
+  beginStep,
+  failRun,
+  finishBuild,
+  finishCheckout,
+  finishExamination,
+} from '../../services/submissions/runs/runs.ts';
 import { connectedCourse, lmsEnv, postTo } from '../lms/campus.ts';
 import { startStandIn } from '../lms/stand-ins/stand-in.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';

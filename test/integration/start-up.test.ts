@@ -1,7 +1,7 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { loadConfig } from '../../services/config.ts';
-import { createLog } from '../../services/log.ts';
-import { openStore } from '../../services/store/open-store.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { openStore } from '../../services/storage/open-store.ts';
 import { apiClient, eventually } from '../support/api-client.ts';
 import { startGitServer } from '../support/git-server.ts';
 import { preparedGrader } from '../support/prepared-grader.ts';

@@ -3,19 +3,26 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
-import { loadConfig } from '../../services/config.ts';
-import { createLog } from '../../services/log.ts';
-import { restoreFolder, saveFolder, sweepArtefacts } from '../../services/store/artefacts.ts';
-import { openStore, type Store } from '../../services/store/open-store.ts';
-import { addOverride } from '../../services/store/overrides.ts';
-import { GiveBack } from '../../services/store/queues.ts';
-import { addRun } from '../../services/store/regrades.ts';
-import { beginStep, failRun, finishBuild, finishCheckout, finishExamination } from '../../services/store/runs.ts';
-import { readGradeDocument, readSubmission } from '../../services/store/submission-state.ts';
-import { createSubmission } from '../../services/store/submissions.ts';
-import { ensureAdminToken, holderOf } from '../../services/store/tokens.ts';
-import { startConsumers } from '../../services/worker/consumers.ts';
-import { mostStarts } from '../../services/worker/handle-delivery.ts';
+import { ensureAdminToken, holderOf } from '../../services/accounts/tokens.ts';
+import { addRun } from '../../services/grades/batches/regrades.ts';
+import { readGradeDocument } from '../../services/grades/grade-documents.ts';
+import { mostStarts } from '../../services/job-runner/process-job.ts';
+import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { restoreFolder, saveFolder, sweepArtefacts } from '../../services/storage/artefacts.ts';
+import { GiveBack } from '../../services/storage/job-queues.ts';
+import { openStore, type Store } from '../../services/storage/open-store.ts';
+import { createSubmission } from '../../services/submissions/create-submission.ts';
+import { addOverride } from '../../services/submissions/review/overrides.ts';
+import {
+  beginStep,
+  failRun,
+  finishBuild,
+  finishCheckout,
+  finishExamination,
+} from '../../services/submissions/runs/runs.ts';
+import { readSubmission } from '../../services/submissions/submission-state.ts';
 import { eventually } from '../support/api-client.ts';
 import { writeFiles } from '../support/git-server.ts';
 import { preparedEvidence, preparedGrader } from '../support/prepared-grader.ts';

@@ -1,6 +1,7 @@
 import { afterAll, beforeAll, expect } from 'vitest';
-import { type ConnectionView, connectionSchema, setUpSchema } from '../../services/api/contract/connections.ts';
-import { getInbox, getSync } from '../../services/api/contract/sync.ts';
+import { type ConnectionView, connectionSchema, setUpSchema } from '../../services/connections/contract.ts';
+import { getInbox } from '../../services/connections/inbox/contract.ts';
+import { getSync } from '../../services/connections/outbox/contract.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
 import { type GitServer, startGitServer } from '../support/git-server.ts';
 import { recordedGrader } from '../support/recorded-grader.ts';

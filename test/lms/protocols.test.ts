@@ -1,20 +1,20 @@
 import { createRequire } from 'node:module';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { localId } from '../../services/lms/canvas/events.ts';
-import { hexSignature, readPush, triggers } from '../../services/lms/forges/events.ts';
-import { apiRoot } from '../../services/lms/forges/forge-api.ts';
-import type { Push } from '../../services/lms/forges/push.ts';
-import { urlsInHtml } from '../../services/lms/inbox/urls-in-html.ts';
-import { roleOf } from '../../services/lms/lti/launch-token.ts';
-import { isExpected, speaksFor } from '../../services/lms/lti/registration.ts';
-import { matchPeople } from '../../services/lms/match-people.ts';
-import { checkAddress, checkPublic } from '../../services/lms/outbound/address-rule.ts';
-import { bearer, guardedHttp } from '../../services/lms/outbound/http.ts';
-import { backOffMs } from '../../services/lms/outbox/dispatch.ts';
-import { scaled } from '../../services/lms/remote.ts';
-import { newHookSecret } from '../../services/lms/secrets.ts';
-import { standardSignature } from '../../services/lms/webhook/send-event.ts';
+import { localId } from '../../services/connections/canvas/events.ts';
+import { matchPeople } from '../../services/connections/common/match-people.ts';
+import { scaled } from '../../services/connections/common/remote.ts';
+import { newHookSecret } from '../../services/connections/common/secrets.ts';
+import { urlsInHtml } from '../../services/connections/common/urls-in-html.ts';
+import { hexSignature, readPush, triggers } from '../../services/connections/forges/events.ts';
+import { apiRoot } from '../../services/connections/forges/forge-api.ts';
+import type { Push } from '../../services/connections/forges/push.ts';
+import { roleOf } from '../../services/connections/lti/launch-token.ts';
+import { isExpected, speaksFor } from '../../services/connections/lti/registration.ts';
+import { checkAddress, checkPublic } from '../../services/connections/outbound/address-rule.ts';
+import { bearer, guardedHttp } from '../../services/connections/outbound/http.ts';
+import { standardSignature } from '../../services/connections/outbound/send-event.ts';
+import { backOffMs } from '../../services/connections/outbox/dispatch.ts';
 import { startStandIn } from './stand-ins/stand-in.ts';
 
 describe('signatures', () => {

@@ -1,6 +1,6 @@
 import type { z } from 'zod';
 import type { Evidence } from '../../core/evidence/evidence.ts';
-import type { submissionViewSchema } from '../../services/api/contract/submissions.ts';
+import type { submissionViewSchema } from '../../services/submissions/contract.ts';
 import { openGrader } from '../../workers/grader/open-grader.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { apiClient } from '../support/api-client.ts';

@@ -1,6 +1,6 @@
 import supertest from 'supertest';
 import { expect, vi } from 'vitest';
-import { receiptSchema, submissionViewSchema } from '../../services/api/contract/submissions.ts';
+import { receiptSchema, submissionViewSchema } from '../../services/submissions/contract.ts';
 import { adminToken } from './whole-service.ts';
 
 export const eventually = <Result>(check: () => Result | Promise<Result>) =>

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { createCluster } from '../../services/store/embedded-storage.ts';
+import { createCluster } from '../../services/storage/embedded-storage.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';
 
 /** An embedded cluster with no tables, to copy. Making one takes 6 s, so it is made once for each version of PGlite. */

@@ -2,11 +2,11 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { LaneId } from '../../core/evidence/evidence.ts';
-import { saveFolder } from '../../services/store/artefacts.ts';
-import type { Database } from '../../services/store/database.ts';
-import type { Run } from '../../services/store/generated/client.ts';
-import { beginStep, finishBuild, finishCheckout } from '../../services/store/runs.ts';
-import { createSubmission, type NewSubmission } from '../../services/store/submissions.ts';
+import { saveFolder } from '../../services/storage/artefacts.ts';
+import type { Database } from '../../services/storage/database.ts';
+import type { Run } from '../../services/storage/generated/client.ts';
+import { createSubmission, type NewSubmission } from '../../services/submissions/create-submission.ts';
+import { beginStep, finishBuild, finishCheckout } from '../../services/submissions/runs/runs.ts';
 import { writeFiles } from './git-server.ts';
 
 export function present<Value>(value: Value | null | undefined): Value {

@@ -2,8 +2,8 @@ import { randomUUID } from 'node:crypto';
 import supertest from 'supertest';
 import type { z } from 'zod';
 import type { rulesSchema } from '../../core/course/rules.ts';
-import { csrfHeader } from '../../services/api/contract/route.ts';
-import { studentViewSchema } from '../../services/api/contract/students.ts';
+import { studentViewSchema } from '../../services/grades/students/contract.ts';
+import { csrfHeader } from '../../services/http/route.ts';
 import type { ApiClient } from './api-client.ts';
 
 export const password = 'a test password';

@@ -1,7 +1,7 @@
 import { cp, mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { clusterIn } from '../../services/store/embedded-storage.ts';
+import { clusterIn } from '../../services/storage/embedded-storage.ts';
 import { blankCluster } from './blank-cluster.ts';
 import { startPostgres, startRedis } from './storage-servers.ts';
 

@@ -1,8 +1,8 @@
-import { loadConfig } from '../../services/config.ts';
-import { createLog } from '../../services/log.ts';
-import { type Service, startService } from '../../services/start-service.ts';
-import { openStore } from '../../services/store/open-store.ts';
-import { startConsumers } from '../../services/worker/consumers.ts';
+import { type Service, startService } from '../../services/app/start-service.ts';
+import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { openStore } from '../../services/storage/open-store.ts';
 import type { Grader } from '../../workers/grader/grader.ts';
 
 export const adminToken = 'test-admin-token-0123456789';

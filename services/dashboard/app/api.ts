@@ -6,7 +6,7 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import type { csrfHeader } from '../../api/contract/route.ts';
+import type { csrfHeader } from '../../http/route.ts';
 import { useLang } from '../language.ts';
 import type { AnswerOf, BodyOf, Method, ParamsOf, PathOf } from './routes-of-api.ts';
 

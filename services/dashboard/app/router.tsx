@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { createBrowserRouter, type DataRouter, Navigate, Outlet, ScrollRestoration } from 'react-router';
-import type { Role } from '../../api/contract/shared.ts';
+import type { Role } from '../../http/schemas.ts';
 import { Account } from './account/account.tsx';
 import { Invitation } from './account/invitation.tsx';
 import { Admit, SignedIn } from './account/signed-in.tsx';
@@ -19,7 +19,7 @@ import { Crashed, NotFound } from './ui/states.tsx';
 
 const under = (roles: readonly Role[], page: ReactElement): ReactElement => <Admit roles={roles}>{page}</Admit>;
 
-/** The service answers with this page at the addresses that services/api/pages.ts lists. */
+/** The service answers with this page at the addresses that services/app/pages.ts lists. */
 export const router: DataRouter = createBrowserRouter([
   {
     element: (

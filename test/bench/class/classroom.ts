@@ -3,7 +3,7 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../core/grade/grade.ts';
-import { receiptSchema, submissionViewSchema } from '../../../services/api/contract/submissions.ts';
+import { receiptSchema, submissionViewSchema } from '../../../services/submissions/contract.ts';
 import type { Grader } from '../../../workers/grader/grader.ts';
 import { withScratch } from '../../../workers/system/scratch.ts';
 import { startGitServer } from '../../support/git-server.ts';

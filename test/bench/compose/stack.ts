@@ -1,8 +1,8 @@
 // Follows docs/deploy.md from the first start to a restored backup. It must run in a new network namespace.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { queueStateSchema } from '../../../services/api/contract/queue.ts';
 import { type Client, submitAndWait } from '../../../services/demo/submit-and-wait.ts';
+import { queueStateSchema } from '../../../services/queue/contract.ts';
 import { assertModelGrade } from '../model-grade.ts';
 import { timed } from '../timed.ts';
 import { call, clientOf, signIn } from './client.ts';

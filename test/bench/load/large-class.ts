@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { evidenceSchema } from '../../../core/evidence/evidence.ts';
+import { settleInGroups } from '../../../services/grades/standings/update-standings.ts';
 import { loadSampleClass } from '../../../services/samples/load-sample-class.ts';
-import type { Database } from '../../../services/store/database.ts';
-import { finishReading } from '../../../services/store/readings.ts';
-import { settleInGroups } from '../../../services/store/settle.ts';
+import type { Database } from '../../../services/storage/database.ts';
+import { finishReading } from '../../../services/submissions/runs/report-jobs.ts';
 import { packageRoot } from '../../../workers/system/package-root.ts';
 import { preparedGrader } from '../../support/prepared-grader.ts';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { receiptSchema, submissionViewSchema } from '../../../services/api/contract/submissions.ts';
+import { receiptSchema, submissionViewSchema } from '../../../services/submissions/contract.ts';
 import { withScratch } from '../../../workers/system/scratch.ts';
 import { startGitServer } from '../../support/git-server.ts';
 import { adminToken, startWholeService } from '../../support/whole-service.ts';

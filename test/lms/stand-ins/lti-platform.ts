@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { createRemoteJWKSet, exportJWK, generateKeyPair, importSPKI, type JWTPayload, jwtVerify, SignJWT } from 'jose';
-import { escapeHtml } from '../../../services/lms/html-text.ts';
+import { escapeHtml } from '../../../services/connections/common/html-text.ts';
 import { type Asked, formIn, type Said, startStandIn } from './stand-in.ts';
 
 const spec = 'https://purl.imsglobal.org/spec';

@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { accountWords } from '../../../../core/messages/pages/account.ts';
-import type { shortestPassword } from '../../../api/contract/accounts.ts';
+import type { shortestPassword } from '../../../accounts/contract.ts';
 import { useWords } from '../../language.ts';
 import { Input } from '../ui/fields.tsx';
 

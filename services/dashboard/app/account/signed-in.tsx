@@ -1,7 +1,7 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { Outlet, useParams } from 'react-router';
-import type { Me } from '../../../api/contract/accounts.ts';
-import type { Role } from '../../../api/contract/shared.ts';
+import type { Me } from '../../../accounts/contract.ts';
+import type { Role } from '../../../http/schemas.ts';
 import { isSignedOut, useGet } from '../api.ts';
 import { ScopeContext, useScope } from '../scope.ts';
 import { Loaded, NotFound } from '../ui/states.tsx';

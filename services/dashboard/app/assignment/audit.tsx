@@ -9,7 +9,7 @@ import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
 import { rulesWords } from '../../../../core/messages/pages/rules.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { AuditEventView, gradeChangeSchema } from '../../../api/contract/appeals.ts';
+import type { AuditEventView, gradeChangeSchema } from '../../../grades/appeals/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { useGet } from '../api.ts';

@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { Outlet, useLocation } from 'react-router';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
-import type { Role } from '../../../api/contract/shared.ts';
+import type { Role } from '../../../http/schemas.ts';
 import { useWords } from '../../language.ts';
 import { useGet } from '../api.ts';
 import { SyncTab } from '../connections/sync.tsx';

@@ -5,7 +5,7 @@ import { isUnconfirmedEstimate, type Standing, type StandingState } from '../../
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { GradebookRow } from '../../../api/contract/gradebook.ts';
+import type { GradebookRow } from '../../../grades/gradebook/contract.ts';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { useGet } from '../api.ts';

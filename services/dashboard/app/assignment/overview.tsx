@@ -6,7 +6,7 @@ import type { StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
-import type { Distribution, Overview } from '../../../api/contract/gradebook.ts';
+import type { Distribution, Overview } from '../../../grades/gradebook/contract.ts';
 import { across, Chart, NoChart, plot, ticksOf, upwards } from '../../charts/chart.tsx';
 import { Badge, Prose } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

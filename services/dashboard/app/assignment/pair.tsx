@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { useParams } from 'react-router';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
-import type { Similarity } from '../../../api/contract/similarity.ts';
+import type { Similarity } from '../../../grades/similarity/contract.ts';
 import { Listing } from '../../grade/listing.tsx';
 import { Scroller } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

@@ -4,7 +4,7 @@ import { Link, useNavigate, useParams } from 'react-router';
 import type { RubricId } from '../../../../core/grade/grade.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
-import type { BatchItemView } from '../../../api/contract/batches.ts';
+import type { BatchItemView } from '../../../grades/batches/contract.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

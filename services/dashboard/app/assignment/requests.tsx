@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
-import type { RegradeRequestView } from '../../../api/contract/appeals.ts';
+import type { RegradeRequestView } from '../../../grades/appeals/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -5,7 +5,7 @@ import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
 import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
-import type { RubricPreview } from '../../../api/contract/assignments.ts';
+import type { RubricPreview } from '../../../grades/policy/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';
 import { useAssignment } from '../scope.ts';

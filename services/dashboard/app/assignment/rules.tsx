@@ -3,7 +3,7 @@ import type { RubricRules } from '../../../../core/course/rules.ts';
 import type { RubricId } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rulesWords } from '../../../../core/messages/pages/rules.ts';
-import type { AssignmentView } from '../../../api/contract/assignments.ts';
+import type { AssignmentView } from '../../../courses/assignments/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';
 import { useAssignment, useCourse } from '../scope.ts';

@@ -1,8 +1,8 @@
 import { type ReactElement, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindHelp, kindWords } from '../../../../core/messages/pages/connections.ts';
-import type { ConnectionView } from '../../../api/contract/connections.ts';
-import type { ConnectionKind } from '../../../lms/kinds.ts';
+import type { ConnectionKind } from '../../../connections/common/kinds.ts';
+import type { ConnectionView } from '../../../connections/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';
 import { useCourse } from '../scope.ts';

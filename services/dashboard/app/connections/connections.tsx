@@ -2,7 +2,7 @@ import { Cable, Plus } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
-import type { ConnectionView } from '../../../api/contract/connections.ts';
+import type { ConnectionView } from '../../../connections/contract.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useAction, useGet } from '../api.ts';

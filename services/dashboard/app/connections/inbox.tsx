@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
 import { waitWords } from '../../../../core/messages/service/lms.ts';
-import type { InboxItem } from '../../../api/contract/sync.ts';
+import type { InboxItemView } from '../../../connections/inbox/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';
 import { useCourse } from '../scope.ts';
@@ -17,7 +17,7 @@ import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
 import { PersonSelect } from './shared-fields.tsx';
 
-function Ruling({ item }: { item: InboxItem }): ReactElement {
+function Ruling({ item }: { item: InboxItemView }): ReactElement {
   const [t, { id: course, assignments }] = [useWords(connectionWords), useCourse()];
   const links =
     useGet('/courses/:course/connections', { course }).data?.find(({ id }) => id === item.connection)?.links ?? [];

@@ -3,7 +3,7 @@ import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
 import { columnWords } from '../../../../core/messages/service/lms.ts';
-import type { ConnectionView, LinkView } from '../../../api/contract/connections.ts';
+import type { ConnectionView, LinkView } from '../../../connections/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
 import { columnWords } from '../../../../core/messages/service/lms.ts';
-import type { SyncRow } from '../../../api/contract/sync.ts';
+import type { SyncRow } from '../../../connections/outbox/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -1,7 +1,7 @@
 import { type ReactElement, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
-import type { Worksheet } from '../../../api/contract/sync.ts';
+import type { Worksheet } from '../../../connections/outbox/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { send } from '../api.ts';

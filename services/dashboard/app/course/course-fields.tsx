@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
-import type { CourseSettings } from '../../../api/contract/courses.ts';
+import type { CourseSettings } from '../../../courses/contract.ts';
 import { useLang, useWords } from '../../language.ts';
 import { languageNames } from '../language-choice.tsx';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';

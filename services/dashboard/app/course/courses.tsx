@@ -4,7 +4,7 @@ import { Link, useNavigate } from 'react-router';
 import { accountWords } from '../../../../core/messages/pages/account.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords, roleWords } from '../../../../core/messages/pages/course.ts';
-import type { CourseView } from '../../../api/contract/courses.ts';
+import type { CourseView } from '../../../courses/contract.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { queryClient, send } from '../api.ts';

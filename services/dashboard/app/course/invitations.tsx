@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/browser/esm/sync';
 import { Download } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { PersonRef } from '../../../api/contract/shared.ts';
+import type { PersonRef } from '../../../http/schemas.ts';
 import { Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send } from '../api.ts';

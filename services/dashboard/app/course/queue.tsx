@@ -2,7 +2,7 @@ import { CircleCheck, ServerOff } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords, queueWords } from '../../../../core/messages/pages/course.ts';
-import type { QueueState } from '../../../api/contract/queue.ts';
+import type { QueueState } from '../../../queue/contract.ts';
 import { Badge, Notice, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';

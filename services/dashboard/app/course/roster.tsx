@@ -3,7 +3,7 @@ import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords, roleWords } from '../../../../core/messages/pages/course.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { Member } from '../../../api/contract/roster.ts';
+import type { Member } from '../../../courses/roster/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -10,7 +10,7 @@ import {
 } from 'lucide-react';
 import type { ReactElement } from 'react';
 import type { courseWords } from '../../../../core/messages/pages/course.ts';
-import type { Role } from '../../../api/contract/shared.ts';
+import type { Role } from '../../../http/schemas.ts';
 import { Connections } from '../connections/connections.tsx';
 import { Inbox } from '../connections/inbox.tsx';
 import { Assignments } from './assignments.tsx';

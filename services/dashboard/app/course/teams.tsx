@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { TeamView } from '../../../api/contract/roster.ts';
+import type { TeamView } from '../../../courses/roster/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';
 import { useCourse } from '../scope.ts';

@@ -3,7 +3,7 @@ import type { CriterionId, Grade } from '../../../../core/grade/grade.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { DestinationsContext } from '../../grade/links.tsx';
 import { Scroller } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

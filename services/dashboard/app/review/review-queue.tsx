@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { reviewReasonWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
-import type { ReviewItem } from '../../../api/contract/gradebook.ts';
+import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../api.ts';

@@ -1,5 +1,5 @@
-import type { ReviewItem } from '../../../api/contract/gradebook.ts';
-import type { PersonRef } from '../../../api/contract/shared.ts';
+import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
+import type { PersonRef } from '../../../http/schemas.ts';
 
 /** One submission in the review queue, with every reason for which it is there. */
 export interface Stop {

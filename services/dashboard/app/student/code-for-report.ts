@@ -1,4 +1,4 @@
-import type { StudentView } from '../../../api/contract/students.ts';
+import type { StudentView } from '../../../grades/students/contract.ts';
 
 type Submission = StudentView['submissions'][number];
 type CodeAttempt = Pick<StudentView['code']['attempts'][number], 'submission' | 'status' | 'counts'>;

@@ -2,7 +2,7 @@ import { Send } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useNavigate } from 'react-router';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { StudentView } from '../../../api/contract/students.ts';
+import type { StudentView } from '../../../grades/students/contract.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../api.ts';
 import { useAssignment } from '../scope.ts';

@@ -6,7 +6,7 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { rulesWords } from '../../../../core/messages/pages/rules.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { StudentView } from '../../../api/contract/students.ts';
+import type { StudentView } from '../../../grades/students/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';

@@ -5,7 +5,7 @@ import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { StudentView } from '../../../api/contract/students.ts';
+import type { StudentView } from '../../../grades/students/contract.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../api.ts';
 import { wallClock } from '../assignment/rules.tsx';

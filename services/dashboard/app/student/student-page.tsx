@@ -6,7 +6,7 @@ import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { StudentView } from '../../../api/contract/students.ts';
+import type { StudentView } from '../../../grades/students/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { Score } from '../../grade/summary.tsx';
 import { useWords } from '../../language.ts';

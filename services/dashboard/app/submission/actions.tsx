@@ -4,7 +4,7 @@ import type { Grade } from '../../../../core/grade/grade.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../api.ts';
 import { ActionButton } from '../ui/actions.tsx';

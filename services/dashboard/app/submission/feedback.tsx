@@ -6,7 +6,7 @@ import { labels } from '../../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { kernelWords } from '../../../../core/messages/pages/kernels.ts';
 import { studyWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Claims } from '../../grade/claims.tsx';
 import { Findings } from '../../grade/findings.tsx';
 import { Kernels } from '../../grade/kernels.tsx';

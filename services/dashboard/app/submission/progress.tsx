@@ -2,7 +2,7 @@ import { Circle, CircleCheck, LoaderCircle } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { stageLabels } from '../../../../core/messages/grade/labels.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 

@@ -2,7 +2,7 @@ import { Download, FileText } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Scroller } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { urlOf } from '../api.ts';

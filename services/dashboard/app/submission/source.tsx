@@ -4,7 +4,7 @@ import type { Place } from '../../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../../core/grade/grade.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { Source } from '../../../api/contract/submissions.ts';
+import type { Source } from '../../../submissions/contract.ts';
 import { AnnotatedSource, remarksIn, TrafficKey } from '../../grade/annotated-source.tsx';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';

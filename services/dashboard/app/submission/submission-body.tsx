@@ -3,7 +3,7 @@ import { labels } from '../../../../core/messages/grade/labels.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../api/contract/submissions.ts';
+import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Notice, Prose } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';

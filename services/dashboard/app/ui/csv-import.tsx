@@ -1,6 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { RosterImport } from '../../../api/contract/roster.ts';
+import type { RosterImport } from '../../../courses/roster/contract.ts';
 import { Notice, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { useAction } from '../api.ts';

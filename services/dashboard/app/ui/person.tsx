@@ -1,6 +1,6 @@
 import type { ReactElement } from 'react';
 import { Link } from 'react-router';
-import type { PersonRef } from '../../../api/contract/shared.ts';
+import type { PersonRef } from '../../../http/schemas.ts';
 
 export const nameOf = ({ name, login }: Omit<PersonRef, 'id'>): string => name ?? login;
 export const namesOf = (people: PersonRef[]): string => people.map(nameOf).join(', ');

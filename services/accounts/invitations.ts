@@ -1,0 +1,42 @@
+import type { Holder } from '../http/caller.ts';
+import type { Database, Transaction } from '../storage/database.ts';
+import { holderOf, issueToken } from './tokens.ts';
+
+const hourMs = 60 * 60 * 1000;
+const [invitationLifeMs, startLinkLifeMs] = [14 * 24 * hourMs, hourMs];
+
+/** A link opens the whole account, so it takes someone who teaches every course that the account has a part in. */
+export async function mayVouchFor(tx: Transaction, issuerId: number, personId: number): Promise<boolean> {
+  if ((await tx.person.count({ where: { id: issuerId, admin: true } })) > 0) return true;
+  const hasWork = { assignments: { some: { submissions: { some: { authors: { some: { personId } } } } } } };
+  const courses = await tx.course.findMany({
+    where: { OR: [{ enrolments: { some: { personId } } }, hasWork] },
+    select: { enrolments: { where: { personId: issuerId, role: 'instructor' } } },
+  });
+  return courses.length > 0 && courses.every(({ enrolments }) => enrolments.length > 0);
+}
+
+/** Replaces the person's earlier link. One with no issuer is the one printed at start-up. */
+export async function issueInvitation(
+  tx: Transaction,
+  personId: number,
+  issuerId?: number,
+): Promise<{ secret: string; expiresAt: Date }> {
+  const lifeMs = issuerId === undefined ? startLinkLifeMs : invitationLifeMs;
+  await tx.token.deleteMany({ where: { personId, kind: 'invitation' } });
+  const { secret } = await issueToken(tx, { personId, kind: 'invitation', issuerId, lifeMs });
+  return { secret, expiresAt: new Date(Date.now() + lifeMs) };
+}
+
+/** A way in for an administrator who has no password yet; null once there is one. */
+export async function issueStartLink(db: Database): Promise<string | null> {
+  const admin = await db.person.findFirst({ where: { admin: true, passwordHash: null } });
+  return admin && (await issueInvitation(db, admin.id)).secret;
+}
+
+/** The issuer is checked again, because the person may have joined another course since. */
+export async function findInvitation(db: Database, secret: string): Promise<Holder | null> {
+  const holder = await holderOf(db, secret, ['invitation']);
+  const isVouched = holder && (holder.issuerId === null || (await mayVouchFor(db, holder.issuerId, holder.personId)));
+  return isVouched ? holder : null;
+}

@@ -1,0 +1,54 @@
+import { createHash, randomBytes } from 'node:crypto';
+import type { Holder } from '../http/caller.ts';
+import type { Database, Transaction } from '../storage/database.ts';
+import type { Token } from '../storage/generated/client.ts';
+import type { TokenKind } from '../storage/generated/enums.ts';
+import { adminName } from './people.ts';
+
+/** A fast hash is enough for a random token, and it lets the hash be the index. */
+const hashOf = (token: string) => createHash('sha256').update(token).digest('hex');
+
+export interface NewToken {
+  personId: number;
+  kind: TokenKind;
+  label?: string;
+  issuerId?: number;
+  lifeMs?: number;
+}
+
+/** The secret is returned now and never again: only its hash is stored. */
+export async function issueToken(tx: Transaction, { lifeMs, ...data }: NewToken): Promise<Token & { secret: string }> {
+  const isBearer = data.kind === 'api' || data.kind === 'generated';
+  const secret = isBearer ? `wg_${randomBytes(32).toString('base64url')}` : randomBytes(32).toString('hex');
+  const expiresAt = lifeMs === undefined ? null : new Date(Date.now() + lifeMs);
+  await tx.token.deleteMany({ where: { personId: data.personId, expiresAt: { lt: new Date() } } });
+  return { ...(await tx.token.create({ data: { ...data, expiresAt, hash: hashOf(secret) } })), secret };
+}
+
+/**
+ * Leaves the administrator with one token of this sort: the configured one, or else a generated one. Returns a token
+ * only at the moment it is generated.
+ */
+export function ensureAdminToken(db: Database, configured: string | undefined): Promise<string | null> {
+  return db.$transaction(async (tx) => {
+    await tx.$queryRaw`SELECT 1 FROM "Installation" FOR UPDATE`;
+    const { id: personId } = await tx.person.findFirstOrThrow({ where: { admin: true }, orderBy: { id: 'asc' } });
+    if (!configured && (await tx.token.count({ where: { personId, kind: 'generated' } }))) return null;
+
+    await tx.token.deleteMany({ where: { personId, kind: { in: ['generated', 'environment'] } } });
+    if (!configured) return (await issueToken(tx, { personId, kind: 'generated' })).secret;
+    await tx.token.create({ data: { personId, hash: hashOf(configured), kind: 'environment' } });
+    return null;
+  });
+}
+
+/** Whose token this is, if it is of one of these kinds and has not expired. */
+export async function holderOf(tx: Transaction, secret: string, kinds: TokenKind[]): Promise<Holder | null> {
+  const [holder] = await tx.$queryRaw<Holder[]>`/* prepared */
+    SELECT t."personId", coalesce(p."externalId", ${adminName}) AS login, p.admin, t.id AS "tokenId",
+      t.kind::text AS "tokenKind", t."issuerId"
+    FROM "Token" t JOIN "Person" p ON p.id = t."personId"
+    WHERE t.hash = ${hashOf(secret)}
+      AND (t."expiresAt" IS NULL OR t."expiresAt" > ${new Date().toISOString()}::text::timestamp)`;
+  return holder && kinds.includes(holder.tokenKind) ? holder : null;
+}

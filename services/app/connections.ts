@@ -1,0 +1,29 @@
+import type { FastifyInstance } from 'fastify';
+import { createHub } from '../connections/context.ts';
+import { connectionHooks } from '../connections/inbox/event-routes.ts';
+import { inboxRoutes } from '../connections/inbox/routes.ts';
+import { linkRoutes } from '../connections/link-routes.ts';
+import { ltiRoutes } from '../connections/lti-launch/routes.ts';
+import { syncRoutes } from '../connections/outbox/routes.ts';
+import { connectionRoutes } from '../connections/routes.ts';
+import type { ApiContext } from '../http/context.ts';
+import { readForms } from '../http/forms.ts';
+import { guardedRouter } from './authorise.ts';
+import { startSync } from './connection-loops.ts';
+
+/** Everything that speaks with an LMS or a forge: its routes, and its background work for as long as the app lives. */
+export async function connectOtherSystems(app: FastifyInstance, context: ApiContext): Promise<void> {
+  const hub = createHub(context);
+  await app.register(connectionHooks, { hub });
+  await app.register(ltiRoutes, { hub });
+  await app.register(async (api) => {
+    await readForms(api);
+    const serve = guardedRouter(api, context.store.db, 'connections');
+    for (const routes of [connectionRoutes, linkRoutes, inboxRoutes, syncRoutes]) routes(serve, hub);
+  });
+  let sync: Awaited<ReturnType<typeof startSync>> | undefined;
+  app.addHook('onReady', async () => {
+    sync = await startSync(hub);
+  });
+  app.addHook('onClose', async () => sync?.close());
+}

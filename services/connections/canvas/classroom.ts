@@ -1,0 +1,150 @@
+import { z } from 'zod';
+import { reportLimits } from '../../../core/report/limits.ts';
+import { type Classroom, confirmStored, isPdf, type RemoteHandIn, remoteIdSchema, scaled } from '../common/remote.ts';
+import { SyncError } from '../common/sync-error.ts';
+import { urlsInHtml } from '../common/urls-in-html.ts';
+import { sameOrigin } from '../outbound/address-rule.ts';
+import { bearer, type Http, jsonIn, readPages, shaped } from '../outbound/http.ts';
+import { localId } from './events.ts';
+import { canvasRubricSchema, rubricAssessment } from './rubric-assessment.ts';
+
+const assignmentSchema = z.object({
+  id: remoteIdSchema,
+  name: z.string(),
+  points_possible: z.number().nullish(),
+  grading_type: z.string(),
+  rubric: canvasRubricSchema.nullish(),
+  use_rubric_for_grading: z.boolean().nullish(),
+  group_category_id: remoteIdSchema.nullish(),
+  grade_group_students_individually: z.boolean().nullish(),
+});
+
+const userSchema = z.object({
+  id: remoteIdSchema,
+  name: z.string().nullish(),
+  email: z.string().nullish(),
+  login_id: z.string().nullish(),
+  sis_user_id: z.string().nullish(),
+});
+
+const submissionSchema = z.object({
+  id: remoteIdSchema,
+  user_id: remoteIdSchema,
+  attempt: z.number().nullish(),
+  submission_type: z.string().nullish(),
+  submitted_at: z.iso.datetime({ offset: true }).nullish(),
+  url: z.string().nullish(),
+  body: z.string().nullish(),
+  group: z.object({ id: remoteIdSchema.nullable() }).nullish(),
+  attachments: z
+    .array(z.object({ display_name: z.string(), 'content-type': z.string().nullish(), url: z.string() }))
+    .nullish(),
+  score: z.number().nullish(),
+  /** Before Canvas's own late policy. */
+  entered_score: z.number().nullish(),
+  excused: z.boolean().nullish(),
+  submission_comments: z.array(z.object({ comment: z.string() })).default([]),
+});
+
+function handInOf(submission: z.infer<typeof submissionSchema>): RemoteHandIn[] {
+  const { id, user_id, attempt, submission_type: type, submitted_at, url, body, group, attachments } = submission;
+  if (!submitted_at) return [];
+  // What an earlier attempt of another type left in the other fields is not part of this one.
+  const files = type === 'online_upload' ? (attachments ?? []) : [];
+  return [
+    {
+      event: group?.id ? `group-${group.id}.${submitted_at}` : `${id}.${attempt}`,
+      userId: user_id,
+      at: new Date(submitted_at),
+      urls: type === 'online_url' && url ? [url] : type === 'online_text_entry' ? urlsInHtml(body ?? '') : [],
+      pdfs: files
+        .filter((file) => isPdf(file.display_name, file['content-type']))
+        .map((file) => ({ name: file.display_name, url: file.url })),
+    },
+  ];
+}
+
+/** One Canvas course, through its REST API. */
+export function canvasClassroom(http: Http, baseUrl: string, token: string, courseId: string): Classroom {
+  const credential = bearer(baseUrl, token);
+  const headers = { accept: 'application/json+canvas-string-ids' };
+  const at = (path: string) => ({ url: `${baseUrl}/api/v1/courses/${courseId}${path}`, headers, credential });
+  const get = async <Shape>(path: string, schema: z.ZodType<Shape>) => shaped(schema, jsonIn(await http(at(path))));
+  const list = async <Item>(path: string, query: Record<string, string>, item: z.ZodType<Item>) =>
+    (await readPages(http, at(`${path}?${new URLSearchParams({ ...query, per_page: '100' })}`), z.array(item))).flat();
+
+  async function put(path: string, body: object) {
+    const json = { ...headers, 'content-type': 'application/json' };
+    return shaped(
+      submissionSchema,
+      jsonIn(await http({ ...at(path), method: 'PUT', headers: json, body: JSON.stringify(body) })),
+    );
+  }
+
+  return {
+    async test() {
+      const { name } = await get('', z.object({ name: z.string() }));
+      const rights = await get('/permissions?permissions[]=manage_grades', z.object({ manage_grades: z.unknown() }));
+      if (String(rights.manage_grades) !== 'true') throw new SyncError('missing-permission', 'manage_grades');
+      return name;
+    },
+
+    activities: async () =>
+      (await list('/assignments', {}, assignmentSchema)).map(({ id, name }) => ({ id, name, eventId: localId(id) })),
+
+    async students() {
+      const users = await list('/users', { 'enrollment_type[]': 'student', 'include[]': 'email' }, userSchema);
+      return users.map(({ id, name, email, login_id, sis_user_id }) => ({
+        id,
+        name: name || null,
+        email: email || null,
+        username: login_id || null,
+        idNumber: sis_user_id || null,
+      }));
+    },
+
+    async handIns(activityId, since) {
+      const query = {
+        'student_ids[]': 'all',
+        'assignment_ids[]': activityId,
+        'include[]': 'group',
+        submitted_since: since.toISOString(),
+      };
+      return (await list('/students/submissions', query, submissionSchema)).flatMap(handInOf);
+    },
+
+    async download({ url }) {
+      const own = sameOrigin(url, baseUrl) ? credential : undefined;
+      return (await http({ url, credential: own, mostBytes: reportLimits.bytes })).body;
+    },
+
+    async send({ activityId, userId, grade, lines, reference }) {
+      const assignmentPath = `/assignments/${encodeURIComponent(activityId)}`;
+      const assignment = await get(assignmentPath, assignmentSchema);
+      const { name, points_possible, grading_type, rubric } = assignment;
+      if (!points_possible || ['pass_fail', 'not_graded'].includes(grading_type))
+        throw new SyncError('not-points', name);
+      // Canvas would copy it to teammates, whose own grade may differ or not be released.
+      if (assignment.group_category_id && !assignment.grade_group_students_individually)
+        throw new SyncError('grades-group', name);
+      const points = scaled(grade, points_possible);
+      const path = `${assignmentPath}/submissions/${encodeURIComponent(userId)}`;
+      const before = await get(`${path}?include[]=submission_comments`, submissionSchema);
+      if (before.excused) throw new SyncError('changed-there', 'excused');
+      const commented = before.submission_comments.some(({ comment }) => comment.includes(reference));
+      if (commented && (before.entered_score ?? before.score) === points) return;
+
+      const assessment = rubricAssessment(rubric ?? [], grade);
+      const sum = Object.values(assessment ?? {}).reduce((total, row) => total + row.points, 0);
+      // A rubric that is used for grading writes its own sum over the grade.
+      const isHarmless = !assignment.use_rubric_for_grading || Math.abs(sum - points) < 0.001;
+      const penalised = grade.rubrics.some(({ penaltyPercent }) => penaltyPercent > 0);
+      const after = await put(path, {
+        submission: { posted_grade: String(points), ...(penalised && { late_policy_status: 'none' }) },
+        ...(assessment && isHarmless && { rubric_assessment: assessment }),
+        ...(!commented && { comment: { text_comment: lines.join('\n'), attempt: before.attempt ?? undefined } }),
+      });
+      confirmStored(points, after.entered_score ?? after.score);
+    },
+  };
+}

@@ -1,0 +1,79 @@
+import { z } from 'zod';
+
+export const forgeKinds = ['github', 'gitlab', 'gitea', 'forgejo'] as const;
+export type ForgeKind = (typeof forgeKinds)[number];
+
+export const connectionKindSchema = z.enum(['moodle', 'canvas', 'lti', ...forgeKinds, 'webhook']);
+export type ConnectionKind = z.infer<typeof connectionKindSchema>;
+
+export const isForge = (kind: ConnectionKind): kind is ForgeKind => forgeKinds.some((forge) => forge === kind);
+
+export const webUrlSchema = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).max(2000);
+
+export const platformSchema = z.object({
+  issuer: webUrlSchema,
+  clientId: z.string().trim().min(1).max(200),
+  authUrl: webUrlSchema,
+  tokenUrl: webUrlSchema,
+  keysUrl: webUrlSchema,
+  audience: z.string().min(1).max(2000).nullable().default(null).describe('Of token requests. Default: `tokenUrl`.'),
+});
+export type Platform = z.infer<typeof platformSchema>;
+
+/** The part of a connection that is no secret and may be changed. */
+export const settingsSchema = z.object({
+  platform: platformSchema.nullable().default(null).describe('LTI. Null leaves it to dynamic registration.'),
+  eventsKeysUrl: webUrlSchema.nullable().default(null).describe('Canvas. With it, Live Events must be signed.'),
+  rootAccount: z.string().min(1).max(200).nullable().default(null).describe("Canvas: the root account's UUID."),
+});
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const syncErrorCodeSchema = z.enum([
+  'bad-address',
+  'private-host',
+  'host-not-listed',
+  'plain-http',
+  'foreign-origin',
+  'redirected',
+  'unreachable',
+  'busy',
+  'too-large',
+  'bad-answer',
+  'unauthorised',
+  'not-found',
+  'refused',
+  'missing-permission',
+  'not-points',
+  'grades-group',
+  'not-stored',
+  'changed-there',
+  'unknown-there',
+  'not-registered',
+  'internal',
+]);
+export type SyncErrorCode = z.infer<typeof syncErrorCodeSchema>;
+
+export const faultSchema = z.object({
+  code: syncErrorCodeSchema,
+  detail: z.string().describe("The other system's own words, or the address at fault."),
+});
+export type Fault = z.infer<typeof faultSchema>;
+
+export const waitReasonSchema = z.enum([
+  'unknown-student',
+  'unknown-repository',
+  'several-assignments',
+  'no-url',
+  'several-urls',
+  'unusable-url',
+  'several-reports',
+  'unusable-report',
+  'pushed-by-staff',
+  'outdated',
+  'declined',
+  'our-fault',
+]);
+export type WaitReason = z.infer<typeof waitReasonSchema>;
+
+export const worksheetOutcomeSchema = z.enum(['filled', 'not-released', 'unknown-student', 'ambiguous', 'locked']);
+export type WorksheetOutcome = z.infer<typeof worksheetOutcomeSchema>;

@@ -1,0 +1,40 @@
+import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { errorSchema } from '../../http/schemas.ts';
+import { relayingFaults } from '../access.ts';
+import { forgeKinds } from '../common/kinds.ts';
+import type { Hub } from '../context.ts';
+import { eventOutcomeSchema, eventQuerySchema, receiveEvent } from './receive-event.ts';
+
+/** GitHub sends nothing larger. */
+const largestEventBytes = 25 * 2 ** 20;
+
+export const connectionHooks: FastifyPluginAsyncZod<{ hub: Hub }> = async (app, { hub }) => {
+  // A signature covers the exact bytes, so nothing may parse them before it has been checked.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+
+  app.post(
+    '/webhooks/:kind/:hook',
+    {
+      bodyLimit: largestEventBytes,
+      config: { counted: 'never' },
+      schema: {
+        tags: ['webhooks'],
+        summary: 'An event from Moodle, Canvas or a forge',
+        description:
+          "Verified with the connection's secret, in the way that its sender signs. Always 200 when accepted.",
+        'x-access': 'public',
+        security: [],
+        params: z.object({ kind: z.enum(['moodle', 'canvas', ...forgeKinds]), hook: z.string() }),
+        querystring: eventQuerySchema,
+        response: { 200: z.object({ outcome: eventOutcomeSchema }), '4xx': errorSchema },
+      },
+    },
+    async (request) => {
+      const { params, query, headers, body } = request;
+      const incoming = { headers, body: Buffer.isBuffer(body) ? body : Buffer.alloc(0) };
+      return { outcome: await relayingFaults(request, () => receiveEvent(hub, params, incoming, query)) };
+    },
+  );
+};

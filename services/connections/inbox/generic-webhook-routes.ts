@@ -1,0 +1,55 @@
+import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
+import { z } from 'zod';
+import { findAssignment } from '../../courses/access.ts';
+import type { ApiContext } from '../../http/context.ts';
+import { Refusal } from '../../http/errors.ts';
+import { errorSchema, langQuerySchema } from '../../http/schemas.ts';
+import { acceptSubmission } from '../../submissions/accept.ts';
+import { receiptSchema, submissionBodySchema } from '../../submissions/contract.ts';
+import { parseJson } from '../common/incoming.ts';
+import { verifyWebhook, webhookHeadersSchema } from '../common/webhook-signature.ts';
+import { keepRefused } from './refused-events.ts';
+
+export const webhookRoutes: FastifyPluginAsyncZod<ApiContext> = async (app, context) => {
+  // The signature covers the exact bytes, so nothing may parse them before it has been checked.
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
+  app.addHook('preValidation', async (request) => {
+    const key = context.config.webhookKey;
+    if (!key) throw new Refusal(503, 'webhook-off', 'The webhook is off until WARPGRADE_WEBHOOK_SECRET is set.');
+    const body = Buffer.isBuffer(request.body) ? request.body : Buffer.alloc(0);
+    verifyWebhook(key, request.headers, body);
+    request.body = parseJson(body.toString());
+  });
+
+  app.post(
+    '/webhooks/generic',
+    {
+      config: { counted: 'never' },
+      schema: {
+        tags: ['webhooks'],
+        summary: 'Submit from another system',
+        description: 'Signed as Standard Webhooks describes. A repeated webhook-id gets the first answer again.',
+        headers: webhookHeadersSchema,
+        querystring: langQuerySchema,
+        body: z.object({ type: z.literal('submission.created'), data: submissionBodySchema }),
+        response: { 200: receiptSchema, '4xx': errorSchema, 503: errorSchema },
+      },
+    },
+    async (request) => {
+      const { course, ...assignment } = await findAssignment(context.store.db, request.body.data.assignment);
+      request.language = course.language;
+      const deliveryId = `generic:${request.headers['webhook-id']}`;
+      const { data } = request.body;
+      return acceptSubmission(context, request, data, { assignment, deliveryId }).catch(async (error: unknown) => {
+        await keepRefused(
+          context.store.db,
+          { ...data, assignmentId: assignment.id, deliveryId },
+          error,
+          course.language,
+        );
+        throw error;
+      });
+    },
+  );
+};

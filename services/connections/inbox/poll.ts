@@ -1,0 +1,114 @@
+import { withoutCredentials } from '../../runtime/log.ts';
+import { type Connection, type Link, Prisma } from '../../storage/generated/client.ts';
+import { storable } from '../../storage/storable.ts';
+import { classroomOf } from '../clients.ts';
+import type { Classroom, RemoteFile } from '../common/remote.ts';
+import { faultOf } from '../common/sync-error.ts';
+import type { Hub } from '../context.ts';
+import { recognise } from '../roster.ts';
+import { type Content, digestOf } from './inbox-item.ts';
+
+/** A hand-in can be stored a little after the time that it bears. */
+const overlapMs = 10 * 60_000;
+
+type Fetched = Partial<Pick<Content, 'reportName' | 'reportFault'>> & { bytes?: Buffer };
+
+/** Fetched now, because the file behind the address can be replaced while its hand-in waits. */
+async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fetched> {
+  const [pdf, another] = pdfs;
+  if (!pdf) return {};
+  if (another) return { reportFault: { reason: 'several-reports', detail: pdfs.map(({ name }) => name).join(', ') } };
+  const unusable = (why: string): Fetched => ({
+    reportFault: { reason: 'unusable-report', detail: `${pdf.name}: ${why}` },
+  });
+  try {
+    const bytes = await classroom.download(pdf);
+    return bytes.subarray(0, 1024).includes('%PDF-') ? { reportName: pdf.name, bytes } : unusable('no %PDF-');
+  } catch (error) {
+    const fault = faultOf(error);
+    // What is not the student's doing holds the hand-in back for the next poll.
+    if (!['too-large', 'not-found', 'foreign-origin'].includes(fault.code)) throw error;
+    return unusable(`${fault.code} ${fault.detail}`);
+  }
+}
+
+async function collect(hub: Hub, connection: Connection, link: Link): Promise<Date | null> {
+  const { db } = hub.store;
+  const classroom = classroomOf(hub, connection);
+  const since = new Date(link.seenUpTo ? link.seenUpTo.getTime() - overlapMs : 0);
+  const handIns = (await classroom.handIns(link.remoteId, since)).map((handIn) => {
+    const event = digestOf(connection.baseUrl, link.remoteId, handIn.event);
+    return { ...handIn, event, key: digestOf(event, handIn.userId) };
+  });
+  const stored = await db.arrival.findMany({
+    where: { linkId: link.id, key: { in: handIns.map(({ key }) => key) } },
+    select: { key: true },
+  });
+  const fresh = handIns.filter(({ key }) => !stored.some((each) => each.key === key));
+  const profiles = fresh.length > 0 ? await classroom.students() : [];
+  await recognise(db, connection, profiles);
+
+  const failures: unknown[] = [];
+  for (const { key, event, userId, at, urls, pdfs } of fresh) {
+    try {
+      const { bytes, ...report } = await fetchReport(classroom, pdfs);
+      const profile = profiles.find(({ id }) => id === userId) ?? {
+        id: userId,
+        name: null,
+        email: null,
+        username: null,
+        idNumber: null,
+      };
+      const data = {
+        connectionId: connection.id,
+        linkId: link.id,
+        key,
+        content: storable({
+          event,
+          urls: urls.slice(0, 10).map(withoutCredentials),
+          profile: { ...profile },
+          ...report,
+        }),
+        report: bytes && new Uint8Array(bytes),
+        receivedAt: new Date(Math.min(at.getTime(), Date.now())),
+      };
+      await db.arrival.createMany({ data, skipDuplicates: true });
+      hub.bell.emit('work');
+    } catch (error) {
+      failures.push(error);
+    }
+  }
+  if (failures.length > 0) throw failures[0];
+  return handIns.length > 0
+    ? new Date(Math.min(Date.now(), Math.max(...handIns.map(({ at }) => at.getTime()))))
+    : link.seenUpTo;
+}
+
+/** Asks one LMS activity that is due for what was handed in. False if none was due. */
+export async function poll(hub: Hub): Promise<boolean> {
+  const { db } = hub.store;
+  const where = { intake: true, pollAt: { lte: new Date() } };
+  const due = await db.link.findFirst({ where, orderBy: { pollAt: 'asc' }, include: { connection: true } });
+  if (!due) return false;
+  const { id, connection } = due;
+  const { count } = await db.link.updateMany({
+    where: { ...where, id },
+    data: { pollAt: new Date(Date.now() + hub.config.lms.pollMs) },
+  });
+  if (count === 0) return true;
+  const data = await collect(hub, connection, due).then(
+    (seenUpTo) => ({ seenUpTo, polledAt: new Date(), pollFault: Prisma.DbNull }),
+    (err: unknown) => {
+      hub.log.warn({ err, linkId: id }, 'could not poll');
+      return { pollFault: faultOf(err) };
+    },
+  );
+  await db.link.updateMany({ where: { id }, data });
+  return true;
+}
+
+/** An LMS's event is only a hint to poll sooner. It may be sent before its own transaction has ended, hence the pause. */
+export async function pollSoon({ store: { db } }: Hub, connectionId: number, eventId: string): Promise<void> {
+  const pollAt = new Date(Date.now() + 2000);
+  await db.link.updateMany({ where: { connectionId, eventId, pollAt: { gt: pollAt } }, data: { pollAt } });
+}

@@ -1,0 +1,102 @@
+import { ownersOf, ownRepository } from '../../courses/repositories/repository-owners.ts';
+import { authorsFor } from '../../courses/roster/authors.ts';
+import { Refusal } from '../../http/errors.ts';
+import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Arrival, Connection } from '../../storage/generated/client.ts';
+import type { Role } from '../../storage/generated/enums.ts';
+import { forgeOf } from '../clients.ts';
+import { faultOf } from '../common/sync-error.ts';
+import { canonicalRepository } from '../common/urls-in-html.ts';
+import type { Hub } from '../context.ts';
+import { triggers } from '../forges/events.ts';
+import type { Push } from '../forges/push.ts';
+import { contentSchema, digestOf, type Ruling, Wait } from './inbox-item.ts';
+import type { Work } from './submission-draft.ts';
+
+/** Stores a verified push, unless it is a repeat or no assignment takes its ref. */
+export async function receivePush(
+  { store: { db }, bell }: Hub,
+  connection: Connection,
+  push: Push,
+): Promise<'received' | 'repeated' | 'ignored'> {
+  const repository = canonicalRepository(push.cloneUrl);
+  if (repository !== canonicalRepository(`${connection.baseUrl}/${push.repository}`)) {
+    throw new Refusal(400, 'invalid-request', `The repository is not ${push.repository} on ${connection.baseUrl}.`);
+  }
+  const links = await db.link.findMany({ where: { connectionId: connection.id, intake: true } });
+  if (!links.some(({ trigger }) => triggers(trigger, push))) return 'ignored';
+  // The delivery's id is not signed, and a second hook on the repository would send another.
+  const [stream, key] = [digestOf(repository, push.ref), digestOf(repository, push.ref, push.commit)];
+  const content = { event: key, urls: [push.cloneUrl], push };
+  const data = { connectionId: connection.id, key, stream, content, receivedAt: new Date() };
+  const { count } = await db.arrival.createMany({ data, skipDuplicates: true });
+  bell.emit('work');
+  return count > 0 ? 'received' : 'repeated';
+}
+
+async function studentsOwning(db: Database, assignment: AssignmentHead, url: string): Promise<number[]> {
+  return (await ownersOf(db, assignment, url)).flatMap(({ personId, role }) => (role === 'student' ? personId : []));
+}
+
+/** A push that does not follow on from the last one is late, or comes after one that was lost. The forge knows which. */
+async function refuseOutdated(hub: Hub, connection: Connection, { id, stream }: Arrival, push: Push): Promise<void> {
+  if (!push.ref.startsWith('refs/heads/')) return;
+  const previous = await hub.store.db.arrival.findFirst({
+    where: {
+      connectionId: connection.id,
+      stream,
+      id: { lt: id },
+      OR: [{ reason: null }, { reason: { not: 'outdated' } }],
+    },
+    orderBy: { id: 'desc' },
+  });
+  if (!previous || contentSchema.parse(previous.content).push?.commit === push.before) return;
+  const head = await forgeOf(hub, connection)
+    .headOf(push.repository, push.ref.slice('refs/heads/'.length))
+    .catch((error: unknown) => faultOf(error).detail);
+  if (head !== push.commit) throw new Wait('outdated', head);
+}
+
+/** Whose push this is and for which assignment, by what the staff have put down and never by what the event claims. */
+export async function pushedWork(
+  hub: Hub,
+  connection: Connection,
+  arrival: Arrival,
+  push: Push,
+  ruling?: Ruling,
+): Promise<Work> {
+  const { db } = hub.store;
+  const links = await db.link.findMany({
+    where: { connectionId: connection.id, ...(ruling?.link ? { id: ruling.link } : { intake: true }) },
+    include: { assignment: { omit: { rubric: true } } },
+  });
+  const [pusher] = await db.$queryRaw<{ personId: number; role: Role }[]>`
+    SELECT "personId", role::text FROM "Enrolment"
+    WHERE "courseId" = ${connection.courseId} AND lower("gitUser") = lower(${push.pusher || null}::text)
+    ORDER BY "personId" LIMIT 1`;
+
+  const claims: Work[] = [];
+  for (const link of links.filter(({ trigger }) => ruling?.link || triggers(trigger, push))) {
+    const owners = ruling?.person ? [ruling.person] : await studentsOwning(db, link.assignment, push.cloneUrl);
+    const personId = owners.find((owner) => owner === pusher?.personId) ?? owners[0];
+    if (personId === undefined) continue;
+    const authors = await authorsFor(db, link.assignment, personId);
+    if (!owners.every((owner) => authors.includes(owner))) continue;
+    const repoUrl = (await ownRepository(db, link.assignment, authors, push.cloneUrl)) ?? push.cloneUrl;
+    claims.push({ link, personId, repoUrl, ref: push.commit, deliveryId: `push:${link.assignmentId}:${arrival.key}` });
+  }
+  const [work, rival] = claims;
+  if (!work) throw new Wait('unknown-repository');
+  if (rival) throw new Wait('several-assignments', claims.map(({ link }) => link.assignment.title).join(', '));
+  if (!ruling) {
+    if ((pusher && pusher.role !== 'student') || push.pusher?.endsWith('[bot]'))
+      throw new Wait('pushed-by-staff', push.pusher ?? '');
+    await refuseOutdated(hub, connection, arrival, push);
+  } else if (ruling.person && !(await ownRepository(db, work.link.assignment, [ruling.person], push.cloneUrl))) {
+    const where = { courseId: connection.courseId, personId: ruling.person, repoUrl: null };
+    if ((await studentsOwning(db, work.link.assignment, push.cloneUrl)).length === 0) {
+      await db.enrolment.updateMany({ where, data: { repoUrl: push.cloneUrl } });
+    }
+  }
+  return work;
+}

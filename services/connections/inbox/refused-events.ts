@@ -1,0 +1,65 @@
+import { checkRef, parseRepositoryUrl } from '../../../core/git/repository-address.ts';
+import type { Lang } from '../../../core/language.ts';
+import { declineMessages } from '../../../core/messages/service/service.ts';
+import { loginOf } from '../../accounts/people.ts';
+import { Refusal } from '../../http/errors.ts';
+import { withoutCredentials } from '../../runtime/log.ts';
+import type { Database } from '../../storage/database.ts';
+import { Declined } from '../../storage/declined.ts';
+import type { Arrival } from '../../storage/generated/client.ts';
+import { storable } from '../../storage/storable.ts';
+import { createSubmission } from '../../submissions/create-submission.ts';
+import type { Hub } from '../context.ts';
+import { contentSchema, type Ruling, Wait } from './inbox-item.ts';
+
+export interface RefusedEvent {
+  assignmentId: number;
+  deliveryId: string;
+  student: string;
+  repoUrl: string;
+  ref?: string | null | undefined;
+  reportOnly?: boolean | undefined;
+}
+
+function waitFor(error: unknown, lang: Lang): Wait | null {
+  if (error instanceof Refusal) return new Wait('unusable-url', error.message);
+  if (!(error instanceof Declined)) return null;
+  return error.code === 'not-enrolled'
+    ? new Wait('unknown-student')
+    : new Wait('declined', declineMessages[error.code][lang]);
+}
+
+/** The sender of a generic webhook is told of a refusal and may tell nobody, so the instructor gets it too. */
+export async function keepRefused(db: Database, event: RefusedEvent, error: unknown, lang: Lang): Promise<void> {
+  const wait = waitFor(error, lang);
+  if (!wait) return;
+  const { assignmentId, deliveryId: key, student, repoUrl, ref, reportOnly = false } = event;
+  const content = { event: key, urls: [withoutCredentials(repoUrl)], sent: { student, ref: ref || null, reportOnly } };
+  const described = storable({ content, reason: wait.reason, detail: wait.message });
+  await db.arrival.createMany({
+    data: { ...described, assignmentId, key, state: 'waiting', receivedAt: new Date() },
+    skipDuplicates: true,
+  });
+}
+
+/** Under the event's own id, so that it is one submission whether the instructor or the sender's retry comes first. */
+export async function submitRefused(
+  { store: { db, queues }, config, log }: Hub,
+  arrival: Arrival,
+  ruling?: Ruling,
+): Promise<void> {
+  const { sent, urls } = contentSchema.parse(arrival.content);
+  if (!sent || arrival.assignmentId === null) throw new Error('The arrival did not come by the generic webhook');
+  const assignment = await db.assignment.findUniqueOrThrow({
+    where: { id: arrival.assignmentId },
+    omit: { rubric: true },
+  });
+  const { url: repoUrl } = parseRepositoryUrl(ruling?.repoUrl ?? urls[0] ?? '', config.gitHosts);
+  if (sent.ref !== null) checkRef(sent.ref);
+  const student = ruling?.person
+    ? loginOf(await db.person.findUniqueOrThrow({ where: { id: ruling.person } }))
+    : sent.student;
+  const origin = { deliveryId: arrival.key, receivedAt: arrival.receivedAt, actorId: ruling?.actorId };
+  const { added } = await createSubmission(db, { ...sent, ...origin, assignment, student, repoUrl });
+  queues.add(added).catch((err: unknown) => log.warn({ err }, 'could not queue the job yet'));
+}

@@ -1,0 +1,78 @@
+import type { Lang } from '../../../core/language.ts';
+import { waitWords } from '../../../core/messages/service/lms.ts';
+import { Refusal, unknown } from '../../http/errors.ts';
+import type { Database } from '../../storage/database.ts';
+import { waitReasonSchema } from '../common/kinds.ts';
+import type { Hub } from '../context.ts';
+import type { InboxItemView } from './contract.ts';
+import type { Ruling } from './inbox-item.ts';
+import { contentSchema } from './inbox-item.ts';
+import { takeIn } from './take-in.ts';
+
+const waitingIn = (courseId: number) => ({
+  state: 'waiting' as const,
+  OR: [{ connection: { courseId } }, { assignment: { courseId } }],
+});
+
+/** The hand-ins and pushes of a course that wait for an instructor, oldest first. */
+export async function listWaitingItems(db: Database, courseId: number): Promise<InboxItemView[]> {
+  const slugOnly = { select: { slug: true } } as const;
+  const rows = await db.arrival.findMany({
+    where: waitingIn(courseId),
+    orderBy: { id: 'asc' },
+    omit: { report: true },
+    include: {
+      connection: { select: { kind: true } },
+      assignment: slugOnly,
+      link: { select: { assignment: slugOnly } },
+    },
+  });
+  return rows.map(({ id, connectionId, connection, assignment, link, content, receivedAt, reason, detail }) => {
+    const { profile, push, sent, urls, reportName } = contentSchema.parse(content);
+    const senderNames = [sent?.student, push?.pusher, profile?.name, profile?.email, profile && `#${profile.id}`];
+    return {
+      id,
+      connection: connectionId,
+      kind: connection?.kind ?? 'webhook',
+      assignment: (link?.assignment ?? assignment)?.slug ?? null,
+      sender: senderNames.filter(Boolean).join(' · '),
+      urls,
+      commit: push?.commit ?? null,
+      report: reportName,
+      receivedAt: receivedAt.toISOString(),
+      reason: waitReasonSchema.parse(reason),
+      detail: detail ?? '',
+    };
+  });
+}
+
+/** Makes a waiting item a submission with an instructor's help, or refuses with the reason why it still waits. */
+export async function resolveItem(hub: Hub, courseId: number, id: number, ruling: Ruling, lang: Lang): Promise<void> {
+  const { db } = hub.store;
+  const findWaiting = () => db.arrival.findFirst({ where: { id, ...waitingIn(courseId) }, omit: { report: true } });
+  const item = await findWaiting();
+  if (!item) throw unknown('inbox item');
+  if (ruling.person !== undefined) {
+    const students = await db.enrolment.count({ where: { courseId, personId: ruling.person, role: 'student' } });
+    if (students === 0) throw unknown('student');
+  }
+  if (ruling.link !== undefined) {
+    const links = await db.link.count({ where: { id: ruling.link, connectionId: item.connectionId ?? 0 } });
+    if (links === 0) throw unknown('link');
+  }
+
+  await takeIn(hub, id, ruling);
+  const stillWaiting = await findWaiting();
+  if (!stillWaiting) return;
+  const reason = waitWords[waitReasonSchema.parse(stillWaiting.reason)][lang];
+  throw new Refusal(409, 'still-waiting', `${reason} ${stillWaiting.detail}`.trim());
+}
+
+/** The row is kept, so that the next poll does not bring the item back. */
+export async function dismissItem(db: Database, courseId: number, id: number): Promise<void> {
+  const { count } = await db.arrival.updateMany({
+    where: { id, ...waitingIn(courseId) },
+    data: { state: 'dismissed', report: null },
+  });
+  if (count === 0) throw unknown('inbox item');
+}

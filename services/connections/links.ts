@@ -1,0 +1,97 @@
+import type { Lang } from '../../core/language.ts';
+import { columnSchema } from '../grades/outbox/payload.ts';
+import { settleDue, unsettleClass } from '../grades/standings/update-standings.ts';
+import { Refusal, unknown, unknownAssignment } from '../http/errors.ts';
+import type { AssignmentHead, Database } from '../storage/database.ts';
+import type { Connection, Link, Prisma } from '../storage/generated/client.ts';
+import { storable } from '../storage/storable.ts';
+import { notFor } from './access.ts';
+import { classroomOf, isClassroom } from './clients.ts';
+import { faultSchema, isForge } from './common/kinds.ts';
+import type { Activity } from './common/remote.ts';
+import type { Hub } from './context.ts';
+import type { LinkView, NewLink } from './contract.ts';
+import { columnFor } from './lti-columns.ts';
+
+/** Null if the connection has a link to that activity already. Grades that were released earlier are sent too. */
+export async function addLink(db: Database, data: Prisma.LinkCreateManyInput): Promise<Link | null> {
+  const link = await db.$transaction(async (tx) => {
+    const [created] = await tx.link.createManyAndReturn({ data, skipDuplicates: true });
+    if (created?.column) await unsettleClass(tx, data.assignmentId);
+    return created ?? null;
+  });
+  await settleDue(db, data.assignmentId);
+  return link;
+}
+
+export const viewLink = (link: Link, assignment: string): LinkView => ({
+  ...link,
+  assignment,
+  column: columnSchema.nullable().parse(link.column),
+  polledAt: link.polledAt?.toISOString() ?? null,
+  pollFault: faultSchema.nullable().parse(link.pollFault),
+});
+
+export function listActivities(hub: Hub, connection: Connection): Promise<Activity[]> {
+  if (!isClassroom(connection)) throw notFor(connection);
+  return classroomOf(hub, connection).activities();
+}
+
+type LinkTarget = Pick<
+  Prisma.LinkCreateManyInput,
+  'remoteId' | 'remoteName' | 'eventId' | 'column' | 'intake' | 'trigger'
+>;
+
+/** What a new link points at in the other system. For LTI, the gradebook column is created if it is missing. */
+async function findTarget(
+  hub: Hub,
+  connection: Connection,
+  assignment: AssignmentHead,
+  { column, activity, intake, trigger }: NewLink,
+  lang: Lang,
+): Promise<LinkTarget> {
+  if (isForge(connection.kind)) return { remoteId: String(assignment.id), intake, trigger };
+  if (connection.kind === 'webhook') return { remoteId: `${assignment.id}:${column}`, column, intake: false };
+  if (connection.kind === 'lti') {
+    const { id, label } = await columnFor(hub, connection, assignment, column, lang);
+    return { remoteId: id, remoteName: label, column, intake: false };
+  }
+  const found = (await listActivities(hub, connection)).find(({ id }) => id === activity);
+  if (!found) throw unknown('activity');
+  return { remoteId: found.id, remoteName: found.name, eventId: found.eventId, column, intake };
+}
+
+/** Moodle and Canvas are polled for hand-ins, starting at once. Other systems are never polled. */
+const firstPollAt = (connection: Connection): Date | null => (isClassroom(connection) ? new Date() : null);
+
+export async function createLink(hub: Hub, connection: Connection, given: NewLink, lang: Lang): Promise<LinkView> {
+  const { db } = hub.store;
+  const slug = given.assignment;
+  const assignment = await db.assignment.findFirst({ where: { slug, courseId: connection.courseId } });
+  if (!assignment) throw unknownAssignment(slug);
+  const target = await findTarget(hub, connection, assignment, given, lang);
+  const link = await addLink(db, {
+    ...storable(target),
+    pollAt: firstPollAt(connection),
+    connectionId: connection.id,
+    assignmentId: assignment.id,
+  });
+  if (!link) throw new Refusal(409, 'already-linked', 'That is linked already. A column takes one grade.');
+  return viewLink(link, slug);
+}
+
+/** Stops or resumes taking submissions through a link. */
+export async function setIntake(hub: Hub, connection: Connection, id: number, intake: boolean): Promise<void> {
+  if (!isClassroom(connection) && !isForge(connection.kind)) throw notFor(connection);
+  const { count } = await hub.store.db.link.updateMany({
+    where: { id, connectionId: connection.id },
+    data: { intake, pollAt: firstPollAt(connection) },
+  });
+  if (count === 0) throw unknown('link');
+  hub.bell.emit('work');
+}
+
+export async function deleteLink(db: Database, connection: Connection, id: number): Promise<void> {
+  const { count } = await db.link.deleteMany({ where: { id, connectionId: connection.id } });
+  if (count === 0) throw unknown('link');
+}

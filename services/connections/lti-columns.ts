@@ -1,0 +1,36 @@
+import { withoutFloatNoise } from '../../core/grade/rounding.ts';
+import type { Lang } from '../../core/language.ts';
+import { columnWords } from '../../core/messages/service/lms.ts';
+import { rubricOf, rulesOf } from '../courses/assignments/assignment-rules.ts';
+import type { Column } from '../grades/outbox/payload.ts';
+import type { AssignmentHead, Database } from '../storage/database.ts';
+import type { Connection } from '../storage/generated/client.ts';
+import { advantageOf } from './clients.ts';
+import type { Hub } from './context.ts';
+import type { LineItem } from './lti/advantage.ts';
+
+export async function describeColumn(db: Database, assignment: AssignmentHead, column: Column, lang: Lang) {
+  const { code, profiling } = await rubricOf(db, assignment.id);
+  const rules = column === 'ec4' ? null : rulesOf(assignment)[column];
+  return {
+    label: rules?.columnName ?? `${assignment.title}: ${columnWords[column][lang]}`,
+    scoreMaximum: rules?.columnOutOf ?? withoutFloatNoise(code.share + profiling.share),
+    resourceId: assignment.slug,
+    tag: column,
+  };
+}
+
+/** The platform's column for this grade, which is created if there is none. */
+export async function columnFor(
+  hub: Hub,
+  connection: Connection,
+  assignment: AssignmentHead,
+  column: Column,
+  lang: Lang,
+): Promise<LineItem> {
+  const platform = await advantageOf(hub, connection);
+  const found = (await platform.columns({})).find(
+    ({ resourceId, tag }) => resourceId === assignment.slug && tag === column,
+  );
+  return found ?? platform.addColumn(await describeColumn(hub.store.db, assignment, column, lang));
+}

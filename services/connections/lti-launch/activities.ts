@@ -1,0 +1,98 @@
+import { randomUUID } from 'node:crypto';
+import type { Lang } from '../../../core/language.ts';
+import { type Column, columnSchema } from '../../grades/outbox/payload.ts';
+import type { Connection } from '../../storage/generated/client.ts';
+import { storableText } from '../../storage/storable.ts';
+import { advantageOf, serviceUrlOf, toolKeyOf } from '../clients.ts';
+import type { Platform } from '../common/kinds.ts';
+import type { Hub } from '../context.ts';
+import { addLink } from '../links.ts';
+import { deepLinkClaim, type Launch, LaunchRefusal, ltiClaim } from '../lti/launch-token.ts';
+import { toolUrls } from '../lti/registration.ts';
+import { signAsTool } from '../lti/tool-key.ts';
+import { describeColumn } from '../lti-columns.ts';
+
+export interface Choice {
+  label: string;
+  /** The signed answer that makes the platform add it. */
+  jwt: string;
+}
+
+/** Each activity that a teacher can add. They are signed in advance, so that choosing needs no session. */
+export async function deepLinkChoices(
+  hub: Hub,
+  connection: Connection,
+  platform: Platform,
+  launch: Launch,
+  lang: Lang,
+): Promise<Choice[]> {
+  const { db } = hub.store;
+  const assignments = await db.assignment.findMany({
+    where: { courseId: connection.courseId },
+    orderBy: { id: 'asc' },
+    omit: { rubric: true },
+  });
+  const [url, key] = [toolUrls(serviceUrlOf(hub, connection), connection.hook).launch, toolKeyOf(hub, connection)];
+  const choices: Choice[] = [];
+  for (const assignment of assignments) {
+    for (const column of columnSchema.options) {
+      const lineItem = await describeColumn(db, assignment, column, lang);
+      const custom = { assignment: assignment.slug, column };
+      const claims = {
+        iss: platform.clientId,
+        aud: platform.issuer,
+        nonce: randomUUID(),
+        [`${ltiClaim}deployment_id`]: launch.deployment_id,
+        [`${ltiClaim}message_type`]: 'LtiDeepLinkingResponse',
+        [`${ltiClaim}version`]: '1.3.0',
+        [`${deepLinkClaim}data`]: launch.deep_linking_settings?.data,
+        [`${deepLinkClaim}content_items`]: [
+          { type: 'ltiResourceLink', title: lineItem.label, url, custom, lineItem, window: { targetName: '_blank' } },
+        ],
+      };
+      choices.push({ label: lineItem.label, jwt: await signAsTool(key, claims, 900) });
+    }
+  }
+  return choices;
+}
+
+/** Moodle leaves the column out of a launch when the activity has several. Ours is then the one with our tag. */
+async function launchedColumn(
+  hub: Hub,
+  connection: Connection,
+  { endpoint, resource_link }: Launch,
+  column: Column,
+): Promise<string | undefined> {
+  if (endpoint?.lineitem || !endpoint?.lineitems || !resource_link) return endpoint?.lineitem ?? undefined;
+  const columns = await (await advantageOf(hub, connection)).columns({ resource_link_id: resource_link.id });
+  return columns.find(({ tag }) => tag === column)?.id;
+}
+
+/** The page that a launch leads to. Deep linking does not tell us the column, so its first launch ties it. */
+export async function openActivity(hub: Hub, connection: Connection, launch: Launch): Promise<string> {
+  const { db } = hub.store;
+  const { assignment: slug, column: named } = launch.custom;
+  if (!slug) return `/courses/${connection.courseId}`;
+  // A teacher can edit these parameters.
+  const assignment = await db.assignment.findFirst({
+    where: { slug: storableText(slug), courseId: connection.courseId },
+  });
+  const column = columnSchema.safeParse(named ?? 'ec4').data;
+  if (!assignment || !column)
+    throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'ec4'}`);
+
+  // The student can hand in meanwhile, and the next launch tries again.
+  const remoteId = await launchedColumn(hub, connection, launch, column).catch((err: unknown) =>
+    hub.log.warn({ err }, 'could not list the columns'),
+  );
+  if (remoteId) {
+    const key = { connectionId: connection.id, remoteId };
+    const remoteName = storableText(launch.resource_link?.title ?? assignment.title);
+    const link =
+      (await db.link.findFirst({ where: key })) ??
+      (await addLink(db, { ...key, assignmentId: assignment.id, column, remoteName, intake: false }));
+    if (link && (link.assignmentId !== assignment.id || link.column !== column))
+      throw new LaunchRefusal('column-taken');
+  }
+  return `/assignments/${assignment.slug}`;
+}

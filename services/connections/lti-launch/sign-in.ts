@@ -1,0 +1,61 @@
+import { mayVouchFor } from '../../accounts/invitations.ts';
+import type { Role } from '../../http/schemas.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Connection } from '../../storage/generated/client.ts';
+import { storable } from '../../storage/storable.ts';
+import { type Launch, LaunchRefusal, profileOf, roleOf } from '../lti/launch-token.ts';
+import { enrol, recognise } from '../roster.ts';
+
+const mostCandidates = 50;
+
+/**
+ * A tool that is registered for a whole site can be launched by every teacher on it, so only the course that an
+ * instructor has approved is let in. A teacher's launch from any other puts that course up for approval.
+ */
+export async function admitContext(db: Database, { id: connectionId }: Connection, launch: Launch): Promise<Role> {
+  const role = roleOf(launch.roles);
+  if (!role) throw new LaunchRefusal('no-role');
+  const key = { connectionId, deploymentId: launch.deployment_id, contextId: launch.context.id };
+  const urls = storable({
+    lineItemsUrl: launch.endpoint?.lineitems ?? undefined,
+    membersUrl: launch.namesroleservice?.context_memberships_url,
+  });
+  if (role === 'instructor' && (await db.ltiContext.count({ where: { connectionId } })) < mostCandidates) {
+    const names = {
+      title: launch.context.title ?? key.contextId,
+      launchedBy: launch.email ?? launch.name ?? launch.sub,
+    };
+    await db.ltiContext.createMany({ data: { ...key, ...urls, ...storable(names) }, skipDuplicates: true });
+  }
+  const { count } = await db.ltiContext.updateMany({
+    where: { ...key, approved: true },
+    data: { ...urls, approved: true },
+  });
+  if (count === 0) throw new LaunchRefusal('not-approved');
+  return role;
+}
+
+/** The person whom a launch signs in, enrolled in the role that the platform gives them. */
+export function personOf(db: Database, connection: Connection, launch: Launch, role: Role): Promise<number> {
+  const { courseId, ownerId } = connection;
+  return db.$transaction(async (tx) => {
+    // Two tabs of one newcomer must not make two accounts.
+    await tx.$queryRaw`SELECT 1 FROM "Connection" WHERE id = ${connection.id} FOR NO KEY UPDATE`;
+    const profile = profileOf(launch);
+    const [match = 'doubt'] = await recognise(tx, connection, [profile], role);
+    if (match === 'doubt') throw new LaunchRefusal('doubt', profile.id);
+    const personId = match === 'stranger' ? await enrol(tx, connection, profile, role) : match;
+    // Moodle's "switch role" launches a teacher as a student, which must not cost the connection its owner.
+    const update = personId === ownerId ? {} : { role };
+    const { name, email } = storable(profile);
+    await tx.enrolment.upsert({
+      where: { courseId_personId: { courseId, personId } },
+      create: { courseId, personId, role, name, email },
+      update,
+    });
+    // Whoever set the platform up can make it say anything, and a session opens the whole account.
+    const isAdmin = (await tx.person.count({ where: { id: personId, admin: true } })) > 0;
+    if (isAdmin || !(await mayVouchFor(tx, ownerId, personId))) throw new LaunchRefusal('other-courses');
+    return personId;
+  });
+}

@@ -1,0 +1,36 @@
+import { createHmac } from 'node:crypto';
+import { keyOf } from '../common/secrets.ts';
+import { SyncError } from '../common/sync-error.ts';
+import type { Http } from './http.ts';
+
+export const standardSignature = (secret: string, id: string, seconds: number, body: string): string =>
+  `v1,${createHmac('sha256', keyOf(secret)).update(`${id}.${seconds}.${body}`).digest('base64')}`;
+
+export interface OutgoingEvent {
+  /** The same on every try. */
+  id: string;
+  type: string;
+  at: Date;
+  data: object;
+}
+
+/** Sends as Standard Webhooks describes: anything but 2xx is tried again, except 410, which asks us to stop. */
+export async function sendEvent(
+  http: Http,
+  url: string,
+  secret: string,
+  { id, type, at, data }: OutgoingEvent,
+): Promise<void> {
+  const body = JSON.stringify({ type, timestamp: at.toISOString(), data });
+  const seconds = Math.floor(Date.now() / 1000);
+  const headers = {
+    'content-type': 'application/json',
+    'webhook-id': id,
+    'webhook-timestamp': String(seconds),
+    'webhook-signature': standardSignature(secret, id, seconds, body),
+  };
+  await http({ method: 'POST', url, headers, body, mostBytes: 2 ** 20 }).catch((error: unknown) => {
+    const isRefusal = error instanceof SyncError && error.status !== null && error.status !== 410;
+    throw isRefusal ? new SyncError('busy', error.fault.detail, error.status) : error;
+  });
+}

@@ -1,0 +1,53 @@
+import { baseUrl } from '../http/context.ts';
+import type { Serve } from '../http/router.ts';
+import { findConnection, relayingFaults } from './access.ts';
+import {
+  approveLtiContext,
+  changeConnection,
+  createConnection,
+  deleteConnection,
+  listConnections,
+} from './connections.ts';
+import type { Hub } from './context.ts';
+import * as api from './contract.ts';
+import { pairAndResend, syncRoster } from './roster.ts';
+import { setUpOf, testConnection } from './set-up.ts';
+
+export function connectionRoutes(serve: Serve, hub: Hub): void {
+  const { db } = hub.store;
+
+  serve(api.listConnections, ({ scope }) => listConnections(db, { courseId: scope.course.id }));
+
+  serve(api.createConnection, ({ scope, body, request }) =>
+    relayingFaults(request, () => createConnection(hub, scope, body, baseUrl(hub, request))),
+  );
+
+  serve(api.changeConnection, async (call) => {
+    const connection = await findConnection(db, call);
+    return relayingFaults(call.request, () => changeConnection(hub, connection, call.body, call.scope.personId));
+  });
+
+  serve(api.deleteConnection, async (call) => {
+    await deleteConnection(db, await findConnection(db, call));
+    return {};
+  });
+
+  serve(api.getSetUp, async (call) => setUpOf(hub, await findConnection(db, call), call.query.repository));
+
+  serve(api.testConnection, async (call) => testConnection(hub, await findConnection(db, call)));
+
+  serve(api.importLmsRoster, async (call) => {
+    const connection = await findConnection(db, call);
+    return relayingFaults(call.request, () => syncRoster(hub, connection));
+  });
+
+  serve(api.pairPerson, async (call) => {
+    await pairAndResend(hub, await findConnection(db, call), call.body.person, call.body.remoteId);
+    return {};
+  });
+
+  serve(api.approveContext, async (call) => {
+    await approveLtiContext(db, await findConnection(db, call), call.body.context);
+    return {};
+  });
+}

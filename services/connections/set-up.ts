@@ -1,0 +1,66 @@
+import { createHmac, randomUUID } from 'node:crypto';
+import type { Connection } from '../storage/generated/client.ts';
+import { forgeOf, gradebookOf, secretsOf, serviceUrlOf, settingsOf, toolKeyOf } from './clients.ts';
+import type { Fault } from './common/kinds.ts';
+import { isForge } from './common/kinds.ts';
+import { repositorySecret } from './common/secrets.ts';
+import { SyncError } from './common/sync-error.ts';
+import { canonicalRepository } from './common/urls-in-html.ts';
+import type { Hub } from './context.ts';
+import type { SetUp } from './contract.ts';
+import { toolUrls } from './lti/registration.ts';
+import { publicPem } from './lti/tool-key.ts';
+import { sendEvent } from './outbound/send-event.ts';
+
+/** Lets its holder register a platform, for as long as the connection has none. */
+export const invitationOf = (hub: Hub, connection: Connection): string =>
+  createHmac('sha256', secretsOf(hub, connection).hookSecret).update('registration').digest('hex');
+
+/** What the instructor pastes into the other system. It never has the token that they gave us. */
+export function setUpOf(hub: Hub, connection: Connection, repository: string | undefined): SetUp {
+  const { kind, hook } = connection;
+  const [serviceUrl, { hookSecret }] = [serviceUrlOf(hub, connection), secretsOf(hub, connection)];
+  const hookUrl = `${serviceUrl}/webhooks/${kind}/${hook}`;
+  if (kind === 'webhook') return { hookSecret };
+  // Live Events can carry a secret nowhere else.
+  if (kind === 'canvas') return { hookUrl: `${hookUrl}?secret=${hookSecret}` };
+  if (kind === 'lti') {
+    const { login, launch, deepLink, keys } = toolUrls(serviceUrl, hook);
+    return {
+      ...(!settingsOf(connection).platform && {
+        registrationUrl: `${serviceUrl}/lti/${hook}/register/${invitationOf(hub, connection)}`,
+      }),
+      loginUrl: login,
+      launchUrl: launch,
+      deepLinkUrl: deepLink,
+      keysUrl: keys,
+      publicKey: publicPem(toolKeyOf(hub, connection)),
+    };
+  }
+  if (!isForge(kind) || !repository) return { hookUrl, hookSecret };
+  return {
+    hookUrl: `${hookUrl}?${new URLSearchParams({ repository: canonicalRepository(repository) })}`,
+    hookSecret: repositorySecret(hookSecret, repository),
+  };
+}
+
+/** Gives the name of what was reached, or throws a `SyncError`. It changes no grade. */
+async function tryConnection(hub: Hub, connection: Connection): Promise<string> {
+  if (isForge(connection.kind)) return forgeOf(hub, connection).test();
+  if (connection.kind !== 'webhook') return (await gradebookOf(hub, connection)).test();
+  const event = { id: `msg_${randomUUID()}`, type: 'connection.tested', at: new Date(), data: {} };
+  await sendEvent(hub.http, connection.baseUrl, secretsOf(hub, connection).hookSecret, event);
+  return new URL(connection.baseUrl).host;
+}
+
+export async function testConnection(
+  hub: Hub,
+  connection: Connection,
+): Promise<{ reached: string | null; fault: Fault | null }> {
+  try {
+    return { reached: await tryConnection(hub, connection), fault: null };
+  } catch (error) {
+    if (!(error instanceof SyncError)) throw error;
+    return { reached: null, fault: error.fault };
+  }
+}

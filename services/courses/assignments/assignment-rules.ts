@@ -1,0 +1,60 @@
+import { createHash } from 'node:crypto';
+import { type Rules, rulesSchema } from '../../../core/course/rules.ts';
+import type { Situation } from '../../../core/course/standing.ts';
+import { termsFor } from '../../../core/course/terms.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
+import { defaultRubric, type Rubric, rubricSchema } from '../../../core/rubric/rubric.ts';
+import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import { type Assignment, type Exception, Prisma } from '../../storage/generated/client.ts';
+import { ask, type Question, rowsOf } from '../../storage/json-queries.ts';
+import { idsIn } from '../../storage/prepared.ts';
+
+const parsedRules = new WeakMap<object, Rules>();
+
+/** Parsed once for each row that was read, which a whole batch of polls shares. */
+export function rulesOf({ rules }: Pick<Assignment, 'rules'>): Rules {
+  if (typeof rules !== 'object' || rules === null) return rulesSchema.parse(rules);
+  const parsed = parsedRules.get(rules) ?? rulesSchema.parse(rules);
+  parsedRules.set(rules, parsed);
+  return parsed;
+}
+
+export async function rubricOf(tx: Transaction, assignmentId: number): Promise<Rubric> {
+  const { rubric } = await tx.assignment.findUniqueOrThrow({ where: { id: assignmentId }, select: { rubric: true } });
+  return rubric ? rubricSchema.parse(rubric) : defaultRubric;
+}
+
+export const digestOf = (rubric: Rubric): string => createHash('sha256').update(JSON.stringify(rubric)).digest('hex');
+
+/** A row as Postgres writes it in JSON, where a time has no zone. */
+export type ExceptionJson = Omit<Exception, 'dueAt'> & { dueAt: string | null };
+
+export const exceptionFrom = (row: ExceptionJson): Exception => ({
+  ...row,
+  dueAt: row.dueAt === null ? null : new Date(`${row.dueAt}Z`),
+});
+
+/** `exceptions` are one student's. */
+export function situationsOf(rules: Rules, exceptions: Exception[]): Record<RubricId, Situation> {
+  const situation = (rubric: RubricId): Situation => {
+    const own = exceptions.find((each) => each.rubric === rubric);
+    const choice = own?.chosenSubmissionId
+      ? { submission: own.chosenSubmissionId, report: own.chosenReportNumber, byStaff: own.chosenByStaff }
+      : null;
+    return { terms: termsFor(rules[rubric], own), choice };
+  };
+  return { code: situation('code'), profiling: situation('profiling') };
+}
+
+export const exceptionsOf = (assignmentId: number, personIds: number[]): Question<ExceptionJson[]> =>
+  rowsOf(Prisma.sql`
+    SELECT * FROM "Exception" WHERE "assignmentId" = ${assignmentId} AND "personId" = ANY(${idsIn(personIds)})`);
+
+export async function readSituations(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personId: number,
+): Promise<Record<RubricId, Situation>> {
+  const [exceptions] = await ask(tx, exceptionsOf(assignment.id, [personId]));
+  return situationsOf(rulesOf(assignment), exceptions.map(exceptionFrom));
+}

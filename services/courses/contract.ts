@@ -1,0 +1,75 @@
+import { z } from 'zod';
+import { langSchema } from '../../core/language.ts';
+import { route } from '../http/route.ts';
+import { courseParams, nameSchema, roleSchema } from '../http/schemas.ts';
+
+function isTimeZone(timeZone: string): boolean {
+  try {
+    return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone);
+  } catch {
+    return false;
+  }
+}
+
+export const courseSettingsSchema = z.strictObject({
+  name: nameSchema,
+  language: langSchema,
+  timeZone: z.string().max(100).refine(isTimeZone, 'must be an IANA time zone, such as America/Mexico_City'),
+  openEnrolment: z.boolean().describe('A submission made by staff or by webhook enrols an unknown student.'),
+});
+export type CourseSettings = z.infer<typeof courseSettingsSchema>;
+
+export const courseSchema = z.object({
+  id: z.number(),
+  name: z.string(),
+  language: langSchema,
+  timeZone: z.string(),
+  openEnrolment: z.boolean(),
+  sample: z.boolean().describe('It is the sample class.'),
+  role: roleSchema.describe("The caller's."),
+  students: z.number(),
+  assignments: z.array(z.object({ slug: z.string(), title: z.string() })),
+});
+export type CourseView = z.infer<typeof courseSchema>;
+
+/** GET /api/v1/courses: anyone signed in. */
+export const listCourses = route({
+  method: 'GET',
+  path: '/api/v1/courses',
+  access: 'account',
+  summary: 'Your courses',
+  response: z.array(courseSchema),
+});
+
+/** POST /api/v1/courses: the administrator, and instructors of any course. */
+export const createCourse = route({
+  method: 'POST',
+  path: '/api/v1/courses',
+  access: 'account',
+  summary: 'Create a course, with you as its instructor',
+  body: courseSettingsSchema,
+  status: 201,
+  response: courseSchema,
+});
+
+/** GET /api/v1/courses/:course: its members. */
+export const getCourse = route({
+  method: 'GET',
+  path: '/api/v1/courses/:course',
+  access: 'member',
+  summary: 'A course and its assignments',
+  params: courseParams,
+  response: courseSchema,
+});
+
+/** PUT /api/v1/courses/:course: instructors. */
+export const updateCourse = route({
+  method: 'PUT',
+  path: '/api/v1/courses/:course',
+  access: 'instructor',
+  summary: 'Change a course',
+  description: 'A change of time zone moves no deadline: each stays at the same instant.',
+  params: courseParams,
+  body: courseSettingsSchema,
+  response: courseSchema,
+});

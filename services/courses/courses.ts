@@ -1,0 +1,41 @@
+import type { Holder } from '../http/caller.ts';
+import { forbidden, unknown } from '../http/errors.ts';
+import type { Database } from '../storage/database.ts';
+import type { CourseSettings, CourseView } from './contract.ts';
+
+/** The courses that a person may open, or only the one with this id. The administrator may open all. */
+export async function listCourses(db: Database, { personId, admin }: Holder, id?: number): Promise<CourseView[]> {
+  const courses = await db.course.findMany({
+    where: { id, ...(!admin && { enrolments: { some: { personId } } }) },
+    orderBy: { id: 'asc' },
+    include: {
+      assignments: { select: { slug: true, title: true }, orderBy: { id: 'asc' } },
+      enrolments: { where: { personId } },
+      _count: { select: { enrolments: { where: { role: 'student' } } } },
+    },
+  });
+  return courses.map(({ enrolments, _count, ...course }) => ({
+    ...course,
+    role: enrolments[0]?.role ?? 'instructor',
+    students: _count.enrolments,
+  }));
+}
+
+export async function viewCourse(db: Database, holder: Holder, id: number): Promise<CourseView> {
+  const [course] = await listCourses(db, holder, id);
+  if (!course) throw unknown('course');
+  return course;
+}
+
+export async function createCourse(db: Database, holder: Holder, settings: CourseSettings): Promise<CourseView> {
+  const asInstructor = { personId: holder.personId, role: 'instructor' } as const;
+  const mayCreate = holder.admin || (await db.enrolment.count({ where: asInstructor })) > 0;
+  if (!mayCreate) throw forbidden('Only instructors create courses.');
+  const enrolments = { create: holder.admin ? [] : [asInstructor] };
+  const { id } = await db.course.create({ data: { ...settings, enrolments } });
+  return viewCourse(db, holder, id);
+}
+
+export async function updateCourse(db: Database, id: number, settings: CourseSettings): Promise<void> {
+  await db.course.update({ where: { id }, data: settings });
+}

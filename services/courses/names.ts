@@ -1,0 +1,22 @@
+import { loginOf } from '../accounts/people.ts';
+import type { Transaction } from '../storage/database.ts';
+
+export interface Named {
+  id: number;
+  login: string;
+  name: string | null;
+}
+
+/** Looks people up as one course knows them. */
+export async function namesIn(tx: Transaction, courseId: number, ids: number[]): Promise<(id: number) => Named> {
+  const rows = await tx.$queryRaw<{ id: number; externalId: string | null; name: string | null }[]>`
+    SELECT p.id, p."externalId", e.name FROM "Person" p
+    LEFT JOIN "Enrolment" e ON e."personId" = p.id AND e."courseId" = ${courseId}
+    WHERE p.id = ANY(${[...new Set(ids)]}::int[])`;
+  const named = new Map(rows.map((row) => [row.id, { id: row.id, login: loginOf(row), name: row.name }]));
+  return (id) => {
+    const found = named.get(id);
+    if (!found) throw new Error(`Person ${id} was not looked up`);
+    return found;
+  };
+}

@@ -1,0 +1,47 @@
+import { personFor } from '../../accounts/people.ts';
+import { type AssignmentHead, lockPeople, type Transaction } from '../../storage/database.ts';
+import { Declined } from '../../storage/declined.ts';
+import { rulesOf } from '../assignments/assignment-rules.ts';
+
+/** The id of a member of the course. A stranger is enrolled as a student, or declined if the course is not open. */
+async function enrolIfOpen(tx: Transaction, courseId: number, externalId: string): Promise<number> {
+  const [enrolled] = await tx.$queryRaw<{ personId: number }[]>`/* prepared */
+    SELECT "personId" FROM "Enrolment"
+    WHERE "courseId" = ${courseId} AND "personId" = (SELECT id FROM "Person" WHERE "externalId" = ${externalId})`;
+  if (enrolled) return enrolled.personId;
+  if (!(await tx.course.findUniqueOrThrow({ where: { id: courseId } })).openEnrolment)
+    throw new Declined('not-enrolled');
+  const personId = await personFor(tx, externalId);
+  await tx.enrolment.createMany({ data: { courseId, personId, role: 'student' }, skipDuplicates: true });
+  return personId;
+}
+
+/** Those for whom a student's work counts just now: their team where the assignment has teams, or else they alone. */
+export async function authorsFor(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<number[]> {
+  if (!rulesOf(assignment).teams) return [personId];
+  const { courseId } = assignment;
+  const mates = await tx.enrolment.findMany({
+    where: { courseId, role: 'student', team: { members: { some: { personId } } } },
+  });
+  return [...new Set([personId, ...mates.map((mate) => mate.personId)])];
+}
+
+/** Locks those for whom this student's work counts, and enrols a stranger if the course is open. */
+export async function lockAuthors(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  externalId: string,
+): Promise<{ studentId: number; authors: number[] }> {
+  // Locks are taken by rising id, so only someone who works alone can be locked as they are found.
+  if (!rulesOf(assignment).teams) {
+    const [member] = await tx.$queryRaw<{ id: number }[]>`/* prepared */
+      SELECT id FROM "Person" p WHERE "externalId" = ${externalId}
+        AND EXISTS (SELECT FROM "Enrolment" WHERE "courseId" = ${assignment.courseId} AND "personId" = p.id)
+      FOR NO KEY UPDATE`;
+    if (member) return { studentId: member.id, authors: [member.id] };
+  }
+  const studentId = await enrolIfOpen(tx, assignment.courseId, externalId);
+  const authors = await authorsFor(tx, assignment, studentId);
+  await lockPeople(tx, authors);
+  return { studentId, authors };
+}

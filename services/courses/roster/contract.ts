@@ -1,0 +1,156 @@
+import { z } from 'zod';
+import { csvFormSchema, csvReadingSchema } from '../../csv/schemas.ts';
+import { route } from '../../http/route.ts';
+import {
+  courseParams,
+  doneSchema,
+  integerSchema,
+  nameSchema,
+  numeralSchema,
+  personSchema,
+  roleSchema,
+} from '../../http/schemas.ts';
+
+const detail = nameSchema.nullable().optional();
+
+/** An absent field stays as it is; null clears it. */
+export const memberBodySchema = z.strictObject({
+  login: nameSchema,
+  role: roleSchema.optional().describe('Default for a new member: student.'),
+  name: detail,
+  email: detail,
+  section: detail,
+  lmsId: detail.describe("The LMS's own id, which Canvas's gradebook import matches first."),
+  gitUser: detail,
+  repoUrl: z
+    .url({ protocol: /^https?$/ })
+    .max(2000)
+    .nullable()
+    .optional()
+    .describe('Their own repository.'),
+  team: detail.describe("A team's name. A new one is created."),
+});
+export type MemberBody = z.infer<typeof memberBodySchema>;
+
+export const memberSchema = personSchema.extend({
+  role: roleSchema,
+  email: z.string().nullable(),
+  section: z.string().nullable(),
+  lmsId: z.string().nullable(),
+  gitUser: z.string().nullable(),
+  repoUrl: z.string().nullable(),
+  team: z.string().nullable(),
+  hasPassword: z.boolean(),
+});
+export type Member = z.infer<typeof memberSchema>;
+
+/** GET /api/v1/courses/:course/members: staff. */
+export const listMembers = route({
+  method: 'GET',
+  path: '/api/v1/courses/:course/members',
+  access: 'staff',
+  summary: 'The roster, staff included',
+  params: courseParams,
+  response: z.array(memberSchema),
+});
+
+/** POST /api/v1/courses/:course/members: instructors. Adds the member with this login, or changes them. */
+export const saveMember = route({
+  method: 'POST',
+  path: '/api/v1/courses/:course/members',
+  access: 'instructor',
+  summary: 'Add or change a member',
+  params: courseParams,
+  body: memberBodySchema,
+  response: memberSchema,
+});
+
+/** DELETE /api/v1/courses/:course/members/:person: instructors. */
+export const removeMember = route({
+  method: 'DELETE',
+  path: '/api/v1/courses/:course/members/:person',
+  access: 'instructor',
+  summary: 'Take someone off the roster',
+  description: 'Their work is kept, and counts again if they are put back.',
+  params: courseParams.extend({ person: numeralSchema }),
+  response: doneSchema,
+});
+
+/** POST /api/v1/courses/:course/invitations: instructors. Warpgrade sends no mail: hand the links out yourself. */
+export const invite = route({
+  method: 'POST',
+  path: '/api/v1/courses/:course/invitations',
+  access: 'instructor',
+  summary: 'Make sign-in links, which also reset a forgotten password',
+  description: "A person's earlier link stops working.",
+  params: courseParams,
+  body: z.strictObject({
+    people: z.array(integerSchema).optional().describe('Default: every member with no password.'),
+  }),
+  response: z.object({
+    invitations: z.array(
+      personSchema.extend({ email: z.string().nullable(), url: z.string(), expiresAt: z.iso.datetime() }),
+    ),
+    refused: z.array(personSchema).describe('They are also in a course that you do not teach: ask the administrator.'),
+  }),
+});
+
+export const rosterImportSchema = csvReadingSchema.extend({
+  rows: z.array(memberBodySchema.extend({ line: z.number(), action: z.enum(['add', 'update', 'unchanged']) })),
+  absent: z.array(personSchema).describe('Students of the course who are not in the file. They stay enrolled.'),
+});
+export type RosterImport = z.infer<typeof rosterImportSchema>;
+
+/** POST /api/v1/courses/:course/roster: instructors. A form; send it once to preview and again with `apply`. */
+export const importRoster = route({
+  method: 'POST',
+  path: '/api/v1/courses/:course/roster',
+  access: 'instructor',
+  summary: 'Preview or import a roster from CSV',
+  params: courseParams,
+  query: z.object({ lang: z.enum(['es', 'en']).optional() }),
+  form: 'only',
+  body: csvFormSchema,
+  response: rosterImportSchema,
+});
+
+export const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema) });
+export type TeamView = z.infer<typeof teamSchema>;
+
+/** GET /api/v1/courses/:course/teams: staff. */
+export const listTeams = route({
+  method: 'GET',
+  path: '/api/v1/courses/:course/teams',
+  access: 'staff',
+  summary: 'The teams',
+  params: courseParams,
+  response: z.array(teamSchema),
+});
+
+/** POST /api/v1/courses/:course/teams: instructors. Creates the team with this name, or sets its members. */
+export const saveTeam = route({
+  method: 'POST',
+  path: '/api/v1/courses/:course/teams',
+  access: 'instructor',
+  summary: 'Create or change a team',
+  params: courseParams,
+  body: z.strictObject({
+    name: nameSchema,
+    members: z.array(integerSchema).max(50).describe('Ids of students. Each leaves any other team.'),
+    shareEarlierWork: z
+      .boolean()
+      .default(false)
+      .describe('What they have handed in to team assignments counts for all.'),
+  }),
+  response: teamSchema,
+});
+
+/** DELETE /api/v1/courses/:course/teams/:team: instructors. */
+export const deleteTeam = route({
+  method: 'DELETE',
+  path: '/api/v1/courses/:course/teams/:team',
+  access: 'instructor',
+  summary: 'Dissolve a team; what it has handed in still counts for its members',
+  params: courseParams.extend({ team: numeralSchema }),
+  response: doneSchema,
+});

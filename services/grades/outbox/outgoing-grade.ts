@@ -1,0 +1,58 @@
+import { rubricIds } from '../../../core/course/rules.ts';
+import { gradeSchema } from '../../../core/grade/grade.ts';
+import type { Lang } from '../../../core/language.ts';
+import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import { releasedGrades } from '../released-grades.ts';
+import type { Column, OutgoingGrade } from './payload.ts';
+
+/** What a column should hold for a student. Null is "nothing may leave", never 0. */
+export async function outgoingGrade(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personId: number,
+  column: Column,
+  lang: Lang,
+): Promise<OutgoingGrade | null> {
+  const released = await releasedGrades(tx, assignment, personId);
+  const parts = (column === 'ec4' ? rubricIds : [column]).flatMap((id) => {
+    const counted = released[id];
+    return counted ? [{ id, counted }] : [];
+  });
+  const whole = released[column];
+  if (!whole || !parts[0]) return null;
+
+  const rubrics: OutgoingGrade['rubrics'] = [];
+  for (const { id, counted } of parts) {
+    const row = await tx.grade.findUniqueOrThrow({
+      where: { id: counted.gradeId },
+      select: { es: lang === 'es', en: lang === 'en' },
+    });
+    const scored = gradeSchema.parse(row[lang]).rubrics.find((rubric) => rubric.id === id);
+    // A report that never came counts 0, whatever its stored grade estimates.
+    const criteria = counted.basis === 'overdue' ? [] : (scored?.criteria ?? []);
+    rubrics.push({
+      id,
+      title: scored?.title ?? id,
+      points: counted.points,
+      penaltyPercent: counted.penaltyPercent,
+      criteria: criteria.map(({ id, title, level, descriptor, points, outOf }) => ({
+        id,
+        title,
+        level,
+        descriptor,
+        points,
+        outOf,
+      })),
+    });
+  }
+  const { submission, receivedAt } = parts[0].counted;
+  return {
+    kind: 'grade',
+    column,
+    points: whole.points,
+    outOf: 'outOf' in whole ? whole.outOf : 100,
+    submission,
+    receivedAt,
+    rubrics,
+  };
+}

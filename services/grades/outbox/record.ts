@@ -1,0 +1,77 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { RunStatus } from '../../storage/generated/enums.ts';
+import { outgoingGrade } from './outgoing-grade.ts';
+import type { Cargo, CommitStatus } from './payload.ts';
+import { columnSchema } from './payload.ts';
+
+export const gradeSubject = 'grade';
+
+export interface Slot {
+  linkId: number;
+  personId: number;
+  subject: string;
+}
+
+/** Makes `body` the one thing that is to reach a slot, or with null, nothing. Saying the same again adds nothing. */
+export async function post(tx: Transaction, slot: Slot, body: Cargo | null): Promise<void> {
+  const current = await tx.parcel.findFirst({ where: slot, orderBy: { id: 'desc' } });
+  if (isDeepStrictEqual(current && current.state !== 'withdrawn' ? current.body : null, body)) return;
+  if (current)
+    await tx.parcel.update({ where: { id: current.id }, data: { state: body ? 'superseded' : 'withdrawn' } });
+  if (body) await tx.parcel.create({ data: { ...slot, body } });
+}
+
+const statusStates: Record<RunStatus, CommitStatus['state']> = {
+  queued: 'pending',
+  running: 'pending',
+  graded: 'graded',
+  failed: 'failed',
+  superseded: 'superseded',
+};
+
+/** The part of an inbox item's content that names the commit of a push. */
+const pushedCommitSchema = z.object({
+  push: z.object({ repository: z.string(), commit: z.string() }).nullish(),
+});
+
+async function recordStatus(tx: Transaction, id: string): Promise<void> {
+  const { deliveryId, studentId, runs } = await tx.submission.findUniqueOrThrow({
+    where: { id },
+    include: { runs: { orderBy: { number: 'desc' }, take: 1 } },
+  });
+  const arrival =
+    deliveryId === null ? null : await tx.arrival.findFirst({ where: { deliveryId }, omit: { report: true } });
+  const push = arrival && pushedCommitSchema.parse(arrival.content).push;
+  if (!push || !arrival.linkId || !runs[0]) return;
+  const { repository, commit } = push;
+  const slot = { linkId: arrival.linkId, personId: studentId, subject: arrival.key };
+  await post(tx, slot, { kind: 'status', state: statusStates[runs[0].status], repository, commit, submission: id });
+}
+
+/** Fills the outbox, in the transaction that may have changed these people's grades and under their locks. */
+export async function recordOutgoing(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personIds: number[],
+  submissionIds: string[],
+): Promise<void> {
+  const links = await tx.link.findMany({ where: { assignmentId: assignment.id } });
+  if (links.some(({ column }) => column === null)) for (const id of submissionIds) await recordStatus(tx, id);
+
+  const { language, enrolments } = await tx.course.findUniqueOrThrow({
+    where: { id: assignment.courseId },
+    select: { language: true, enrolments: { where: { personId: { in: personIds }, role: 'student' } } },
+  });
+  const students = new Set(enrolments.map(({ personId }) => personId));
+  for (const { id: linkId, column } of links) {
+    if (column === null) continue;
+    for (const personId of personIds) {
+      const grade = students.has(personId)
+        ? await outgoingGrade(tx, assignment, personId, columnSchema.parse(column), language)
+        : null;
+      await post(tx, { linkId, personId, subject: gradeSubject }, grade);
+    }
+  }
+}

@@ -1,0 +1,61 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { Rules } from '../../../core/course/rules.ts';
+import type { Rubric } from '../../../core/rubric/rubric.ts';
+import { digestOf, rubricOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
+import { audit } from '../../courses/audit.ts';
+import type { AssignmentHead, Database } from '../../storage/database.ts';
+import { type Batch, Prisma } from '../../storage/generated/client.ts';
+import { storable } from '../../storage/storable.ts';
+import { addBatch } from '../batches/batches.ts';
+import { settleInGroups, unsettleClass } from '../standings/update-standings.ts';
+
+/** Every student's standing has followed by the time this returns. */
+export async function changeRules(
+  db: Database,
+  before: AssignmentHead,
+  data: { title: string; rules: Rules },
+  actorId: number,
+): Promise<AssignmentHead> {
+  const { id } = before;
+  const cause = { kind: 'rules-changed', actorId } as const;
+  const detail = { before: rulesOf(before), after: data.rules };
+  const isChange = !isDeepStrictEqual(detail.before, detail.after);
+  const after = await db.$transaction(async (tx) => {
+    if (isChange) {
+      await audit(tx, before, [{ ...cause, detail }]);
+      await unsettleClass(tx, id);
+    }
+    return tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
+  });
+  const people = isChange ? await db.standing.groupBy({ by: 'personId', where: { assignmentId: id } }) : [];
+  await settleInGroups(
+    db,
+    id,
+    people.map(({ personId }) => personId),
+    cause,
+  );
+  return after;
+}
+
+/** New grades follow the rubric at once. The batch that is returned brings the existing ones into line. */
+export function changeRubric(
+  db: Database,
+  assignment: AssignmentHead,
+  rubric: Rubric | null,
+  by: { actorId: number; reason?: string | undefined },
+): Promise<Batch> {
+  const { id } = assignment;
+  return db.$transaction(async (tx) => {
+    const before = digestOf(await rubricOf(tx, id));
+    await tx.assignment.update({ where: { id }, data: { rubric: rubric ? storable(rubric) : Prisma.DbNull } });
+    await audit(tx, assignment, [
+      { ...by, kind: 'rubric-changed', detail: { before, after: digestOf(await rubricOf(tx, id)) } },
+    ]);
+    const submissions = await tx.submission.findMany({ where: { assignmentId: id }, select: { id: true } });
+    return addBatch(
+      tx,
+      { ...by, assignmentId: id, kind: 'rescore' },
+      submissions.map((each) => each.id),
+    );
+  });
+}

@@ -1,0 +1,37 @@
+import { defaultRubric } from '../../../core/rubric/rubric.ts';
+import { rubricOf } from '../../courses/assignments/assignment-rules.ts';
+import { viewAssignment } from '../../courses/assignments/assignments.ts';
+import { rulesToStore } from '../../courses/assignments/course-time.ts';
+import type { ApiContext } from '../../http/context.ts';
+import { enqueue } from '../../http/context.ts';
+import type { Serve } from '../../http/router.ts';
+import { readBatchProgress } from '../batches/batch-progress.ts';
+import { batchJob } from '../batches/batches.ts';
+import { changeRubric, changeRules } from './assignment-changes.ts';
+import * as api from './contract.ts';
+import { previewRubric } from './rubric-preview.ts';
+import { parseProposedRubric, viewRubric } from './rubric-text.ts';
+
+/** The routes for an assignment's rules and rubric. They live with the grades because changing either moves grades. */
+export function policyRoutes(serve: Serve, context: ApiContext): void {
+  const { db } = context.store;
+
+  serve(api.updateAssignment, async ({ scope, body }) => {
+    const data = { title: body.title, rules: rulesToStore(body.rules, scope.course.timeZone) };
+    const assignment = await changeRules(db, scope.assignment, data, scope.personId);
+    return viewAssignment({ ...scope, assignment });
+  });
+
+  serve(api.getRubric, async ({ scope }) => viewRubric(await rubricOf(db, scope.assignment.id)));
+
+  serve(api.previewRubric, async ({ scope, body }) =>
+    previewRubric(db, scope.assignment, parseProposedRubric(body.rubric) ?? defaultRubric),
+  );
+
+  serve(api.updateRubric, async ({ scope, body, request }) => {
+    const rubric = parseProposedRubric(body.rubric);
+    const batch = await changeRubric(db, scope.assignment, rubric, { actorId: scope.personId, reason: body.reason });
+    enqueue(context, request, [batchJob(batch)]);
+    return readBatchProgress(db, batch);
+  });
+}

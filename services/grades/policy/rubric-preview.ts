@@ -1,0 +1,75 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { HandIn } from '../../../core/course/attempts.ts';
+import { rubricIds } from '../../../core/course/rules.ts';
+import { standingsOf } from '../../../core/course/standing.ts';
+import { totalOf } from '../../../core/course/total.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
+import type { Standing } from '../../../core/grade/standing-schema.ts';
+import type { Rubric } from '../../../core/rubric/rubric.ts';
+import { score } from '../../../core/scoring/score.ts';
+import { rulesOf, situationsOf } from '../../courses/assignments/assignment-rules.ts';
+import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { ClassRow } from '../gradebook/gradebook.ts';
+import { readClass } from '../gradebook/gradebook.ts';
+import { readHandIns } from '../hand-ins.ts';
+import { currentGrades, readGrounds, rubricIn, scoredIn } from '../stored-grades.ts';
+import type { Standings } from '../stored-standings.ts';
+import type { RubricPreview } from './contract.ts';
+
+async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<HandIn> {
+  const heads = await currentGrades(db, handIn.id);
+  const grades: HandIn['grades'] = [];
+  for (const old of handIn.grades) {
+    const head = heads.find(({ reportNumber }) => reportNumber === old.reportNumber);
+    if (!head) continue;
+    const { evidence, overrides, report } = await readGrounds(db, scoredIn(head));
+    const grade = score(evidence, rubric, overrides, 'en', report);
+    const markIn = (id: RubricId) => {
+      const { points, pointsIfResolved, needsReview } = rubricIn(grade, id);
+      return { ...old[id], points, pointsIfResolved, needsReview };
+    };
+    grades.push({ ...old, code: markIn('code'), profiling: markIn('profiling') });
+  }
+  return { ...handIn, grades };
+}
+
+/** Where a student would stand under another rubric. It writes nothing. */
+async function standingsUnder(
+  db: Database,
+  assignment: AssignmentHead,
+  row: ClassRow,
+  rubric: Rubric,
+): Promise<Standings> {
+  const [rules, personId] = [rulesOf(assignment), row.student.id];
+  // Points decide which attempt counts only under `best`.
+  const anyMayCount = rubricIds.some((id) => rules[id].counts === 'best');
+  const handIns: HandIn[] = [];
+  for (const handIn of await readHandIns(db, assignment.id, [personId])) {
+    const matters = anyMayCount || rubricIds.some((id) => row[id].counted?.submission === handIn.id);
+    handIns.push(matters ? await rescored(db, handIn, rubric) : handIn);
+  }
+  // Embedded storage answers on this thread, so the queries above let no other request in.
+  await yieldToOthers();
+  const exceptions = await db.exception.findMany({ where: { assignmentId: assignment.id, personId } });
+  return standingsOf(handIns, situationsOf(rules, exceptions), Date.now());
+}
+
+const summaryOf = ({ counted, state }: Standing) => ({
+  points: counted?.points ?? null,
+  released: state === 'released',
+});
+
+/** Lists the students whose grade would change under another rubric. */
+export async function previewRubric(db: Database, assignment: AssignmentHead, rubric: Rubric): Promise<RubricPreview> {
+  const graded = (await readClass(db, assignment)).filter(({ ec4 }) => ec4 !== null);
+  const movers: RubricPreview['movers'] = [];
+  for (const row of graded) {
+    const after = await standingsUnder(db, assignment, row, rubric);
+    const rubrics = rubricIds.map((id) => ({ rubric: id, before: summaryOf(row[id]), after: summaryOf(after[id]) }));
+    const ec4 = { before: row.ec4?.points ?? null, after: totalOf(after, row.other, rubric)?.points ?? null };
+    const moves = [ec4, ...rubrics].some((each) => !isDeepStrictEqual(each.before, each.after));
+    if (moves) movers.push({ student: row.student, rubrics, ec4 });
+  }
+  return { students: graded.length, movers };
+}

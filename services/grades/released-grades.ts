@@ -1,0 +1,44 @@
+import type { RubricRules } from '../../core/course/rules.ts';
+import { type Total, totalOf } from '../../core/course/total.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import { withoutFloatNoise } from '../../core/grade/rounding.ts';
+import type { Counted, Standing } from '../../core/grade/standing-schema.ts';
+import { rubricOf, rulesOf } from '../courses/assignments/assignment-rules.ts';
+import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
+import { readOwnStandings } from './stored-standings.ts';
+
+export interface Released extends Counted {
+  /** `points` on the scale of the rubric's gradebook column. */
+  columnPoints: number;
+  columnOutOf: number;
+}
+
+export function releasedIn({ state, counted }: Standing, { columnOutOf }: RubricRules): Released | null {
+  if (state !== 'released' || !counted) return null;
+  return { ...counted, columnPoints: withoutFloatNoise((counted.points * columnOutOf) / 100), columnOutOf };
+}
+
+/**
+ * A student's released, counting grade in each rubric, after penalties, and the total once both are released. Null is
+ * "nothing may leave", never 0. `gradesMayHaveChanged` is called whenever this may answer differently.
+ */
+export async function releasedGrades(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personId: number,
+): Promise<Record<RubricId, Released | null> & { ec4: Total | null }> {
+  const [standings, rules] = [await readOwnStandings(tx, assignment.id, personId), rulesOf(assignment)];
+  const other = await tx.otherMark.findFirst({ where: { assignmentId: assignment.id, personId } });
+  const total = totalOf(standings, other?.points ?? null, await rubricOf(tx, assignment.id));
+  return {
+    code: releasedIn(standings.code, rules.code),
+    profiling: releasedIn(standings.profiling, rules.profiling),
+    ec4: total?.released ? total : null,
+  };
+}
+
+/** Whether some of an assignment's grades may still be under an earlier rubric. */
+export async function isRescoreUnfinished(db: Database, assignmentId: number): Promise<boolean> {
+  const latest = await db.batch.findFirst({ where: { assignmentId, kind: 'rescore' }, orderBy: { id: 'desc' } });
+  return latest !== null && latest.status !== 'done';
+}

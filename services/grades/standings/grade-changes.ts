@@ -1,0 +1,55 @@
+import { isDeepStrictEqual } from 'node:util';
+import type { RubricId } from '../../../core/grade/grade.ts';
+import type { Standing } from '../../../core/grade/standing-schema.ts';
+import { audit, type Cause } from '../../courses/audit.ts';
+import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import { recordOutgoing } from '../outbox/record.ts';
+
+export interface GradeChange {
+  personId: number;
+  rubric: RubricId;
+  before: Standing;
+  after: Standing;
+}
+
+export interface Settled {
+  personIds: number[];
+  changes: GradeChange[];
+  cause: Cause;
+  /** The submissions that were superseded or restored on the way. */
+  revised: string[];
+  /** Whether the assignment has a link to an LMS or a forge. */
+  isLinked: boolean;
+}
+
+const outline = ({ state, counted }: Standing) => ({
+  points: counted?.points ?? null,
+  released: state === 'released',
+  submission: counted?.submission ?? null,
+  report: counted?.report ?? null,
+});
+
+/**
+ * The one place that hears of every change to what `releasedGrades` would answer, in the transaction that made it and
+ * with these people locked. Whatever must follow a grade out of the service is recorded from here. `personIds` also
+ * has those whose standing is unchanged, because their total may not be.
+ */
+export async function gradesMayHaveChanged(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  { personIds, changes, cause, revised, isLinked }: Settled,
+): Promise<void> {
+  const entries = changes.map(({ personId, rubric, before, after }) => ({
+    ...cause,
+    kind: 'grade-changed' as const,
+    studentId: personId,
+    detail: { cause: cause.kind, rubric, before: outline(before), after: outline(after) },
+  }));
+  await audit(
+    tx,
+    assignment,
+    entries.filter(({ detail }) => !isDeepStrictEqual(detail.before, detail.after)),
+  );
+  if (!isLinked) return;
+  await recordOutgoing(tx, assignment, personIds, cause.submissionId ? [cause.submissionId, ...revised] : revised);
+}

@@ -1,0 +1,149 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import { rubricIds } from '../../../core/course/rules.ts';
+import { misjudgedOverdue, nextChange, standingsOf } from '../../../core/course/standing.ts';
+import { exceptionFrom, exceptionsOf, rulesOf, situationsOf } from '../../courses/assignments/assignment-rules.ts';
+import { audit, type Cause } from '../../courses/audit.ts';
+import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
+import { Prisma } from '../../storage/generated/client.ts';
+import { ask, type Question, rowsOf } from '../../storage/json-queries.ts';
+import { idsIn } from '../../storage/prepared.ts';
+import { byAuthor, handInsOf, readHandIns } from '../hand-ins.ts';
+import { addGrade, currentGrade } from '../stored-grades.ts';
+import { noStandings, type Standings } from '../stored-standings.ts';
+import { type GradeChange, gradesMayHaveChanged } from './grade-changes.ts';
+import { reviseSuperseded } from './superseding.ts';
+
+/** Students settled in one transaction. When a report falls due, every submission of each may have to be scored. */
+const groupSize = 20;
+
+/** Locks these people and whoever shares a submission with one of them, as `lockPeople` does, and returns them all. */
+async function lockWithCoauthors(tx: Transaction, assignmentId: number, personIds: number[]): Promise<number[]> {
+  const rows = await tx.$queryRaw<{ id: number }[]>`/* prepared */
+    SELECT id FROM "Person" WHERE id = ANY(${idsIn(personIds)} || ARRAY(
+      SELECT other."personId" FROM "Authorship" own
+      JOIN "Authorship" other ON other."submissionId" = own."submissionId" AND other."personId" <> own."personId"
+      JOIN "Submission" s ON s.id = own."submissionId" AND s."assignmentId" = ${assignmentId}
+      WHERE own."personId" = ANY(${idsIn(personIds)})))
+    ORDER BY id FOR NO KEY UPDATE`;
+  return rows.map(({ id }) => id);
+}
+
+interface Grounds extends AssignmentHead {
+  stored: Record<number, Partial<Standings>>;
+  isLinked: boolean;
+}
+
+const groundsOf = (assignmentId: number, personIds: number[]): Question<Grounds[]> =>
+  rowsOf(Prisma.sql`
+    SELECT id, "courseId", slug, title, rules, EXISTS (SELECT FROM "Link" WHERE "assignmentId" = a.id) AS "isLinked",
+      (SELECT coalesce(json_object_agg(person, (
+          SELECT json_object_agg(rubric, body) FROM "Standing" WHERE "assignmentId" = a.id AND "personId" = person
+        )), '{}') FROM unnest(${idsIn(personIds)}) person) AS stored
+    FROM "Assignment" a WHERE id = ${assignmentId}`);
+
+/** Works out again which grades count for these people, and which are needed. Whatever may change that calls it. */
+export async function settle(tx: Transaction, assignmentId: number, people: number[], cause: Cause): Promise<void> {
+  const personIds = await lockWithCoauthors(tx, assignmentId, people);
+  const [[grounds], exceptions, asFound] = await ask(
+    tx,
+    groundsOf(assignmentId, personIds),
+    exceptionsOf(assignmentId, personIds),
+    handInsOf(assignmentId, personIds),
+  );
+  if (!grounds) throw new Error(`There is no assignment ${assignmentId}`);
+  const { stored, isLinked, ...assignment } = grounds;
+  const [rules, now] = [rulesOf(assignment), Date.now()];
+  const situationsFor = (id: number) =>
+    situationsOf(rules, exceptions.filter(({ personId }) => personId === id).map(exceptionFrom));
+
+  let handIns = byAuthor(asFound);
+  const locked = new Set(personIds);
+  const revised = await reviseSuperseded(tx, assignment, handIns, {
+    situationsFor: (id) => (locked.has(id) ? situationsFor(id) : null),
+    cause,
+  });
+  if (revised.length > 0) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
+  let rescored = false;
+  for (const personId of personIds) {
+    const own = handIns.get(personId) ?? [];
+    const { ids, overdue } = misjudgedOverdue(own, situationsFor(personId).profiling.terms, now);
+    // A team's submission follows the deadline of whoever handed it in.
+    for (const { id } of own.filter((each) => each.studentId === personId && ids.includes(each.id))) {
+      const grade = await currentGrade(tx, id, 0);
+      if (grade) await addGrade(tx, { runId: grade.runId, reportNumber: 0, overdue });
+      rescored = true;
+    }
+  }
+  if (rescored) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
+
+  const rows = personIds.flatMap((personId) => {
+    const situations = situationsFor(personId);
+    const standings = standingsOf(handIns.get(personId) ?? [], situations, now);
+    return rubricIds.map((rubric) => ({
+      personId,
+      rubric,
+      before: stored[personId]?.[rubric] ?? noStandings[rubric],
+      after: standings[rubric],
+      recheckAt: nextChange(rubric, situations[rubric].terms, now),
+    }));
+  });
+  await tx.$executeRaw`/* prepared */
+    INSERT INTO "Standing" ("assignmentId", "personId", rubric, body, "recheckAt")
+    SELECT ${assignmentId}::int, "personId", rubric::"RubricId", after, to_timestamp("recheckAt" / 1000) AT TIME ZONE 'UTC'
+    FROM json_to_recordset(${JSON.stringify(rows)}::text::json)
+      AS given("personId" int, rubric text, after jsonb, "recheckAt" float8)
+    ON CONFLICT ("assignmentId", "personId", rubric) DO UPDATE SET body = excluded.body, "recheckAt" = excluded."recheckAt"`;
+  const changes: GradeChange[] = rows.filter(({ before, after }) => !isDeepStrictEqual(before, after));
+  await gradesMayHaveChanged(tx, assignment, { personIds, changes, cause, revised, isLinked });
+}
+
+/** Settles a submission's authors. With `detail`, the cause goes into the audit trail of each as an event of its own. */
+export async function settleSubmission(
+  tx: Transaction,
+  submissionId: string,
+  cause: Cause,
+  detail?: object,
+): Promise<void> {
+  const { assignment, authors } = await tx.submission.findUniqueOrThrow({
+    where: { id: submissionId },
+    select: { assignment: { select: { id: true, courseId: true } }, authors: true },
+  });
+  const personIds = authors.map(({ personId }) => personId);
+  if (detail)
+    await audit(
+      tx,
+      assignment,
+      personIds.map((studentId) => ({ ...cause, submissionId, studentId, detail })),
+    );
+  await settle(tx, assignment.id, personIds, { ...cause, submissionId });
+}
+
+/** Marks a whole class for `settleDue`. If this process dies before that, a worker finishes the job. */
+export async function unsettleClass(tx: Transaction, assignmentId: number): Promise<void> {
+  await tx.standing.updateMany({ where: { assignmentId }, data: { recheckAt: new Date(0) } });
+}
+
+export async function settleInGroups(
+  db: Database,
+  assignmentId: number,
+  people: number[],
+  cause: Cause,
+): Promise<void> {
+  for (let start = 0; start < people.length; start += groupSize) {
+    await db.$transaction((tx) => settle(tx, assignmentId, people.slice(start, start + groupSize), cause));
+    await yieldToOthers();
+  }
+}
+
+/** Settles those for whom a report's deadline or a release time has come, in all assignments, in one, or for one person. */
+export async function settleDue(db: Database, assignmentId?: number, person?: number): Promise<void> {
+  const due = await db.standing.groupBy({
+    by: ['assignmentId', 'personId'],
+    where: { assignmentId, personId: person, recheckAt: { lte: new Date() } },
+  });
+  for (const id of new Set(due.map((row) => row.assignmentId))) {
+    const people = due.filter((row) => row.assignmentId === id).map(({ personId }) => personId);
+    await settleInGroups(db, id, people, { kind: 'clock' });
+  }
+}

@@ -1,0 +1,120 @@
+import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
+import { type HandedInReport, reportSchema } from '../../core/evidence/report.ts';
+import type { Grade, RubricGrade, RubricId } from '../../core/grade/grade.ts';
+import { type Override, overrideSchema, score } from '../../core/scoring/score.ts';
+import { digestOf, rubricOf } from '../courses/assignments/assignment-rules.ts';
+import type { Transaction } from '../storage/database.ts';
+import type { Prisma, Grade as StoredGrade } from '../storage/generated/client.ts';
+import type { ReportState } from '../storage/generated/enums.ts';
+import { storable } from '../storage/storable.ts';
+
+export const currentFirst: Prisma.GradeOrderByWithRelationInput[] = [
+  { reportNumber: 'desc' },
+  { runId: 'desc' },
+  { id: 'desc' },
+];
+
+export const withoutDocuments = { es: true, en: true } as const;
+export type GradeHead = Omit<StoredGrade, 'es' | 'en'>;
+
+/** A submission's grade with its newest report, or with the one given; null if it has none. */
+export function currentGrade(tx: Transaction, submissionId: string, reportNumber?: number): Promise<GradeHead | null> {
+  return tx.grade.findFirst({ where: { submissionId, reportNumber }, orderBy: currentFirst, omit: withoutDocuments });
+}
+
+/** The current grade with each of a submission's reports. */
+export function currentGrades(tx: Transaction, submissionId: string): Promise<GradeHead[]> {
+  return tx.grade.findMany({
+    where: { submissionId },
+    orderBy: currentFirst,
+    distinct: 'reportNumber',
+    omit: withoutDocuments,
+  });
+}
+
+/** One run's evidence with one report. With none read, `overdue` says whether its deadline has passed. */
+export interface Scored {
+  runId: number;
+  reportNumber: number;
+  overdue: boolean;
+}
+
+export const scoredIn = ({ runId, reportNumber, reportState }: GradeHead): Scored => ({
+  runId,
+  reportNumber,
+  overdue: reportState === 'overdue',
+});
+
+export interface Grounds {
+  submissionId: string;
+  assignmentId: number;
+  evidence: Evidence;
+  overrides: Override[];
+  report: HandedInReport;
+  reportState: ReportState;
+}
+
+/** Everything but the rubric that a grade is scored from. */
+export async function readGrounds(tx: Transaction, { runId, reportNumber, overdue }: Scored): Promise<Grounds> {
+  const { submissionId, submission, evidence, readings } = await tx.run.findUniqueOrThrow({
+    where: { id: runId },
+    include: { evidence: true, readings: { where: { reportNumber } }, submission: { select: { assignmentId: true } } },
+  });
+  const rows = await tx.override.findMany({
+    where: { submissionId, OR: [{ rubric: 'code' }, { reportNumber }] },
+    orderBy: { id: 'asc' },
+  });
+  const [reading] = readings;
+  const read = reading?.body ? reportSchema.parse(reading.body) : null;
+  const absence = typeof reading?.failure === 'string' ? 'failed' : overdue ? 'overdue' : 'none';
+  return {
+    submissionId,
+    assignmentId: submission.assignmentId,
+    evidence: evidenceSchema.parse(evidence?.body),
+    overrides: rows.map((row) => overrideSchema.parse({ ...row, task: row.task ?? undefined })),
+    report: read ?? (absence === 'overdue' ? absence : null),
+    reportState: read ? (read.pages === null ? 'unreadable' : 'read') : absence,
+  };
+}
+
+export function rubricIn(grade: Grade, id: RubricId): RubricGrade {
+  const found = grade.rubrics.find((each) => each.id === id);
+  if (!found) throw new Error(`The grade has no rubric ${id}`);
+  return found;
+}
+
+/**
+ * Scores stored evidence under the assignment's rubric and the submission's overrides. Both languages are stored, so
+ * that what a student was told does not change with an upgrade. The caller holds the submission's lock, and settles.
+ */
+export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
+  const { submissionId, assignmentId, evidence, overrides, report, reportState } = await readGrounds(tx, scored);
+  const rubric = await rubricOf(tx, assignmentId);
+  const rubricDigest = digestOf(rubric);
+  const es = storable(score(evidence, rubric, overrides, 'es', report));
+  const en = storable(score(evidence, rubric, overrides, 'en', report));
+  const [code, profiling] = [rubricIn(en, 'code'), rubricIn(en, 'profiling')];
+
+  if ((await tx.rubricVersion.count({ where: { digest: rubricDigest } })) === 0) {
+    await tx.rubricVersion.createMany({ data: { digest: rubricDigest, body: rubric }, skipDuplicates: true });
+  }
+  await tx.grade.createMany({
+    data: {
+      submissionId,
+      runId: scored.runId,
+      reportNumber: scored.reportNumber,
+      reportState,
+      rubricDigest,
+      es,
+      en,
+      codePoints: code.points,
+      codeIfResolved: code.pointsIfResolved,
+      codeReview: code.needsReview,
+      profilingPoints: profiling.points,
+      profilingIfResolved: profiling.pointsIfResolved,
+      profilingReview: profiling.needsReview,
+      provisional: en.provisional,
+      findings: [...new Set(en.findings.map((finding) => finding.code))],
+    },
+  });
+}

@@ -1,0 +1,42 @@
+import type { RubricId } from '../../core/grade/grade.ts';
+import { type Named, namesIn } from '../courses/names.ts';
+import type { Database } from '../storage/database.ts';
+import type { Prisma } from '../storage/generated/client.ts';
+
+export interface RegradeRequest {
+  id: number;
+  submission: string;
+  student: Named;
+  rubric: RubricId;
+  criterion: string | null;
+  message: string;
+  createdAt: string;
+  answer: string | null;
+  answeredAt: string | null;
+}
+
+/** Newest first. */
+export async function readRequests(
+  db: Database,
+  assignment: { id: number; courseId: number },
+  filter: Prisma.RegradeRequestWhereInput = {},
+): Promise<RegradeRequest[]> {
+  const where = { AND: [filter, { submission: { assignmentId: assignment.id } }] };
+  const rows = await db.regradeRequest.findMany({ where, orderBy: { id: 'desc' } });
+  const named = await namesIn(
+    db,
+    assignment.courseId,
+    rows.map(({ authorId }) => authorId),
+  );
+  return rows.map(({ submissionId, authorId, createdAt, answeredAt, ...rest }) => ({
+    ...rest,
+    submission: submissionId,
+    student: named(authorId),
+    createdAt: createdAt.toISOString(),
+    answeredAt: answeredAt?.toISOString() ?? null,
+  }));
+}
+
+export const aboutWorkOf = (personId: number): Prisma.RegradeRequestWhereInput => ({
+  submission: { authors: { some: { personId } } },
+});

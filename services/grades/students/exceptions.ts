@@ -1,0 +1,125 @@
+import { attemptsAt } from '../../../core/course/attempts.ts';
+import type { Situation } from '../../../core/course/standing.ts';
+import { isClosed } from '../../../core/course/terms.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
+import { readSituations, rulesOf } from '../../courses/assignments/assignment-rules.ts';
+import { instantOf } from '../../courses/assignments/course-time.ts';
+import { audit, type Cause } from '../../courses/audit.ts';
+import { authorsFor } from '../../courses/roster/authors.ts';
+import { invalidField } from '../../http/errors.ts';
+import type { AssignmentScope } from '../../http/scope.ts';
+import { type AssignmentHead, type Database, lockPeople, type Transaction } from '../../storage/database.ts';
+import { Declined } from '../../storage/declined.ts';
+import type { Exception } from '../../storage/generated/client.ts';
+import { storableText } from '../../storage/storable.ts';
+import { readHandIns } from '../hand-ins.ts';
+import { settle } from '../standings/update-standings.ts';
+
+export interface Target {
+  assignment: AssignmentHead;
+  personId: number;
+  rubric: RubricId;
+}
+
+async function apply(
+  tx: Transaction,
+  { assignment, rubric }: Target,
+  people: number[],
+  { data, cause, detail }: { data: Partial<Exception>; cause: Cause; detail: object },
+): Promise<void> {
+  for (const personId of people) {
+    const key = { assignmentId: assignment.id, personId, rubric };
+    await tx.exception.upsert({
+      where: { assignmentId_personId_rubric: key },
+      create: { ...data, ...key },
+      update: data,
+    });
+  }
+  await audit(
+    tx,
+    assignment,
+    people.map((studentId) => ({ ...cause, studentId, detail: { rubric, ...detail } })),
+  );
+  await settle(tx, assignment.id, people, cause);
+}
+
+/** For the student, and with teams for their team. */
+export function setExtension(
+  db: Database,
+  target: Target,
+  {
+    dueAt,
+    extraAttempts,
+    reason,
+    actorId,
+  }: { dueAt: Date | null; extraAttempts: number; reason: string; actorId: number },
+): Promise<void> {
+  return db.$transaction(async (tx) => {
+    const people = await authorsFor(tx, target.assignment, target.personId);
+    await lockPeople(tx, people);
+    const data = { dueAt, extraAttempts, reason: storableText(reason) };
+    await apply(tx, target, people, {
+      data,
+      cause: { kind: 'extension', actorId, reason },
+      detail: { dueAt, extraAttempts },
+    });
+  });
+}
+
+export const studentMayChoose = ({ terms, choice }: Situation, now: number): boolean =>
+  terms.rules.counts === 'chosen' && !choice?.byStaff && !isClosed(terms, now);
+
+export interface Choosing {
+  submission: string | null;
+  report: number;
+  byStaff: boolean;
+  actorId: number;
+  reason?: string | undefined;
+}
+
+/** With teams it is for the whole team, except those for whom the staff have chosen when a student does. */
+export function chooseAttempt(db: Database, target: Target, choosing: Choosing): Promise<void> {
+  const { assignment, personId, rubric } = target;
+  const { submission, byStaff, actorId, reason } = choosing;
+  const report = rubric === 'code' ? 0 : choosing.report;
+  return db.$transaction(async (tx) => {
+    const team = await authorsFor(tx, assignment, personId);
+    await lockPeople(tx, team);
+    const people: number[] = [];
+    for (const id of team) {
+      const situation = (await readSituations(tx, assignment, id))[rubric];
+      const isAllowed = byStaff || studentMayChoose(situation, Date.now());
+      const isAttempt = attemptsAt(rubric, await readHandIns(tx, assignment.id, [id])).some(
+        (each) => each.submissionId === submission && each.reportNumber === report && each.mark !== null,
+      );
+      if (isAllowed && (isAttempt || submission === null)) people.push(id);
+      else if (id === personId) throw new Declined(isAllowed ? 'not-an-attempt' : 'choice-not-allowed');
+    }
+    const data = { chosenSubmissionId: submission, chosenReportNumber: report, chosenByStaff: byStaff };
+    await apply(tx, target, people, {
+      data,
+      cause: { kind: 'attempt-chosen', actorId, reason },
+      detail: { submission, report },
+    });
+  });
+}
+
+/** Parses the new deadline of an extension, which may not be earlier than the class's own. */
+export function extendedDeadline({ assignment, course }: AssignmentScope, rubric: RubricId, moment: string): Date {
+  const dueAt = instantOf(moment, course.timeZone, 'dueAt');
+  const rules = rulesOf(assignment)[rubric];
+  const classDeadline = rules.dueAt ?? rules.closesAt;
+  if (classDeadline === null) {
+    throw invalidField('dueAt', {
+      es: 'no hay una fecha límite que prorrogar.',
+      en: `${rubric} has no deadline to extend.`,
+    });
+  }
+  if (dueAt.getTime() < Date.parse(classDeadline)) {
+    throw invalidField('dueAt', {
+      es: 'es anterior a la fecha límite de la clase.',
+      en: "it is before the class's deadline.",
+    });
+  }
+  return dueAt;
+}

@@ -1,0 +1,38 @@
+import type { FastifyRequest } from 'fastify';
+import type { TokenKind } from '../storage/generated/enums.ts';
+import { Refusal } from './errors.ts';
+import { csrfHeader } from './route.ts';
+
+export interface Holder {
+  personId: number;
+  login: string;
+  admin: boolean;
+  tokenId: number;
+  tokenKind: TokenKind;
+  issuerId: number | null;
+}
+
+export type Caller =
+  ({ kind: 'person' } & Holder) | { kind: 'status-url'; submissionId: string } | { kind: 'anonymous' };
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    caller: Caller;
+  }
+}
+
+/** Another site can make a browser send our cookie, but not a header: we answer no CORS preflight. */
+export function requirePerson({ caller, method, headers }: FastifyRequest): Holder {
+  if (caller.kind !== 'person') {
+    throw new Refusal(
+      401,
+      'unauthorised',
+      'Sign in, or send a valid token in the header "Authorization: Bearer <token>".',
+    );
+  }
+  const onlyReads = method === 'GET' || method === 'HEAD';
+  if (caller.tokenKind === 'session' && !onlyReads && headers[csrfHeader.name] !== csrfHeader.value) {
+    throw new Refusal(403, 'csrf', `With the session cookie, also send "${csrfHeader.name}: ${csrfHeader.value}".`);
+  }
+  return caller;
+}

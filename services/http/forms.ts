@@ -1,0 +1,55 @@
+import multipart from '@fastify/multipart';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { reportLimits } from '../../core/report/limits.ts';
+import type { Upload } from '../storage/saved-files.ts';
+import { langOf, Refusal } from './errors.ts';
+import type { Route } from './route.ts';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    form?: Route['form'];
+  }
+}
+
+const limits = { fileSize: reportLimits.bytes, files: 1, fields: 20, fieldSize: 4096, parts: 21 };
+const mebibytes = limits.fileSize / 2 ** 20;
+
+const tooLarge = {
+  es: `El archivo supera los ${mebibytes} MiB. Reduce sus imágenes y vuelve a enviarlo.`,
+  en: `The file is over ${mebibytes} MiB. Shrink its images and send it again.`,
+};
+const empty = { es: 'El archivo está vacío.', en: 'The file is empty.' };
+
+async function readForm(request: FastifyRequest): Promise<Record<string, unknown>> {
+  const entries: [string, unknown][] = [];
+  for await (const part of request.parts()) {
+    if (part.type === 'field') {
+      // A form sends the fields that were left blank too.
+      if (part.value !== '') entries.push([part.fieldname, part.value]);
+      continue;
+    }
+    const bytes = await part.toBuffer();
+    if (part.file.truncated) throw new Refusal(413, 'file-too-large', tooLarge[langOf(request)]);
+    if (bytes.length > 0) entries.push([part.fieldname, new File([new Uint8Array(bytes)], part.filename ?? '')]);
+    else if (part.filename) throw new Refusal(400, 'file-empty', empty[langOf(request)]);
+  }
+  return Object.fromEntries(entries);
+}
+
+/** Makes the body of a form an object of strings and `File`s, for the route's schema to judge. */
+export async function readForms(app: FastifyInstance): Promise<void> {
+  await app.register(multipart, { limits, throwFileSizeLimit: false });
+  app.addHook('preValidation', async (request) => {
+    if (!request.isMultipart() || request.is404) return;
+    if (!request.routeOptions.config.form) throw new Refusal(415, 'invalid-request', 'This route takes no form.');
+    request.body = await readForm(request).catch((error: unknown) => {
+      if (error instanceof Refusal || !(error instanceof Error)) throw error;
+      throw new Refusal(400, 'invalid-request', `The form cannot be read: ${error.message}`);
+    });
+  });
+}
+
+export const uploadOf = async (file: File): Promise<Upload> => ({
+  name: file.name || 'report.pdf',
+  bytes: Buffer.from(await file.arrayBuffer()),
+});

@@ -1,0 +1,26 @@
+import type { AssignmentHead } from '../storage/database.ts';
+import type { Course } from '../storage/generated/client.ts';
+import type { Role } from './schemas.ts';
+
+/** What a request's path names, and what the caller is there. */
+export interface CourseScope {
+  course: Course;
+  role: Role;
+  /** The caller. A status URL stands for the submission's student. */
+  personId: number;
+}
+
+export interface AssignmentScope extends CourseScope {
+  assignment: AssignmentHead;
+}
+
+export interface SubmissionScope<Submission = { id: string }> extends AssignmentScope {
+  /** The submission as it was when the request began. */
+  submission: Submission;
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    scope: CourseScope | SubmissionScope | undefined;
+  }
+}

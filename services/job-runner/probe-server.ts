@@ -1,0 +1,50 @@
+import fastify from 'fastify';
+import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { WorkerState } from '../storage/generated/enums.ts';
+import type { Consumers } from './start-job-runner.ts';
+
+function createRegistry(consumers: Consumers): Registry {
+  const registry = new Registry();
+  const registers = [registry];
+  collectDefaultMetrics({ register: registry });
+  new Gauge({
+    name: 'warpgrade_grader_state',
+    help: 'Is 1 for the state that each grader of this worker is in',
+    labelNames: ['gpu', 'state'],
+    registers,
+    collect() {
+      for (const { gpu, state: own } of consumers.condition().graders) {
+        for (const state of Object.values(WorkerState)) this.set({ gpu: gpu ?? '', state }, Number(state === own));
+      }
+    },
+  });
+  new Gauge({
+    name: 'warpgrade_grader_fault',
+    help: 'Why a grader is out of the pool',
+    labelNames: ['gpu', 'cause'],
+    registers,
+    collect() {
+      this.reset();
+      for (const { gpu, cause } of consumers.condition().graders) {
+        if (cause) this.set({ gpu: gpu ?? '', cause: cause.slice(0, 200) }, 1);
+      }
+    },
+  });
+  return Registry.merge([registry, consumers.metrics]);
+}
+
+/** A worker's probes. `/healthz` stays 200 through an outage, because restarting a worker would not mend one. */
+export async function serveWorker(
+  consumers: Consumers,
+  address: { host: string; port: number },
+): Promise<{ url: string; close(): Promise<void> }> {
+  const registry = createRegistry(consumers);
+  const app = fastify({ forceCloseConnections: true });
+  app.get('/healthz', async () => ({ status: 'ok' }));
+  app.get('/readyz', async (_, reply) => {
+    const condition = consumers.condition();
+    return reply.status(condition.ready ? 200 : 503).send(condition);
+  });
+  app.get('/metrics', async (_, reply) => reply.type(registry.contentType).send(await registry.metrics()));
+  return { url: await app.listen(address), close: () => app.close() };
+}

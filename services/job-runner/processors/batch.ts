@@ -1,0 +1,59 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { compareWorks, type Work } from '../../../workers/stages/similarity/compare.ts';
+import { regradeItem, rescoreItems, waitingItems } from '../../grades/batches/batch-items.ts';
+import { beginBatch, failBatch } from '../../grades/batches/batches.ts';
+import { similarPairSchema } from '../../grades/similarity/contract.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Batch } from '../../storage/generated/client.ts';
+import { queueSoon } from '../../storage/job-queues.ts';
+import { storable } from '../../storage/storable.ts';
+import type { Storage } from '../../storage/storage.ts';
+import { isCode, readSourceFiles } from '../../submissions/source-files.ts';
+import { type Chore, causeOf, type Workbench } from './processor.ts';
+
+async function carryOn({ alive, signal }: Workbench): Promise<void> {
+  await yieldToOthers();
+  signal.throwIfAborted();
+  alive();
+}
+
+/** A submission whose source has been removed is skipped. */
+async function* worksIn(db: Database, batchId: number, workbench: Workbench): AsyncGenerator<Work> {
+  const where = { batchItems: { some: { batchId } } };
+  for (const { id, source, authors } of await db.submission.findMany({
+    where,
+    include: { authors: true, source: true },
+    orderBy: { id: 'asc' },
+  })) {
+    await carryOn(workbench);
+    const status = source?.removedAt ? 'skipped' : 'handled';
+    const all = source && status === 'handled' ? await readSourceFiles(db, source.id) : [];
+    const files = all.flatMap(({ path, text }) => (text !== null && isCode(path) ? { path, text } : []));
+    await db.batchItem.updateMany({ where: { batchId, submissionId: id }, data: { status } });
+    if (status === 'handled') yield { id, authors: authors.map(({ personId }) => personId), files };
+  }
+}
+
+/** Each item is committed by itself, so a batch that is begun again carries on where it stopped. */
+export function batchChore({ db, queues }: Storage): Chore<Batch> {
+  async function handleItems(batch: Batch, workbench: Workbench): Promise<undefined> {
+    for (const submissionIds of await waitingItems(db, batch.id)) {
+      if (batch.kind === 'rescore') await rescoreItems(db, batch, submissionIds);
+      else for (const id of submissionIds) queueSoon(queues, await regradeItem(db, batch, id), workbench.log);
+      await carryOn(workbench);
+    }
+  }
+  return {
+    step: 'batch',
+    begin: (id) => beginBatch(db, id),
+    giveUp: ({ id }, error) => failBatch(db, id, causeOf(error)),
+    async work(batch, workbench) {
+      const pairs = await (batch.kind === 'similarity'
+        ? compareWorks(worksIn(db, batch.id, workbench))
+        : handleItems(batch, workbench));
+      const result = pairs && similarPairSchema.array().parse(storable(pairs));
+      await db.batch.update({ where: { id: batch.id }, data: { status: 'done', result } });
+      return [];
+    },
+  };
+}

@@ -1,0 +1,38 @@
+import type { Grader } from '../../workers/grader/grader.ts';
+import { openWorkerGraders } from '../../workers/grader/open-grader.ts';
+import { type GraderSettings, graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { closeOnSignal } from '../runtime/close-on-signal.ts';
+import { loadConfig } from '../runtime/config.ts';
+import { createLog } from '../runtime/log.ts';
+import { openStore } from '../storage/open-store.ts';
+import { serveWorker } from './probe-server.ts';
+import { startConsumers } from './start-job-runner.ts';
+
+/** `warpgrade worker`. Resolves once it has started, and runs until a signal stops it. */
+export async function runWorker(
+  open: (settings: GraderSettings) => Promise<Grader[]> = openWorkerGraders,
+): Promise<void> {
+  const config = loadConfig(process.env);
+  if (config.storage.kind === 'embedded') {
+    throw new Error(
+      'A worker needs DATABASE_URL and REDIS_URL. With embedded storage, `warpgrade serve` runs its own.',
+    );
+  }
+  const log = createLog(config.logLevel);
+  const graders = await open(graderSettingsFromEnv(process.env));
+  const store = await openStore(config.storage, log);
+  const consumers = startConsumers({ config, store, log, grader: graders });
+  const close = () => consumers.close().then(store.close);
+  // The probes are answered until the process ends, so that a drain can be watched.
+  const { host, workerPort: port } = config;
+  const url =
+    port === undefined
+      ? undefined
+      : await serveWorker(consumers, { host, port }).then(
+          (server) => server.url,
+          (error: unknown) => close().then(() => Promise.reject(error)),
+        );
+  closeOnSignal(close, config.patience.drainMs, log);
+  const devices = graders.map(({ lane, architecture, gpu }) => ({ lane, architecture, gpu }));
+  log.info({ graders: devices, url }, 'worker ready');
+}

@@ -1,0 +1,97 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { cpus, freemem } from 'node:os';
+import type { Consumer, Delivery } from '../storage/job-queues.ts';
+
+type Handle = (delivery: Delivery) => Promise<void>;
+type Consume = (concurrency: number, handle: Handle) => Consumer;
+
+const lookEveryMs = 500;
+/** Of all the cores' time. Work at low priority does not count, since it gives way to a new job. */
+const busyShare = 0.75;
+const leastFreeBytes = 4 * 2 ** 30;
+/** Enough for a dozen programs that never end, without a flood of them filling the host. */
+export const mostSpareSlots = 12;
+
+/** Returns a function that says whether the host has had room for more work since it was last asked. */
+export function hostRoomMeter(): () => boolean {
+  const read = () => {
+    const times = cpus().map((core) => core.times);
+    const busy = times.reduce((total, { user, sys, irq }) => total + user + sys + irq, 0);
+    return { at: performance.now(), busy, all: times.reduce((total, { nice, idle }) => total + nice + idle, busy) };
+  };
+  let before = read();
+  return () => {
+    const now = read();
+    const hasFreeCores = now.busy - before.busy < busyShare * (now.all - before.all);
+    // After a long gap the average says little about the present.
+    const isRecent = now.at - before.at < 4 * lookEveryMs;
+    before = now;
+    return isRecent && hasFreeCores && freemem() > leastFreeBytes;
+  };
+}
+
+/** The driver makes one context at a time, so behind this many waiting processes another examination only waits too. */
+const mostBlocked = 4;
+
+/** Whether few of these processes are blocked in the kernel, from the text of each one's /proc/PID/stat. */
+export function areFewBlocked(stats: string[]): boolean {
+  // The state follows the command's name, which may itself hold brackets.
+  const stateIn = (stat: string): string => stat.charAt(stat.lastIndexOf(')') + 2);
+  return stats.filter((stat) => stateIn(stat) === 'D').length <= mostBlocked;
+}
+
+/** A process that waits for the GPU's driver uses no core, so a host with a long queue there looks idle. */
+export async function isDriverKeepingUp(): Promise<boolean> {
+  const ids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
+  // A process may end between the listing and the reading.
+  return areFewBlocked(await Promise.all(ids.map((id) => readFile(`/proc/${id}/stat`, 'latin1').catch(() => ''))));
+}
+
+/**
+ * Consumes a queue with `slots` jobs at a time, and with more while those are all taken and the host still has room. A
+ * job that only waits for a student's program, which may sleep or loop for ever, then keeps no other from starting.
+ */
+export function withSpareSlots(
+  consume: Consume,
+  slots: number,
+  handle: Handle,
+  hasRoom: () => Promise<boolean>,
+): Consumer {
+  const closing = new Set<Promise<unknown>>();
+  let inRegularSlots = 0;
+  let inSpareSlots = 0;
+  let offered: Consumer | null = null;
+
+  /** Closing a consumer lets its job finish, so each spare one takes a single job. */
+  function withdrawOffer(): void {
+    if (!offered) return;
+    const closed = offered.close().finally(() => closing.delete(closed));
+    closing.add(closed);
+    offered = null;
+  }
+
+  const regular = consume(slots, (delivery) => {
+    inRegularSlots++;
+    return handle(delivery).finally(() => inRegularSlots--);
+  });
+  function handleSpare(delivery: Delivery): Promise<void> {
+    withdrawOffer();
+    inSpareSlots++;
+    return handle(delivery).finally(() => inSpareSlots--);
+  }
+  let isClosed = false;
+  const looking = setInterval(async () => {
+    const isWanted = inRegularSlots >= slots && inSpareSlots < mostSpareSlots && (await hasRoom());
+    if (isWanted && !isClosed) offered ??= consume(1, handleSpare);
+    else withdrawOffer();
+  }, lookEveryMs).unref();
+
+  return {
+    async close() {
+      isClosed = true;
+      clearInterval(looking);
+      withdrawOffer();
+      await Promise.all([regular.close(), ...closing]);
+    },
+  };
+}

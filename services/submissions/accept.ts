@@ -1,0 +1,68 @@
+import type { FastifyRequest } from 'fastify';
+import pLimit from 'p-limit';
+import type { z } from 'zod';
+import { CheckoutError } from '../../core/git/checkout-error.ts';
+import { checkRef, parseRepositoryUrl } from '../../core/git/repository-address.ts';
+import type { ApiContext } from '../http/context.ts';
+import { enqueue } from '../http/context.ts';
+import { langOf, Refusal, TryLater } from '../http/errors.ts';
+import { Backlogged } from './back-pressure.ts';
+import type { Receipt, submissionBodySchema } from './contract.ts';
+import { type Accepted, createSubmission, type NewSubmission } from './create-submission.ts';
+import { statusUrl } from './status-key.ts';
+
+type Body = z.infer<typeof submissionBodySchema>;
+type Origin = Pick<NewSubmission, 'assignment' | 'deliveryId' | 'report' | 'actorId' | 'limits' | 'receivedAt'>;
+
+/** A rush then waits here, and leaves the other connections of the pool to those who poll. */
+const inTurn = pLimit(6);
+
+/** Refuses what is wrong on its face, and commits the rest before answering. */
+export async function acceptSubmission(
+  context: ApiContext,
+  request: FastifyRequest,
+  body: Body,
+  origin: Origin,
+): Promise<Receipt> {
+  try {
+    const { url: repoUrl } = parseRepositoryUrl(body.repoUrl, context.config.gitHosts);
+    // A form's empty field means the same as none.
+    const ref = body.ref || null;
+    if (ref !== null) checkRef(ref);
+    const { student, reportOnly } = body;
+    const given = { receivedAt: new Date(), ...origin, student, repoUrl, ref, reportOnly };
+    const accepted = await inTurn(() => createSubmission(context.store.db, given));
+    return acknowledge(context, request, accepted);
+  } catch (error) {
+    if (!(error instanceof CheckoutError)) throw error;
+    throw new Refusal(400, error.problem.code, error.messageIn(langOf(request)));
+  }
+}
+
+/** For a sender who reads the answer. An LMS or a forge may not, so what they send is always taken. */
+export async function acceptUnlessBacklogged(
+  context: ApiContext,
+  request: FastifyRequest,
+  body: Body,
+  origin: Origin,
+): Promise<Receipt> {
+  const receivedAt = new Date();
+  const { perStudent, inAll } = context.config.mostUnfinished;
+  const order = await request.server.reads.queueOrder();
+  const limits = { perStudent, isFull: order.unfinished >= inAll };
+  return acceptSubmission(context, request, body, { ...origin, limits, receivedAt }).catch((error: unknown) => {
+    if (!(error instanceof Backlogged)) throw error;
+    const isOwn = error.whose === 'student';
+    // A student has room again when their next run has been graded, which is at the end of the first turn at worst.
+    const toGrade = isOwn ? order.positionOf({ turn: 2, id: 0, lane: null }) : order.unfinished - inAll + 1;
+    const seconds = Math.min(300, Math.max(10, order.secondsUntil(toGrade, null) ?? 60));
+    throw new TryLater(isOwn ? 'too-many-waiting' : 'queue-full', seconds);
+  });
+}
+
+export function acknowledge(context: ApiContext, request: FastifyRequest, { id, added }: Accepted): Receipt {
+  request.log = request.log.child({ submissionId: id });
+  request.log.info(added.length > 0 ? 'run accepted' : 'repeated request, nothing added');
+  enqueue(context, request, added);
+  return { id, statusUrl: statusUrl(context, request, id) };
+}

@@ -1,0 +1,31 @@
+import type { FastifyRequest } from 'fastify';
+import { z } from 'zod';
+import { roleIn } from '../courses/access.ts';
+import type { Holder } from '../http/caller.ts';
+import { forbidden, unknown } from '../http/errors.ts';
+import type { AssignmentScope, SubmissionScope } from '../http/scope.ts';
+import type { Database } from '../storage/database.ts';
+import type { SubmissionState } from './submission-state.ts';
+
+const idSchema = z.uuid();
+
+/** With no holder, the caller has shown the submission's status URL. */
+export async function submissionScope(
+  { server }: FastifyRequest,
+  db: Database,
+  holder: Holder | null,
+  id: string,
+): Promise<SubmissionScope<SubmissionState>> {
+  const submission = idSchema.safeParse(id).success ? await server.reads.submission(id.toLowerCase()) : undefined;
+  if (!submission) throw unknown('submission');
+  const { course, assignment, studentId, authors } = submission;
+  const personId = holder?.personId ?? studentId;
+  const role = holder ? await roleIn(db, holder, course.id) : 'student';
+  if (!role || (role === 'student' && !authors.some((author) => author.id === personId))) throw unknown('submission');
+  return { course, assignment, submission, role, personId };
+}
+
+/** Staff may submit for any student, and a student only for themselves. */
+export function requireMaySubmitFor({ role }: AssignmentScope, holder: Holder, student: string): void {
+  if (role === 'student' && student !== holder.login) throw forbidden('Students submit only for themselves.');
+}

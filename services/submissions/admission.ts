@@ -1,0 +1,39 @@
+import type { Situation } from '../../core/course/standing.ts';
+import { isClosed, type Terms } from '../../core/course/terms.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import { readSituations } from '../courses/assignments/assignment-rules.ts';
+import { readOwnStandings } from '../grades/stored-standings.ts';
+import type { AssignmentHead, Transaction } from '../storage/database.ts';
+import { Declined } from '../storage/declined.ts';
+
+/**
+ * Declines an attempt at a rubric that is closed or used up, and returns the terms of each rubric that is still open.
+ * The caller holds the student's lock.
+ */
+export async function admit(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personId: number,
+  situations: Record<RubricId, Situation>,
+  rubrics: RubricId[],
+  receivedAt: Date,
+): Promise<Terms[]> {
+  for (const rubric of rubrics) {
+    const { terms } = situations[rubric];
+    if (isClosed(terms, receivedAt.getTime())) throw new Declined(`${rubric}-closed`);
+    if (terms.attempts === null) continue;
+    const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId))[rubric];
+    if (attemptsUsed >= terms.attempts) throw new Declined(`${rubric}-attempts-used`);
+  }
+  return Object.values(situations)
+    .map(({ terms }) => terms)
+    .filter((terms) => !isClosed(terms, receivedAt.getTime()));
+}
+
+/** A report for a superseded submission has its code graded after all, which must be no way around the limit. */
+export async function admitRestoring(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<void> {
+  const { attempts } = (await readSituations(tx, assignment, personId)).code.terms;
+  if (attempts === null) return;
+  const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId)).code;
+  if (attemptsUsed >= attempts) throw new Declined('superseded');
+}

@@ -1,0 +1,208 @@
+import { z } from 'zod';
+import { studySchema } from '../../core/evidence/study.ts';
+import { gradeSchema, rubricIdSchema } from '../../core/grade/grade.ts';
+import { type Route, route } from '../http/route.ts';
+import {
+  flagSchema,
+  langQuerySchema,
+  nameSchema,
+  numeralSchema,
+  personSchema,
+  submissionParams,
+} from '../http/schemas.ts';
+import { runStatusSchema } from '../queue/contract.ts';
+
+export const submissionBodySchema = z.object({
+  assignment: nameSchema.meta({ examples: ['ec4'] }),
+  student: nameSchema.describe('Any id; an open course enrols a new one. A student can give only their own login.'),
+  repoUrl: z
+    .string()
+    .max(2000)
+    .meta({ examples: ['https://git.example.edu/ana/ec4.git'] }),
+  ref: z
+    .string()
+    .trim()
+    .max(255)
+    .nullish()
+    .describe("A branch, tag or commit. Default: the repository's default branch."),
+  reportOnly: flagSchema.optional().describe('It hands in the report: no attempt at the code, and never late for it.'),
+});
+
+export const receiptSchema = z.object({
+  id: z.uuid(),
+  statusUrl: z.string().describe('Lets whoever holds it poll this submission, with no account.'),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+const latenessSchema = z.object({ daysLate: z.number(), penaltyPercent: z.number() });
+const acceptanceSchema = z.object({ by: z.string(), at: z.iso.datetime() }).nullable();
+
+export const submissionViewSchema = z.object({
+  id: z.uuid(),
+  status: runStatusSchema,
+  commit: z.string().nullable().describe('Null until pinned, moments after acceptance.'),
+  queuePosition: z.number().int().nullable().describe('1 is next. Null unless queued.'),
+  estimatedWaitSeconds: z
+    .number()
+    .nullable()
+    .describe('Until it is graded. Null unless queued, or with nothing to go by.'),
+  assignment: z.object({ slug: z.string(), title: z.string(), course: z.number(), timeZone: z.string() }),
+  authors: z.array(personSchema).describe('Whoever handed it in, then their team.'),
+  repoUrl: z.string(),
+  ref: z.string().nullable(),
+  receivedAt: z.iso.datetime(),
+  reportOnly: z.boolean(),
+  late: latenessSchema.describe("Of the code. `grade` is before any late penalty; a student's standing is after it."),
+  run: z.number().int().describe('1, plus one for each regrade.'),
+  hints: z.string().nullable().describe("The instructor's correction that this run uses in place of warpgrade.yml."),
+  stage: z.string().nullable().describe("While running: a stage of the grader's, or `report`."),
+  reports: z
+    .array(
+      z.object({
+        number: z.number().describe("0 is the repository's; uploads count from 1."),
+        name: z.string(),
+        receivedAt: z.iso.datetime(),
+        late: latenessSchema,
+        pages: z.number().describe('How many page images there are.'),
+      }),
+    )
+    .describe('Its PDFs, oldest first.'),
+  grade: gradeSchema.nullable().describe('The earlier grade stands until a regrade has replaced it.'),
+  gradeId: z.number().nullable(),
+  gradedReport: z.number().nullable().describe('The number of the report that `grade` is about.'),
+  withheld: z.array(rubricIdSchema).describe('Rubrics left out of `grade`, because this student may not see them yet.'),
+  acceptance: acceptanceSchema.describe(
+    'Who accepted all of this grade that is provisional or needs review, and when.',
+  ),
+  acceptances: z.object({ code: acceptanceSchema, profiling: acceptanceSchema }),
+  awaitsGpu: z.boolean().describe('It will be graded again when a GPU worker is there to take it.'),
+  study: studySchema
+    .nullable()
+    .describe('Measurements that count for nothing. They follow the grade when the GPU is idle.'),
+  studyStatus: z.enum(['none', 'queued', 'done', 'failed', 'withheld']),
+  error: z.string().nullable().describe('Why the run failed.'),
+  errorCode: z.string().nullable(),
+  notices: z.array(z.string()).describe('Sentences for the student about the state of the grade and of the source.'),
+});
+export type SubmissionView = z.infer<typeof submissionViewSchema>;
+
+export const viewQuerySchema = langQuerySchema.extend({
+  report: numeralSchema.optional().describe('The number of a report. Default: the newest that has a grade.'),
+});
+
+export const sourceSchema = z.object({
+  files: z.array(
+    z.object({
+      path: z.string(),
+      bytes: z.number(),
+      text: z.string().nullable().describe('Null if binary or too large.'),
+    }),
+  ),
+});
+export type Source = z.infer<typeof sourceSchema>;
+
+/** POST /api/v1/submissions: members of the assignment's course. JSON, or a form with the PDF as `report`. */
+export const submit = route({
+  method: 'POST',
+  path: '/api/v1/submissions',
+  access: 'account',
+  summary: 'Submit a repository, and optionally a report',
+  description: 'With too many waiting, it answers 429 `too-many-waiting` or 503 `queue-full`, and takes nothing.',
+  mayBeBusy: true,
+  query: langQuerySchema,
+  form: 'or-json',
+  body: submissionBodySchema.extend({ report: z.file().optional() }),
+  status: 202,
+  response: receiptSchema,
+});
+
+/** GET /api/v1/submissions/:id: its authors and staff. Answers with ETag, and Retry-After while there is more to come. */
+export const getSubmission = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id',
+  access: 'member',
+  summary: 'Poll a submission',
+  description: 'Send If-None-Match to get 304. Retry-After says when to ask again, and is absent once all is done.',
+  params: submissionParams,
+  query: viewQuerySchema,
+  response: submissionViewSchema,
+});
+
+/** POST /api/v1/submissions/:id/report: its authors and staff. A form with the PDF as `report`. */
+export const uploadReport = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/report',
+  access: 'member',
+  summary: 'Hand in a report for a submission',
+  description: 'It is read and scored against the stored evidence, with no GPU, and is no attempt at the code.',
+  params: submissionParams,
+  query: langQuerySchema,
+  form: 'only',
+  body: z.object({ report: z.file() }),
+  status: 202,
+  response: submissionViewSchema,
+});
+
+/** GET /api/v1/submissions/:id/reports/:report/file.pdf: its authors and staff. */
+export const getReportFile = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/reports/:report/file.pdf',
+  access: 'member',
+  summary: 'Download a report as it was handed in',
+  params: submissionParams.extend({ report: numeralSchema }),
+  response: { file: 'application/pdf' },
+});
+
+/** GET /api/v1/submissions/:id/reports/:report/pages/:page: its authors and staff. Pages count from 1. */
+export const getReportPage = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/reports/:report/pages/:page',
+  access: 'member',
+  summary: 'A page of a report, as an image',
+  params: submissionParams.extend({ report: numeralSchema, page: numeralSchema }),
+  response: { file: 'image/png' },
+});
+
+/** GET /api/v1/submissions/:id/profile.ncu-rep: its authors and staff, when `study.hasProfile`. */
+export const getProfile = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/profile.ncu-rep',
+  access: 'member',
+  summary: 'Download the full profile, for Nsight Compute',
+  params: submissionParams,
+  response: { file: 'application/octet-stream' },
+});
+
+/** GET /api/v1/submissions/:id/source: its authors and staff. */
+export const getSource = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/source',
+  access: 'member',
+  summary: 'The files of the graded commit',
+  params: submissionParams,
+  response: sourceSchema,
+});
+
+export const statusPath = '/api/v1/status/:key';
+
+/** The same route under a submission's `statusUrl`, which needs no account. */
+function underStatusUrl<Given extends Route & { params: z.ZodObject }>(given: Given) {
+  const { id: _, ...others } = given.params.shape;
+  return {
+    ...given,
+    path: given.path.replace('/api/v1/submissions/:id', statusPath),
+    access: 'status-url' as const,
+    summary: `${given.summary}, by its status URL`,
+    params: z.object({ key: z.string(), ...others }),
+  };
+}
+
+/** GET <statusUrl>, POST <statusUrl>/report, GET <statusUrl>/source and so on: whoever holds the URL. */
+export const byStatusUrl = {
+  getSubmission: underStatusUrl(getSubmission),
+  uploadReport: underStatusUrl(uploadReport),
+  getReportFile: underStatusUrl(getReportFile),
+  getReportPage: underStatusUrl(getReportPage),
+  getProfile: underStatusUrl(getProfile),
+  getSource: underStatusUrl(getSource),
+};

@@ -1,0 +1,101 @@
+import { randomBytes, randomUUID } from 'node:crypto';
+import type { RubricId } from '../../core/grade/grade.ts';
+import { exceptionFrom, exceptionsOf, rulesOf, situationsOf } from '../courses/assignments/assignment-rules.ts';
+import { auditing } from '../courses/audit.ts';
+import {
+  refuseOthersRepository,
+  registered,
+  rosterHasRepositories,
+} from '../courses/repositories/repository-owners.ts';
+import { lockAuthors } from '../courses/roster/authors.ts';
+import { settle } from '../grades/standings/update-standings.ts';
+import { backlogOf } from '../queue/turns.ts';
+import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
+import type { Job } from '../storage/job-queues.ts';
+import { ask } from '../storage/json-queries.ts';
+import { type SavedFile, type Upload, withSavedFile } from '../storage/saved-files.ts';
+import { admit } from './admission.ts';
+import { type Limits, refuseIfBacklogged } from './back-pressure.ts';
+
+export interface NewSubmission {
+  assignment: AssignmentHead;
+  student: string;
+  repoUrl: string;
+  ref: string | null;
+  deliveryId: string | null;
+  report?: Upload | undefined;
+  reportOnly?: boolean | undefined;
+  /** Who sent it, if a person did. */
+  actorId?: number | undefined;
+  /** What deadlines are judged by. Default: now. */
+  receivedAt?: Date | undefined;
+  /** Only for a sender who can be told to come back. */
+  limits?: Limits | undefined;
+}
+
+/** A submission's id, and the jobs that were added and have to be queued. */
+export interface Accepted {
+  id: string;
+  added: Job[];
+}
+
+/** A UUID of version 7, like those that Prisma makes: they sort by time. */
+function idAt(ms: number): string {
+  const time = ms.toString(16).padStart(12, '0');
+  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
+}
+
+async function deliveredAs(tx: Transaction, deliveryId: string | null): Promise<Accepted | null> {
+  const earlier = deliveryId === null ? null : await tx.submission.findUnique({ where: { deliveryId } });
+  return earlier && { id: earlier.id, added: [] };
+}
+
+async function record(tx: Transaction, given: NewSubmission, receivedAt: Date, file?: SavedFile): Promise<Accepted> {
+  const { assignment, student, repoUrl, ref, deliveryId, reportOnly = false, actorId } = given;
+  const { studentId, authors } = await lockAuthors(tx, assignment, student);
+  // Before the rules, which a repeat of an event that was admitted might no longer meet.
+  const repeated = await deliveredAs(tx, deliveryId);
+  if (repeated) return repeated;
+  const rubrics: RubricId[] = reportOnly ? ['profiling'] : file ? ['code', 'profiling'] : ['code'];
+  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }] = await ask(
+    tx,
+    exceptionsOf(assignment.id, [studentId]),
+    rosterHasRepositories(assignment.courseId),
+    registered(assignment.courseId, authors),
+    backlogOf(studentId),
+  );
+  const situations = situationsOf(rulesOf(assignment), exceptions.map(exceptionFrom));
+  const terms = await admit(tx, assignment, studentId, situations, rubrics, receivedAt);
+  await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });
+  if (given.limits) refuseIfBacklogged(given.limits, runs, terms, receivedAt);
+
+  const submissionId = idAt(Date.now());
+  const cause = { kind: 'submitted', actorId, submissionId } as const;
+  const entries = authors.map((personId) => ({ ...cause, studentId: personId, detail: { repoUrl, ref, reportOnly } }));
+  const [run] = await tx.$queryRaw<Job[]>`/* prepared */
+    WITH submission AS (
+      INSERT INTO "Submission" (id, "assignmentId", "studentId", "repoUrl", ref, "deliveryId", "reportOnly", "receivedAt")
+      VALUES (${submissionId}::uuid, ${assignment.id}, ${studentId}, ${repoUrl}, ${ref}, ${deliveryId}, ${reportOnly},
+        ${receivedAt.toISOString()}::text::timestamp)
+      ON CONFLICT ("deliveryId") DO NOTHING RETURNING id
+    ), authorship AS (
+      INSERT INTO "Authorship" ("submissionId", "personId") SELECT id, unnest(${authors}::int[]) FROM submission
+    ), trail AS (
+      ${auditing(assignment, entries)} WHERE EXISTS (SELECT FROM submission)
+    )
+    INSERT INTO "Run" ("submissionId", number, step, turn, seed, "createdAt")
+    SELECT id, 1, 'checkout', ${lastTurn + 1}::int, ${randomBytes(16).toString('hex')}::text, now() AT TIME ZONE 'UTC'
+    FROM submission
+    RETURNING id, "submissionId"::text, step::text, lane::text, architecture, turn`;
+  if (!run) return { id: (await tx.submission.findFirstOrThrow({ where: { deliveryId } })).id, added: [] };
+  if (file) await tx.report.createMany({ data: { ...file, submissionId, number: 1, receivedAt } });
+  await settle(tx, assignment.id, authors, cause);
+  return { id: submissionId, added: [run] };
+}
+
+/** Throws `Declined` or `Backlogged`. A `deliveryId` that was seen before gives the submission that it made then. */
+export function createSubmission(db: Database, given: NewSubmission): Promise<Accepted> {
+  const { report, receivedAt = new Date() } = given;
+  const commit = (file?: SavedFile) => db.$transaction((tx) => record(tx, given, receivedAt, file));
+  return report ? withSavedFile(db, report, commit) : commit();
+}

@@ -1,0 +1,60 @@
+import { LRUCache } from 'lru-cache';
+import pLimit from 'p-limit';
+import { onlyRubric } from '../../core/course/withhold.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { Lang } from '../../core/language.ts';
+import { readGradeDocument, readGradeTexts, readRubricVersion } from '../grades/grade-documents.ts';
+import { gather } from '../storage/coalesce-reads.ts';
+import type { Database } from '../storage/database.ts';
+import { readStudy } from './runs/studies.ts';
+import type { GradeState } from './submission-state.ts';
+
+const keptBytes = 32 * 2 ** 20;
+
+/** Leaves most of the pool to polls and submissions when a whole class asks a process that has just started. */
+const readsAtOnce = 2;
+const textsAtOnce = 40;
+
+/** The two large parts of a submission's view, as JSON. */
+export interface Documents {
+  grade(grade: GradeState, lang: Lang, only: RubricId | null): Promise<Buffer>;
+  study(grade: GradeState): Promise<Buffer>;
+}
+
+/**
+ * A stored grade or study is never updated, so a copy cannot go stale in any process. Whether a caller may see one is
+ * not kept here: each request decides that from the database.
+ */
+export function keepDocuments(db: Database): Documents {
+  const limit = pLimit(readsAtOnce);
+  const textsIn = (lang: Lang) => gather((ids) => readGradeTexts(db, ids, lang), textsAtOnce);
+  const texts = { es: textsIn('es'), en: textsIn('en') };
+  const cache = new LRUCache<string, Buffer, () => Promise<string>>({
+    maxSize: keptBytes,
+    sizeCalculation: (json) => json.length,
+    ignoreFetchAbort: true,
+    fetchMethod: async (_key, _stale, { context: read }) => Buffer.from(await read()),
+  });
+
+  async function whole(id: number, lang: Lang): Promise<string> {
+    const text = await texts[lang](String(id));
+    if (text === undefined) throw new Error(`There is no grade ${id}`);
+    return text;
+  }
+  const part = ({ id, rubricDigest }: GradeState, lang: Lang, only: RubricId) =>
+    limit(async () => {
+      const [grade, rubric] = [await readGradeDocument(db, id, lang), await readRubricVersion(db, rubricDigest)];
+      return JSON.stringify(onlyRubric(grade, only, rubric));
+    });
+  const study = ({ runId, study: stored }: GradeState) =>
+    limit(async () => JSON.stringify({ ...(await readStudy(db, runId)), hasProfile: Boolean(stored?.profileId) }));
+
+  return {
+    grade: (grade, lang, only) =>
+      cache.forceFetch(`grade ${grade.id} ${lang} ${only}`, {
+        context: () => (only ? part(grade, lang, only) : whole(grade.id, lang)),
+      }),
+    study: (grade) =>
+      cache.forceFetch(`study ${grade.runId} ${grade.study?.profileId}`, { context: () => study(grade) }),
+  };
+}

@@ -1,0 +1,42 @@
+import { rubricIds } from '../../../core/course/rules.ts';
+import type { RubricId } from '../../../core/grade/grade.ts';
+import { acceptanceKeyOf, finalityOf } from '../../grades/finality.ts';
+import { settleSubmission } from '../../grades/standings/update-standings.ts';
+import { currentGrade } from '../../grades/stored-grades.ts';
+import { type Database, lockSubmission } from '../../storage/database.ts';
+
+export interface Accepting {
+  /** Default: both. */
+  rubric?: RubricId | undefined;
+  /** Default: the newest. */
+  report?: number | undefined;
+  /** The grade that the person was looking at. If another has replaced it, nothing is accepted. */
+  gradeId?: number | undefined;
+}
+
+/**
+ * Accepts the run and report behind a submission's grade, so the acceptance outlasts an override and reaches neither a
+ * later run nor a later report. Accepting again keeps the first record.
+ */
+export function acceptGrade(
+  db: Database,
+  submissionId: string,
+  authorId: number,
+  { rubric, report, gradeId }: Accepting = {},
+): Promise<'done' | 'not-graded' | 'already-final' | 'grade-changed'> {
+  return db.$transaction(async (tx) => {
+    await lockSubmission(tx, submissionId);
+    const grade = await currentGrade(tx, submissionId, report);
+    if (!grade) return 'not-graded';
+    if (gradeId !== undefined && gradeId !== grade.id) return 'grade-changed';
+    const open = (rubric ? [rubric] : rubricIds).filter(
+      (id) => grade.provisional || finalityOf(grade, id, []).needsReview,
+    );
+    if (open.length === 0) return 'already-final';
+    const data = open.map((id) => ({ ...acceptanceKeyOf(grade, id), authorId }));
+    const { count } = await tx.acceptance.createMany({ data, skipDuplicates: true });
+    const detail = { rubrics: open, report: grade.reportNumber };
+    if (count > 0) await settleSubmission(tx, submissionId, { kind: 'accepted', actorId: authorId }, detail);
+    return 'done';
+  });
+}

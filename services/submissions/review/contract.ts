@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { rubricIdSchema } from '../../../core/grade/grade.ts';
+import { overrideSchema } from '../../../core/grade/override.ts';
+import { selectionSchema } from '../../grades/batches/contract.ts';
+import { route } from '../../http/route.ts';
+import { assignmentParams, integerSchema, langQuerySchema, submissionParams } from '../../http/schemas.ts';
+import { receiptSchema, submissionViewSchema, viewQuerySchema } from '../contract.ts';
+
+/** POST /api/v1/submissions/:id/overrides: staff. */
+export const overrideLevel = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/overrides',
+  access: 'staff',
+  summary: 'Set a level by hand',
+  description:
+    'Scores the stored evidence again, and applies to every later regrade. One of `profiling` is about one report.',
+  params: submissionParams,
+  query: viewQuerySchema,
+  body: overrideSchema,
+  response: submissionViewSchema,
+});
+
+// Strict, because a mistyped key would otherwise regrade with no correction.
+export const regradeBodySchema = z
+  .strictObject({
+    hints: z
+      .union([z.string(), z.record(z.string(), z.unknown())], 'must be the text of a warpgrade.yml, an object or null')
+      .nullish()
+      .describe("Replaces the repository's warpgrade.yml, as text or an object. Absent keeps the last; null clears it.")
+      .meta({ examples: [{ tasks: { gemm: { kernel: 'multiplica', arguments: { A: 'input', C: 'output' } } } }] }),
+  })
+  .nullish();
+
+/** POST /api/v1/submissions/:id/regrade: staff. */
+export const regrade = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/regrade',
+  access: 'staff',
+  summary: 'Grade the same commit again',
+  description:
+    'Adds a run on the kept source. While a run is under way, it adds nothing. A grade from a GPU is redone on a GPU.',
+  params: submissionParams,
+  query: langQuerySchema,
+  body: regradeBodySchema,
+  status: 202,
+  response: receiptSchema,
+});
+
+const rubricField = rubricIdSchema.optional().describe('Default: both.');
+
+/** POST /api/v1/submissions/:id/accept: staff. */
+export const acceptGrade = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/accept',
+  access: 'staff',
+  summary: 'Accept a grade that is provisional or needs review',
+  description: 'Records who accepted it and when. The grade of a later run or report has to be accepted afresh.',
+  params: submissionParams,
+  query: viewQuerySchema,
+  body: z
+    .strictObject({
+      rubric: rubricField,
+      gradeId: integerSchema
+        .optional()
+        .describe('The grade that you saw. If another has replaced it: 409 `grade-changed`.'),
+    })
+    .nullish(),
+  response: submissionViewSchema,
+});
+
+/** POST /api/v1/submissions/:id/rerun-on-gpu: staff. */
+export const rerunOnGpu = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/rerun-on-gpu',
+  access: 'staff',
+  summary: 'Have a provisional grade redone on a GPU',
+  description: 'The request waits until there is a GPU worker. The provisional grade stands meanwhile.',
+  params: submissionParams,
+  query: langQuerySchema,
+  response: submissionViewSchema,
+});
+
+export const skipReasonSchema = z.enum([
+  'not-graded',
+  'already-final',
+  'not-provisional',
+  'grade-changed',
+  'files-removed',
+]);
+export type SkipReason = z.infer<typeof skipReasonSchema>;
+export type DecisionResult = 'done' | SkipReason;
+
+export const outcomeSchema = z.object({
+  applied: z.array(z.uuid()),
+  skipped: z.array(z.object({ id: z.uuid(), reason: skipReasonSchema })),
+});
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+/** POST /api/v1/assignments/:slug/accept: instructors. */
+export const acceptGrades = route({
+  method: 'POST',
+  path: '/api/v1/assignments/:slug/accept',
+  access: 'instructor',
+  summary: 'Accept grades that are provisional or need review',
+  description:
+    'With no list, it leaves out reports that could not be read and estimates that a report is yet to replace.',
+  params: assignmentParams,
+  body: selectionSchema.extend({ rubric: rubricField }),
+  response: outcomeSchema,
+});
+
+/** POST /api/v1/assignments/:slug/rerun-on-gpu: instructors. */
+export const rerunManyOnGpu = route({
+  method: 'POST',
+  path: '/api/v1/assignments/:slug/rerun-on-gpu',
+  access: 'instructor',
+  summary: 'Have provisional grades redone on a GPU',
+  params: assignmentParams,
+  body: selectionSchema,
+  response: outcomeSchema,
+});

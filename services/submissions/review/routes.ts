@@ -1,0 +1,54 @@
+import { declineMessages } from '../../../core/messages/service/service.ts';
+import { addRun } from '../../grades/batches/regrades.ts';
+import type { ApiContext } from '../../http/context.ts';
+import { Refusal } from '../../http/errors.ts';
+import type { Serve } from '../../http/router.ts';
+import { acknowledge } from '../accept.ts';
+import type { SubmissionState } from '../submission-state.ts';
+import { viewSubmission } from '../submission-view.ts';
+import { acceptGrade } from './acceptances.ts';
+import { acceptGrades, askForGpuReruns } from './bulk-decisions.ts';
+import * as api from './contract.ts';
+import { askForGpuRerun } from './gpu-reruns.ts';
+import { addOverride } from './overrides.ts';
+import { correctionIn } from './regrade-body.ts';
+
+const refusals: Record<api.SkipReason, string> = {
+  'not-graded': declineMessages['not-graded'].en,
+  'files-removed': declineMessages['files-removed'].en,
+  'already-final': 'This grade is not provisional and needs no review.',
+  'not-provisional': 'This grade already comes from a GPU.',
+  'grade-changed': 'The grade has changed since you loaded it. Look at the new one first.',
+};
+
+function refuseUnlessDone(result: api.DecisionResult): void {
+  if (result !== 'done') throw new Refusal(409, result, refusals[result]);
+}
+
+export function decisionRoutes(serve: Serve<SubmissionState>, context: ApiContext): void {
+  const { db } = context.store;
+
+  serve(api.overrideLevel, async ({ scope, query, body, request }) => {
+    await addOverride(db, scope.submission.id, scope.personId, body, query.report);
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.regrade, async ({ scope: { submission, personId }, query, body, request }) => {
+    const added = await addRun(db, submission.id, { hints: correctionIn(body, query.lang), actorId: personId });
+    return acknowledge(context, request, { id: submission.id, added });
+  });
+
+  serve(api.acceptGrade, async ({ scope, query, body, request }) => {
+    refuseUnlessDone(await acceptGrade(db, scope.submission.id, scope.personId, { ...body, report: query.report }));
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.rerunOnGpu, async ({ scope, query, request }) => {
+    refuseUnlessDone(await askForGpuRerun(db, scope.submission.id));
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.acceptGrades, ({ scope, body }) => acceptGrades(db, scope, body));
+
+  serve(api.rerunManyOnGpu, ({ scope, body }) => askForGpuReruns(db, scope.assignment, body.submissions));
+}

@@ -1,0 +1,68 @@
+import { assignmentScope } from '../courses/access.ts';
+import { asDownload, isUnchanged } from '../http/caching.ts';
+import { requirePerson } from '../http/caller.ts';
+import type { ApiContext } from '../http/context.ts';
+import { enqueue } from '../http/context.ts';
+import { unknown } from '../http/errors.ts';
+import { uploadOf } from '../http/forms.ts';
+import type { Serve } from '../http/router.ts';
+import { acceptUnlessBacklogged } from './accept.ts';
+import { requireMaySubmitFor } from './access.ts';
+import * as api from './contract.ts';
+import { openProfile, openReportFile, readPage } from './downloads.ts';
+import { readSourceFiles } from './source-files.ts';
+import type { SubmissionState } from './submission-state.ts';
+import { completeView, outlineSubmission, secondsToNextPoll, viewSubmission } from './submission-view.ts';
+import { addUpload } from './uploads.ts';
+
+export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiContext): void {
+  const { db } = context.store;
+  const { reads } = serve.app;
+
+  serve(api.submit, async ({ body, request }) => {
+    const holder = requirePerson(request);
+    const scope = await assignmentScope(db, holder, body.assignment);
+    request.language = scope.course.language;
+    requireMaySubmitFor(scope, holder, body.student);
+    const report = body.report && (await uploadOf(body.report));
+    const origin = { assignment: scope.assignment, deliveryId: null, report, actorId: holder.personId };
+    return acceptUnlessBacklogged(context, request, body, origin);
+  });
+
+  serve([api.getSubmission, api.byStatusUrl.getSubmission], async ({ scope, query, request, reply }) => {
+    const outline = await outlineSubmission(context, reads, scope, query);
+    const seconds = secondsToNextPoll(outline);
+    if (seconds !== null) reply.header('retry-after', seconds);
+    return isUnchanged(request, reply, outline.lang + outline.json) ? null : completeView(reads, outline);
+  });
+
+  serve([api.uploadReport, api.byStatusUrl.uploadReport], async ({ scope, query, body, request }) => {
+    const jobs = await addUpload(db, scope.submission.id, await uploadOf(body.report), { actorId: scope.personId });
+    enqueue(context, request, jobs);
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve([api.getReportFile, api.byStatusUrl.getReportFile], async ({ scope, params, reply }) => {
+    const file = await openReportFile(db, scope.submission.id, params.report);
+    asDownload(reply, 'report.pdf');
+    return file;
+  });
+
+  serve([api.getReportPage, api.byStatusUrl.getReportPage], async ({ scope, params }) => {
+    const png = await readPage(db, scope.submission.id, params.report, params.page);
+    if (!png) throw unknown('page');
+    return png;
+  });
+
+  serve([api.getProfile, api.byStatusUrl.getProfile], async ({ scope, reply }) => {
+    const profile = openProfile(db, await outlineSubmission(context, reads, scope, {}));
+    asDownload(reply, 'profile.ncu-rep');
+    return profile;
+  });
+
+  serve([api.getSource, api.byStatusUrl.getSource], async ({ scope: { submission }, request, reply }) => {
+    const { sourceId } = submission;
+    if (!sourceId) return { files: [] };
+    return isUnchanged(request, reply, sourceId) ? null : { files: await readSourceFiles(db, sourceId) };
+  });
+}

@@ -1,0 +1,14 @@
+import { z } from 'zod';
+import { checkoutCodes } from '../../../core/messages/service/checkout.ts';
+
+export const checkoutProblemSchema = z.object({
+  code: z.enum(checkoutCodes),
+  values: z.record(z.string(), z.union([z.string(), z.number()])),
+});
+
+/** Why a run has no grade: something about the repository, or a fault of ours. */
+export const failureSchema = z.union([
+  checkoutProblemSchema,
+  z.object({ code: z.literal('grader-fault'), detail: z.string() }),
+]);
+export type Failure = z.infer<typeof failureSchema>;

@@ -1,0 +1,35 @@
+import { buffer } from 'node:stream/consumers';
+import type { ResultCache } from '../../../workers/system/result-cache.ts';
+import { chunksOf, saveBytes } from '../../storage/artefacts.ts';
+import type { Database } from '../../storage/database.ts';
+
+const keptForMs = 7 * 24 * 60 * 60 * 1000;
+/** A few dozen commits' worth. */
+const mostPerStudent = 200;
+
+/** One student's memo. A regrade is asked for in order to look again, so with `afresh` it finds nothing. */
+export function memoOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
+  return {
+    async get(key) {
+      if (afresh) return null;
+      const [row] = await db.memo.updateManyAndReturn({ where: { personId, key }, data: { usedAt: new Date() } });
+      return row ? buffer(chunksOf(db, row.artefactId)) : null;
+    },
+    async put(key, value) {
+      const data = { artefactId: await saveBytes(db, value), usedAt: new Date() };
+      await db.memo.upsert({
+        where: { personId_key: { personId, key } },
+        create: { personId, key, ...data },
+        update: data,
+      });
+      const oldest = await db.memo.findMany({ where: { personId }, orderBy: { usedAt: 'desc' }, skip: mostPerStudent });
+      if (oldest.length > 0)
+        await db.memo.deleteMany({ where: { personId, key: { in: oldest.map((row) => row.key) } } });
+    },
+  };
+}
+
+/** Their artefacts go with the next sweep. */
+export async function forgetUnusedMemos(db: Database): Promise<void> {
+  await db.memo.deleteMany({ where: { usedAt: { lt: new Date(Date.now() - keptForMs) } } });
+}

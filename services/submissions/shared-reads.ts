@@ -1,0 +1,24 @@
+import { type QueueOrder, watchQueueOrder } from '../queue/queue-order.ts';
+import { gather } from '../storage/coalesce-reads.ts';
+import type { Database } from '../storage/database.ts';
+import { type Documents, keepDocuments } from './documents.ts';
+import { readSubmissions, type SubmissionState } from './submission-state.ts';
+
+/** What a polling class asks for all at once, read so that the requests of one process share the work. */
+export interface SharedReads {
+  submission(id: string): Promise<SubmissionState | undefined>;
+  queueOrder(): Promise<QueueOrder>;
+  documents: Documents;
+}
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    reads: SharedReads;
+  }
+}
+
+export const shareReads = (db: Database): SharedReads => ({
+  submission: gather((ids) => readSubmissions(db, ids), 500),
+  queueOrder: watchQueueOrder(db),
+  documents: keepDocuments(db),
+});

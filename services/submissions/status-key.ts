@@ -1,0 +1,21 @@
+import { createHmac, timingSafeEqual } from 'node:crypto';
+import type { FastifyRequest } from 'fastify';
+import type { ApiContext } from '../http/context.ts';
+import { baseUrl } from '../http/context.ts';
+import { statusPath } from './contract.ts';
+
+/** The id and a signature of it. Being derived, it is the same whenever a repeated webhook asks for it. */
+export function statusKey(secret: string, submissionId: string): string {
+  return `${submissionId}.${createHmac('sha256', secret).update(submissionId).digest('base64url')}`;
+}
+
+export function statusUrl(context: ApiContext, request: FastifyRequest, submissionId: string): string {
+  return baseUrl(context, request) + statusPath.replace(':key', statusKey(context.store.statusSecret, submissionId));
+}
+
+/** The submission that a key opens, if it is genuine. */
+export function submissionOpenedBy(secret: string, key: string): string | null {
+  const [submissionId = ''] = key.split('.');
+  const [given, expected] = [Buffer.from(key), Buffer.from(statusKey(secret, submissionId))];
+  return given.length === expected.length && timingSafeEqual(given, expected) ? submissionId : null;
+}

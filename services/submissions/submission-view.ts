@@ -1,0 +1,157 @@
+import type { FastifyRequest } from 'fastify';
+import { hasReport } from '../../core/course/attempts.ts';
+import { rubricIds } from '../../core/course/rules.ts';
+import { isDue, isHiddenFromStudent, lateness } from '../../core/course/terms.ts';
+import type { RubricId } from '../../core/grade/grade.ts';
+import type { Lang } from '../../core/language.ts';
+import { labels } from '../../core/messages/grade/labels.ts';
+import { checkoutMessage } from '../../core/messages/service/checkout.ts';
+import { serviceMessages } from '../../core/messages/service/service.ts';
+import { exceptionFrom, rulesOf, situationsOf } from '../courses/assignments/assignment-rules.ts';
+import { acceptanceOf, finalityOf } from '../grades/finality.ts';
+import type { ApiContext } from '../http/context.ts';
+import { unknown } from '../http/errors.ts';
+import { secondsSince, tenthOf } from '../http/retry-after.ts';
+import { Serialised } from '../http/router.ts';
+import type { SubmissionScope } from '../http/scope.ts';
+import type { SubmissionView } from './contract.ts';
+import type { Failure } from './runs/failure.ts';
+import type { SharedReads } from './shared-reads.ts';
+import { type GradeState, gradeIn, type SubmissionState } from './submission-state.ts';
+
+/** A view without its two large documents, which never change under the same `gradeId` and `studyStatus`. */
+export interface Outline {
+  view: Omit<SubmissionView, 'grade' | 'study'>;
+  json: string;
+  state: SubmissionState;
+  /** Null if the caller may see none of it. */
+  grade: GradeState | null;
+  lang: Lang;
+}
+
+/** The detail of our own fault describes the server, so it is not for students. */
+function explain(failure: Failure, lang: Lang, withDetail: boolean): string {
+  if (failure.code !== 'grader-fault') return checkoutMessage(failure, lang);
+  const message = serviceMessages[failure.code][lang];
+  return withDetail ? `${message} (${failure.detail})` : message;
+}
+
+type Reader = Pick<SubmissionScope<SubmissionState>, 'submission' | 'role' | 'personId'>;
+type ViewQuery = { lang?: Lang | undefined; report?: number | undefined };
+
+export async function outlineSubmission(
+  { condition }: ApiContext,
+  reads: SharedReads,
+  { submission: state, role, personId }: Reader,
+  { lang = state.course.language, report }: ViewQuery,
+): Promise<Outline> {
+  const { id, course, assignment, studentId, repoUrl, ref, receivedAt, run, status, failure, reportOnly } = state;
+  const order = status === 'queued' ? await reads.queueOrder() : null;
+  const queuePosition = order?.positionOf(run) ?? null;
+  const awaitsGpu = state.awaitsGpu || (status === 'queued' && run.lane === 'gpu');
+  const [isStudent, now, rules] = [role === 'student', Date.now(), rulesOf(assignment)];
+  const reader = state.authors.find((author) => author.id === (isStudent ? personId : studentId));
+  const { code, profiling } = situationsOf(rules, reader?.exceptions.map(exceptionFrom) ?? []);
+
+  const stored = gradeIn(state, report);
+  const acceptances = stored?.acceptances ?? [];
+  const unreleased = rubricIds.filter(
+    (rubric) => isStudent && stored && isHiddenFromStudent(rules[rubric], finalityOf(stored, rubric, acceptances), now),
+  );
+  // Feedback on code that spent no attempt would be a way around the limit.
+  const hidesCode = isStudent && stored !== null && reportOnly && code.terms.attempts !== null;
+  const withheld = rubricIds.filter((rubric) => unreleased.includes(rubric) || (rubric === 'code' && hidesCode));
+  const shown = rubricIds.filter((rubric) => !withheld.includes(rubric));
+  const grade = shown.length > 0 ? stored : null;
+  const acceptedIn = (rubric: RubricId) => {
+    const row = grade && shown.includes(rubric) && acceptanceOf(grade, rubric, acceptances);
+    return row ? { by: row.by, at: row.at } : null;
+  };
+  const isOpen = (rubric: RubricId) =>
+    grade && !acceptedIn(rubric) && (grade.provisional || finalityOf(grade, rubric, []).needsReview);
+  const acceptance = shown.some(isOpen) ? null : (acceptedIn('profiling') ?? acceptedIn('code'));
+  const hidesStudy = isStudent && (withheld.includes('code') || (rules.withholdStudy && !isDue(profiling.terms, now)));
+  const lacksReport = grade !== null && shown.includes('profiling') && !hasReport(grade.reportState);
+  const reportIn = (lacksReport && reader?.reportIn) || id;
+
+  const notices: (keyof typeof serviceMessages | false)[] = [
+    acceptance !== null && 'accepted',
+    awaitsGpu && 'awaits-gpu',
+    condition().grader === 'unavailable' && (status === 'queued' || status === 'running') && 'grader-unavailable',
+    status === 'superseded' && 'superseded',
+    reportOnly && 'report-only',
+    stored?.reportState === 'failed' && 'report-fault',
+    reportIn !== id && 'report-elsewhere',
+    ...unreleased.map((rubric) => `${rubric}-withheld` as const),
+  ];
+  const view: Outline['view'] = {
+    id,
+    status,
+    commit: state.commit,
+    queuePosition,
+    estimatedWaitSeconds: order?.secondsUntil(queuePosition ?? 0, run.lane) ?? null,
+    assignment: { slug: assignment.slug, title: assignment.title, course: course.id, timeZone: course.timeZone },
+    authors: state.authors.map(({ id, login, name }) => ({ id, login, name })),
+    repoUrl,
+    ref,
+    receivedAt,
+    reportOnly,
+    late: reportOnly ? { daysLate: 0, penaltyPercent: 0 } : lateness(code.terms, Date.parse(receivedAt)),
+    run: run.number,
+    hints: run.hints,
+    stage: state.stage,
+    reports: state.reports.map((each) => ({
+      ...each,
+      late: lateness(profiling.terms, Date.parse(each.receivedAt)),
+    })),
+    gradeId: grade?.id ?? null,
+    gradedReport: grade && hasReport(grade.reportState) ? grade.reportNumber : null,
+    withheld,
+    acceptance,
+    acceptances: { code: acceptedIn('code'), profiling: acceptedIn('profiling') },
+    awaitsGpu,
+    studyStatus: stored?.study ? (hidesStudy ? 'withheld' : stored.study.status) : 'none',
+    error: failure && explain(failure, lang, !isStudent),
+    errorCode: failure?.code ?? null,
+    notices: [
+      ...(grade?.provisional ? [labels.provisional[lang]] : []),
+      ...notices.flatMap((key) => (key ? serviceMessages[key][lang] : [])),
+      ...state.skipped.map((problem) => checkoutMessage(problem, lang)),
+    ],
+  };
+  return { view, json: JSON.stringify(view), state, grade, lang };
+}
+
+export async function completeView({ documents }: SharedReads, outline: Outline): Promise<Serialised<SubmissionView>> {
+  const { view, json, grade, lang } = outline;
+  const only = rubricIds.find((rubric) => view.withheld.length > 0 && !view.withheld.includes(rubric)) ?? null;
+  const parts = [
+    `${json.slice(0, -1)},"grade":`,
+    grade ? await documents.grade(grade, lang, only) : 'null',
+    ',"study":',
+    grade && view.studyStatus === 'done' ? await documents.study(grade) : 'null',
+    '}',
+  ];
+  return new Serialised(Buffer.concat(parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))));
+}
+
+/** A submission as it is now, for a request that has changed it. */
+export async function viewSubmission(
+  context: ApiContext,
+  { server: { reads } }: FastifyRequest,
+  reader: Reader,
+  query: ViewQuery,
+): Promise<Serialised<SubmissionView>> {
+  const submission = await reads.submission(reader.submission.id);
+  if (!submission) throw unknown('submission');
+  return completeView(reads, await outlineSubmission(context, reads, { ...reader, submission }, query));
+}
+
+/** Null once nothing more is on its way. With no estimate, each place in the queue is taken for a second. */
+export function secondsToNextPoll({ view, state }: Outline): number | null {
+  const { status, estimatedWaitSeconds, queuePosition, studyStatus } = view;
+  if (status === 'queued') return tenthOf(estimatedWaitSeconds ?? queuePosition ?? 0, 2, 60);
+  // A build can wait long for the GPU, and nothing says how long but the time that it has waited.
+  if (status === 'running') return tenthOf(state.waitingSince ? secondsSince(state.waitingSince) : 0, 2, 30);
+  return studyStatus === 'queued' ? 10 : null;
+}

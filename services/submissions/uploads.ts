@@ -1,0 +1,56 @@
+import { readSituations } from '../courses/assignments/assignment-rules.ts';
+import { settleSubmission } from '../grades/standings/update-standings.ts';
+import { refuseIfRemoved } from '../storage/artefacts.ts';
+import { type Database, lockSubmission } from '../storage/database.ts';
+import { Declined } from '../storage/declined.ts';
+import type { Job } from '../storage/job-queues.ts';
+import type { Upload } from '../storage/saved-files.ts';
+import { withSavedFile } from '../storage/saved-files.ts';
+import { admit, admitRestoring } from './admission.ts';
+import { failureSchema } from './runs/failure.ts';
+import { addReadings } from './runs/report-jobs.ts';
+
+export const mostUploads = 20;
+
+/** Hands in a report for a submission that exists. Sending the newest one again adds nothing. */
+export function addUpload(
+  db: Database,
+  submissionId: string,
+  upload: Upload,
+  { actorId, receivedAt = new Date() }: { actorId?: number | undefined; receivedAt?: Date },
+): Promise<Job[]> {
+  return withSavedFile(db, upload, (file) =>
+    db.$transaction(async (tx) => {
+      await lockSubmission(tx, submissionId);
+      const { assignment, studentId, reports, runs, sourceId } = await tx.submission.findUniqueOrThrow({
+        where: { id: submissionId },
+        include: {
+          assignment: { omit: { rubric: true } },
+          reports: { where: { number: { gt: 0 } }, orderBy: { number: 'desc' }, take: 1 },
+          runs: { orderBy: { number: 'desc' } },
+        },
+      });
+      const failure = failureSchema.nullable().parse(runs[0]?.failure ?? null);
+      const isOurs = failure?.code === 'grader-fault' || failure?.code === 'credential-refused';
+      if (!sourceId && failure && !isOurs) throw new Declined('no-code-for-report');
+      await refuseIfRemoved(tx, sourceId);
+      if (reports[0]?.digest === file.digest) return [];
+      const situations = await readSituations(tx, assignment, studentId);
+      await admit(tx, assignment, studentId, situations, ['profiling'], receivedAt);
+      if (runs[0]?.status === 'superseded') await admitRestoring(tx, assignment, studentId);
+      const number = (reports[0]?.number ?? 0) + 1;
+      if (number > mostUploads) throw new Declined('too-many-uploads');
+
+      await tx.report.create({ data: { ...file, submissionId, number, receivedAt } });
+      const examined = runs.find(({ status }) => status === 'graded');
+      const jobs = examined ? await addReadings(tx, examined, [number]) : [];
+      await settleSubmission(
+        tx,
+        submissionId,
+        { kind: 'report-uploaded', actorId },
+        { report: number, name: file.name },
+      );
+      return jobs;
+    }),
+  );
+}
