@@ -1,6 +1,6 @@
-import type { Token } from '../storage/generated/client.ts';
 import { Refusal, unknown } from '../http/errors.ts';
 import type { Database } from '../storage/database.ts';
+import type { Token } from '../storage/generated/client.ts';
 import type { ApiTokenView } from './contract.ts';
 import { issueToken } from './tokens.ts';
 

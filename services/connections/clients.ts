@@ -1,14 +1,14 @@
 import type { Connection } from '../storage/generated/client.ts';
-import { canvasClassroom } from './canvas/classroom.ts';
 import { isForge, type Settings, settingsSchema } from './common/kinds.ts';
 import type { Classroom, Gradebook } from './common/remote.ts';
 import { type Secrets, secretsSchema } from './common/secrets.ts';
 import { SyncError } from './common/sync-error.ts';
 import type { Hub } from './context.ts';
-import { type Forge, forgeApi } from './forges/forge-api.ts';
-import { accessTokens } from './lti/access-tokens.ts';
-import { type Advantage, advantage } from './lti/advantage.ts';
-import { moodleClassroom } from './moodle/classroom.ts';
+import { canvasClassroom } from './systems/canvas/classroom.ts';
+import { type Forge, forgeApi } from './systems/forges/forge-api.ts';
+import { accessTokens } from './systems/lti/access-tokens.ts';
+import { type Advantage, advantage } from './systems/lti/advantage.ts';
+import { moodleClassroom } from './systems/moodle/classroom.ts';
 
 type Sealing = Pick<Connection, 'hook' | 'baseUrl'>;
 

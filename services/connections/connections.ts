@@ -12,8 +12,8 @@ import { newHookSecret } from './common/secrets.ts';
 import type { Hub } from './context.ts';
 import type { ConnectionChange, ConnectionView, NewConnection } from './contract.ts';
 import { viewLink } from './links.ts';
-import { newPrivateKey } from './lti/tool-key.ts';
 import { checkAddress } from './outbound/address-rule.ts';
+import { newPrivateKey } from './systems/lti/tool-key.ts';
 
 export async function listConnections(
   db: Database,

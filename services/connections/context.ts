@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import type { ApiContext } from '../http/context.ts';
-import type { TokenCache } from './lti/access-tokens.ts';
 import { guardedHttp, type Http } from './outbound/http.ts';
 import { type KeySets, keySets } from './outbound/key-sets.ts';
+import type { TokenCache } from './systems/lti/access-tokens.ts';
 
 /** What the routes and the background work of this folder are given. */
 export interface Hub extends ApiContext {

@@ -7,7 +7,7 @@ import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import { advantageOf } from './clients.ts';
 import type { Hub } from './context.ts';
-import type { LineItem } from './lti/advantage.ts';
+import type { LineItem } from './systems/lti/advantage.ts';
 
 export async function describeColumn(db: Database, assignment: AssignmentHead, column: Column, lang: Lang) {
   const { code, profiling } = await rubricOf(db, assignment.id);

@@ -8,9 +8,9 @@ import { SyncError } from './common/sync-error.ts';
 import { canonicalRepository } from './common/urls-in-html.ts';
 import type { Hub } from './context.ts';
 import type { SetUp } from './contract.ts';
-import { toolUrls } from './lti/registration.ts';
-import { publicPem } from './lti/tool-key.ts';
 import { sendEvent } from './outbound/send-event.ts';
+import { toolUrls } from './systems/lti/registration.ts';
+import { publicPem } from './systems/lti/tool-key.ts';
 
 /** Lets its holder register a platform, for as long as the connection has none. */
 export const invitationOf = (hub: Hub, connection: Connection): string =>

@@ -3,7 +3,7 @@ import { Webhook } from 'standardwebhooks';
 import { afterAll, beforeAll, beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { ensureAdminToken } from '../../services/accounts/tokens.ts';
 import { buildApp } from '../../services/app/app.ts';
-import { hexSignature } from '../../services/connections/forges/events.ts';
+import { hexSignature } from '../../services/connections/systems/forges/events.ts';
 import { addRun } from '../../services/grades/batches/regrades.ts';
 import { bulkTurn, checkoutsEach } from '../../services/queue/turns.ts';
 import { loadConfig } from '../../services/runtime/config.ts';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { hexSignature } from '../../services/connections/forges/events.ts';
+import { hexSignature } from '../../services/connections/systems/forges/events.ts';
 import { eventually } from '../support/api-client.ts';
 import { connectedCourse, openCampus, postTo } from './campus.ts';
 import { giteaProgram, startGitea } from './gitea-server.ts';

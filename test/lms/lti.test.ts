@@ -2,7 +2,7 @@ import { execa } from 'execa';
 import { generateKeyPair, type JWTPayload, SignJWT } from 'jose';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { scopes } from '../../services/connections/lti/access-tokens.ts';
+import { scopes } from '../../services/connections/systems/lti/access-tokens.ts';
 import { launchChromium, newVisitor } from '../browser/browser.ts';
 import { eventually } from '../support/api-client.ts';
 import { signedIn, testCourse } from '../support/test-course.ts';

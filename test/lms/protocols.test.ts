@@ -1,20 +1,20 @@
 import { createRequire } from 'node:module';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { localId } from '../../services/connections/canvas/events.ts';
 import { matchPeople } from '../../services/connections/common/match-people.ts';
 import { scaled } from '../../services/connections/common/remote.ts';
 import { newHookSecret } from '../../services/connections/common/secrets.ts';
 import { urlsInHtml } from '../../services/connections/common/urls-in-html.ts';
-import { hexSignature, readPush, triggers } from '../../services/connections/forges/events.ts';
-import { apiRoot } from '../../services/connections/forges/forge-api.ts';
-import type { Push } from '../../services/connections/forges/push.ts';
-import { roleOf } from '../../services/connections/lti/launch-token.ts';
-import { isExpected, speaksFor } from '../../services/connections/lti/registration.ts';
 import { checkAddress, checkPublic } from '../../services/connections/outbound/address-rule.ts';
 import { bearer, guardedHttp } from '../../services/connections/outbound/http.ts';
 import { standardSignature } from '../../services/connections/outbound/send-event.ts';
 import { backOffMs } from '../../services/connections/outbox/dispatch.ts';
+import { localId } from '../../services/connections/systems/canvas/events.ts';
+import { hexSignature, readPush, triggers } from '../../services/connections/systems/forges/events.ts';
+import { apiRoot } from '../../services/connections/systems/forges/forge-api.ts';
+import type { Push } from '../../services/connections/systems/forges/push.ts';
+import { roleOf } from '../../services/connections/systems/lti/launch-token.ts';
+import { isExpected, speaksFor } from '../../services/connections/systems/lti/registration.ts';
 import { startStandIn } from './stand-ins/stand-in.ts';
 
 describe('signatures', () => {

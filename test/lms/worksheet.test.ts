@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { parse } from 'csv-parse/sync';
 import { expect, it } from 'vitest';
-import { fillWorksheet } from '../../services/connections/moodle/worksheet.ts';
+import { fillWorksheet } from '../../services/connections/systems/moodle/worksheet.ts';
 
 const sample = new TextDecoder().decode(readFileSync(new URL('samples/worksheet.csv', import.meta.url)));
 const members = [57, 58].map((personId) => ({ personId, login: `202600${personId}`, email: null, lmsId: null }));

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { type WaitReason, waitReasonSchema } from '../common/kinds.ts';
-import { pushSchema } from '../forges/push.ts';
+import { pushSchema } from '../systems/forges/push.ts';
 
 const text = z.string().nullable();
 

@@ -8,8 +8,8 @@ import { forgeOf } from '../clients.ts';
 import { faultOf } from '../common/sync-error.ts';
 import { canonicalRepository } from '../common/urls-in-html.ts';
 import type { Hub } from '../context.ts';
-import { triggers } from '../forges/events.ts';
-import type { Push } from '../forges/push.ts';
+import { triggers } from '../systems/forges/events.ts';
+import type { Push } from '../systems/forges/push.ts';
 import { contentSchema, digestOf, type Ruling, Wait } from './inbox-item.ts';
 import type { Work } from './submission-draft.ts';
 

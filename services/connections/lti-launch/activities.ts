@@ -7,10 +7,10 @@ import { advantageOf, serviceUrlOf, toolKeyOf } from '../clients.ts';
 import type { Platform } from '../common/kinds.ts';
 import type { Hub } from '../context.ts';
 import { addLink } from '../links.ts';
-import { deepLinkClaim, type Launch, LaunchRefusal, ltiClaim } from '../lti/launch-token.ts';
-import { toolUrls } from '../lti/registration.ts';
-import { signAsTool } from '../lti/tool-key.ts';
 import { describeColumn } from '../lti-columns.ts';
+import { deepLinkClaim, type Launch, LaunchRefusal, ltiClaim } from '../systems/lti/launch-token.ts';
+import { toolUrls } from '../systems/lti/registration.ts';
+import { signAsTool } from '../systems/lti/tool-key.ts';
 
 export interface Choice {
   label: string;

@@ -10,8 +10,8 @@ import { serviceUrlOf, toolKeyOf } from '../clients.ts';
 import { webUrlSchema } from '../common/kinds.ts';
 import { SyncError } from '../common/sync-error.ts';
 import type { Hub } from '../context.ts';
-import { LaunchRefusal } from '../lti/launch-token.ts';
-import { publicJwk } from '../lti/tool-key.ts';
+import { LaunchRefusal } from '../systems/lti/launch-token.ts';
+import { publicJwk } from '../systems/lti/tool-key.ts';
 import {
   beginLogin,
   completeLaunch,

@@ -3,8 +3,8 @@ import type { Role } from '../../http/schemas.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Connection } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
-import { type Launch, LaunchRefusal, profileOf, roleOf } from '../lti/launch-token.ts';
 import { enrol, recognise } from '../roster.ts';
+import { type Launch, LaunchRefusal, profileOf, roleOf } from '../systems/lti/launch-token.ts';
 
 const mostCandidates = 50;
 

@@ -8,9 +8,9 @@ import { Refusal } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Store } from '../../storage/open-store.ts';
 import { statusKey } from '../../submissions/status-key.ts';
-import type { FilledWorksheet } from '../moodle/worksheet.ts';
-import { fillWorksheet, type Marks, WorksheetFault } from '../moodle/worksheet.ts';
 import { membersOf } from '../roster.ts';
+import type { FilledWorksheet } from '../systems/moodle/worksheet.ts';
+import { fillWorksheet, type Marks, WorksheetFault } from '../systems/moodle/worksheet.ts';
 import { feedbackLines } from './feedback.ts';
 
 interface WorksheetRequest {

@@ -1,8 +1,8 @@
-import type { Prisma } from '../../storage/generated/client.ts';
 import { namesIn } from '../../courses/names.ts';
 import { cargoSchema } from '../../grades/outbox/payload.ts';
 import { gradeSubject } from '../../grades/outbox/record.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Prisma } from '../../storage/generated/client.ts';
 import { faultSchema } from '../common/kinds.ts';
 import type { Hub } from '../context.ts';
 import { resend } from '../resend.ts';

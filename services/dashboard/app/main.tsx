@@ -1,9 +1,9 @@
 import { QueryClientProvider } from '@tanstack/react-query';
 import { createRoot } from 'react-dom/client';
 import { RouterProvider } from 'react-router/dom';
-import { queryClient } from './api.ts';
-import { LanguageProvider } from './language-choice.tsx';
+import { queryClient } from './client/api.ts';
 import { router } from './router.tsx';
+import { LanguageProvider } from './ui/language-choice.tsx';
 
 createRoot(document.getElementById('root') ?? document.body).render(
   <QueryClientProvider client={queryClient}>

@@ -7,14 +7,16 @@ import { Admit, SignedIn } from './account/signed-in.tsx';
 import { AssignmentFrame, assignmentTabs } from './assignment/frame.tsx';
 import { PairPage } from './assignment/pair.tsx';
 import { BatchPage } from './assignment/regrades.tsx';
+import { members, staff } from './client/roles.ts';
 import { Courses } from './course/courses.tsx';
-import { courseSections, members, staff } from './course/sections.tsx';
+import { courseSections } from './course-sections.tsx';
 import { ReviewScreen } from './review/review-screen.tsx';
-import { Bare, Shell } from './shell.tsx';
+import { Shell } from './shell.tsx';
 import { RecordPage } from './student/record.tsx';
 import { StudentPage } from './student/student-page.tsx';
 import { StatusPage } from './submission/status-page.tsx';
 import { SubmissionPage } from './submission/submission-page.tsx';
+import { Bare } from './ui/bare.tsx';
 import { Crashed, NotFound } from './ui/states.tsx';
 
 const under = (roles: readonly Role[], page: ReactElement): ReactElement => <Admit roles={roles}>{page}</Admit>;

@@ -1,15 +1,15 @@
 import { CircleUser, ClipboardList, LayoutGrid, LogOut, type LucideIcon, Menu } from 'lucide-react';
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, useState } from 'react';
 import { Link, NavLink, Outlet, useNavigate } from 'react-router';
 import { accountWords } from '../../../core/messages/pages/account.ts';
 import { commonWords } from '../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../core/messages/pages/course.ts';
 import { Logo } from '../grade/marks.tsx';
 import { useWords } from '../language.ts';
-import { forgetEverything, send, useAction } from './api.ts';
-import { courseSections } from './course/sections.tsx';
-import { LanguageSwitch } from './language-choice.tsx';
-import { useScope } from './scope.ts';
+import { forgetEverything, send, useAction } from './client/api.ts';
+import { useScope } from './client/scope.ts';
+import { courseSections } from './course-sections.tsx';
+import { LanguageSwitch } from './ui/language-choice.tsx';
 import { Problem } from './ui/states.tsx';
 
 /** The frame of a signed-in page: the course's navigation beside it, or above it on a phone. */
@@ -64,19 +64,6 @@ export function Shell(): ReactElement {
       <main id="content" className="content" tabIndex={-1}>
         <Outlet />
       </main>
-    </div>
-  );
-}
-
-/** The frame of a page that needs no account. */
-export function Bare({ children }: { children: ReactNode }): ReactElement {
-  return (
-    <div className="bare stack">
-      <header className="row spread">
-        <Logo />
-        <LanguageSwitch />
-      </header>
-      <main className="stack">{children}</main>
     </div>
   );
 }

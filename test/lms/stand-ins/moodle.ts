@@ -1,4 +1,4 @@
-import { moodleFunctions } from '../../../services/connections/moodle/classroom.ts';
+import { moodleFunctions } from '../../../services/connections/systems/moodle/classroom.ts';
 import { type Asked, formIn, type Said, startStandIn } from './stand-in.ts';
 
 interface HandIn {

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
 import { accountWords } from '../../../../core/messages/pages/account.ts';
 import { useWords } from '../../language.ts';
-import { forgetEverything, send } from '../api.ts';
-import { Bare } from '../shell.tsx';
+import { forgetEverything, send } from '../client/api.ts';
+import { Bare } from '../ui/bare.tsx';
 import { Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { useTitle } from '../ui/page.tsx';

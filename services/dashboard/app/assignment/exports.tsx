@@ -3,8 +3,8 @@ import { type ReactElement, useState } from 'react';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
-import { saveFile, urlOf } from '../api.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { saveFile, urlOf } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { Select } from '../ui/fields.tsx';
 

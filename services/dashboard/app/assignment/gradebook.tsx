@@ -8,16 +8,16 @@ import { rosterWords } from '../../../../core/messages/pages/roster.ts';
 import type { GradebookRow } from '../../../grades/gradebook/contract.ts';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
-import { useGet } from '../api.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { attemptPath } from '../submission/address.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
+import { Lateness, parts, pointsOrDash, StandingBadge } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Exports } from './exports.tsx';
 import { OtherMarksImport } from './other-marks.tsx';
-import { Lateness, parts, pointsOrDash, StandingBadge } from './standing.tsx';
 
 function StandingCell({ standing: { state, counted } }: { standing: Standing }): ReactElement {
   const { base } = useAssignment();

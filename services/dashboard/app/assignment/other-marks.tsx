@@ -2,13 +2,13 @@ import type { ReactElement } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
 import { useWords } from '../../language.ts';
-import { send } from '../api.ts';
-import { useAssignment } from '../scope.ts';
+import { send } from '../client/api.ts';
+import { useAssignment } from '../client/scope.ts';
 import { CsvImport } from '../ui/csv-import.tsx';
 import { Input, Select } from '../ui/fields.tsx';
 import { Person } from '../ui/person.tsx';
+import { Move } from '../ui/standing.tsx';
 import { Table } from '../ui/table.tsx';
-import { Move } from './standing.tsx';
 
 export function OtherMarksImport(): ReactElement {
   const t = useWords(rosterWords);

@@ -11,12 +11,12 @@ import { across, Chart, NoChart, plot, ticksOf, upwards } from '../../charts/cha
 import { Badge, Prose } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
-import { useGet } from '../api.ts';
-import { stopsOf } from '../review/stops.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
+import { stopsOf } from '../review/queue-entries.ts';
 import { Panel, Stat } from '../ui/page.tsx';
+import { parts, standingTones } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
-import { parts, standingTones } from './standing.tsx';
 
 function Histogram({ title, scores }: { title: string; scores: Distribution }): ReactElement {
   const t = useWords(assignmentWords);

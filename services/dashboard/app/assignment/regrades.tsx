@@ -7,18 +7,18 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import type { BatchItemView } from '../../../grades/batches/contract.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
+import { Move, parts } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
-import { Move, parts } from './standing.tsx';
 
 const tones: Record<BatchItemView['status'], Tone> = {
   waiting: 'plain',

@@ -7,17 +7,17 @@ import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
 import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import type { RubricPreview } from '../../../grades/policy/contract.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useAssignment } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useAssignment } from '../client/scope.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Person } from '../ui/person.tsx';
+import { Move, parts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { editedRubric, RubricFields } from './rubric-fields.tsx';
-import { Move, parts } from './standing.tsx';
 
 interface Proposal {
   /** Null is the built-in one. */

@@ -5,7 +5,7 @@ import { useLang, useWords } from '../../language.ts';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import type { Entries } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
-import { parts } from './standing.tsx';
+import { parts } from '../ui/standing.tsx';
 
 const settings = ['acceptCmake', 'acceptTunedBlockSize', 'countEveryKernel'] as const;
 const thresholds = [

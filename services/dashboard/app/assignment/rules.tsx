@@ -5,19 +5,17 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { rulesWords } from '../../../../core/messages/pages/rules.ts';
 import type { AssignmentView } from '../../../courses/assignments/contract.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
+import { parts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { parts } from './standing.tsx';
+import { wallClock } from '../ui/when.tsx';
 
 const countRules = ['last', 'best', 'chosen'] as const;
 const releaseRules = ['reviewed', 'automatic', 'held'] as const;
-
-/** The API gives wall-clock time in the course's zone, followed by its offset. */
-export const wallClock = (moment: string | null | undefined): string => moment?.slice(0, 16) ?? '';
 
 function rulesFrom(entries: Entries, part: RubricId, earlier: RubricRules): RubricRules {
   const number = (name: keyof RubricRules) => entries.number(`${part}.${name}`);

@@ -4,8 +4,8 @@ import { connectionWords, kindHelp, kindWords } from '../../../../core/messages/
 import type { ConnectionKind } from '../../../connections/common/kinds.ts';
 import type { ConnectionView } from '../../../connections/contract.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useCourse } from '../client/scope.ts';
 import { Checkbox, CopyField, Input, Select, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Loaded } from '../ui/states.tsx';

@@ -5,8 +5,8 @@ import { connectionWords, kindWords } from '../../../../core/messages/pages/conn
 import type { ConnectionView } from '../../../connections/contract.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send, useAction, useGet } from '../api.ts';
-import { useCourse } from '../scope.ts';
+import { send, useAction, useGet } from '../client/api.ts';
+import { useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Page, Panel } from '../ui/page.tsx';

@@ -5,8 +5,8 @@ import { connectionWords, kindWords } from '../../../../core/messages/pages/conn
 import { waitWords } from '../../../../core/messages/service/lms.ts';
 import type { InboxItemView } from '../../../connections/inbox/contract.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, type Options, Select } from '../ui/fields.tsx';

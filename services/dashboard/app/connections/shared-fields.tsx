@@ -3,13 +3,13 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
 import { columnWords, faultWords } from '../../../../core/messages/service/lms.ts';
 import type { Fault } from '../../../connections/common/kinds.ts';
+import type { Column } from '../../../grades/outbox/payload.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useCourse } from '../client/scope.ts';
 import { Input, type Options, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Loaded } from '../ui/states.tsx';
-import type { Column } from '../../../grades/outbox/payload.ts';
 
 export function FaultText({ fault }: { fault: Fault }): ReactElement {
   return (

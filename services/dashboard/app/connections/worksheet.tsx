@@ -4,8 +4,8 @@ import { connectionWords } from '../../../../core/messages/pages/connections.ts'
 import type { Worksheet } from '../../../connections/outbox/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
-import { send } from '../api.ts';
-import { useAssignment } from '../scope.ts';
+import { send } from '../client/api.ts';
+import { useAssignment } from '../client/scope.ts';
 import { Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';

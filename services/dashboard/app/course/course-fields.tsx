@@ -3,9 +3,9 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
 import type { CourseSettings } from '../../../courses/contract.ts';
 import { useLang, useWords } from '../../language.ts';
-import { languageNames } from '../language-choice.tsx';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import type { Entries } from '../ui/form.tsx';
+import { languageNames } from '../ui/language-choice.tsx';
 
 export const courseFrom = (entries: Entries): CourseSettings => ({
   name: entries.text('name'),

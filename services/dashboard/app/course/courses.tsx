@@ -7,8 +7,8 @@ import { courseWords, roleWords } from '../../../../core/messages/pages/course.t
 import type { CourseView } from '../../../courses/contract.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { queryClient, send } from '../api.ts';
-import { useScope } from '../scope.ts';
+import { queryClient, send } from '../client/api.ts';
+import { useScope } from '../client/scope.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Form } from '../ui/form.tsx';

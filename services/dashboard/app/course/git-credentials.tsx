@@ -3,7 +3,7 @@ import { type ReactElement, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
+import { send, useGet } from '../client/api.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select, TextArea } from '../ui/fields.tsx';

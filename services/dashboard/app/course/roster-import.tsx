@@ -3,7 +3,7 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { importActionWords, rosterWords } from '../../../../core/messages/pages/roster.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send } from '../api.ts';
+import { send } from '../client/api.ts';
 import { CsvImport } from '../ui/csv-import.tsx';
 import { namesOf, Person } from '../ui/person.tsx';
 import { Table } from '../ui/table.tsx';

@@ -6,7 +6,7 @@ import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import { Prose } from '../../grade/marks.tsx';
 import { taskTitle } from '../../grade/remarks.ts';
 import { useLang, useWords } from '../../language.ts';
-import { send } from '../api.ts';
+import { send } from '../client/api.ts';
 import type { Address } from '../submission/address.ts';
 import { Input, type Options, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';

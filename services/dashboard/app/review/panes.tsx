@@ -11,8 +11,8 @@ import type { Address } from '../submission/address.ts';
 import { ReportPane, shownReport } from '../submission/report-pane.tsx';
 import { SourceText, useSourceFiles } from '../submission/source.tsx';
 import { Loaded } from '../ui/states.tsx';
+import { sightsOf } from './evidence-locations.ts';
 import { RubricPane } from './rubric-pane.tsx';
-import { sightsOf } from './sights.ts';
 import { useKeys } from './use-keys.ts';
 
 interface Props {

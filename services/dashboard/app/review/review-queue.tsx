@@ -7,15 +7,15 @@ import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../api.ts';
-import { parts, pointsOrDash } from '../assignment/standing.tsx';
-import { useAssignment, useCourse } from '../scope.ts';
+import { send, useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { Panel } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
+import { parts, pointsOrDash } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { type Stop, stopPath, stopsOf } from './stops.ts';
+import { type Stop, stopPath, stopsOf } from './queue-entries.ts';
 
 export function Reasons({ items }: { items: ReviewItem[] }): ReactElement {
   const c = useWords(commonWords);

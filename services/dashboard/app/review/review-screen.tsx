@@ -8,9 +8,9 @@ import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Notice, Prose } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send, useAction, useGet } from '../api.ts';
-import { RequestsAbout } from '../assignment/requests.tsx';
-import { useAssignment } from '../scope.ts';
+import { RequestsAbout } from '../appeals/requests.tsx';
+import { send, useAction, useGet } from '../client/api.ts';
+import { useAssignment } from '../client/scope.ts';
 import { RegradeButtons } from '../submission/actions.tsx';
 import { type Address, attemptPath } from '../submission/address.ts';
 import { LiveProgress } from '../submission/progress.tsx';
@@ -19,8 +19,8 @@ import { namesOf } from '../ui/person.tsx';
 import { Loaded, Loading, Problem } from '../ui/states.tsx';
 import { Stepper } from '../ui/stepper.tsx';
 import { Panes } from './panes.tsx';
+import { type Stop, stopPath, stopsOf } from './queue-entries.ts';
 import { Reasons } from './review-queue.tsx';
-import { type Stop, stopPath, stopsOf } from './stops.ts';
 import { useKeys } from './use-keys.ts';
 
 const shortcuts = [

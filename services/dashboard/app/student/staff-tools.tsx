@@ -7,12 +7,12 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { StudentView } from '../../../grades/students/contract.ts';
 import { useWords } from '../../language.ts';
-import { send } from '../api.ts';
-import { wallClock } from '../assignment/rules.tsx';
-import { useAssignment, useCourse } from '../scope.ts';
+import { send } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
+import { wallClock } from '../ui/when.tsx';
 
 export function ExtensionButton({ work, part }: { work: StudentView; part: RubricId }): ReactElement {
   const t = useWords(submissionWords);

@@ -6,7 +6,7 @@ import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { useWords } from '../../language.ts';
-import { send } from '../api.ts';
+import { send } from '../client/api.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select, TextArea } from '../ui/fields.tsx';

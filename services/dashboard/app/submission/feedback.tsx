@@ -16,7 +16,7 @@ import { Notice } from '../../grade/marks.tsx';
 import { groupRemarks } from '../../grade/remarks.ts';
 import { Scores, Tasks } from '../../grade/summary.tsx';
 import { useWords } from '../../language.ts';
-import { urlOf } from '../api.ts';
+import { urlOf } from '../client/api.ts';
 import { Tabs } from '../ui/tabs.tsx';
 import type { Address } from './address.ts';
 import { ReportPane, shownReport } from './report-pane.tsx';

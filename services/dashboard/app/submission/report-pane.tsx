@@ -5,7 +5,7 @@ import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Scroller } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { urlOf } from '../api.ts';
+import { urlOf } from '../client/api.ts';
 import { Empty } from '../ui/states.tsx';
 import { Stepper } from '../ui/stepper.tsx';
 import type { Address } from './address.ts';

@@ -8,7 +8,7 @@ import type { Source } from '../../../submissions/contract.ts';
 import { AnnotatedSource, remarksIn, TrafficKey } from '../../grade/annotated-source.tsx';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { useGet } from '../api.ts';
+import { useGet } from '../client/api.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { useRevealed } from '../ui/use-revealed.ts';
 import type { Address } from './address.ts';

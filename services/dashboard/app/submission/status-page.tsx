@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import { useParams, useSearchParams } from 'react-router';
-import { useGet } from '../api.ts';
-import { Bare } from '../shell.tsx';
+import { useGet } from '../client/api.ts';
+import { Bare } from '../ui/bare.tsx';
 import { Page } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';

@@ -1,6 +1,6 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactElement } from 'react';
-import { useAction } from '../api.ts';
+import { useAction } from '../client/api.ts';
 import { type ButtonLook, Dialog, DialogButton } from './dialog.tsx';
 import { Form } from './form.tsx';
 import { Problem } from './states.tsx';

@@ -3,7 +3,7 @@ import { rosterWords } from '../../../../core/messages/pages/roster.ts';
 import type { RosterImport } from '../../../courses/roster/contract.ts';
 import { Notice, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { useAction } from '../api.ts';
+import { useAction } from '../client/api.ts';
 import { Input, type Options, Select } from './fields.tsx';
 import { type Entries, entriesOf, Form } from './form.tsx';
 import { Loading, Problem } from './states.tsx';

@@ -2,7 +2,7 @@ import { LoaderCircle } from 'lucide-react';
 import { type ReactElement, type ReactNode, useContext } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
-import { useAction } from '../api.ts';
+import { useAction } from '../client/api.ts';
 import { CloseDialog } from './dialog.tsx';
 import { Problem } from './states.tsx';
 

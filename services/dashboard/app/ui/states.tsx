@@ -5,7 +5,7 @@ import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { refusalWords } from '../../../../core/messages/pages/refusals.ts';
 import { useLang, useWords } from '../../language.ts';
-import { ApiError } from '../api.ts';
+import { ApiError } from '../client/api.ts';
 
 interface EmptyProps {
   icon: LucideIcon;

@@ -1,4 +1,5 @@
-import { type Context, createContext, type ReactElement, useContext } from 'react';
+import type { ReactElement } from 'react';
+import { type Context, createContext, useContext } from 'react';
 import { useLang } from '../../language.ts';
 
 /** The course's time zone. Outside a course, times are in the browser's. */
@@ -23,3 +24,6 @@ export function useTimeText(): (at: string, exact?: boolean) => string {
 export function When({ at, exact }: { at: string; exact?: boolean }): ReactElement {
   return <time dateTime={at}>{useTimeText()(at, exact)}</time>;
 }
+
+/** The API gives wall-clock time in the course's zone, followed by its offset. */
+export const wallClock = (moment: string | null | undefined): string => moment?.slice(0, 16) ?? '';

@@ -1,11 +1,11 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
-import type { WorksheetFaultCode } from '../../../core/messages/service/lms.ts';
-import { escapeHtml } from '../common/html-text.ts';
-import type { WorksheetOutcome } from '../common/kinds.ts';
-import { type Member, matchPeople } from '../common/match-people.ts';
-import { plainWords } from '../common/plain-words.ts';
-import { scaled } from '../common/remote.ts';
+import type { WorksheetFaultCode } from '../../../../core/messages/service/lms.ts';
+import { escapeHtml } from '../../common/html-text.ts';
+import type { WorksheetOutcome } from '../../common/kinds.ts';
+import { type Member, matchPeople } from '../../common/match-people.ts';
+import { plainWords } from '../../common/plain-words.ts';
+import { scaled } from '../../common/remote.ts';
 
 export class WorksheetFault extends Error {
   override readonly name = 'WorksheetFault';

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { type Platform, webUrlSchema } from '../common/kinds.ts';
-import { remoteIdSchema } from '../common/remote.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { checkAddress, sameOrigin } from '../outbound/address-rule.ts';
-import { bearer, type Http, jsonIn, shaped } from '../outbound/http.ts';
+import { type Platform, webUrlSchema } from '../../common/kinds.ts';
+import { remoteIdSchema } from '../../common/remote.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { checkAddress, sameOrigin } from '../../outbound/address-rule.ts';
+import { bearer, type Http, jsonIn, shaped } from '../../outbound/http.ts';
 import { scopes } from './access-tokens.ts';
 
 export interface ToolUrls {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import { webUrlSchema } from '../common/kinds.ts';
-import { confirmStored, type Gradebook, type GradeDelivery, remoteIdSchema } from '../common/remote.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { bearer, type Http, jsonIn, readPages, shaped } from '../outbound/http.ts';
+import { webUrlSchema } from '../../common/kinds.ts';
+import { confirmStored, type Gradebook, type GradeDelivery, remoteIdSchema } from '../../common/remote.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { bearer, type Http, jsonIn, readPages, shaped } from '../../outbound/http.ts';
 import { scopes, type WithToken } from './access-tokens.ts';
 import { filled, roleOf } from './launch-token.ts';
 

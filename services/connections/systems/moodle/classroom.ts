@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { reportLimits } from '../../../core/report/limits.ts';
-import { escapeHtml } from '../common/html-text.ts';
+import { reportLimits } from '../../../../core/report/limits.ts';
+import { escapeHtml } from '../../common/html-text.ts';
 import {
   type Classroom,
   confirmStored,
@@ -9,10 +9,10 @@ import {
   type RemoteHandIn,
   remoteIdSchema,
   scaled,
-} from '../common/remote.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { urlsInHtml } from '../common/urls-in-html.ts';
-import { type Http, jsonIn } from '../outbound/http.ts';
+} from '../../common/remote.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { urlsInHtml } from '../../common/urls-in-html.ts';
+import { type Http, jsonIn } from '../../outbound/http.ts';
 import { refuseException, refuseWarnings, warningsSchema, webServices } from './web-services.ts';
 
 export const moodleFunctions = [

@@ -9,19 +9,16 @@ import {
   UsersRound,
 } from 'lucide-react';
 import type { ReactElement } from 'react';
-import type { courseWords } from '../../../../core/messages/pages/course.ts';
-import type { Role } from '../../../http/schemas.ts';
-import { Connections } from '../connections/connections.tsx';
-import { Inbox } from '../connections/inbox.tsx';
-import { Assignments } from './assignments.tsx';
-import { CourseSettings } from './course-settings.tsx';
-import { Queue } from './queue.tsx';
-import { Roster } from './roster.tsx';
-import { Teams } from './teams.tsx';
-
-export const instructors: readonly Role[] = ['instructor'];
-export const staff: readonly Role[] = ['instructor', 'assistant'];
-export const members: readonly Role[] = [...staff, 'student'];
+import type { courseWords } from '../../../core/messages/pages/course.ts';
+import type { Role } from '../../http/schemas.ts';
+import { instructors, members, staff } from './client/roles.ts';
+import { Connections } from './connections/connections.tsx';
+import { Inbox } from './connections/inbox.tsx';
+import { Assignments } from './course/assignments.tsx';
+import { CourseSettings } from './course/course-settings.tsx';
+import { Queue } from './course/queue.tsx';
+import { Roster } from './course/roster.tsx';
+import { Teams } from './course/teams.tsx';
 
 interface Section {
   /** Under `/courses/:course/`. */

@@ -3,8 +3,8 @@ import type { RubricRules } from '../../../../core/course/rules.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
-import { useGet } from '../api.ts';
-import { When } from '../ui/when.tsx';
+import { useGet } from '../client/api.ts';
+import { When } from './when.tsx';
 
 export function Deadlines({ slug }: { slug: string }): ReactNode {
   const t = useWords(assignmentWords);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { SyncErrorCode } from '../common/kinds.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { type Http, jsonIn, shaped } from '../outbound/http.ts';
+import type { SyncErrorCode } from '../../common/kinds.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { type Http, jsonIn, shaped } from '../../outbound/http.ts';
 
 const exceptionSchema = z.object({
   errorcode: z.string(),

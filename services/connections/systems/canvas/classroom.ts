@@ -1,10 +1,17 @@
 import { z } from 'zod';
-import { reportLimits } from '../../../core/report/limits.ts';
-import { type Classroom, confirmStored, isPdf, type RemoteHandIn, remoteIdSchema, scaled } from '../common/remote.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { urlsInHtml } from '../common/urls-in-html.ts';
-import { sameOrigin } from '../outbound/address-rule.ts';
-import { bearer, type Http, jsonIn, readPages, shaped } from '../outbound/http.ts';
+import { reportLimits } from '../../../../core/report/limits.ts';
+import {
+  type Classroom,
+  confirmStored,
+  isPdf,
+  type RemoteHandIn,
+  remoteIdSchema,
+  scaled,
+} from '../../common/remote.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { urlsInHtml } from '../../common/urls-in-html.ts';
+import { sameOrigin } from '../../outbound/address-rule.ts';
+import { bearer, type Http, jsonIn, readPages, shaped } from '../../outbound/http.ts';
 import { localId } from './events.ts';
 import { canvasRubricSchema, rubricAssessment } from './rubric-assessment.ts';
 

@@ -1,10 +1,10 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import { Refusal } from '../../http/errors.ts';
-import { type Incoming, parseEvent, parseJson, requireSecret } from '../common/incoming.ts';
-import type { ForgeKind } from '../common/kinds.ts';
-import { keyOf } from '../common/secrets.ts';
-import { verifyWebhook } from '../common/webhook-signature.ts';
+import { Refusal } from '../../../http/errors.ts';
+import { type Incoming, parseEvent, parseJson, requireSecret } from '../../common/incoming.ts';
+import type { ForgeKind } from '../../common/kinds.ts';
+import { keyOf } from '../../common/secrets.ts';
+import { verifyWebhook } from '../../common/webhook-signature.ts';
 import type { Push } from './push.ts';
 
 const sha = z.string().regex(/^[0-9a-f]{40}([0-9a-f]{24})?$/, 'must be a commit id');

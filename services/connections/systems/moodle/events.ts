@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { type Incoming, parseEvent, parseJson, requireSecret } from '../common/incoming.ts';
-import { remoteIdSchema } from '../common/remote.ts';
+import { type Incoming, parseEvent, parseJson, requireSecret } from '../../common/incoming.ts';
+import { remoteIdSchema } from '../../common/remote.ts';
 
 export const moodleSecretHeader = 'x-warpgrade-token';
 

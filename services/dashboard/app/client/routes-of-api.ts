@@ -1,24 +1,24 @@
 import type { z } from 'zod';
-import type * as accounts from '../../accounts/contract.ts';
-import type * as connections from '../../connections/contract.ts';
-import type * as inbox from '../../connections/inbox/contract.ts';
-import type * as sync from '../../connections/outbox/contract.ts';
-import type * as assignments from '../../courses/assignments/contract.ts';
-import type * as courses from '../../courses/contract.ts';
-import type * as repositories from '../../courses/repositories/contract.ts';
-import type * as roster from '../../courses/roster/contract.ts';
-import type * as appeals from '../../grades/appeals/contract.ts';
-import type * as batches from '../../grades/batches/contract.ts';
-import type * as gradebook from '../../grades/gradebook/contract.ts';
-import type * as policy from '../../grades/policy/contract.ts';
-import type * as similarity from '../../grades/similarity/contract.ts';
-import type * as students from '../../grades/students/contract.ts';
-import type { Route } from '../../http/route.ts';
-import type * as queue from '../../queue/contract.ts';
-import type * as samples from '../../samples/contract.ts';
-import type * as submissions from '../../submissions/contract.ts';
-import type * as deadLetters from '../../submissions/dead-letters/contract.ts';
-import type * as decisions from '../../submissions/review/contract.ts';
+import type * as accounts from '../../../accounts/contract.ts';
+import type * as connections from '../../../connections/contract.ts';
+import type * as inbox from '../../../connections/inbox/contract.ts';
+import type * as sync from '../../../connections/outbox/contract.ts';
+import type * as assignments from '../../../courses/assignments/contract.ts';
+import type * as courses from '../../../courses/contract.ts';
+import type * as repositories from '../../../courses/repositories/contract.ts';
+import type * as roster from '../../../courses/roster/contract.ts';
+import type * as appeals from '../../../grades/appeals/contract.ts';
+import type * as batches from '../../../grades/batches/contract.ts';
+import type * as gradebook from '../../../grades/gradebook/contract.ts';
+import type * as policy from '../../../grades/policy/contract.ts';
+import type * as similarity from '../../../grades/similarity/contract.ts';
+import type * as students from '../../../grades/students/contract.ts';
+import type { Route } from '../../../http/route.ts';
+import type * as queue from '../../../queue/contract.ts';
+import type * as samples from '../../../samples/contract.ts';
+import type * as submissions from '../../../submissions/contract.ts';
+import type * as deadLetters from '../../../submissions/dead-letters/contract.ts';
+import type * as decisions from '../../../submissions/review/contract.ts';
 
 // The contract as types, so that a page which names a missing route or field does not compile.
 

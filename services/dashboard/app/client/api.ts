@@ -6,8 +6,8 @@ import {
   useMutation,
   useQuery,
 } from '@tanstack/react-query';
-import type { csrfHeader } from '../../http/route.ts';
-import { useLang } from '../language.ts';
+import type { csrfHeader } from '../../../http/route.ts';
+import { useLang } from '../../language.ts';
 import type { AnswerOf, BodyOf, Method, ParamsOf, PathOf } from './routes-of-api.ts';
 
 /** A refusal, or with status 0 no answer at all. */

@@ -1,9 +1,9 @@
 import { errors, jwtVerify } from 'jose';
 import { z } from 'zod';
-import { Refusal } from '../../http/errors.ts';
-import { type Incoming, parseEvent, parseJson } from '../common/incoming.ts';
-import type { Settings } from '../common/kinds.ts';
-import type { KeySets } from '../outbound/key-sets.ts';
+import { Refusal } from '../../../http/errors.ts';
+import { type Incoming, parseEvent, parseJson } from '../../common/incoming.ts';
+import type { Settings } from '../../common/kinds.ts';
+import type { KeySets } from '../../outbound/key-sets.ts';
 
 const shardSize = 10n ** 13n;
 

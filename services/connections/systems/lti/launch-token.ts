@@ -1,9 +1,9 @@
 import { errors, type JWTVerifyGetKey, jwtVerify } from 'jose';
 import { z } from 'zod';
-import type { LaunchRefusalCode } from '../../../core/messages/service/lms.ts';
-import type { Role } from '../../http/schemas.ts';
-import { type Platform, webUrlSchema } from '../common/kinds.ts';
-import { type Profile, remoteIdSchema } from '../common/remote.ts';
+import type { LaunchRefusalCode } from '../../../../core/messages/service/lms.ts';
+import type { Role } from '../../../http/schemas.ts';
+import { type Platform, webUrlSchema } from '../../common/kinds.ts';
+import { type Profile, remoteIdSchema } from '../../common/remote.ts';
 
 /** Why a step of LTI in the browser cannot go on. */
 export class LaunchRefusal extends Error {

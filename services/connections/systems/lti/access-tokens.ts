@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
-import type { Platform } from '../common/kinds.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { type Http, jsonIn, shaped } from '../outbound/http.ts';
+import type { Platform } from '../../common/kinds.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { type Http, jsonIn, shaped } from '../../outbound/http.ts';
 import { signAsTool } from './tool-key.ts';
 
 export const scopes = {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
-import type { CommitStatus } from '../../grades/outbox/payload.ts';
-import type { ForgeKind } from '../common/kinds.ts';
-import { SyncError } from '../common/sync-error.ts';
-import { bearer, type Credential, type Http, jsonIn, shaped } from '../outbound/http.ts';
+import type { CommitStatus } from '../../../grades/outbox/payload.ts';
+import type { ForgeKind } from '../../common/kinds.ts';
+import { SyncError } from '../../common/sync-error.ts';
+import { bearer, type Credential, type Http, jsonIn, shaped } from '../../outbound/http.ts';
 
 export interface StatusLabel {
   context: string;

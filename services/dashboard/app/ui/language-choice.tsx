@@ -1,7 +1,7 @@
 import { Languages } from 'lucide-react';
 import { createContext, type ReactElement, type ReactNode, useContext, useLayoutEffect, useState } from 'react';
-import type { Lang, Localised } from '../../../core/language.ts';
-import { LangContext, useLang } from '../language.ts';
+import type { Lang, Localised } from '../../../../core/language.ts';
+import { LangContext, useLang } from '../../language.ts';
 
 export const languageNames: Localised = { es: 'Español', en: 'English' };
 

@@ -12,15 +12,15 @@ import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { AuditEventView, gradeChangeSchema } from '../../../grades/appeals/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
-import { useGet } from '../api.ts';
-import { useAssignment, useCourse } from '../scope.ts';
+import { useGet } from '../client/api.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { nameOf } from '../ui/person.tsx';
+import { Move } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { useTimeText, When } from '../ui/when.tsx';
 import { detailsOf } from './event-details.ts';
 import { useCriterionTitle } from './requests.tsx';
-import { Move } from './standing.tsx';
 
 type GradeChange = z.infer<typeof gradeChangeSchema>;
 

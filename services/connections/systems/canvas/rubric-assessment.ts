@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import type { OutgoingGrade } from '../../grades/outbox/payload.ts';
-import { plainWords } from '../common/plain-words.ts';
-import { remoteIdSchema, scaled } from '../common/remote.ts';
+import type { OutgoingGrade } from '../../../grades/outbox/payload.ts';
+import { plainWords } from '../../common/plain-words.ts';
+import { remoteIdSchema, scaled } from '../../common/remote.ts';
 
 export const canvasRubricSchema = z.array(
   z.object({ id: remoteIdSchema, description: z.string().nullish(), points: z.number().nullish() }),

@@ -1,7 +1,7 @@
 import { type Context, createContext, useContext } from 'react';
 import { useParams } from 'react-router';
-import type { Me } from '../../accounts/contract.ts';
-import type { CourseView } from '../../courses/contract.ts';
+import type { Me } from '../../../accounts/contract.ts';
+import type { CourseView } from '../../../courses/contract.ts';
 
 export interface Scope {
   me: Me;
