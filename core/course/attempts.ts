@@ -67,7 +67,8 @@ function reportAttempts(handIns: HandIn[]): Attempt[] {
     const attempts = handIn.uploads.flatMap(({ number, receivedAt }) =>
       attemptAt(handIn, number, receivedAt, markOf(number)),
     );
-    const [inRepository, { pdfDigest, reportOnly }] = [markOf(0), handIn];
+    const inRepository = markOf(0);
+    const { pdfDigest, reportOnly } = handIn;
     const mayHoldReport = inRepository ? hasReport(inRepository.reportState) : pdfDigest !== null || reportOnly;
     if (mayHoldReport && !cameWithUpload(handIn) && !(pdfDigest && seen.has(pdfDigest))) {
       // One that only rides along with the code costs no attempt.

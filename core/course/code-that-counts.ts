@@ -10,7 +10,11 @@ export function isOtherCode(handIn: HandIn | undefined, counting: HandIn | undef
  * A PDF that stays in the repository is read again with each version of the code. It keeps the date on which it first
  * came, and takes the mark that it got beside the code that counts.
  */
-export function markedBeside(attempts: Attempt[], handIns: HandIn[], countingId: string | undefined): Attempt[] {
+export function withMarksForCountingCode(
+  attempts: Attempt[],
+  handIns: HandIn[],
+  countingId: string | undefined,
+): Attempt[] {
   const counting = handIns.find(({ id }) => id === countingId);
   const mark = counting?.grades.find(({ reportNumber }) => reportNumber === 0)?.profiling;
   if (!counting || mark?.reportState !== 'read') return attempts;

@@ -7,7 +7,8 @@ import { type Choice, standingsOf } from './standing.ts';
 import { type Extension, lateness, termsFor } from './terms.ts';
 import { totalOf } from './total.ts';
 
-const [minute, day] = [60_000, 86_400_000];
+const minute = 60_000;
+const day = 86_400_000;
 const dueAt = '2027-03-01T23:59Z';
 const due = Date.parse(dueAt);
 type Given = z.input<typeof rubricRulesSchema>;
@@ -57,8 +58,8 @@ function stand(
   rules: Given = {},
   { choice = null, days = 30 }: { choice?: Choice | null; days?: number } = {},
 ) {
-  const situation = { terms: termsFor(rubricRulesSchema.parse(rules)), choice };
-  return standingsOf(handIns, { code: situation, profiling: situation }, due + days * day);
+  const ownRules = { terms: termsFor(rubricRulesSchema.parse(rules)), choice };
+  return standingsOf(handIns, { code: ownRules, profiling: ownRules }, due + days * day);
 }
 
 describe('lateness', () => {

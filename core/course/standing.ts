@@ -9,7 +9,7 @@ import {
   type Standing,
 } from '../grade/standing-schema.ts';
 import { type Attempt, attemptsAt, type HandIn, hasReport, type Mark } from './attempts.ts';
-import { isOtherCode, markedBeside } from './code-that-counts.ts';
+import { isOtherCode, withMarksForCountingCode } from './code-that-counts.ts';
 import { dueFrom, isClosed, isDue, isEmbargoed, lateness, type Terms, waitsForPerson } from './terms.ts';
 
 export interface Choice extends AttemptRef {
@@ -17,7 +17,7 @@ export interface Choice extends AttemptRef {
 }
 
 /** One student's rules for one rubric, and the attempt that was chosen, if one was. */
-export interface Situation {
+export interface StudentRules {
   terms: Terms;
   choice: Choice | null;
 }
@@ -34,7 +34,11 @@ function penalised(terms: Terms, { receivedAt }: Attempt, points: number): numbe
   return withoutFloatNoise(points * (1 - lateness(terms, receivedAt).penaltyPercent / 100));
 }
 
-function pick(all: Attempt[], eligible: Attempt[], { terms, choice }: Situation): [Marked | undefined, Counted['by']] {
+function pick(
+  all: Attempt[],
+  eligible: Attempt[],
+  { terms, choice }: StudentRules,
+): [Marked | undefined, Counted['by']] {
   const isChoice = (each: Attempt) => each.submissionId === choice?.submission && each.reportNumber === choice.report;
   const chosen = (choice?.byStaff ? all : terms.rules.counts === 'chosen' ? eligible : [])
     .filter(isMarked)
@@ -104,18 +108,18 @@ const stateOf = (terms: Terms, review: Standing['review'], now: number): Standin
 function standingIn(
   rubric: RubricId,
   handIns: HandIn[],
-  situation: Situation,
+  ownRules: StudentRules,
   now: number,
   countingCode?: string,
 ): Standing {
-  const { terms } = situation;
-  const attempts = markedBeside(attemptsAt(rubric, handIns), handIns, countingCode);
+  const { terms } = ownRules;
+  const attempts = withMarksForCountingCode(attemptsAt(rubric, handIns), handIns, countingCode);
   // Whether a report could be read says nothing about the code.
   const all = attempts.map((each): Attempt => {
     return rubric === 'code' && each.mark ? { ...each, mark: { ...each.mark, reportState: 'none' } } : each;
   });
   const eligible = all.filter(({ receivedAt }) => !isClosed(terms, receivedAt));
-  const [counting, by] = pick(all, eligible, situation);
+  const [counting, by] = pick(all, eligible, ownRules);
   const review = reviewOf(terms, eligible, counting, by);
   const pending = eligible.some((attempt) => attempt.pending);
   const tally = { attemptsUsed: all.filter(({ spends }) => spends).length, pending, review };
@@ -170,18 +174,22 @@ function notingOtherCode(profiling: Standing, code: Standing, handIns: HandIn[])
 /** Which attempt counts in each rubric, for how many points, and whether that is released. */
 export function standingsOf(
   handIns: HandIn[],
-  situations: Record<RubricId, Situation>,
+  studentRules: Record<RubricId, StudentRules>,
   now: number,
 ): Record<RubricId, Standing> {
-  const code = standingIn('code', handIns, situations.code, now);
-  const profiling = standingIn('profiling', handIns, situations.profiling, now, code.counted?.submission);
+  const code = standingIn('code', handIns, studentRules.code, now);
+  const profiling = standingIn('profiling', handIns, studentRules.profiling, now, code.counted?.submission);
   if (profiling.state !== 'missing') return { code, profiling: notingOtherCode(profiling, code, handIns) };
   const { attemptsUsed } = profiling;
-  return { code, profiling: { ...withoutReport(code, handIns, situations.profiling.terms, now), attemptsUsed } };
+  return { code, profiling: { ...withoutReport(code, handIns, studentRules.profiling.terms, now), attemptsUsed } };
 }
 
 /** The submissions with no report whose grade says "overdue" and should not, or the reverse. */
-export function misjudgedOverdue(handIns: HandIn[], terms: Terms, now: number): { ids: string[]; overdue: boolean } {
+export function wronglyScoredOverdue(
+  handIns: HandIn[],
+  terms: Terms,
+  now: number,
+): { ids: string[]; overdue: boolean } {
   const overdue =
     isDue(terms, now) && attemptsAt('profiling', handIns).every((each) => isClosed(terms, each.receivedAt));
   const isMisjudged = ({ reportNumber, profiling: { reportState } }: HandIn['grades'][number]) =>

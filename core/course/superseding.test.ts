@@ -4,7 +4,7 @@ import type { z } from 'zod';
 import type { Mark, ReportState } from './attempts.ts';
 import { rubricRulesSchema } from './rules.ts';
 import { type Choice, standingsOf } from './standing.ts';
-import { displacedAmong, type PinnedHandIn } from './superseding.ts';
+import { type PinnedHandIn, supersededAmong } from './superseding.ts';
 import { termsFor } from './terms.ts';
 
 const hour = 3_600_000;
@@ -13,7 +13,7 @@ const now = start + 100 * hour;
 const atHour = (hours: number) => `${new Date(start + hours * hour).toISOString().slice(0, 16)}Z`;
 type Given = z.input<typeof rubricRulesSchema>;
 
-const situationsFor = (code: Given = {}, profiling: Given = {}, choice: Choice | null = null) => ({
+const studentRulesFor = (code: Given = {}, profiling: Given = {}, choice: Choice | null = null) => ({
   code: { terms: termsFor(rubricRulesSchema.parse(code)), choice },
   profiling: { terms: termsFor(rubricRulesSchema.parse(profiling)), choice: null },
 });
@@ -33,8 +33,8 @@ const history = (...each: Partial<PinnedHandIn>[]): PinnedHandIn[] =>
     ...given,
   }));
 
-const displaced = (handIns: PinnedHandIn[], ...rules: Parameters<typeof situationsFor>) =>
-  Object.fromEntries(displacedAmong(handIns, situationsFor(...rules), now));
+const displaced = (handIns: PinnedHandIn[], ...rules: Parameters<typeof studentRulesFor>) =>
+  Object.fromEntries(supersededAmong(handIns, studentRulesFor(...rules), now));
 
 it('displaces all but the last, and only where the last counts', () => {
   const three = history({}, {}, {});
@@ -98,7 +98,7 @@ const anySubmission = fc.record({
 it('ends with the standings of grading everything, whatever fails and in whatever order they are graded', () => {
   let skipped = 0;
   const property = fc.property(fc.array(anySubmission, { maxLength: 6 }), anyRules, anyRules, (fates, ...rules) => {
-    const situations = situationsFor(...rules);
+    const studentRules = studentRulesFor(...rules);
     const queued = history(
       ...fates.map(({ pdfDigest, reportOnly, uploadAfter }, index) => ({
         pdfDigest,
@@ -112,7 +112,7 @@ it('ends with the standings of grading everything, whatever fails and in whateve
 
     let handIns = queued;
     for (;;) {
-      const skip = displacedAmong(handIns, situations, now);
+      const skip = supersededAmong(handIns, studentRules, now);
       const isOpen = ({ progress }: PinnedHandIn) => progress === 'pending' || progress === 'superseded';
       handIns = handIns.map((each) =>
         isOpen(each) ? { ...each, progress: skip.has(each.id) ? 'superseded' : 'pending' } : each,
@@ -127,7 +127,7 @@ it('ends with the standings of grading everything, whatever fails and in whateve
     const unskipped = handIns.map((each) =>
       each.progress === 'superseded' ? graded(each, fateOf(each).points) : each,
     );
-    const [actual, expected] = [handIns, unskipped].map((each) => standingsOf(each, situations, now));
+    const [actual, expected] = [handIns, unskipped].map((each) => standingsOf(each, studentRules, now));
     for (const rubric of ['code', 'profiling'] as const) {
       expect(actual?.[rubric].counted).toEqual(expected?.[rubric].counted);
       expect(actual?.[rubric].attemptsUsed).toBeLessThanOrEqual(expected?.[rubric].attemptsUsed ?? 0);

@@ -1,6 +1,6 @@
 import type { RubricId } from '../grade/grade.ts';
 import { attemptsAt, type HandIn, type Mark, type ReportState } from './attempts.ts';
-import { type Situation, standingsOf } from './standing.ts';
+import { type StudentRules, standingsOf } from './standing.ts';
 
 export interface PinnedHandIn extends HandIn {
   /** Its commit has been fetched, so only a fault of ours can keep it from a grade. */
@@ -30,34 +30,34 @@ function onceGraded(handIn: PinnedHandIn): HandIn {
   return { ...handIn, progress: 'graded', grades };
 }
 
-const onlyLastCounts = ({ terms, choice }: Situation): boolean => terms.rules.counts === 'last' && !choice?.byStaff;
+const onlyLastCounts = ({ terms, choice }: StudentRules): boolean => terms.rules.counts === 'last' && !choice?.byStaff;
 
 /**
  * The submissions of one student that need no grade, each with the newer one that counts instead. It asks the rules
  * themselves what would count with everything graded, so skipping these changes nobody's points.
  */
-export function displacedAmong(
+export function supersededAmong(
   handIns: PinnedHandIn[],
-  situations: Record<RubricId, Situation>,
+  studentRules: Record<RubricId, StudentRules>,
   now: number,
 ): Map<string, string> {
-  if (handIns.length < 2 || !onlyLastCounts(situations.code)) return new Map();
+  if (handIns.length < 2 || !onlyLastCounts(studentRules.code)) return new Map();
   // With no digests, a report is traced to the submission that first brought it, which has to be graded to give its date.
   const graded = handIns.map((handIn) => ({ ...onceGraded(handIn), codeDigest: null }));
-  const { code, profiling } = standingsOf(graded, situations, now);
-  const heir = code.counted?.submission;
-  if (heir === undefined) return new Map();
+  const { code, profiling } = standingsOf(graded, studentRules, now);
+  const successor = code.counted?.submission;
+  if (successor === undefined) return new Map();
 
-  const forTheirReports = onlyLastCounts(situations.profiling)
+  const forTheirReports = onlyLastCounts(studentRules.profiling)
     ? [profiling.counted?.submission]
     : attemptsAt('profiling', graded).map(({ submissionId }) => submissionId);
   const older = handIns.slice(
     0,
-    handIns.findIndex(({ id }) => id === heir),
+    handIns.findIndex(({ id }) => id === successor),
   );
   const displaced = older.filter(
     ({ id, pinned, reportOnly, uploads }) =>
       pinned && !reportOnly && uploads.length === 0 && !forTheirReports.includes(id),
   );
-  return new Map(displaced.map(({ id }) => [id, heir]));
+  return new Map(displaced.map(({ id }) => [id, successor]));
 }

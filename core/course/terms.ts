@@ -20,7 +20,8 @@ const endOfMinute = (moment: string | null): number | null => (moment === null ?
 
 /** An extension never brings a deadline forward, and it moves the closing time by as much as the deadline. */
 export function termsFor(rules: RubricRules, extension?: Extension): Terms {
-  const [due, closed] = [endOfMinute(rules.dueAt), endOfMinute(rules.closesAt)];
+  const due = endOfMinute(rules.dueAt);
+  const closed = endOfMinute(rules.closesAt);
   const from = due ?? closed;
   const shift = extension?.dueAt && from !== null ? Math.max(0, extension.dueAt.getTime() + minuteMs - from) : 0;
   return {
@@ -48,8 +49,9 @@ export function lateness({ rules, lateFrom }: Terms, receivedAt: number): { days
 }
 
 /** Whether work that is taken at `at` would be refused, or count as later, after a wait of `ms`. */
-export function waitingCosts(terms: Terms, at: number, ms: number): boolean {
-  const [now, then] = [lateness(terms, at), lateness(terms, at + ms)];
+export function isWaitPenalised(terms: Terms, at: number, ms: number): boolean {
+  const now = lateness(terms, at);
+  const then = lateness(terms, at + ms);
   const becomesLate = now.daysLate === 0 && then.daysLate > 0;
   return isClosed(terms, at + ms) || becomesLate || then.penaltyPercent > now.penaltyPercent;
 }

@@ -16,7 +16,7 @@ export const meSchema = personSchema.extend({
 });
 export type Me = z.infer<typeof meSchema>;
 
-/** POST /api/v1/session: anyone. Sets the session cookie. */
+/** Sets the session cookie. */
 export const signIn = route({
   method: 'POST',
   path: '/api/v1/session',
@@ -28,7 +28,6 @@ export const signIn = route({
   response: meSchema,
 });
 
-/** DELETE /api/v1/session: anyone signed in. */
 export const signOut = route({
   method: 'DELETE',
   path: '/api/v1/session',
@@ -37,7 +36,6 @@ export const signOut = route({
   response: doneSchema,
 });
 
-/** GET /api/v1/me: anyone signed in; 401 otherwise. */
 export const getMe = route({
   method: 'GET',
   path: '/api/v1/me',
@@ -47,7 +45,6 @@ export const getMe = route({
   response: meSchema,
 });
 
-/** PUT /api/v1/me/password: anyone signed in. */
 export const setPassword = route({
   method: 'PUT',
   path: '/api/v1/me/password',
@@ -60,7 +57,7 @@ export const setPassword = route({
 
 const invitationToken = z.string().max(200);
 
-/** POST /api/v1/invitations/look-up: anyone. 404 `unknown-invitation` once used or expired. */
+/** 404 `unknown-invitation` once used or expired. */
 export const lookUpInvitation = route({
   method: 'POST',
   path: '/api/v1/invitations/look-up',
@@ -73,7 +70,7 @@ export const lookUpInvitation = route({
   }),
 });
 
-/** POST /api/v1/invitations/redeem: anyone. Sets the session cookie. */
+/** Sets the session cookie. */
 export const redeemInvitation = route({
   method: 'POST',
   path: '/api/v1/invitations/redeem',
@@ -87,7 +84,6 @@ export const redeemInvitation = route({
 export const apiTokenSchema = z.object({ id: z.number(), label: z.string(), createdAt: z.iso.datetime() });
 export type ApiTokenView = z.infer<typeof apiTokenSchema>;
 
-/** GET /api/v1/me/tokens: anyone signed in. */
 export const listTokens = route({
   method: 'GET',
   path: '/api/v1/me/tokens',
@@ -96,7 +92,6 @@ export const listTokens = route({
   response: z.array(apiTokenSchema),
 });
 
-/** POST /api/v1/me/tokens: anyone signed in. */
 export const createToken = route({
   method: 'POST',
   path: '/api/v1/me/tokens',
@@ -107,7 +102,7 @@ export const createToken = route({
   response: apiTokenSchema.extend({ token: z.string().describe('Shown only this once.') }),
 });
 
-/** DELETE /api/v1/me/tokens/:token: its owner. `:token` is its id. */
+/** `:token` is its id. */
 export const revokeToken = route({
   method: 'DELETE',
   path: '/api/v1/me/tokens/:token',

@@ -1,12 +1,13 @@
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import type { Database, Transaction } from '../storage/database.ts';
 import { holderOf, issueToken } from './tokens.ts';
 
 const hourMs = 60 * 60 * 1000;
-const [invitationLifeMs, startLinkLifeMs] = [14 * 24 * hourMs, hourMs];
+const invitationLifeMs = 14 * 24 * hourMs;
+const startLinkLifeMs = hourMs;
 
 /** A link opens the whole account, so it takes someone who teaches every course that the account has a part in. */
-export async function mayVouchFor(tx: Transaction, issuerId: number, personId: number): Promise<boolean> {
+export async function mayInvite(tx: Transaction, issuerId: number, personId: number): Promise<boolean> {
   if ((await tx.person.count({ where: { id: issuerId, admin: true } })) > 0) return true;
   const hasWork = { assignments: { some: { submissions: { some: { authors: { some: { personId } } } } } } };
   const courses = await tx.course.findMany({
@@ -35,8 +36,9 @@ export async function issueStartLink(db: Database): Promise<string | null> {
 }
 
 /** The issuer is checked again, because the person may have joined another course since. */
-export async function findInvitation(db: Database, secret: string): Promise<Holder | null> {
+export async function findInvitation(db: Database, secret: string): Promise<TokenHolder | null> {
   const holder = await holderOf(db, secret, ['invitation']);
-  const isVouched = holder && (holder.issuerId === null || (await mayVouchFor(db, holder.issuerId, holder.personId)));
-  return isVouched ? holder : null;
+  const isStillAllowed =
+    holder && (holder.issuerId === null || (await mayInvite(db, holder.issuerId, holder.personId)));
+  return isStillAllowed ? holder : null;
 }

@@ -2,7 +2,8 @@ import { randomBytes, scrypt, timingSafeEqual } from 'node:crypto';
 import pLimit from 'p-limit';
 
 const cost = { N: 2 ** 14, r: 8, p: 5 };
-const [scheme, hashBytes] = ['scrypt-14-8-5', 32];
+const scheme = 'scrypt-14-8-5';
+const hashBytes = 32;
 
 /** Node has four threads for this, which also read the dashboard's files and look up names. */
 const inTurn = pLimit(2);
@@ -32,6 +33,7 @@ export async function hashPassword(password: string): Promise<string> {
 /** It takes as long with no hash, so that timing does not tell which logins exist. */
 export async function isPassword(password: string, stored: string | null | undefined): Promise<boolean> {
   const [, salt = '', hash = ''] = stored?.split('.') ?? [];
-  const [given, expected] = [await derive(password, salt), Buffer.from(hash, 'base64url')];
+  const given = await derive(password, salt);
+  const expected = Buffer.from(hash, 'base64url');
   return expected.length === hashBytes && timingSafeEqual(given, expected);
 }

@@ -1,4 +1,4 @@
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import { invalidField, Refusal, TryLater } from '../http/errors.ts';
 import type { PersonRef } from '../http/schemas.ts';
 import type { Database } from '../storage/database.ts';
@@ -45,7 +45,7 @@ async function storePassword(db: Database, personId: number, password: string, k
 
 export async function changePassword(
   db: Database,
-  { personId, login, tokenId, tokenKind }: Holder,
+  { personId, login, tokenId, tokenKind }: TokenHolder,
   { current = '', password }: { current?: string | undefined; password: string },
   countGuess: CountGuess,
 ): Promise<void> {

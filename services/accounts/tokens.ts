@@ -1,5 +1,5 @@
 import { createHash, randomBytes } from 'node:crypto';
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import type { Database, Transaction } from '../storage/database.ts';
 import type { Token } from '../storage/generated/client.ts';
 import type { TokenKind } from '../storage/generated/enums.ts';
@@ -43,8 +43,8 @@ export function ensureAdminToken(db: Database, configured: string | undefined): 
 }
 
 /** Whose token this is, if it is of one of these kinds and has not expired. */
-export async function holderOf(tx: Transaction, secret: string, kinds: TokenKind[]): Promise<Holder | null> {
-  const [holder] = await tx.$queryRaw<Holder[]>`/* prepared */
+export async function holderOf(tx: Transaction, secret: string, kinds: TokenKind[]): Promise<TokenHolder | null> {
+  const [holder] = await tx.$queryRaw<TokenHolder[]>`/* prepared */
     SELECT t."personId", coalesce(p."externalId", ${adminName}) AS login, p.admin, t.id AS "tokenId",
       t.kind::text AS "tokenKind", t."issuerId"
     FROM "Token" t JOIN "Person" p ON p.id = t."personId"

@@ -1,5 +1,5 @@
 import type { FastifyInstance } from 'fastify';
-import { createHub } from '../connections/context.ts';
+import { createConnectionContext } from '../connections/context.ts';
 import { connectionHooks } from '../connections/inbox/event-routes.ts';
 import { inboxRoutes } from '../connections/inbox/routes.ts';
 import { linkRoutes } from '../connections/link-routes.ts';
@@ -13,17 +13,17 @@ import { startSync } from './connection-loops.ts';
 
 /** Everything that speaks with an LMS or a forge: its routes, and its background work for as long as the app lives. */
 export async function connectOtherSystems(app: FastifyInstance, context: ApiContext): Promise<void> {
-  const hub = createHub(context);
-  await app.register(connectionHooks, { hub });
-  await app.register(ltiRoutes, { hub });
+  const connectionContext = createConnectionContext(context);
+  await app.register(connectionHooks, { context: connectionContext });
+  await app.register(ltiRoutes, { context: connectionContext });
   await app.register(async (api) => {
     await readForms(api);
     const serve = guardedRouter(api, context.store.db, 'connections');
-    for (const routes of [connectionRoutes, linkRoutes, inboxRoutes, syncRoutes]) routes(serve, hub);
+    for (const routes of [connectionRoutes, linkRoutes, inboxRoutes, syncRoutes]) routes(serve, connectionContext);
   });
   let sync: Awaited<ReturnType<typeof startSync>> | undefined;
   app.addHook('onReady', async () => {
-    sync = await startSync(hub);
+    sync = await startSync(connectionContext);
   });
   app.addHook('onClose', async () => sync?.close());
 }

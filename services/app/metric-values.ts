@@ -6,7 +6,7 @@ import { Lane, RunStatus, Step, WorkerState } from '../storage/generated/enums.t
 import { countDeadLetters, letterKinds } from '../submissions/dead-letters/dead-letters.ts';
 
 /** Each has every label that it can have, so that an alert never meets a missing series. */
-export type Figures = Record<
+export type MetricValues = Record<
   'runs' | 'backlog' | 'oldestSeconds' | 'workers' | 'slots' | 'deadLetters' | 'outbox',
   Record<string, number>
 >;
@@ -19,21 +19,22 @@ function tally(labels: readonly string[], counts: [string, number][]): Record<st
 const secondsSince = (time: Date | null): number => (time ? Math.max(0, (Date.now() - time.getTime()) / 1000) : 0);
 
 /** The state of the whole service, for monitoring. */
-export async function readFigures(db: Database): Promise<Figures> {
-  const [unfinished, queued] = [{ status: { in: unfinishedStatuses } }, { where: { status: 'queued' } } as const];
+export async function readMetricValues(db: Database): Promise<MetricValues> {
+  const unfinished = { status: { in: unfinishedStatuses } };
+  const queued = { where: { status: 'queued' } } as const;
   const oldestRun = async (turn: { lt: number } | { gte: number }) =>
     secondsSince(
       (await db.run.aggregate({ where: { ...unfinished, turn }, _min: { createdAt: true } }))._min.createdAt,
     );
   const runs = await db.run.groupBy({ by: 'status', _count: true });
   const steps = await db.run.groupBy({ by: 'step', _count: true, where: unfinished });
-  const parcels = await db.parcel.groupBy({
+  const messages = await db.outboxMessage.groupBy({
     by: 'state',
     where: { state: { in: ['pending', 'failed'] } },
     _count: true,
     _min: { queuedAt: true },
   });
-  const arrivals = await db.arrival.aggregate({ where: { state: 'received' }, _min: { receivedAt: true } });
+  const inboxItems = await db.inboxItem.aggregate({ where: { state: 'received' }, _min: { receivedAt: true } });
   const workers = (await listWorkers(db)).filter(({ lane }) => lane !== null);
   const letters = await countDeadLetters(db);
 
@@ -47,15 +48,15 @@ export async function readFigures(db: Database): Promise<Figures> {
         Object.values(Step),
         steps.map(({ step, _count }) => [step, _count]),
       ),
-      report: await db.reading.count(queued),
+      report: await db.reportJob.count(queued),
       study: await db.study.count(queued),
       batch: await db.batch.count(queued),
     },
     oldestSeconds: {
       run: await oldestRun({ lt: bulkTurn }),
       bulk: await oldestRun({ gte: bulkTurn }),
-      parcel: secondsSince(parcels.find(({ state }) => state === 'pending')?._min.queuedAt ?? null),
-      arrival: secondsSince(arrivals._min.receivedAt),
+      parcel: secondsSince(messages.find(({ state }) => state === 'pending')?._min.queuedAt ?? null),
+      arrival: secondsSince(inboxItems._min.receivedAt),
     },
     workers: tally(
       [...Object.values(WorkerState), 'silent'],
@@ -71,7 +72,7 @@ export async function readFigures(db: Database): Promise<Figures> {
     ),
     outbox: tally(
       ['pending', 'failed'],
-      parcels.map(({ state, _count }) => [state, _count]),
+      messages.map(({ state, _count }) => [state, _count]),
     ),
   };
 }

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import { type Database, isReachable } from '../storage/database.ts';
-import { type Figures, readFigures } from './metric-values.ts';
+import { type MetricValues, readMetricValues } from './metric-values.ts';
 
 export interface Metrics {
   registry: Registry;
@@ -9,7 +9,7 @@ export interface Metrics {
   refresh(queuesConnected: boolean): Promise<void>;
 }
 
-const gauges: Record<keyof Figures, { name: string; label: string; help: string }> = {
+const gauges: Record<keyof MetricValues, { name: string; label: string; help: string }> = {
   runs: { name: 'runs', label: 'status', help: 'Grading runs by status' },
   backlog: { name: 'backlog', label: 'step', help: 'Unfinished jobs by the step that they are in or waiting for' },
   oldestSeconds: {
@@ -30,8 +30,8 @@ export function createMetrics(db: Database): Metrics {
   collectDefaultMetrics({ register: registry });
 
   const up = new Gauge({ name: 'warpgrade_up', help: 'Whether a server answers', labelNames: ['server'], registers });
-  const counted = Object.entries(gauges).map(([figure, { name, label, help }]) => ({
-    figure: figure as keyof Figures,
+  const counted = Object.entries(gauges).map(([metric, { name, label, help }]) => ({
+    metric: metric as keyof MetricValues,
     gauge: new Gauge({ name: `warpgrade_${name}`, help, labelNames: [label], registers }),
   }));
   const requestSeconds = new Histogram({
@@ -43,12 +43,12 @@ export function createMetrics(db: Database): Metrics {
 
   /** With the database away its figures are left out, since an old one would silence an alert. */
   async function refresh(queuesConnected: boolean): Promise<void> {
-    const figures = (await isReachable(db)) ? await readFigures(db) : null;
-    up.set({ server: 'database' }, Number(figures !== null));
+    const values = (await isReachable(db)) ? await readMetricValues(db) : null;
+    up.set({ server: 'database' }, Number(values !== null));
     up.set({ server: 'queues' }, Number(queuesConnected));
-    for (const { figure, gauge } of counted) {
+    for (const { metric, gauge } of counted) {
       gauge.reset();
-      for (const [label, value] of Object.entries(figures?.[figure] ?? {})) gauge.labels(label).set(value);
+      for (const [label, value] of Object.entries(values?.[metric] ?? {})) gauge.labels(label).set(value);
     }
   }
   return { registry, requestSeconds, refresh };

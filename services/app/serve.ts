@@ -18,6 +18,6 @@ export async function serve(options: ServeOptions = {}): Promise<Service> {
     openGrader: async () => (await import('../../workers/grader/open-grader.ts')).openWorkerGraders(graderSettings),
     tell: (text) => process.stderr.write(`${text}\n`),
   });
-  closeOnSignal(service.close, config.patience.drainMs, log);
+  closeOnSignal(service.close, config.timeouts.drainMs, log);
   return service;
 }

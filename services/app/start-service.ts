@@ -4,7 +4,7 @@ import { issueStartLink } from '../accounts/invitations.ts';
 import { ensureAdminToken } from '../accounts/tokens.ts';
 import type { ApiContext } from '../http/context.ts';
 import { createWorkerMetrics } from '../job-runner/monitoring/worker-metrics.ts';
-import { type Consumers, startConsumers } from '../job-runner/start-job-runner.ts';
+import { type JobRunner, startJobRunner } from '../job-runner/start-job-runner.ts';
 import type { Config } from '../runtime/config.ts';
 import { type Logger, messageOf } from '../runtime/log.ts';
 import { openStore } from '../storage/open-store.ts';
@@ -30,12 +30,12 @@ export async function startService({ config, log, openGrader, tell }: ServicePar
   const store = await openStore(config.storage, log);
   const embedded = config.storage.kind === 'embedded';
   const started: { close(): PromiseLike<unknown> }[] = [store];
-  let consumers: Consumers | undefined;
+  let jobRunner: JobRunner | undefined;
   let draining = false;
   // The worker drains first, so that submissions are still taken meanwhile.
   const close = async () => {
     draining = true;
-    await consumers?.close();
+    await jobRunner?.close();
     for (const part of started.splice(0).reverse()) await part.close();
   };
 
@@ -58,13 +58,13 @@ export async function startService({ config, log, openGrader, tell }: ServicePar
     if (graders.some(({ lane }) => lane === 'cpu')) tell('Kernels run on the cpu lane, so grades are provisional.');
     const workerMetrics = embedded ? createWorkerMetrics() : undefined;
     const condition: ApiContext['condition'] = () => {
-      const sick = consumers?.condition().graders.filter(({ cause }) => cause !== null) ?? [];
+      const sick = jobRunner?.condition().graders.filter(({ cause }) => cause !== null) ?? [];
       return { grader: !embedded ? 'external' : sick.length < graders.length ? 'ok' : 'unavailable', draining };
     };
     const app = await buildApp({ config, store, log, condition, workerMetrics: workerMetrics?.registry });
     const address = await app.listen({ host: config.host, port: config.port, backlog: 4096 });
     started.push(app);
-    if (embedded) consumers = startConsumers({ config, store, log, grader: graders, metrics: workerMetrics });
+    if (embedded) jobRunner = startJobRunner({ config, store, log, grader: graders, metrics: workerMetrics });
 
     tell(`Warpgrade is listening on ${address}; its API is described at ${address}/docs`);
     const link = await issueStartLink(store.db);

@@ -48,7 +48,8 @@ export function writeBackup(header: Header, entries: AsyncIterable<Entry>, outpu
 
 async function* linesOf(input: Readable, name: string): AsyncGenerator<string> {
   const foreign = () => new Error(`${name} is not a Warpgrade backup.`);
-  let [pending, isOurs] = ['', false];
+  let pending = '';
+  let isOurs = false;
   try {
     // Any error of either stream surfaces in the loop.
     for await (const piece of connect(input, createGunzip({ chunkSize: 2 ** 18 }), () => {}).setEncoding('utf8')) {
@@ -92,7 +93,8 @@ export async function readBackup(
   }
 
   async function* entries(): AsyncGenerator<Entry> {
-    let [rows, isWhole] = [0, false];
+    let rows = 0;
+    let isWhole = false;
     for await (const line of lines) {
       const entry = parse(entrySchema, line);
       if (entry.kind === 'rows') rows += entry.rows.length;

@@ -6,7 +6,7 @@ export type Columns = Map<string, string>;
 export const quoted = (name: string): string => `"${name.replaceAll('"', '""')}"`;
 
 /** Makes the text form of a value the same on every server, and lets one transaction run as long as it takes. */
-export async function settleSession(session: PgQueryable): Promise<void> {
+export async function configureSession(session: PgQueryable): Promise<void> {
   await session.query(`
     SET LOCAL DateStyle = 'ISO, YMD'; SET LOCAL TimeZone = 'UTC'; SET LOCAL extra_float_digits = 3;
     SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`);

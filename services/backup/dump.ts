@@ -3,7 +3,7 @@ import type { PgQueryable } from 'bullmq';
 import { version } from '../runtime/version.ts';
 import { appliedMigrations, ledger } from '../storage/migrate.ts';
 import { type Entry, format, type Header, keyCheckOf, writeBackup } from './backup-file.ts';
-import { type Columns, quoted, readSequences, readTables, settleSession } from './catalogue.ts';
+import { type Columns, configureSession, quoted, readSequences, readTables } from './catalogue.ts';
 
 /** The ledger is in the header. The others describe running processes, or only save time. */
 const leftOut = [ledger, 'Worker', 'Pool', 'Duty', 'Memo'];
@@ -14,11 +14,11 @@ const artefactColumns: Record<string, string> = { Artefact: 'id', ArtefactChunk:
 /** A row with a file in it may take 25 MiB, and one with a grade some hundred KiB. */
 const rowsAtOnce = (columns: Columns): number => ([...columns.values()].includes('bytea') ? 4 : 100);
 
-async function* rowsOf(session: PgQueryable, table: string, columns: Columns, hasMemos: boolean) {
+async function* rowsOf(session: PgQueryable, table: string, columns: Columns, hasCacheTable: boolean) {
   const values = [...columns].map(([name, type]) =>
     type === 'bytea' ? `encode(${quoted(name)}, 'base64')` : `${quoted(name)}::text`,
   );
-  const owner = hasMemos && artefactColumns[table];
+  const owner = hasCacheTable && artefactColumns[table];
   const where = owner ? `WHERE NOT EXISTS (SELECT FROM "Memo" memo WHERE memo."artefactId" = own.${owner})` : '';
   const selected = values.map((value, index) => `${value} AS c${index}`).join(', ');
   await session.query(`DECLARE dump NO SCROLL CURSOR FOR SELECT ${selected} FROM ${quoted(table)} own ${where}`);
@@ -47,7 +47,7 @@ export async function dump(
   output: Writable,
 ): Promise<{ header: Header; rows: number }> {
   await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
-  await settleSession(session);
+  await configureSession(session);
   const tables = await readTables(session);
   if (!tables.has(ledger) || !tables.has('Installation'))
     throw new Error('The database holds no Warpgrade installation.');

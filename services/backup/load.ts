@@ -1,7 +1,7 @@
 import type { PgQueryable } from 'bullmq';
 import { applyMigrations, knownMigrations, ledger, withMigrationLock } from '../storage/migrate.ts';
 import type { Entry, Header } from './backup-file.ts';
-import { type Columns, quoted, readForeignKeys, readSequences, readTables, settleSession } from './catalogue.ts';
+import { type Columns, configureSession, quoted, readForeignKeys, readSequences, readTables } from './catalogue.ts';
 
 export interface Loaded {
   rows: number;
@@ -41,7 +41,7 @@ export async function load(session: PgQueryable, header: Header, entries: AsyncI
     throw new Error(`The backup is from a newer Warpgrade (${header.warpgrade}, migration ${newer}). Upgrade first.`);
   }
   return withMigrationLock(session, async () => {
-    await settleSession(session);
+    await configureSession(session);
     const [present] = (await readTables(session)).keys();
     if (present) {
       throw new Error(

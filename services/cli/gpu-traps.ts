@@ -32,7 +32,8 @@ const allowed = ({ cards, chosen }: GpuHost) =>
 const grading = (host: GpuHost) => allowed(host).filter(isRecent);
 
 function cardsCheck(host: GpuHost): Check {
-  const [name, used] = ['cards', grading(host)];
+  const name = 'cards';
+  const used = grading(host);
   const unknown = host.chosen?.filter((each) => !host.cards.some((card) => isNamed(card, each))) ?? [];
   if (unknown.length > 0) {
     const detail = `WARPGRADE_GPUS names ${unknown.join(', ')}, but there is only ${listOf(host.cards)}`;
@@ -61,7 +62,8 @@ function cardsCheck(host: GpuHost): Check {
 }
 
 function driverCheck(host: GpuHost): Check {
-  const [driver, needed] = [host.cards[0]?.driver, oldestDriverByCuda[host.cuda]];
+  const driver = host.cards[0]?.driver;
+  const needed = oldestDriverByCuda[host.cuda];
   if (!driver || !needed || driver >= needed) return ok('driver', `${driver ?? 'installed'}`);
   const where = isWsl(host) ? 'in Windows, and none inside WSL2' : 'and reboot';
   const detail = `${driver} is too old for CUDA ${host.cuda}`;

@@ -39,7 +39,8 @@ it('grades a ref of a Git URL', async () => {
 });
 
 it('saves the evidence, with a new seed each time', async () => {
-  const [folder, evidence] = [await submission(), join(await temporaryFolder(), 'evidence.json')];
+  const folder = await submission();
+  const evidence = join(await temporaryFolder(), 'evidence.json');
   const seed = async () => {
     await run(folder, { evidence });
     return evidenceSchema.parse(JSON.parse(await readFile(evidence, 'utf8'))).seed;

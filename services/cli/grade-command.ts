@@ -106,7 +106,8 @@ export async function gradeCommand(target: string, options: GradeOptions, surrou
   };
 
   await withScratch(async (folder) => {
-    const [source, built] = [join(folder, 'source'), join(folder, 'built')];
+    const source = join(folder, 'source');
+    const built = join(folder, 'built');
     await Promise.all([mkdir(source), mkdir(built)]);
     progress('checkout');
     await fetchSource(target, source, options, surroundings);

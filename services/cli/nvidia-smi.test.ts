@@ -42,7 +42,8 @@ it('asks the host, and a job where the host has no nvidia-smi', async () => {
   const outcome = { exitCode: 0, stoppedBy: null, stderr: '', truncated: false };
   const withGpu: Sandbox = { name: 'docker', run: async () => ({ ...outcome, stdout: desktop }) };
   const refusing: Sandbox = { name: 'docker', run: () => Promise.reject(new Error('could not select device driver')) };
-  const [bare, host] = [await temporaryFolder(), await temporaryFolder({ 'nvidia-smi': `#!/bin/sh\necho ${desktop}` })];
+  const bare = await temporaryFolder();
+  const host = await temporaryFolder({ 'nvidia-smi': `#!/bin/sh\necho ${desktop}` });
   await chmod(join(host, 'nvidia-smi'), 0o755);
   expect(await listCards(refusing, host)).toHaveLength(1);
   expect(await listCards(withGpu, bare)).toHaveLength(1);

@@ -57,7 +57,8 @@ async function pageOf(
 }
 
 it('saves the page and its profile side by side, after printing the grade', async () => {
-  const [folder, printed] = [await temporaryFolder({ 'add.cu': 'add' }), [] as string[]];
+  const folder = await temporaryFolder({ 'add.cu': 'add' });
+  const printed = [] as string[];
   const grader = preparedGrader();
   grader.study = async (_built, _seed, _evidence, into) => {
     await writeFile(join(into, profileFile), `after ${printed.length} grade`);

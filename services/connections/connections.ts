@@ -9,7 +9,7 @@ import { storable } from '../storage/storable.ts';
 import { sealSecrets, secretsOf, settingsOf } from './clients.ts';
 import { isForge } from './common/kinds.ts';
 import { newHookSecret } from './common/secrets.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import type { ConnectionChange, ConnectionView, NewConnection } from './contract.ts';
 import { viewLink } from './links.ts';
 import { checkAddress } from './outbound/address-rule.ts';
@@ -57,14 +57,14 @@ async function saveCloneToken(
 
 /** `serviceUrl` is our own address, as the instructor's browser has just used it. */
 export async function createConnection(
-  hub: Hub,
+  context: ConnectionContext,
   scope: CourseScope,
   given: NewConnection,
   serviceUrl: string,
 ): Promise<ConnectionView> {
-  const { db } = hub.store;
+  const { db } = context.store;
   const { kind } = given;
-  const { url } = checkAddress(given.baseUrl, hub.config.lms.hosts);
+  const { url } = checkAddress(given.baseUrl, context.config.lms.hosts);
   const identity = {
     hook: randomBytes(16).toString('hex'),
     baseUrl: kind === 'webhook' ? new URL(given.baseUrl).href : url,
@@ -80,31 +80,31 @@ export async function createConnection(
       remoteCourse: 'remoteCourse' in given ? given.remoteCourse : null,
       serviceUrl,
       settings: {},
-      sealed: sealSecrets(hub, identity, { token, hookSecret: newHookSecret(), privateKey }),
+      sealed: sealSecrets(context, identity, { token, hookSecret: newHookSecret(), privateKey }),
     },
   });
-  if (isForge(kind)) await saveCloneToken(hub.store, connection, token, { replace: false });
+  if (isForge(kind)) await saveCloneToken(context.store, connection, token, { replace: false });
   return viewConnection(db, connection.id);
 }
 
 export async function changeConnection(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   change: ConnectionChange,
   ownerId: number,
 ): Promise<ConnectionView> {
-  const { db } = hub.store;
+  const { db } = context.store;
   const { id, kind } = connection;
-  const secrets = secretsOf(hub, connection);
+  const secrets = secretsOf(context, connection);
   const earlierPlatform = settingsOf(connection).platform;
   const { platform, eventsKeysUrl } = change.settings;
   for (const url of [platform?.tokenUrl, platform?.keysUrl, eventsKeysUrl]) {
-    if (url) checkAddress(url, hub.config.lms.hosts);
+    if (url) checkAddress(url, context.config.lms.hosts);
   }
 
   // The LTI registration address is derived from the secret. Removing a platform must not reopen the used address.
   const needsNewSecret = change.newSecret || (earlierPlatform && !platform);
-  const sealed = sealSecrets(hub, connection, {
+  const sealed = sealSecrets(context, connection, {
     ...secrets,
     hookSecret: needsNewSecret ? newHookSecret() : secrets.hookSecret,
     token: change.token ?? secrets.token,
@@ -118,7 +118,7 @@ export async function changeConnection(
     await tx.ltiContext.deleteMany({ where });
     await tx.link.deleteMany({ where });
   });
-  if (isForge(kind) && change.token) await saveCloneToken(hub.store, connection, change.token, { replace: true });
+  if (isForge(kind) && change.token) await saveCloneToken(context.store, connection, change.token, { replace: true });
   return viewConnection(db, id);
 }
 

@@ -5,15 +5,15 @@ import { type KeySets, keySets } from './outbound/key-sets.ts';
 import type { TokenCache } from './systems/lti/access-tokens.ts';
 
 /** What the routes and the background work of this folder are given. */
-export interface Hub extends ApiContext {
+export interface ConnectionContext extends ApiContext {
   http: Http;
   keySets: KeySets;
   tokens: TokenCache;
-  /** Emits `work` when there is some, so that it need not wait for the next round. */
-  bell: EventEmitter;
+  /** Emits `draft` when there is some, so that it need not wait for the next round. */
+  wakeUp: EventEmitter;
 }
 
-export function createHub(context: ApiContext): Hub {
+export function createConnectionContext(context: ApiContext): ConnectionContext {
   const http = guardedHttp(context.config.lms.hosts);
-  return { ...context, http, keySets: keySets(http), tokens: new Map(), bell: new EventEmitter() };
+  return { ...context, http, keySets: keySets(http), tokens: new Map(), wakeUp: new EventEmitter() };
 }

@@ -1,6 +1,6 @@
 import type { Lang } from '../../core/language.ts';
 import { columnSchema } from '../grades/outbox/payload.ts';
-import { settleDue, unsettleClass } from '../grades/standings/update-standings.ts';
+import { markStandingsStale, updateDueStandings } from '../grades/standings/update-standings.ts';
 import { Refusal, unknown, unknownAssignment } from '../http/errors.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Connection, Link, Prisma } from '../storage/generated/client.ts';
@@ -9,7 +9,7 @@ import { notFor } from './access.ts';
 import { classroomOf, isClassroom } from './clients.ts';
 import { faultSchema, isForge } from './common/kinds.ts';
 import type { Activity } from './common/remote.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import type { LinkView, NewLink } from './contract.ts';
 import { columnFor } from './lti-columns.ts';
 
@@ -17,10 +17,10 @@ import { columnFor } from './lti-columns.ts';
 export async function addLink(db: Database, data: Prisma.LinkCreateManyInput): Promise<Link | null> {
   const link = await db.$transaction(async (tx) => {
     const [created] = await tx.link.createManyAndReturn({ data, skipDuplicates: true });
-    if (created?.column) await unsettleClass(tx, data.assignmentId);
+    if (created?.column) await markStandingsStale(tx, data.assignmentId);
     return created ?? null;
   });
-  await settleDue(db, data.assignmentId);
+  await updateDueStandings(db, data.assignmentId);
   return link;
 }
 
@@ -32,9 +32,9 @@ export const viewLink = (link: Link, assignment: string): LinkView => ({
   pollFault: faultSchema.nullable().parse(link.pollFault),
 });
 
-export function listActivities(hub: Hub, connection: Connection): Promise<Activity[]> {
+export function listActivities(context: ConnectionContext, connection: Connection): Promise<Activity[]> {
   if (!isClassroom(connection)) throw notFor(connection);
-  return classroomOf(hub, connection).activities();
+  return classroomOf(context, connection).activities();
 }
 
 type LinkTarget = Pick<
@@ -44,7 +44,7 @@ type LinkTarget = Pick<
 
 /** What a new link points at in the other system. For LTI, the gradebook column is created if it is missing. */
 async function findTarget(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   assignment: AssignmentHead,
   { column, activity, intake, trigger }: NewLink,
@@ -53,10 +53,10 @@ async function findTarget(
   if (isForge(connection.kind)) return { remoteId: String(assignment.id), intake, trigger };
   if (connection.kind === 'webhook') return { remoteId: `${assignment.id}:${column}`, column, intake: false };
   if (connection.kind === 'lti') {
-    const { id, label } = await columnFor(hub, connection, assignment, column, lang);
+    const { id, label } = await columnFor(context, connection, assignment, column, lang);
     return { remoteId: id, remoteName: label, column, intake: false };
   }
-  const found = (await listActivities(hub, connection)).find(({ id }) => id === activity);
+  const found = (await listActivities(context, connection)).find(({ id }) => id === activity);
   if (!found) throw unknown('activity');
   return { remoteId: found.id, remoteName: found.name, eventId: found.eventId, column, intake };
 }
@@ -64,12 +64,17 @@ async function findTarget(
 /** Moodle and Canvas are polled for hand-ins, starting at once. Other systems are never polled. */
 const firstPollAt = (connection: Connection): Date | null => (isClassroom(connection) ? new Date() : null);
 
-export async function createLink(hub: Hub, connection: Connection, given: NewLink, lang: Lang): Promise<LinkView> {
-  const { db } = hub.store;
+export async function createLink(
+  context: ConnectionContext,
+  connection: Connection,
+  given: NewLink,
+  lang: Lang,
+): Promise<LinkView> {
+  const { db } = context.store;
   const slug = given.assignment;
   const assignment = await db.assignment.findFirst({ where: { slug, courseId: connection.courseId } });
   if (!assignment) throw unknownAssignment(slug);
-  const target = await findTarget(hub, connection, assignment, given, lang);
+  const target = await findTarget(context, connection, assignment, given, lang);
   const link = await addLink(db, {
     ...storable(target),
     pollAt: firstPollAt(connection),
@@ -81,14 +86,19 @@ export async function createLink(hub: Hub, connection: Connection, given: NewLin
 }
 
 /** Stops or resumes taking submissions through a link. */
-export async function setIntake(hub: Hub, connection: Connection, id: number, intake: boolean): Promise<void> {
+export async function setIntake(
+  context: ConnectionContext,
+  connection: Connection,
+  id: number,
+  intake: boolean,
+): Promise<void> {
   if (!isClassroom(connection) && !isForge(connection.kind)) throw notFor(connection);
-  const { count } = await hub.store.db.link.updateMany({
+  const { count } = await context.store.db.link.updateMany({
     where: { id, connectionId: connection.id },
     data: { intake, pollAt: firstPollAt(connection) },
   });
   if (count === 0) throw unknown('link');
-  hub.bell.emit('work');
+  context.wakeUp.emit('work');
 }
 
 export async function deleteLink(db: Database, connection: Connection, id: number): Promise<void> {

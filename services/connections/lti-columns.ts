@@ -6,7 +6,7 @@ import type { Column } from '../grades/outbox/payload.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import { advantageOf } from './clients.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import type { LineItem } from './systems/lti/advantage.ts';
 
 export async function describeColumn(db: Database, assignment: AssignmentHead, column: Column, lang: Lang) {
@@ -22,15 +22,15 @@ export async function describeColumn(db: Database, assignment: AssignmentHead, c
 
 /** The platform's column for this grade, which is created if there is none. */
 export async function columnFor(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   assignment: AssignmentHead,
   column: Column,
   lang: Lang,
 ): Promise<LineItem> {
-  const platform = await advantageOf(hub, connection);
+  const platform = await advantageOf(context, connection);
   const found = (await platform.columns({})).find(
     ({ resourceId, tag }) => resourceId === assignment.slug && tag === column,
   );
-  return found ?? platform.addColumn(await describeColumn(hub.store.db, assignment, column, lang));
+  return found ?? platform.addColumn(await describeColumn(context.store.db, assignment, column, lang));
 }

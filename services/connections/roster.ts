@@ -9,7 +9,7 @@ import { notFor } from './access.ts';
 import { gradebookOf, isGradebook } from './clients.ts';
 import { type Match, type Member, matchPeople } from './common/match-people.ts';
 import type { Profile } from './common/remote.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import { resend } from './resend.ts';
 
 export async function membersOf(tx: Transaction, courseId: number): Promise<(Member & { role: Role })[]> {
@@ -27,7 +27,7 @@ export async function membersOf(tx: Transaction, courseId: number): Promise<(Mem
 }
 
 /** Who each profile is in the course. A match is remembered, and outlasts a change of email. */
-export async function recognise(
+export async function matchProfiles(
   tx: Transaction,
   connection: Connection,
   profiles: Profile[],
@@ -78,16 +78,17 @@ export interface RosterSync {
 }
 
 /** Adds the students that the course lacks. It removes nobody and changes no role. */
-export async function syncRoster(hub: Hub, connection: Connection): Promise<RosterSync> {
+export async function syncRoster(context: ConnectionContext, connection: Connection): Promise<RosterSync> {
   if (!isGradebook(connection)) throw notFor(connection);
-  const { db } = hub.store;
-  const gradebook = await gradebookOf(hub, connection);
+  const { db } = context.store;
+  const gradebook = await gradebookOf(context, connection);
   const profiles = await gradebook.students();
-  const matches = await recognise(db, connection, profiles);
+  const matches = await matchProfiles(db, connection, profiles);
   const those = (match: Match) => profiles.filter((_, i) => matches[i] === match);
-  const [strangers, doubtful] = [those('stranger'), those('doubt')];
+  const strangers = those('stranger');
+  const doubtful = those('doubt');
   for (const profile of strangers) await db.$transaction((tx) => enrol(tx, connection, profile, 'student'));
-  await db.arrival.updateMany({
+  await db.inboxItem.updateMany({
     where: { connectionId: connection.id, state: 'waiting', reason: 'unknown-student' },
     data: { state: 'received' },
   });
@@ -96,15 +97,15 @@ export async function syncRoster(hub: Hub, connection: Connection): Promise<Rost
 
 /** Records who a member is in the other system, and sends their grades there again. */
 export async function pairAndResend(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   personId: number,
   remoteId: string,
 ): Promise<void> {
   if (!isGradebook(connection)) throw notFor(connection);
-  const { db } = hub.store;
+  const { db } = context.store;
   const isMember = (await db.enrolment.count({ where: { courseId: connection.courseId, personId } })) > 0;
   if (!isMember) throw unknown('student');
   await db.$transaction((tx) => pair(tx, connection.id, personId, remoteId));
-  await resend(hub, { personId, link: { connectionId: connection.id } });
+  await resend(context, { personId, link: { connectionId: connection.id } });
 }

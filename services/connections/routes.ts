@@ -8,23 +8,23 @@ import {
   deleteConnection,
   listConnections,
 } from './connections.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import * as api from './contract.ts';
 import { pairAndResend, syncRoster } from './roster.ts';
 import { setUpOf, testConnection } from './set-up.ts';
 
-export function connectionRoutes(serve: Serve, hub: Hub): void {
-  const { db } = hub.store;
+export function connectionRoutes(serve: Serve, context: ConnectionContext): void {
+  const { db } = context.store;
 
   serve(api.listConnections, ({ scope }) => listConnections(db, { courseId: scope.course.id }));
 
   serve(api.createConnection, ({ scope, body, request }) =>
-    relayingFaults(request, () => createConnection(hub, scope, body, baseUrl(hub, request))),
+    relayingFaults(request, () => createConnection(context, scope, body, baseUrl(context, request))),
   );
 
   serve(api.changeConnection, async (call) => {
     const connection = await findConnection(db, call);
-    return relayingFaults(call.request, () => changeConnection(hub, connection, call.body, call.scope.personId));
+    return relayingFaults(call.request, () => changeConnection(context, connection, call.body, call.scope.personId));
   });
 
   serve(api.deleteConnection, async (call) => {
@@ -32,17 +32,17 @@ export function connectionRoutes(serve: Serve, hub: Hub): void {
     return {};
   });
 
-  serve(api.getSetUp, async (call) => setUpOf(hub, await findConnection(db, call), call.query.repository));
+  serve(api.getSetUp, async (call) => setUpOf(context, await findConnection(db, call), call.query.repository));
 
-  serve(api.testConnection, async (call) => testConnection(hub, await findConnection(db, call)));
+  serve(api.testConnection, async (call) => testConnection(context, await findConnection(db, call)));
 
   serve(api.importLmsRoster, async (call) => {
     const connection = await findConnection(db, call);
-    return relayingFaults(call.request, () => syncRoster(hub, connection));
+    return relayingFaults(call.request, () => syncRoster(context, connection));
   });
 
   serve(api.pairPerson, async (call) => {
-    await pairAndResend(hub, await findConnection(db, call), call.body.person, call.body.remoteId);
+    await pairAndResend(context, await findConnection(db, call), call.body.person, call.body.remoteId);
     return {};
   });
 

@@ -6,20 +6,21 @@ import { isForge } from './common/kinds.ts';
 import { repositorySecret } from './common/secrets.ts';
 import { SyncError } from './common/sync-error.ts';
 import { canonicalRepository } from './common/urls-in-html.ts';
-import type { Hub } from './context.ts';
+import type { ConnectionContext } from './context.ts';
 import type { SetUp } from './contract.ts';
 import { sendEvent } from './outbound/send-event.ts';
 import { toolUrls } from './systems/lti/registration.ts';
 import { publicPem } from './systems/lti/tool-key.ts';
 
 /** Lets its holder register a platform, for as long as the connection has none. */
-export const invitationOf = (hub: Hub, connection: Connection): string =>
-  createHmac('sha256', secretsOf(hub, connection).hookSecret).update('registration').digest('hex');
+export const invitationOf = (context: ConnectionContext, connection: Connection): string =>
+  createHmac('sha256', secretsOf(context, connection).hookSecret).update('registration').digest('hex');
 
 /** What the instructor pastes into the other system. It never has the token that they gave us. */
-export function setUpOf(hub: Hub, connection: Connection, repository: string | undefined): SetUp {
+export function setUpOf(context: ConnectionContext, connection: Connection, repository: string | undefined): SetUp {
   const { kind, hook } = connection;
-  const [serviceUrl, { hookSecret }] = [serviceUrlOf(hub, connection), secretsOf(hub, connection)];
+  const serviceUrl = serviceUrlOf(context, connection);
+  const { hookSecret } = secretsOf(context, connection);
   const hookUrl = `${serviceUrl}/webhooks/${kind}/${hook}`;
   if (kind === 'webhook') return { hookSecret };
   // Live Events can carry a secret nowhere else.
@@ -28,13 +29,13 @@ export function setUpOf(hub: Hub, connection: Connection, repository: string | u
     const { login, launch, deepLink, keys } = toolUrls(serviceUrl, hook);
     return {
       ...(!settingsOf(connection).platform && {
-        registrationUrl: `${serviceUrl}/lti/${hook}/register/${invitationOf(hub, connection)}`,
+        registrationUrl: `${serviceUrl}/lti/${hook}/register/${invitationOf(context, connection)}`,
       }),
       loginUrl: login,
       launchUrl: launch,
       deepLinkUrl: deepLink,
       keysUrl: keys,
-      publicKey: publicPem(toolKeyOf(hub, connection)),
+      publicKey: publicPem(toolKeyOf(context, connection)),
     };
   }
   if (!isForge(kind) || !repository) return { hookUrl, hookSecret };
@@ -45,20 +46,20 @@ export function setUpOf(hub: Hub, connection: Connection, repository: string | u
 }
 
 /** Gives the name of what was reached, or throws a `SyncError`. It changes no grade. */
-async function tryConnection(hub: Hub, connection: Connection): Promise<string> {
-  if (isForge(connection.kind)) return forgeOf(hub, connection).test();
-  if (connection.kind !== 'webhook') return (await gradebookOf(hub, connection)).test();
+async function tryConnection(context: ConnectionContext, connection: Connection): Promise<string> {
+  if (isForge(connection.kind)) return forgeOf(context, connection).test();
+  if (connection.kind !== 'webhook') return (await gradebookOf(context, connection)).test();
   const event = { id: `msg_${randomUUID()}`, type: 'connection.tested', at: new Date(), data: {} };
-  await sendEvent(hub.http, connection.baseUrl, secretsOf(hub, connection).hookSecret, event);
+  await sendEvent(context.http, connection.baseUrl, secretsOf(context, connection).hookSecret, event);
   return new URL(connection.baseUrl).host;
 }
 
 export async function testConnection(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
 ): Promise<{ reached: string | null; fault: Fault | null }> {
   try {
-    return { reached: await tryConnection(hub, connection), fault: null };
+    return { reached: await tryConnection(context, connection), fault: null };
   } catch (error) {
     if (!(error instanceof SyncError)) throw error;
     return { reached: null, fault: error.fault };

@@ -1,16 +1,16 @@
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import { unknown, unknownAssignment } from '../http/errors.ts';
 import { nameSchema, numeralSchema, type Role } from '../http/schemas.ts';
 import type { AssignmentScope, CourseScope } from '../http/scope.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Course } from '../storage/generated/client.ts';
 
-export async function roleIn(db: Database, { personId, admin }: Holder, courseId: number): Promise<Role | null> {
+export async function roleIn(db: Database, { personId, admin }: TokenHolder, courseId: number): Promise<Role | null> {
   if (admin) return 'instructor';
   return (await db.enrolment.findUnique({ where: { courseId_personId: { courseId, personId } } }))?.role ?? null;
 }
 
-export async function courseScope(db: Database, holder: Holder, given: unknown): Promise<CourseScope> {
+export async function courseScope(db: Database, holder: TokenHolder, given: unknown): Promise<CourseScope> {
   const id = numeralSchema.safeParse(given).data;
   const course = id === undefined ? null : await db.course.findUnique({ where: { id } });
   const role = course && (await roleIn(db, holder, course.id));
@@ -28,7 +28,7 @@ export async function findAssignment(db: Database, slug: string): Promise<Assign
 }
 
 /** One statement, because every submission of a rush asks. */
-export async function assignmentScope(db: Database, holder: Holder, slug: string): Promise<AssignmentScope> {
+export async function assignmentScope(db: Database, holder: TokenHolder, slug: string): Promise<AssignmentScope> {
   if (!nameSchema.safeParse(slug).success) throw unknownAssignment(slug);
   const [found] = await db.$queryRaw<(AssignmentHead & { course: Course; role: Role | null })[]>`/* prepared */
     SELECT a.id, a."courseId", a.slug, a.title, a.rules, to_json(c) AS course,

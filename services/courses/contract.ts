@@ -32,7 +32,6 @@ export const courseSchema = z.object({
 });
 export type CourseView = z.infer<typeof courseSchema>;
 
-/** GET /api/v1/courses: anyone signed in. */
 export const listCourses = route({
   method: 'GET',
   path: '/api/v1/courses',
@@ -41,7 +40,6 @@ export const listCourses = route({
   response: z.array(courseSchema),
 });
 
-/** POST /api/v1/courses: the administrator, and instructors of any course. */
 export const createCourse = route({
   method: 'POST',
   path: '/api/v1/courses',
@@ -52,7 +50,6 @@ export const createCourse = route({
   response: courseSchema,
 });
 
-/** GET /api/v1/courses/:course: its members. */
 export const getCourse = route({
   method: 'GET',
   path: '/api/v1/courses/:course',
@@ -62,7 +59,6 @@ export const getCourse = route({
   response: courseSchema,
 });
 
-/** PUT /api/v1/courses/:course: instructors. */
 export const updateCourse = route({
   method: 'PUT',
   path: '/api/v1/courses/:course',

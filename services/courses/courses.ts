@@ -1,10 +1,10 @@
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import type { Database } from '../storage/database.ts';
 import type { CourseSettings, CourseView } from './contract.ts';
 
 /** The courses that a person may open, or only the one with this id. The administrator may open all. */
-export async function listCourses(db: Database, { personId, admin }: Holder, id?: number): Promise<CourseView[]> {
+export async function listCourses(db: Database, { personId, admin }: TokenHolder, id?: number): Promise<CourseView[]> {
   const courses = await db.course.findMany({
     where: { id, ...(!admin && { enrolments: { some: { personId } } }) },
     orderBy: { id: 'asc' },
@@ -21,13 +21,13 @@ export async function listCourses(db: Database, { personId, admin }: Holder, id?
   }));
 }
 
-export async function viewCourse(db: Database, holder: Holder, id: number): Promise<CourseView> {
+export async function viewCourse(db: Database, holder: TokenHolder, id: number): Promise<CourseView> {
   const [course] = await listCourses(db, holder, id);
   if (!course) throw unknown('course');
   return course;
 }
 
-export async function createCourse(db: Database, holder: Holder, settings: CourseSettings): Promise<CourseView> {
+export async function createCourse(db: Database, holder: TokenHolder, settings: CourseSettings): Promise<CourseView> {
   const asInstructor = { personId: holder.personId, role: 'instructor' } as const;
   const mayCreate = holder.admin || (await db.enrolment.count({ where: asInstructor })) > 0;
   if (!mayCreate) throw forbidden('Only instructors create courses.');

@@ -1,14 +1,14 @@
 import { loginOf } from '../accounts/people.ts';
 import type { Transaction } from '../storage/database.ts';
 
-export interface Named {
+export interface NamedPerson {
   id: number;
   login: string;
   name: string | null;
 }
 
 /** Looks people up as one course knows them. */
-export async function namesIn(tx: Transaction, courseId: number, ids: number[]): Promise<(id: number) => Named> {
+export async function namesIn(tx: Transaction, courseId: number, ids: number[]): Promise<(id: number) => NamedPerson> {
   const rows = await tx.$queryRaw<{ id: number; externalId: string | null; name: string | null }[]>`
     SELECT p.id, p."externalId", e.name FROM "Person" p
     LEFT JOIN "Enrolment" e ON e."personId" = p.id AND e."courseId" = ${courseId}

@@ -9,7 +9,8 @@ export async function textOfCsv({ file, encoding }: { file: File; encoding: stri
   const tooLarge = new Refusal(413, 'file-too-large', importMessage(lang, 'too-large', limits.mebibytes, limits.rows));
   const notText = new Refusal(400, 'bad-encoding', importMessage(lang, 'encoding', encoding));
   if (file.size > limits.mebibytes * 2 ** 20) throw tooLarge;
-  const [decoder, bytes] = [new TextDecoder(encoding, { fatal: true }), await file.arrayBuffer()];
+  const decoder = new TextDecoder(encoding, { fatal: true });
+  const bytes = await file.arrayBuffer();
   let text: string;
   try {
     text = decoder.decode(bytes, { stream: true }) + decoder.decode();

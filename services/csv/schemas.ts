@@ -10,7 +10,7 @@ export const csvFormSchema = z.object({
 
 export type CsvForm = z.infer<typeof csvFormSchema>;
 
-export const csvReadingSchema = z.object({
+export const csvPreviewSchema = z.object({
   applied: z.boolean(),
   headers: z.array(z.string()),
   columns: z.record(z.string(), z.string()).describe('The header that each field was taken from.'),

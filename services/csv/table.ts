@@ -13,7 +13,8 @@ export interface Row {
   cells: string[];
 }
 
-const [delimiters, mostTitleRows] = [[',', ';', '\t', '|'], 20];
+const delimiters = [',', ';', '\t', '|'];
+const mostTitleRows = 20;
 
 /** Undoes what spreadsheets, and our own exports, put around text to keep it text. */
 const clean = (cell: string): string =>
@@ -69,15 +70,16 @@ export class Table {
   }
 
   private isAboutSomeone({ line, cells }: Row): boolean {
-    const [headers, filled] = [this.header.cells, cells.filter(Boolean)];
+    const headers = this.header.cells;
+    const filled = cells.filter(Boolean);
     const [first = ''] = filled;
-    const isFurniture =
+    const isTitleOrTotal =
       cells.join() === headers.join() ||
       /^(#|-{3,}|(sub)?total(es|s)?\b|(promedio|average|mean|media)$|points possible$|puntos posibles$|manual posting$|student, test$|test student$|estudiante de prueba$)/i.test(
         first,
       ) ||
       (headers.length > 1 && cells.length === 1 && first.includes(' '));
-    if (isFurniture) this.skip(line, 'not-a-student', first);
+    if (isTitleOrTotal) this.skip(line, 'not-a-student', first);
     else if (cells.slice(headers.findLastIndex(Boolean) + 1).some(Boolean)) this.problem(line, 'extra-cells');
     else return true;
     return false;

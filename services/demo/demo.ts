@@ -20,7 +20,9 @@ const stages: Record<string, Localised> = stageLabels;
 async function gradeExamples(client: Client, repositories: ExampleRepositories, terminal: Terminal): Promise<void> {
   const totals: string[][] = [];
   for (const example of examples) {
-    const [name, repoUrl, started] = [`examples/${example}`, repositories.urlOf(example), performance.now()];
+    const name = `examples/${example}`;
+    const repoUrl = repositories.urlOf(example);
+    const started = performance.now();
     const seconds = () => `${((performance.now() - started) / 1000).toFixed(1)} s`;
     terminal.print(`\n${paint(terminal, `══ ${name} `.padEnd(terminal.columns, '═'), 'bold')}`);
     terminal.tell(`POST /api/v1/submissions ${repoUrl}`);

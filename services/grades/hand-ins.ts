@@ -1,7 +1,7 @@
 import type { PinnedHandIn } from '../../core/course/superseding.ts';
 import type { Transaction } from '../storage/database.ts';
 import { Prisma } from '../storage/generated/client.ts';
-import { ask, type Question, rowsOf } from '../storage/json-queries.ts';
+import { type JsonQuery, queryTogether, rowsOf } from '../storage/json-queries.ts';
 import { idsIn } from '../storage/prepared.ts';
 
 export interface StoredHandIn extends PinnedHandIn {
@@ -12,7 +12,7 @@ export interface StoredHandIn extends PinnedHandIn {
 }
 
 /** These people's submissions, oldest first, with none of the documents. */
-export const handInsOf = (assignmentId: number, personIds: number[]): Question<StoredHandIn[]> =>
+export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<StoredHandIn[]> =>
   rowsOf(Prisma.sql`
     SELECT s.id::text, s."studentId", s."reportOnly", s."codeDigest", s."pdfDigest", s.commit IS NOT NULL AS pinned,
       run.number = 1 AND run.status IN ('queued', 'running') AND run.step <> 'checkout' AS "awaitsFirstGrade",
@@ -56,7 +56,7 @@ export const handInsOf = (assignmentId: number, personIds: number[]): Question<S
     ORDER BY s."receivedAt", s.id`);
 
 export async function readHandIns(tx: Transaction, assignmentId: number, personIds: number[]): Promise<StoredHandIn[]> {
-  const [handIns] = await ask(tx, handInsOf(assignmentId, personIds));
+  const [handIns] = await queryTogether(tx, handInsOf(assignmentId, personIds));
   return handIns;
 }
 

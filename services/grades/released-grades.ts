@@ -27,7 +27,8 @@ export async function releasedGrades(
   assignment: AssignmentHead,
   personId: number,
 ): Promise<Record<RubricId, Released | null> & { ec4: Total | null }> {
-  const [standings, rules] = [await readOwnStandings(tx, assignment.id, personId), rulesOf(assignment)];
+  const standings = await readOwnStandings(tx, assignment.id, personId);
+  const rules = rulesOf(assignment);
   const other = await tx.otherMark.findFirst({ where: { assignmentId: assignment.id, personId } });
   const total = totalOf(standings, other?.points ?? null, await rubricOf(tx, assignment.id));
   return {

@@ -45,7 +45,7 @@ export const scoredIn = ({ runId, reportNumber, reportState }: GradeHead): Score
   overdue: reportState === 'overdue',
 });
 
-export interface Grounds {
+export interface ScoringInputs {
   submissionId: string;
   assignmentId: number;
   evidence: Evidence;
@@ -55,18 +55,25 @@ export interface Grounds {
 }
 
 /** Everything but the rubric that a grade is scored from. */
-export async function readGrounds(tx: Transaction, { runId, reportNumber, overdue }: Scored): Promise<Grounds> {
-  const { submissionId, submission, evidence, readings } = await tx.run.findUniqueOrThrow({
+export async function readScoringInputs(
+  tx: Transaction,
+  { runId, reportNumber, overdue }: Scored,
+): Promise<ScoringInputs> {
+  const { submissionId, submission, evidence, reportJobs } = await tx.run.findUniqueOrThrow({
     where: { id: runId },
-    include: { evidence: true, readings: { where: { reportNumber } }, submission: { select: { assignmentId: true } } },
+    include: {
+      evidence: true,
+      reportJobs: { where: { reportNumber } },
+      submission: { select: { assignmentId: true } },
+    },
   });
   const rows = await tx.override.findMany({
     where: { submissionId, OR: [{ rubric: 'code' }, { reportNumber }] },
     orderBy: { id: 'asc' },
   });
-  const [reading] = readings;
-  const read = reading?.body ? reportSchema.parse(reading.body) : null;
-  const absence = typeof reading?.failure === 'string' ? 'failed' : overdue ? 'overdue' : 'none';
+  const [reportJob] = reportJobs;
+  const read = reportJob?.body ? reportSchema.parse(reportJob.body) : null;
+  const absence = typeof reportJob?.failure === 'string' ? 'failed' : overdue ? 'overdue' : 'none';
   return {
     submissionId,
     assignmentId: submission.assignmentId,
@@ -88,12 +95,13 @@ export function rubricIn(grade: Grade, id: RubricId): RubricGrade {
  * that what a student was told does not change with an upgrade. The caller holds the submission's lock, and settles.
  */
 export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
-  const { submissionId, assignmentId, evidence, overrides, report, reportState } = await readGrounds(tx, scored);
+  const { submissionId, assignmentId, evidence, overrides, report, reportState } = await readScoringInputs(tx, scored);
   const rubric = await rubricOf(tx, assignmentId);
   const rubricDigest = digestOf(rubric);
   const es = storable(score(evidence, rubric, overrides, 'es', report));
   const en = storable(score(evidence, rubric, overrides, 'en', report));
-  const [code, profiling] = [rubricIn(en, 'code'), rubricIn(en, 'profiling')];
+  const code = rubricIn(en, 'code');
+  const profiling = rubricIn(en, 'profiling');
 
   if ((await tx.rubricVersion.count({ where: { digest: rubricDigest } })) === 0) {
     await tx.rubricVersion.createMany({ data: { digest: rubricDigest, body: rubric }, skipDuplicates: true });

@@ -1,12 +1,12 @@
 import type { RubricId } from '../../core/grade/grade.ts';
-import { type Named, namesIn } from '../courses/names.ts';
+import { type NamedPerson, namesIn } from '../courses/names.ts';
 import type { Database } from '../storage/database.ts';
 import type { Prisma } from '../storage/generated/client.ts';
 
 export interface RegradeRequest {
   id: number;
   submission: string;
-  student: Named;
+  student: NamedPerson;
   rubric: RubricId;
   criterion: string | null;
   message: string;

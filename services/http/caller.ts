@@ -3,7 +3,7 @@ import type { TokenKind } from '../storage/generated/enums.ts';
 import { Refusal } from './errors.ts';
 import { csrfHeader } from './route.ts';
 
-export interface Holder {
+export interface TokenHolder {
   personId: number;
   login: string;
   admin: boolean;
@@ -13,7 +13,7 @@ export interface Holder {
 }
 
 export type Caller =
-  ({ kind: 'person' } & Holder) | { kind: 'status-url'; submissionId: string } | { kind: 'anonymous' };
+  ({ kind: 'person' } & TokenHolder) | { kind: 'status-url'; submissionId: string } | { kind: 'anonymous' };
 
 declare module 'fastify' {
   interface FastifyRequest {
@@ -22,7 +22,7 @@ declare module 'fastify' {
 }
 
 /** Another site can make a browser send our cookie, but not a header: we answer no CORS preflight. */
-export function requirePerson({ caller, method, headers }: FastifyRequest): Holder {
+export function requirePerson({ caller, method, headers }: FastifyRequest): TokenHolder {
   if (caller.kind !== 'person') {
     throw new Refusal(
       401,

@@ -1,12 +1,12 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import pLimit from 'p-limit';
-import { announceWorker, retireWorker, type WorkerNews } from '../queue/worker-registry.ts';
+import { announceWorker, retireWorker, type WorkerStatus } from '../queue/worker-registry.ts';
 import type { Logger } from '../runtime/log.ts';
 import type { Database } from '../storage/database.ts';
 import { repeat } from './repeat.ts';
 
-export type GraderNews = Omit<WorkerNews, 'id' | 'host'>;
+export type GraderStatus = Omit<WorkerStatus, 'id' | 'host'>;
 
 export interface Heartbeat {
   /** Tells of a change at once. */
@@ -17,16 +17,16 @@ export interface Heartbeat {
 const beatMs = 10_000;
 
 /** Keeps a row for each grader. It touches no queue, so that workers do not look dead while Redis is. */
-export function startHeartbeat(db: Database, log: Logger, graders: () => GraderNews[]): Heartbeat {
+export function startHeartbeat(db: Database, log: Logger, graders: () => GraderStatus[]): Heartbeat {
   const ids = graders().map(() => randomUUID());
   const stop = new AbortController();
   // In order, so that an older state cannot overwrite a newer one.
   const inOrder = pLimit(1);
   const announce = () =>
     inOrder(async () => {
-      for (const [index, news] of graders().entries()) {
+      for (const [index, status] of graders().entries()) {
         const id = ids[index];
-        if (id && !stop.signal.aborted) await announceWorker(db, { ...news, id, host: hostname() });
+        if (id && !stop.signal.aborted) await announceWorker(db, { ...status, id, host: hostname() });
       }
     });
   const what = 'announce the worker';

@@ -1,9 +1,9 @@
 import fastify from 'fastify';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
 import { WorkerState } from '../storage/generated/enums.ts';
-import type { Consumers } from './start-job-runner.ts';
+import type { JobRunner } from './start-job-runner.ts';
 
-function createRegistry(consumers: Consumers): Registry {
+function createRegistry(jobRunner: JobRunner): Registry {
   const registry = new Registry();
   const registers = [registry];
   collectDefaultMetrics({ register: registry });
@@ -13,7 +13,7 @@ function createRegistry(consumers: Consumers): Registry {
     labelNames: ['gpu', 'state'],
     registers,
     collect() {
-      for (const { gpu, state: own } of consumers.condition().graders) {
+      for (const { gpu, state: own } of jobRunner.condition().graders) {
         for (const state of Object.values(WorkerState)) this.set({ gpu: gpu ?? '', state }, Number(state === own));
       }
     },
@@ -25,24 +25,24 @@ function createRegistry(consumers: Consumers): Registry {
     registers,
     collect() {
       this.reset();
-      for (const { gpu, cause } of consumers.condition().graders) {
+      for (const { gpu, cause } of jobRunner.condition().graders) {
         if (cause) this.set({ gpu: gpu ?? '', cause: cause.slice(0, 200) }, 1);
       }
     },
   });
-  return Registry.merge([registry, consumers.metrics]);
+  return Registry.merge([registry, jobRunner.metrics]);
 }
 
 /** A worker's probes. `/healthz` stays 200 through an outage, because restarting a worker would not mend one. */
 export async function serveWorker(
-  consumers: Consumers,
+  jobRunner: JobRunner,
   address: { host: string; port: number },
 ): Promise<{ url: string; close(): Promise<void> }> {
-  const registry = createRegistry(consumers);
+  const registry = createRegistry(jobRunner);
   const app = fastify({ forceCloseConnections: true });
   app.get('/healthz', async () => ({ status: 'ok' }));
   app.get('/readyz', async (_, reply) => {
-    const condition = consumers.condition();
+    const condition = jobRunner.condition();
     return reply.status(condition.ready ? 200 : 503).send(condition);
   });
   app.get('/metrics', async (_, reply) => reply.type(registry.contentType).send(await registry.metrics()));

@@ -1,6 +1,6 @@
 import { waitingBatches } from '../grades/batches/batches.ts';
-import { settleDue } from '../grades/standings/update-standings.ts';
-import { claimDuty } from '../queue/periodic-tasks.ts';
+import { updateDueStandings } from '../grades/standings/update-standings.ts';
+import { claimPeriodicTask } from '../queue/periodic-tasks.ts';
 import { rebuildStranded } from '../queue/stranded.ts';
 import { forgetSilentWorkers } from '../queue/worker-registry.ts';
 import type { Config } from '../runtime/config.ts';
@@ -8,8 +8,8 @@ import type { Logger } from '../runtime/log.ts';
 import { sweepArtefacts } from '../storage/artefacts.ts';
 import type { Storage } from '../storage/storage.ts';
 import { startGpuReruns } from '../submissions/review/gpu-reruns.ts';
-import { waitingReadings } from '../submissions/runs/report-jobs.ts';
-import { forgetUnusedMemos } from '../submissions/runs/result-cache.ts';
+import { waitingReportJobs } from '../submissions/runs/report-jobs.ts';
+import { forgetUnusedCacheEntries } from '../submissions/runs/result-cache.ts';
 import { applyRetention } from '../submissions/runs/retention.ts';
 import { unfinishedRuns } from '../submissions/runs/runs.ts';
 import { waitingStudies } from '../submissions/runs/studies.ts';
@@ -17,16 +17,22 @@ import type { GraderHealth } from './monitoring/grader-health.ts';
 import { watched } from './monitoring/watchdog.ts';
 import { repeat } from './repeat.ts';
 
-const [roundMs, sweepMs, retentionMs] = [10_000, 10 * 60_000, 60 * 60_000];
+const roundMs = 10_000;
+const sweepMs = 10 * 60_000;
+const retentionMs = 60 * 60_000;
 
 /** Queues every unfinished job that its queue lacks, and says how many those were. */
 export async function refillQueues({ db, queues }: Pick<Storage, 'db' | 'queues'>): Promise<number> {
-  return queues.refill([...(await unfinishedRuns(db)), ...(await waitingReadings(db)), ...(await waitingBatches(db))]);
+  return queues.refill([
+    ...(await unfinishedRuns(db)),
+    ...(await waitingReportJobs(db)),
+    ...(await waitingBatches(db)),
+  ]);
 }
 
 export interface Reconciler {
   /** Picks up what waited for a grader that has just joined the pool. */
-  welcome(): void;
+  pickUpWaitingJobs(): void;
   close(): Promise<void>;
 }
 
@@ -48,11 +54,11 @@ export function startReconciler(
     repeat({ restMs, signal, log, what }, round);
 
   /** Every worker does it on starting. After that, one of them does it in each period, however many there are. */
-  function share(restMs: number, what: string, round: () => Promise<unknown>): Promise<void> {
+  function everyOnOneWorker(restMs: number, what: string, round: () => Promise<unknown>): Promise<void> {
     let isFirst = true;
     return every(restMs, what, async () => {
       // A little short, so that a lone worker's next round never comes too early.
-      if ((await claimDuty(db, what, 0.95 * restMs)) || isFirst) await round();
+      if ((await claimPeriodicTask(db, what, 0.95 * restMs)) || isFirst) await round();
       isFirst = false;
     });
   }
@@ -67,20 +73,20 @@ export function startReconciler(
   const pickingUp = 'pick up what waits for a GPU';
 
   const loops = [
-    share(roundMs, 'refill the queues', async () => {
+    everyOnOneWorker(roundMs, 'refill the queues', async () => {
       const runs = await rebuildStranded(db, config.cpuFallbackMs);
       if (runs > 0) log.warn({ runs }, 'rebuilding runs that no worker could examine');
       const jobs = await refillQueues(store);
       if (jobs > 0) log.info({ jobs }, 'queues refilled');
     }),
     every(roundMs, pickingUp, pickUpOwn),
-    share(roundMs, 'settle what has fallen due', () => settleDue(db)),
-    share(sweepMs, 'sweep the store', async () => {
+    everyOnOneWorker(roundMs, 'settle what has fallen due', () => updateDueStandings(db)),
+    everyOnOneWorker(sweepMs, 'sweep the store', async () => {
       await forgetSilentWorkers(db);
-      await forgetUnusedMemos(db);
+      await forgetUnusedCacheEntries(db);
       await sweepArtefacts(db);
     }),
-    share(retentionMs, 'apply retention', async () => {
+    everyOnOneWorker(retentionMs, 'apply retention', async () => {
       const removed = await applyRetention(db, config.retention, signal);
       if (removed.attempts + removed.profiles > 0) log.info(removed, 'files past their time removed');
     }),
@@ -91,7 +97,7 @@ export function startReconciler(
     }),
   ];
   return {
-    welcome: () => void pickUpOwn().catch((err: unknown) => log.warn({ err }, `could not ${pickingUp}`)),
+    pickUpWaitingJobs: () => void pickUpOwn().catch((err: unknown) => log.warn({ err }, `could not ${pickingUp}`)),
     async close() {
       stop.abort();
       await Promise.all(loops);

@@ -6,7 +6,7 @@ import { loadConfig } from '../runtime/config.ts';
 import { createLog } from '../runtime/log.ts';
 import { openStore } from '../storage/open-store.ts';
 import { serveWorker } from './probe-server.ts';
-import { startConsumers } from './start-job-runner.ts';
+import { startJobRunner } from './start-job-runner.ts';
 
 /** `warpgrade worker`. Resolves once it has started, and runs until a signal stops it. */
 export async function runWorker(
@@ -21,18 +21,18 @@ export async function runWorker(
   const log = createLog(config.logLevel);
   const graders = await open(graderSettingsFromEnv(process.env));
   const store = await openStore(config.storage, log);
-  const consumers = startConsumers({ config, store, log, grader: graders });
-  const close = () => consumers.close().then(store.close);
+  const jobRunner = startJobRunner({ config, store, log, grader: graders });
+  const close = () => jobRunner.close().then(store.close);
   // The probes are answered until the process ends, so that a drain can be watched.
   const { host, workerPort: port } = config;
   const url =
     port === undefined
       ? undefined
-      : await serveWorker(consumers, { host, port }).then(
+      : await serveWorker(jobRunner, { host, port }).then(
           (server) => server.url,
           (error: unknown) => close().then(() => Promise.reject(error)),
         );
-  closeOnSignal(close, config.patience.drainMs, log);
+  closeOnSignal(close, config.timeouts.drainMs, log);
   const devices = graders.map(({ lane, architecture, gpu }) => ({ lane, architecture, gpu }));
   log.info({ graders: devices, url }, 'worker ready');
 }

@@ -1,5 +1,5 @@
 import { afterEach, beforeEach, expect, it, vi } from 'vitest';
-import type { Delivery } from '../storage/job-queues.ts';
+import type { ActiveJob } from '../storage/job-queues.ts';
 import { areFewBlocked, mostSpareSlots, withSpareSlots } from './spare-slots.ts';
 
 beforeEach(() => void vi.useFakeTimers());
@@ -7,23 +7,23 @@ afterEach(() => void vi.useRealTimers());
 
 /** A queue whose jobs never end. Each open consumer takes as many as it may, when `deliver` is called. */
 function queueOf(waiting: number, hasRoom: () => boolean) {
-  const consumers = new Set<{ free: number; handle(delivery: Delivery): Promise<void> }>();
-  const state = { begun: 0, consumers };
-  const consume = (free: number, handle: (delivery: Delivery) => Promise<void>) => {
-    const consumer = { free, handle };
-    consumers.add(consumer);
-    return { close: async () => void consumers.delete(consumer) };
+  const workers = new Set<{ free: number; processJob(job: ActiveJob): Promise<void> }>();
+  const state = { begun: 0, workers };
+  const startWorker = (free: number, processJob: (job: ActiveJob) => Promise<void>) => {
+    const worker = { free, processJob };
+    workers.add(worker);
+    return { close: async () => void workers.delete(worker) };
   };
   const slots = withSpareSlots(
-    consume,
+    startWorker,
     2,
     () => new Promise(() => state.begun++),
     async () => hasRoom(),
   );
   async function pass(looks: number) {
     for (let look = 0; look < looks; look++) {
-      for (const consumer of consumers) {
-        for (; consumer.free > 0 && state.begun < waiting; consumer.free--) void consumer.handle({} as Delivery);
+      for (const worker of workers) {
+        for (; worker.free > 0 && state.begun < waiting; worker.free--) void worker.processJob({} as ActiveJob);
       }
       await vi.advanceTimersByTimeAsync(500);
     }
@@ -48,21 +48,21 @@ it('takes one more at a time while its jobs leave the host idle, up to a limit',
 it('offers no spare slot while a regular one is free', async () => {
   const { state, pass } = queueOf(1, () => true);
   await pass(5);
-  expect(state.consumers.size).toBe(1);
+  expect(state.workers.size).toBe(1);
 });
 
 it('withdraws an offer when the host fills up, and when it closes', async () => {
   let hasRoom = true;
   const { state, slots, pass } = queueOf(2, () => hasRoom);
   await pass(2);
-  expect(state.consumers.size).toBe(2);
+  expect(state.workers.size).toBe(2);
   hasRoom = false;
   await pass(1);
-  expect(state.consumers.size).toBe(1);
+  expect(state.workers.size).toBe(1);
   hasRoom = true;
   await pass(1);
   await slots.close();
-  expect(state.consumers.size).toBe(0);
+  expect(state.workers.size).toBe(0);
 });
 
 it('sees a queue at the driver in the states of the processes, whatever they are called', () => {

@@ -1,9 +1,9 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { cpus, freemem } from 'node:os';
-import type { Consumer, Delivery } from '../storage/job-queues.ts';
+import type { ActiveJob, QueueWorker } from '../storage/job-queues.ts';
 
-type Handle = (delivery: Delivery) => Promise<void>;
-type Consume = (concurrency: number, handle: Handle) => Consumer;
+type ProcessJob = (job: ActiveJob) => Promise<void>;
+type StartWorker = (concurrency: number, processJob: ProcessJob) => QueueWorker;
 
 const lookEveryMs = 500;
 /** Of all the cores' time. Work at low priority does not count, since it gives way to a new job. */
@@ -52,15 +52,15 @@ export async function isDriverKeepingUp(): Promise<boolean> {
  * job that only waits for a student's program, which may sleep or loop for ever, then keeps no other from starting.
  */
 export function withSpareSlots(
-  consume: Consume,
+  startWorker: StartWorker,
   slots: number,
-  handle: Handle,
+  processJob: ProcessJob,
   hasRoom: () => Promise<boolean>,
-): Consumer {
+): QueueWorker {
   const closing = new Set<Promise<unknown>>();
   let inRegularSlots = 0;
   let inSpareSlots = 0;
-  let offered: Consumer | null = null;
+  let offered: QueueWorker | null = null;
 
   /** Closing a consumer lets its job finish, so each spare one takes a single job. */
   function withdrawOffer(): void {
@@ -70,19 +70,19 @@ export function withSpareSlots(
     offered = null;
   }
 
-  const regular = consume(slots, (delivery) => {
+  const regular = startWorker(slots, (job) => {
     inRegularSlots++;
-    return handle(delivery).finally(() => inRegularSlots--);
+    return processJob(job).finally(() => inRegularSlots--);
   });
-  function handleSpare(delivery: Delivery): Promise<void> {
+  function processSpare(job: ActiveJob): Promise<void> {
     withdrawOffer();
     inSpareSlots++;
-    return handle(delivery).finally(() => inSpareSlots--);
+    return processJob(job).finally(() => inSpareSlots--);
   }
   let isClosed = false;
   const looking = setInterval(async () => {
     const isWanted = inRegularSlots >= slots && inSpareSlots < mostSpareSlots && (await hasRoom());
-    if (isWanted && !isClosed) offered ??= consume(1, handleSpare);
+    if (isWanted && !isClosed) offered ??= startWorker(1, processSpare);
     else withdrawOffer();
   }, lookEveryMs).unref();
 

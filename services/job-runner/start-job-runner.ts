@@ -1,112 +1,32 @@
 import { setMaxListeners } from 'node:events';
-import pLimit from 'p-limit';
 import type { Registry } from 'prom-client';
-import type { Grader } from '../../workers/grader/grader.ts';
-import type { Config } from '../runtime/config.ts';
-import type { Logger } from '../runtime/log.ts';
-import { type Consumer, type Delivery, GiveBack, type Station } from '../storage/job-queues.ts';
-import type { Store } from '../storage/open-store.ts';
-import { builderChoice } from './choose-builder.ts';
-import { type GraderNews, startHeartbeat } from './heartbeat.ts';
+import { type ActiveJob, GiveBack, type QueueWorker } from '../storage/job-queues.ts';
+import { type GraderStatus, startHeartbeat } from './heartbeat.ts';
 import { GraderHealth } from './monitoring/grader-health.ts';
 import { watched } from './monitoring/watchdog.ts';
-import { createWorkerMetrics, type WorkerMetrics } from './monitoring/worker-metrics.ts';
-import { handleDelivery, type Shift } from './process-job.ts';
-import { batchChore } from './processors/batch.ts';
-import type { Begun, Chore } from './processors/processor.ts';
-import { reportChore } from './processors/report.ts';
-import { buildStep, checkoutStep, examineStep } from './processors/run-steps.ts';
-import { studyChore } from './processors/study.ts';
+import { createWorkerMetrics } from './monitoring/worker-metrics.ts';
 import { startReconciler } from './reconciler.ts';
-import { hostRoomMeter, isDriverKeepingUp, mostSpareSlots, withSpareSlots } from './spare-slots.ts';
-
-export interface WorkerParts {
-  config: Pick<
-    Config,
-    'gitHosts' | 'concurrency' | 'hasSpareSlots' | 'study' | 'patience' | 'cpuFallbackMs' | 'retention'
-  >;
-  store: Store;
-  log: Logger;
-  /** One, or one for each GPU. With none, commits are still pinned and their source kept. */
-  grader: Grader | Grader[];
-  metrics?: WorkerMetrics | undefined;
-}
+import { hostRoomMeter, isDriverKeepingUp, withSpareSlots } from './spare-slots.ts';
+import type { JobRunnerParts, WorkerSpec } from './worker-specs.ts';
+import { workerSpecs } from './worker-specs.ts';
 
 export interface Condition {
   /** It would take a run now. */
   ready: boolean;
   database: 'ok' | 'unavailable';
   queues: 'ok' | 'unavailable';
-  graders: GraderNews[];
+  graders: GraderStatus[];
 }
 
-export interface Consumers {
+export interface JobRunner {
   condition(): Condition;
   metrics: Registry;
   /** Takes no more jobs, lets those in hand finish within the drain time, and gives the rest back. */
   close(): Promise<void>;
 }
 
-/** A place at one queue, which is taken only while `isOpen`. */
-interface Post {
-  station: Station;
-  concurrency: number;
-  handle(delivery: Delivery): Promise<void>;
-  isOpen(): boolean;
-  /** The grader that does its work, if it is always the same one. */
-  grader?: Grader | undefined;
-}
-
 const longestCheckMs = 3 * 60_000;
-const farewellMs = 4000;
-
-function postsOf({ config, store }: WorkerParts, shift: Shift, graders: GraderHealth[]): Post[] {
-  const { db } = store;
-  const { concurrency } = config;
-  function post<Row extends Begun>(chore: Chore<Row>, jobs: number): Post {
-    const { step, health } = chore;
-    return {
-      station: { step, lane: health?.grader.lane ?? null, architecture: health?.grader.architecture ?? null },
-      concurrency: jobs,
-      handle: (delivery) => handleDelivery(shift, chore, delivery),
-      grader: health?.grader,
-      isOpen: () => !health || health.state === 'ready',
-    };
-  }
-  const [first, ...others] = graders;
-  const withoutGrader = [
-    post(checkoutStep(db, config.gitHosts, store.vault), concurrency.checkout),
-    post(batchChore(store), 1),
-  ];
-  if (!first) return withoutGrader;
-
-  const [limit, withBuilder] = [
-    pLimit(concurrency.build + (config.hasSpareSlots.build ? mostSpareSlots : 0)),
-    builderChoice(db, graders),
-  ];
-  const buildPost = (lane: Station['lane']): Post => ({
-    station: { step: 'build', lane, architecture: null },
-    concurrency: concurrency.build,
-    handle: (delivery) =>
-      limit(() =>
-        withBuilder(async (builder) => {
-          if (!builder) throw new GiveBack('no grader is in the pool');
-          await handleDelivery(shift, buildStep(db, builder), delivery);
-        }),
-      ),
-    isOpen: () => graders.some(({ state }) => state === 'ready'),
-  });
-  return [
-    ...withoutGrader,
-    buildPost(null),
-    ...(first.grader.lane === 'gpu' ? [buildPost('gpu')] : []),
-    post(reportChore(db, [first, ...others]), concurrency.report),
-    ...graders.flatMap((health) => [
-      post(examineStep(db, health, { study: config.study, metrics: shift.metrics }), concurrency.examine),
-      post(studyChore(db, health), 1),
-    ]),
-  ];
-}
+const closingMs = 4000;
 
 /** False if it had not ended in time. */
 const endsWithin = (quietMs: number, work: Promise<unknown>): Promise<boolean> =>
@@ -115,16 +35,26 @@ const endsWithin = (quietMs: number, work: Promise<unknown>): Promise<boolean> =
     () => false,
   );
 
-export function startConsumers(parts: WorkerParts): Consumers {
+export function startJobRunner(parts: JobRunnerParts): JobRunner {
   const { config, store, log, metrics = createWorkerMetrics() } = parts;
-  const { drainMs, watchdogMs, recheckMs } = config.patience;
+  const { drainMs, watchdogMs, recheckMs } = config.timeouts;
   const times = { checkMs: Math.min(watchdogMs, longestCheckMs), recheckMs };
   const graders = [parts.grader].flat().map((grader) => new GraderHealth(grader, times, log));
-  const [draining, over, database] = [new AbortController(), new AbortController(), store.watchDatabase()];
-  setMaxListeners(0, over.signal);
-  const shift = { store, database, log, metrics, watchdogMs, draining: draining.signal, over: over.signal };
+  const draining = new AbortController();
+  const drainExpired = new AbortController();
+  const database = store.watchDatabase();
+  setMaxListeners(0, drainExpired.signal);
+  const runner = {
+    store,
+    database,
+    log,
+    metrics,
+    watchdogMs,
+    draining: draining.signal,
+    drainExpired: drainExpired.signal,
+  };
 
-  const news = (health?: GraderHealth): GraderNews => ({
+  const statusOf = (health?: GraderHealth): GraderStatus => ({
     lane: health?.grader.lane ?? null,
     architecture: health?.grader.architecture ?? null,
     gpu: health?.grader.gpu ?? null,
@@ -132,66 +62,74 @@ export function startConsumers(parts: WorkerParts): Consumers {
     state: draining.signal.aborted ? 'draining' : (health?.state ?? 'ready'),
     cause: health?.cause ?? null,
   });
-  const heartbeat = startHeartbeat(store.db, log, () => (graders.length > 0 ? graders.map(news) : [news()]));
+  const heartbeat = startHeartbeat(store.db, log, () => (graders.length > 0 ? graders.map(statusOf) : [statusOf()]));
   const reconciler = startReconciler(store, config, log, graders);
 
-  const posts = postsOf(parts, shift, graders);
-  const [taken, leaving] = [new Map<Post, Consumer>(), new Set<Promise<unknown>>()];
-  const inHand = new Set<Promise<void>>();
-  function consume({ station, concurrency, handle, grader }: Post): Consumer {
-    function handleAndTrack(delivery: Delivery): Promise<void> {
-      const handled = handle(delivery).finally(() => inHand.delete(handled));
-      inHand.add(handled);
-      return handled;
+  const specs = workerSpecs(parts, runner, graders);
+  const workers = new Map<WorkerSpec, QueueWorker>();
+  const closingWorkers = new Set<Promise<unknown>>();
+  const activeJobs = new Set<Promise<void>>();
+
+  function startWorker(spec: WorkerSpec): QueueWorker {
+    const { queue, concurrency, grader } = spec;
+    function processAndTrack(job: ActiveJob): Promise<void> {
+      const processing = spec.processJob(job).finally(() => activeJobs.delete(processing));
+      activeJobs.add(processing);
+      return processing;
     }
-    const { step } = station;
+    const { step } = queue;
     const hasSpareSlots = (step === 'build' || step === 'examine') && config.hasSpareSlots[step];
-    if (!hasSpareSlots) return store.queues.consume(station, concurrency, handleAndTrack);
-    const consumeHere = store.queues.consume.bind(store.queues, station);
+    if (!hasSpareSlots) return store.queues.startWorker(queue, concurrency, processAndTrack);
+
+    const startOnThisQueue = store.queues.startWorker.bind(store.queues, queue);
     const hostHasRoom = hostRoomMeter();
     const gpuHasRoom = async () => (await isDriverKeepingUp()) && !(await grader?.isBacklogged?.());
     const hasRoom = async () => hostHasRoom() && (grader?.lane !== 'gpu' || (await gpuHasRoom()));
-    return withSpareSlots(consumeHere, concurrency, handleAndTrack, hasRoom);
+    return withSpareSlots(startOnThisQueue, concurrency, processAndTrack, hasRoom);
   }
-  function staffPosts(): void {
-    for (const post of posts) {
-      const [consumer, isOpen] = [taken.get(post), post.isOpen() && !draining.signal.aborted];
-      if (isOpen && !consumer) taken.set(post, consume(post));
-      if (!isOpen && consumer) {
-        taken.delete(post);
-        const left = consumer.close().finally(() => leaving.delete(left));
-        leaving.add(left);
+
+  /** Starts the workers that should be running and closes the others. */
+  function updateWorkers(): void {
+    for (const spec of specs) {
+      const worker = workers.get(spec);
+      const shouldRun = spec.isEnabled() && !draining.signal.aborted;
+      if (shouldRun && !worker) workers.set(spec, startWorker(spec));
+      if (!shouldRun && worker) {
+        workers.delete(spec);
+        const closing = worker.close().finally(() => closingWorkers.delete(closing));
+        closingWorkers.add(closing);
       }
     }
     heartbeat.beat();
   }
-  staffPosts();
+  updateWorkers();
   for (const health of graders) {
     health.on('change', () => {
-      staffPosts();
-      if (health.state === 'ready' && !draining.signal.aborted) reconciler.welcome();
+      updateWorkers();
+      if (health.state === 'ready' && !draining.signal.aborted) reconciler.pickUpWaitingJobs();
     });
   }
 
   async function drain(): Promise<void> {
     draining.abort(new GiveBack('the worker is stopping'));
-    staffPosts();
+    updateWorkers();
     const reconciled = reconciler.close();
     // The work itself is waited for, and not its consumers, which cannot close while Redis is away.
-    const finished = Promise.allSettled(inHand);
+    const finished = Promise.allSettled(activeJobs);
     if (!(await endsWithin(drainMs, finished))) log.warn('giving back the work that is still in hand');
-    over.abort(draining.signal.reason);
+    drainExpired.abort(draining.signal.reason);
     for (const health of graders) health.close();
-    await endsWithin(farewellMs, Promise.all([...leaving, reconciled, heartbeat.close()]));
-    await endsWithin(farewellMs, database.close());
+    await endsWithin(closingMs, Promise.all([...closingWorkers, reconciled, heartbeat.close()]));
+    await endsWithin(closingMs, database.close());
   }
   let drained: Promise<void> | undefined;
 
   return {
     metrics: metrics.registry,
     condition() {
-      const all = graders.map(news);
-      const [hasDatabase, hasQueues] = [database.isUp(), store.queuesConnected()];
+      const all = graders.map(statusOf);
+      const hasDatabase = database.isUp();
+      const hasQueues = store.queuesConnected();
       return {
         ready: hasDatabase && hasQueues && all.some(({ state }) => state === 'ready'),
         database: hasDatabase ? 'ok' : 'unavailable',

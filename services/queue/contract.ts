@@ -40,7 +40,6 @@ export const queueStateSchema = z.object({
 });
 export type QueueState = z.infer<typeof queueStateSchema>;
 
-/** GET /api/v1/courses/:course/queue: staff. */
 export const getQueue = route({
   method: 'GET',
   path: '/api/v1/courses/:course/queue',

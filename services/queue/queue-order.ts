@@ -1,3 +1,4 @@
+import { bisectLeft } from 'd3-array';
 import type { Database } from '../storage/database.ts';
 import type { Run } from '../storage/generated/client.ts';
 import type { Lane } from '../storage/generated/enums.ts';
@@ -17,16 +18,6 @@ export interface QueueOrder {
 /** Turn and id as one number, which a double holds exactly. */
 const placeOf = ({ turn, id }: Pick<Run, 'id' | 'turn'>): number => turn * 2 ** 31 + id;
 
-function countBelow(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((sorted[middle] ?? value) < value) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
 async function readQueueOrder(db: Database): Promise<QueueOrder & { length: number }> {
   const lanes = await db.$queryRaw<{ lane: Lane | null; places: string | null; unfinished: number; length: number }[]>`
     SELECT lane::text, count(*)::int AS length, count(*) FILTER (WHERE turn < ${bulkTurn})::int AS unfinished,
@@ -38,7 +29,7 @@ async function readQueueOrder(db: Database): Promise<QueueOrder & { length: numb
   return {
     length: lanes.reduce((sum, row) => sum + row.length, 0),
     unfinished: lanes.reduce((sum, row) => sum + row.unfinished, 0),
-    positionOf: (run) => 1 + countBelow(places.get(run.lane) ?? [], placeOf(run)),
+    positionOf: (run) => 1 + bisectLeft(places.get(run.lane) ?? [], placeOf(run)),
     secondsUntil(position, lane) {
       const slots = workers.reduce((sum, worker) => sum + (!lane || worker.lane === lane ? worker.slots : 0), 0);
       return seconds === null || slots === 0 ? null : Math.ceil(seconds * (1 + position / slots));
@@ -46,7 +37,9 @@ async function readQueueOrder(db: Database): Promise<QueueOrder & { length: numb
   };
 }
 
-const [shortQueue, keptMsPerRun, mostKeptMs] = [50, 1, 10_000];
+const shortQueue = 50;
+const keptMsPerRun = 1;
+const mostKeptMs = 10_000;
 
 /**
  * Counting for each poll would cost the square of the class. One reading serves everyone instead, for a time that grows

@@ -16,7 +16,7 @@ export async function readBacklog(db: Database): Promise<QueueState['backlog']> 
     checkout: runsAt('checkout'),
     build: runsAt('build'),
     examine: runsAt('examine'),
-    report: await db.reading.count({ where: { status: 'queued' } }),
+    report: await db.reportJob.count({ where: { status: 'queued' } }),
     study: await db.study.count({ where: { status: 'queued' } }),
   };
 }

@@ -1,24 +1,30 @@
 import type { Database } from '../storage/database.ts';
-import type { Station } from '../storage/job-queues.ts';
+import type { QueueAddress } from '../storage/job-queues.ts';
 import { unfinishedStatuses } from './run-status.ts';
 
-function rowOf(db: Database, step: Station['step'], id: number) {
+function rowOf(db: Database, step: QueueAddress['step'], id: number) {
   const select = { starts: true } as const;
-  if (step === 'report') return db.reading.findUnique({ where: { id }, select });
+  if (step === 'report') return db.reportJob.findUnique({ where: { id }, select });
   if (step === 'study') return db.study.findUnique({ where: { runId: id }, select });
   if (step === 'batch') return db.batch.findUnique({ where: { id }, select });
   return db.run.findUnique({ where: { id }, select });
 }
 
 /** Read before a job is begun: a commit whose answer is lost leaves no other way to know what to go back to. */
-export async function startsOf(db: Database, step: Station['step'], id: number): Promise<number> {
+export async function startsOf(db: Database, step: QueueAddress['step'], id: number): Promise<number> {
   return (await rowOf(db, step, id))?.starts ?? 0;
 }
 
 /** Takes back a start that was cut short from outside. It can be repeated. */
-export async function restoreStarts(db: Database, step: Station['step'], id: number, starts: number): Promise<void> {
-  const [since, data] = [{ starts: { gt: starts } }, { starts }];
-  if (step === 'report') await db.reading.updateMany({ where: { id, ...since }, data });
+export async function restoreStarts(
+  db: Database,
+  step: QueueAddress['step'],
+  id: number,
+  starts: number,
+): Promise<void> {
+  const since = { starts: { gt: starts } };
+  const data = { starts };
+  if (step === 'report') await db.reportJob.updateMany({ where: { id, ...since }, data });
   else if (step === 'study') await db.study.updateMany({ where: { runId: id, ...since }, data });
   else if (step === 'batch') await db.batch.updateMany({ where: { id, ...since }, data });
   else {

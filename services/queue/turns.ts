@@ -2,7 +2,7 @@ import type { Database, Transaction } from '../storage/database.ts';
 import { Prisma } from '../storage/generated/client.ts';
 import type { Step } from '../storage/generated/enums.ts';
 import type { Job } from '../storage/job-queues.ts';
-import { ask, type Question } from '../storage/json-queries.ts';
+import { type JsonQuery, queryTogether } from '../storage/json-queries.ts';
 import { jobFields, unfinishedStatuses } from './run-status.ts';
 
 /** The turn of every run of a bulk regrade: after any that a student could reach. */
@@ -12,7 +12,7 @@ export const bulkTurn = 1_000_000;
 export const checkoutsEach = 3;
 
 /** A student's unfinished runs, with their team's and without those of a bulk regrade. */
-export const backlogOf = (studentId: number): Question<{ runs: number; lastTurn: number }> => ({
+export const backlogOf = (studentId: number): JsonQuery<{ runs: number; lastTurn: number }> => ({
   sql: Prisma.sql`(
     SELECT json_build_object('runs', count(*), 'lastTurn', coalesce(max(r.turn), 0))
     FROM "Authorship" a, LATERAL (
@@ -26,7 +26,7 @@ export const backlogOf = (studentId: number): Question<{ runs: number; lastTurn:
  * many runs one student adds, only their first can be ahead of another student's first. The caller holds the student's lock.
  */
 export async function nextTurn(tx: Transaction, studentId: number): Promise<number> {
-  const [{ lastTurn }] = await ask(tx, backlogOf(studentId));
+  const [{ lastTurn }] = await queryTogether(tx, backlogOf(studentId));
   return lastTurn + 1;
 }
 
@@ -66,7 +66,7 @@ export function heldCheckouts(tx: Transaction, personId: number): Promise<Job[]>
  * The waiting readings, of everyone or of one submission's student, each with its place among that student's as its
  * turn. Those of a bulk regrade wait behind all others, unless the report came after the run.
  */
-export function readingJobs(tx: Transaction, besideSubmission: string | null): Promise<Job[]> {
+export function queuedReportJobs(tx: Transaction, besideSubmission: string | null): Promise<Job[]> {
   return tx.$queryRaw`
     SELECT id, "submissionId"::text, 'report' AS step, NULL AS lane, NULL AS architecture,
       CASE WHEN bulk THEN ${bulkTurn}::int ELSE row_number() OVER (PARTITION BY "studentId", bulk ORDER BY id)::int END AS turn

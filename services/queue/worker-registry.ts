@@ -6,11 +6,11 @@ import type { Lane } from '../storage/generated/enums.ts';
 const silentAfterMs = 45_000;
 const runsInMean = 20;
 
-export type WorkerNews = Omit<Worker, 'seenAt'>;
+export type WorkerStatus = Omit<Worker, 'seenAt'>;
 
 // Every time here is the database's, so that a host with a wrong clock is not taken for dead.
 
-export async function announceWorker(db: Database, worker: WorkerNews): Promise<void> {
+export async function announceWorker(db: Database, worker: WorkerStatus): Promise<void> {
   const { id, host, lane, architecture, gpu, slots, state, cause } = worker;
   await db.$executeRaw`
     INSERT INTO "Worker" (id, host, lane, architecture, gpu, slots, state, cause, "seenAt")
@@ -59,7 +59,8 @@ export interface PoolState {
 }
 
 export async function listPools(db: Database): Promise<PoolState[]> {
-  const [pools, now] = [await db.pool.findMany(), await databaseNow(db)];
+  const pools = await db.pool.findMany();
+  const now = await databaseNow(db);
   return pools.map(({ lane, architecture, since, seenAt }) => {
     const silentMs = now - seenAt.getTime();
     return { lane, architecture, alive: silentMs < silentAfterMs, silentMs, ageMs: now - since.getTime() };

@@ -7,7 +7,8 @@ const count = z.coerce.number().int().positive();
 const portNumber = z.coerce.number().int().min(0).max(65535);
 
 const seconds = z.coerce.number().positive().max(86_400);
-const [minuteMs, dayMs] = [60_000, 86_400_000];
+const minuteMs = 60_000;
+const dayMs = 86_400_000;
 
 /** A number of some unit, as milliseconds, or null for `never`. */
 const periodOrNever = (unitMs: number, fallback: number) =>
@@ -113,7 +114,7 @@ export interface Config {
   /** Whether each run that this worker examines is followed by a study. */
   study: boolean;
   /** How long work in hand may take after a signal, a step may be silent, and a sick grader rests between checks. */
-  patience: { drainMs: number; watchdogMs: number; recheckMs: number };
+  timeouts: { drainMs: number; watchdogMs: number; recheckMs: number };
   /** How long a run built for a GPU waits with none in the pool before the cpu lane may take it. Null is for ever. */
   cpuFallbackMs: number | null;
   retention: Retention;
@@ -182,7 +183,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, { data, port }: ServeOptions 
     },
     hasSpareSlots: { build: !settings.WARPGRADE_BUILD_JOBS, examine: !settings.WARPGRADE_GPU_JOBS },
     study: settings.WARPGRADE_STUDY === 'on',
-    patience: {
+    timeouts: {
       drainMs: settings.WARPGRADE_DRAIN_SECONDS * 1000,
       watchdogMs: settings.WARPGRADE_WATCHDOG_SECONDS * 1000,
       recheckMs: settings.WARPGRADE_RECHECK_SECONDS * 1000,

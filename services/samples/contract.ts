@@ -1,7 +1,7 @@
 import { courseSchema } from '../courses/contract.ts';
 import { route } from '../http/route.ts';
 
-/** POST /api/v1/sample-class: the administrator. Asking again gives the same course. */
+/** Asking again gives the same course. */
 export const loadSampleClass = route({
   method: 'POST',
   path: '/api/v1/sample-class',

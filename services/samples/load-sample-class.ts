@@ -7,14 +7,14 @@ import { evidenceSchema } from '../../core/evidence/evidence.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
 import { personFor } from '../accounts/people.ts';
-import { settleSubmission } from '../grades/standings/update-standings.ts';
+import { updateAuthorStandings } from '../grades/standings/update-standings.ts';
 import { addGrade } from '../grades/stored-grades.ts';
 import { version } from '../runtime/version.ts';
 import { saveFolder } from '../storage/artefacts.ts';
 import type { Database, Transaction } from '../storage/database.ts';
 import type { Job } from '../storage/job-queues.ts';
 import { type SavedFile, saveFile } from '../storage/saved-files.ts';
-import { addReadings } from '../submissions/runs/report-jobs.ts';
+import { addReportJobs } from '../submissions/runs/report-jobs.ts';
 import { type SampleAttempt, sampleStudents } from './sample-students.ts';
 
 const hourMs = 60 * 60 * 1000;
@@ -78,8 +78,8 @@ async function addAttempt(
     await tx.regradeRequest.create({
       data: { submissionId, authorId: owner.studentId, rubric: 'code', message: request },
     });
-  const jobs = file ? await addReadings(tx, run, [1]) : [];
-  await settleSubmission(tx, submissionId, { kind: 'graded' }, { run: 1, lane });
+  const jobs = file ? await addReportJobs(tx, run, [1]) : [];
+  await updateAuthorStandings(tx, submissionId, { kind: 'graded' }, { run: 1, lane });
   return jobs;
 }
 
@@ -93,7 +93,8 @@ export async function loadSampleClass(db: Database): Promise<{ courseId: number;
   );
 
   const tonight = new Date().setUTCHours(23, 59, 0, 0);
-  const [codeDue, reportDue] = [tonight - weekMs, tonight + weekMs];
+  const codeDue = tonight - weekMs;
+  const reportDue = tonight + weekMs;
   const rules = rulesSchema.parse({
     code: { dueAt: new Date(codeDue).toISOString(), attempts: 5, latePercentPerDay: 10, latePercentAtMost: 50 },
     profiling: { dueAt: new Date(reportDue).toISOString(), attempts: 3 },

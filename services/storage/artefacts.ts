@@ -8,7 +8,7 @@ const chunkBytes = 2 ** 20;
 /** Long enough that no worker can still be writing it. */
 const abandonedAfterMs = 60 * 60 * 1000;
 
-const unattached = { submission: null, run: null, report: null, study: null, memo: null };
+const unattached = { submission: null, run: null, report: null, study: null, cacheEntry: null };
 
 async function save(db: Database, source: AsyncIterable<Buffer> | Buffer[]): Promise<string> {
   const { id: artefactId } = await db.artefact.create({ data: {} });

@@ -1,9 +1,9 @@
 import { expect, it } from 'vitest';
-import { gather } from './coalesce-reads.ts';
+import { coalesceReads } from './coalesce-reads.ts';
 
 it('answers those who ask during a reading together, and from a later one', async () => {
   const readings: string[][] = [];
-  const read = gather(async (keys) => {
+  const read = coalesceReads(async (keys) => {
     const number = readings.push(keys);
     return new Map(keys.filter((key) => key !== 'absent').map((key) => [key, number]));
   }, 100);
@@ -12,7 +12,7 @@ it('answers those who ask during a reading together, and from a later one', asyn
 });
 
 it('fails only the callers of a reading that fails', async () => {
-  const read = gather(async (keys) => {
+  const read = coalesceReads(async (keys) => {
     if (keys.includes('bad')) throw new Error('No database');
     return new Map(keys.map((key) => [key, key]));
   }, 100);

@@ -7,7 +7,7 @@ const spacingMs = 20;
  * Serves many callers with one reading at a time. Each gets a reading that began after they asked, so nothing is ever
  * staler than a query of their own would be. A lone caller does not wait.
  */
-export function gather<Value>(
+export function coalesceReads<Value>(
   readMany: (keys: string[]) => Promise<Map<string, Value>>,
   mostKeys: number,
 ): (key: string) => Promise<Value | undefined> {
@@ -17,7 +17,8 @@ export function gather<Value>(
   async function readUntilDone(): Promise<void> {
     isReading = true;
     while (waiting.length > 0) {
-      const [callers, began] = [waiting.splice(0, mostKeys), performance.now()];
+      const callers = waiting.splice(0, mostKeys);
+      const began = performance.now();
       try {
         const values = await readMany([...new Set(callers.map(({ key }) => key))]);
         for (const { key, resolve } of callers) resolve(values.get(key));

@@ -24,9 +24,11 @@ const silenceMs = 5000;
 
 /** Holds one connection and pings it. A restart, a cut or a long silence ends it, so its successors count outages. */
 export function watchPostgres(connectionString: string): DatabaseWatch {
-  const patience = { connectionTimeoutMillis: silenceMs, query_timeout: silenceMs };
-  const pool = new pg.Pool({ connectionString, max: 1, idleTimeoutMillis: 0, ...patience });
-  let [connections, failures, up] = [0, 0, true];
+  const timeouts = { connectionTimeoutMillis: silenceMs, query_timeout: silenceMs };
+  const pool = new pg.Pool({ connectionString, max: 1, idleTimeoutMillis: 0, ...timeouts });
+  let connections = 0;
+  let failures = 0;
+  let up = true;
   pool.on('connect', () => connections++).on('error', () => {});
   const mark = () => Math.max(connections, 1) + failures;
 

@@ -3,14 +3,14 @@ import type { Logger } from '../runtime/log.ts';
 import type { Lane, Step } from './generated/enums.ts';
 
 /** Where a job waits. A build can only be examined on the lane and architecture that it was compiled for. */
-export interface Station {
+export interface QueueAddress {
   step: Step | 'report' | 'study' | 'batch';
   /** Null for a build that any worker may take. */
   lane: Lane | null;
   architecture: string | null;
 }
 
-export interface Job extends Station {
+export interface Job extends QueueAddress {
   /** Of the run, or for `report` of the reading, or for `batch` of the batch. */
   id: number;
   submissionId: string | null;
@@ -18,7 +18,7 @@ export interface Job extends Station {
   turn: number;
 }
 
-export interface Delivery {
+export interface ActiveJob {
   id: number;
   submissionId: string | null;
   /** If the handler throws now, the queue will not try again. */
@@ -36,7 +36,7 @@ export class GiveBack extends Error {
   }
 }
 
-export interface Consumer {
+export interface QueueWorker {
   /** Takes no more jobs, and waits for the deliveries in hand. With Redis away, that may be for ever. */
   close(): Promise<void>;
 }
@@ -47,7 +47,7 @@ export interface Queues {
   /** The same, for many jobs of which few are missing. Returns how many were. */
   refill(jobs: Job[]): Promise<number>;
   /** A job may be delivered more than once. */
-  consume(station: Station, concurrency: number, handle: (delivery: Delivery) => Promise<void>): Consumer;
+  startWorker(queue: QueueAddress, concurrency: number, processJob: (job: ActiveJob) => Promise<void>): QueueWorker;
   close(): Promise<void>;
 }
 
@@ -56,7 +56,7 @@ export function queueSoon(queues: Queues, jobs: Job[], log: Pick<Logger, 'warn'>
   queues.add(jobs).catch((err: unknown) => log.warn({ err }, 'could not queue the job yet'));
 }
 
-type JobData = Omit<Delivery, 'lastAttempt'>;
+type JobData = Omit<ActiveJob, 'lastAttempt'>;
 
 const attempts = 3;
 
@@ -93,7 +93,7 @@ function byQueue(jobs: Job[]): Map<string, Job[]> {
   return groups;
 }
 
-function queueName({ step, lane, architecture }: Station): string {
+function queueName({ step, lane, architecture }: QueueAddress): string {
   return {
     checkout: 'checkout',
     build: lane ? `build-${lane}` : 'build',
@@ -109,8 +109,8 @@ export function createQueues<Backend extends IQueueBackend, Connection>(
   connection: Connection,
   log: Logger,
 ): Queues {
-  const complain = (queue: string) => (err: Error) => log.warn({ err, queue }, 'queue error');
-  const open = (name: string) => new Queue<JobData>(name, { connection }).on('error', complain(name));
+  const logErrorOf = (queue: string) => (err: Error) => log.warn({ err, queue }, 'queue error');
+  const open = (name: string) => new Queue<JobData>(name, { connection }).on('error', logErrorOf(name));
   const opened = new Map<string, ReturnType<typeof open>>();
 
   function queueOf(name: string): ReturnType<typeof open> {
@@ -146,23 +146,23 @@ export function createQueues<Backend extends IQueueBackend, Connection>(
       return added;
     },
 
-    consume(station, concurrency, handle) {
-      const name = queueName(station);
+    startWorker(queue, concurrency, processJob) {
+      const name = queueName(queue);
       return new Worker<JobData>(
         name,
         async (job, token) => {
           try {
-            await handle({ ...job.data, lastAttempt: job.attemptsMade + 1 >= attempts });
+            await processJob({ ...job.data, lastAttempt: job.attemptsMade + 1 >= attempts });
           } catch (error) {
             if (!(error instanceof GiveBack)) throw error;
             const moving = error.delayMs ? job.moveToDelayed(Date.now() + error.delayMs, token) : job.moveToWait(token);
             // It fails where the job was lost with Redis's data, and the reconciler then queues it again.
-            await moving.catch(complain(name));
+            await moving.catch(logErrorOf(name));
             throw error.delayMs ? new DelayedError() : new WaitingError();
           }
         },
         { connection, concurrency, runRetryDelay, ...leaseOptions },
-      ).on('error', complain(name));
+      ).on('error', logErrorOf(name));
     },
 
     async close() {

@@ -16,7 +16,10 @@ export class VaultError extends Error {
   override readonly name = 'VaultError';
 }
 
-const [cipherName, nonceBytes, authTagLength, format] = ['aes-256-gcm', 12, 16, 'v1'] as const;
+const cipherName = 'aes-256-gcm';
+const nonceBytes = 12;
+const authTagLength = 16;
+const format = 'v1';
 
 /** With no key, using it throws an error that says how to set one. */
 export function createVault(given: Buffer | undefined): Vault {

@@ -1,7 +1,7 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { roleIn } from '../courses/access.ts';
-import type { Holder } from '../http/caller.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import type { AssignmentScope, SubmissionScope } from '../http/scope.ts';
 import type { Database } from '../storage/database.ts';
@@ -13,7 +13,7 @@ const idSchema = z.uuid();
 export async function submissionScope(
   { server }: FastifyRequest,
   db: Database,
-  holder: Holder | null,
+  holder: TokenHolder | null,
   id: string,
 ): Promise<SubmissionScope<SubmissionState>> {
   const submission = idSchema.safeParse(id).success ? await server.reads.submission(id.toLowerCase()) : undefined;
@@ -26,6 +26,6 @@ export async function submissionScope(
 }
 
 /** Staff may submit for any student, and a student only for themselves. */
-export function requireMaySubmitFor({ role }: AssignmentScope, holder: Holder, student: string): void {
+export function requireMaySubmitFor({ role }: AssignmentScope, holder: TokenHolder, student: string): void {
   if (role === 'student' && student !== holder.login) throw forbidden('Students submit only for themselves.');
 }

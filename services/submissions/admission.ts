@@ -1,7 +1,7 @@
-import type { Situation } from '../../core/course/standing.ts';
+import type { StudentRules } from '../../core/course/standing.ts';
 import { isClosed, type Terms } from '../../core/course/terms.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
-import { readSituations } from '../courses/assignments/assignment-rules.ts';
+import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import { readOwnStandings } from '../grades/stored-standings.ts';
 import type { AssignmentHead, Transaction } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
@@ -14,25 +14,25 @@ export async function admit(
   tx: Transaction,
   assignment: AssignmentHead,
   personId: number,
-  situations: Record<RubricId, Situation>,
+  studentRules: Record<RubricId, StudentRules>,
   rubrics: RubricId[],
   receivedAt: Date,
 ): Promise<Terms[]> {
   for (const rubric of rubrics) {
-    const { terms } = situations[rubric];
+    const { terms } = studentRules[rubric];
     if (isClosed(terms, receivedAt.getTime())) throw new Declined(`${rubric}-closed`);
     if (terms.attempts === null) continue;
     const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId))[rubric];
     if (attemptsUsed >= terms.attempts) throw new Declined(`${rubric}-attempts-used`);
   }
-  return Object.values(situations)
+  return Object.values(studentRules)
     .map(({ terms }) => terms)
     .filter((terms) => !isClosed(terms, receivedAt.getTime()));
 }
 
 /** A report for a superseded submission has its code graded after all, which must be no way around the limit. */
 export async function admitRestoring(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<void> {
-  const { attempts } = (await readSituations(tx, assignment, personId)).code.terms;
+  const { attempts } = (await readStudentRules(tx, assignment, personId)).code.terms;
   if (attempts === null) return;
   const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId)).code;
   if (attemptsUsed >= attempts) throw new Declined('superseded');

@@ -1,7 +1,7 @@
-import { type Terms, waitingCosts } from '../../core/course/terms.ts';
+import { isWaitPenalised, type Terms } from '../../core/course/terms.ts';
 
 /** The longest that a refusal should keep anyone waiting. */
-const patienceMs = 60 * 60 * 1000;
+const longestWaitMs = 60 * 60 * 1000;
 const slackNearDeadline = 5;
 
 export interface Limits {
@@ -23,7 +23,7 @@ export class Backlogged extends Error {
 
 /** Coming back later must not make anyone late, so shortly before a deadline only a runaway script is refused. */
 export function refuseIfBacklogged(limits: Limits, ownRuns: number, terms: Terms[], receivedAt: Date): void {
-  const isUrgent = terms.some((each) => waitingCosts(each, receivedAt.getTime(), patienceMs));
+  const isUrgent = terms.some((each) => isWaitPenalised(each, receivedAt.getTime(), longestWaitMs));
   if (ownRuns >= limits.perStudent * (isUrgent ? slackNearDeadline : 1)) throw new Backlogged('student');
   if (limits.isFull && !isUrgent) throw new Backlogged('service');
 }

@@ -101,7 +101,7 @@ export const sourceSchema = z.object({
 });
 export type Source = z.infer<typeof sourceSchema>;
 
-/** POST /api/v1/submissions: members of the assignment's course. JSON, or a form with the PDF as `report`. */
+/** JSON, or a form with the PDF as `report`. */
 export const submit = route({
   method: 'POST',
   path: '/api/v1/submissions',
@@ -116,7 +116,7 @@ export const submit = route({
   response: receiptSchema,
 });
 
-/** GET /api/v1/submissions/:id: its authors and staff. Answers with ETag, and Retry-After while there is more to come. */
+/** Answers with ETag, and Retry-After while there is more to come. */
 export const getSubmission = route({
   method: 'GET',
   path: '/api/v1/submissions/:id',
@@ -128,7 +128,7 @@ export const getSubmission = route({
   response: submissionViewSchema,
 });
 
-/** POST /api/v1/submissions/:id/report: its authors and staff. A form with the PDF as `report`. */
+/** A form with the PDF as `report`. */
 export const uploadReport = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/report',
@@ -143,7 +143,6 @@ export const uploadReport = route({
   response: submissionViewSchema,
 });
 
-/** GET /api/v1/submissions/:id/reports/:report/file.pdf: its authors and staff. */
 export const getReportFile = route({
   method: 'GET',
   path: '/api/v1/submissions/:id/reports/:report/file.pdf',
@@ -153,7 +152,7 @@ export const getReportFile = route({
   response: { file: 'application/pdf' },
 });
 
-/** GET /api/v1/submissions/:id/reports/:report/pages/:page: its authors and staff. Pages count from 1. */
+/** Pages count from 1. */
 export const getReportPage = route({
   method: 'GET',
   path: '/api/v1/submissions/:id/reports/:report/pages/:page',
@@ -163,7 +162,6 @@ export const getReportPage = route({
   response: { file: 'image/png' },
 });
 
-/** GET /api/v1/submissions/:id/profile.ncu-rep: its authors and staff, when `study.hasProfile`. */
 export const getProfile = route({
   method: 'GET',
   path: '/api/v1/submissions/:id/profile.ncu-rep',
@@ -173,7 +171,6 @@ export const getProfile = route({
   response: { file: 'application/octet-stream' },
 });
 
-/** GET /api/v1/submissions/:id/source: its authors and staff. */
 export const getSource = route({
   method: 'GET',
   path: '/api/v1/submissions/:id/source',

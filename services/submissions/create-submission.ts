@@ -1,18 +1,19 @@
-import { randomBytes, randomUUID } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
+import { v7 as uuidV7 } from 'uuid';
 import type { RubricId } from '../../core/grade/grade.ts';
-import { exceptionFrom, exceptionsOf, rulesOf, situationsOf } from '../courses/assignments/assignment-rules.ts';
+import { exceptionFrom, exceptionsOf, rulesOf, studentRulesOf } from '../courses/assignments/assignment-rules.ts';
 import { auditing } from '../courses/audit.ts';
 import {
   refuseOthersRepository,
-  registered,
+  registeredRepositories,
   rosterHasRepositories,
 } from '../courses/repositories/repository-owners.ts';
 import { lockAuthors } from '../courses/roster/authors.ts';
-import { settle } from '../grades/standings/update-standings.ts';
+import { updateStandings } from '../grades/standings/update-standings.ts';
 import { backlogOf } from '../queue/turns.ts';
 import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
 import type { Job } from '../storage/job-queues.ts';
-import { ask } from '../storage/json-queries.ts';
+import { queryTogether } from '../storage/json-queries.ts';
 import { type SavedFile, type Upload, withSavedFile } from '../storage/saved-files.ts';
 import { admit } from './admission.ts';
 import { type Limits, refuseIfBacklogged } from './back-pressure.ts';
@@ -39,12 +40,6 @@ export interface Accepted {
   added: Job[];
 }
 
-/** A UUID of version 7, like those that Prisma makes: they sort by time. */
-function idAt(ms: number): string {
-  const time = ms.toString(16).padStart(12, '0');
-  return `${time.slice(0, 8)}-${time.slice(8)}-7${randomUUID().slice(15)}`;
-}
-
 async function deliveredAs(tx: Transaction, deliveryId: string | null): Promise<Accepted | null> {
   const earlier = deliveryId === null ? null : await tx.submission.findUnique({ where: { deliveryId } });
   return earlier && { id: earlier.id, added: [] };
@@ -57,19 +52,20 @@ async function record(tx: Transaction, given: NewSubmission, receivedAt: Date, f
   const repeated = await deliveredAs(tx, deliveryId);
   if (repeated) return repeated;
   const rubrics: RubricId[] = reportOnly ? ['profiling'] : file ? ['code', 'profiling'] : ['code'];
-  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }] = await ask(
+  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }] = await queryTogether(
     tx,
     exceptionsOf(assignment.id, [studentId]),
     rosterHasRepositories(assignment.courseId),
-    registered(assignment.courseId, authors),
+    registeredRepositories(assignment.courseId, authors),
     backlogOf(studentId),
   );
-  const situations = situationsOf(rulesOf(assignment), exceptions.map(exceptionFrom));
-  const terms = await admit(tx, assignment, studentId, situations, rubrics, receivedAt);
+  const studentRules = studentRulesOf(rulesOf(assignment), exceptions.map(exceptionFrom));
+  const terms = await admit(tx, assignment, studentId, studentRules, rubrics, receivedAt);
   await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });
   if (given.limits) refuseIfBacklogged(given.limits, runs, terms, receivedAt);
 
-  const submissionId = idAt(Date.now());
+  // Version 7, like the ids that Prisma generates, because the code relies on submission ids sorting by time.
+  const submissionId = uuidV7();
   const cause = { kind: 'submitted', actorId, submissionId } as const;
   const entries = authors.map((personId) => ({ ...cause, studentId: personId, detail: { repoUrl, ref, reportOnly } }));
   const [run] = await tx.$queryRaw<Job[]>`/* prepared */
@@ -89,7 +85,7 @@ async function record(tx: Transaction, given: NewSubmission, receivedAt: Date, f
     RETURNING id, "submissionId"::text, step::text, lane::text, architecture, turn`;
   if (!run) return { id: (await tx.submission.findFirstOrThrow({ where: { deliveryId } })).id, added: [] };
   if (file) await tx.report.createMany({ data: { ...file, submissionId, number: 1, receivedAt } });
-  await settle(tx, assignment.id, authors, cause);
+  await updateStandings(tx, assignment.id, authors, cause);
   return { id: submissionId, added: [run] };
 }
 

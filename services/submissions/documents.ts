@@ -4,7 +4,7 @@ import { onlyRubric } from '../../core/course/withhold.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { readGradeDocument, readGradeTexts, readRubricVersion } from '../grades/grade-documents.ts';
-import { gather } from '../storage/coalesce-reads.ts';
+import { coalesceReads } from '../storage/coalesce-reads.ts';
 import type { Database } from '../storage/database.ts';
 import { readStudy } from './runs/studies.ts';
 import type { GradeState } from './submission-state.ts';
@@ -27,7 +27,7 @@ export interface Documents {
  */
 export function keepDocuments(db: Database): Documents {
   const limit = pLimit(readsAtOnce);
-  const textsIn = (lang: Lang) => gather((ids) => readGradeTexts(db, ids, lang), textsAtOnce);
+  const textsIn = (lang: Lang) => coalesceReads((ids) => readGradeTexts(db, ids, lang), textsAtOnce);
   const texts = { es: textsIn('es'), en: textsIn('en') };
   const cache = new LRUCache<string, Buffer, () => Promise<string>>({
     maxSize: keptBytes,
@@ -43,7 +43,8 @@ export function keepDocuments(db: Database): Documents {
   }
   const part = ({ id, rubricDigest }: GradeState, lang: Lang, only: RubricId) =>
     limit(async () => {
-      const [grade, rubric] = [await readGradeDocument(db, id, lang), await readRubricVersion(db, rubricDigest)];
+      const grade = await readGradeDocument(db, id, lang);
+      const rubric = await readRubricVersion(db, rubricDigest);
       return JSON.stringify(onlyRubric(grade, only, rubric));
     });
   const study = ({ runId, study: stored }: GradeState) =>

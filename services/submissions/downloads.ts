@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { Refusal, unknown } from '../http/errors.ts';
 import { chunksOf } from '../storage/artefacts.ts';
 import type { Database } from '../storage/database.ts';
-import type { Outline } from './submission-view.ts';
+import type { SubmissionOutline } from './submission-view.ts';
 
 export async function openReportFile(db: Database, submissionId: string, number: number): Promise<Readable> {
   const report = await db.report.findFirst({ where: { submissionId, number } });
@@ -11,7 +11,7 @@ export async function openReportFile(db: Database, submissionId: string, number:
 }
 
 /** Opens the Nsight Compute profile of a submission's study, if the caller may see it. */
-export function openProfile(db: Database, { view, grade }: Outline): Readable {
+export function openProfile(db: Database, { view, grade }: SubmissionOutline): Readable {
   if (view.studyStatus === 'withheld') {
     throw new Refusal(403, 'withheld', 'The assignment withholds the profile for now.');
   }

@@ -1,5 +1,5 @@
 import { type QueueOrder, watchQueueOrder } from '../queue/queue-order.ts';
-import { gather } from '../storage/coalesce-reads.ts';
+import { coalesceReads } from '../storage/coalesce-reads.ts';
 import type { Database } from '../storage/database.ts';
 import { type Documents, keepDocuments } from './documents.ts';
 import { readSubmissions, type SubmissionState } from './submission-state.ts';
@@ -18,7 +18,7 @@ declare module 'fastify' {
 }
 
 export const shareReads = (db: Database): SharedReads => ({
-  submission: gather((ids) => readSubmissions(db, ids), 500),
+  submission: coalesceReads((ids) => readSubmissions(db, ids), 500),
   queueOrder: watchQueueOrder(db),
   documents: keepDocuments(db),
 });

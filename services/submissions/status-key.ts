@@ -16,6 +16,7 @@ export function statusUrl(context: ApiContext, request: FastifyRequest, submissi
 /** The submission that a key opens, if it is genuine. */
 export function submissionOpenedBy(secret: string, key: string): string | null {
   const [submissionId = ''] = key.split('.');
-  const [given, expected] = [Buffer.from(key), Buffer.from(statusKey(secret, submissionId))];
+  const given = Buffer.from(key);
+  const expected = Buffer.from(statusKey(secret, submissionId));
   return given.length === expected.length && timingSafeEqual(given, expected) ? submissionId : null;
 }

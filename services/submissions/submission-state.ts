@@ -1,7 +1,7 @@
 import type { CheckoutProblem } from '../../core/messages/service/checkout.ts';
 import { adminName } from '../accounts/people.ts';
 import type { ExceptionJson } from '../courses/assignments/assignment-rules.ts';
-import type { Named } from '../courses/names.ts';
+import type { NamedPerson } from '../courses/names.ts';
 import type { AcceptanceKey, GradeFlags } from '../grades/finality.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Course, Run, Submission } from '../storage/generated/client.ts';
@@ -15,7 +15,7 @@ export interface GradeState extends GradeFlags {
   study: { status: JobStatus; profileId: string | null } | null;
 }
 
-export interface AuthorState extends Named {
+export interface AuthorState extends NamedPerson {
   exceptions: ExceptionJson[];
   /** The submission whose PDF counts for them. */
   reportIn: string | null;

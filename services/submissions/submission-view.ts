@@ -7,7 +7,7 @@ import type { Lang } from '../../core/language.ts';
 import { labels } from '../../core/messages/grade/labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
 import { serviceMessages } from '../../core/messages/service/service.ts';
-import { exceptionFrom, rulesOf, situationsOf } from '../courses/assignments/assignment-rules.ts';
+import { exceptionFrom, rulesOf, studentRulesOf } from '../courses/assignments/assignment-rules.ts';
 import { acceptanceOf, finalityOf } from '../grades/finality.ts';
 import type { ApiContext } from '../http/context.ts';
 import { unknown } from '../http/errors.ts';
@@ -20,7 +20,7 @@ import type { SharedReads } from './shared-reads.ts';
 import { type GradeState, gradeIn, type SubmissionState } from './submission-state.ts';
 
 /** A view without its two large documents, which never change under the same `gradeId` and `studyStatus`. */
-export interface Outline {
+export interface SubmissionOutline {
   view: Omit<SubmissionView, 'grade' | 'study'>;
   json: string;
   state: SubmissionState;
@@ -44,14 +44,16 @@ export async function outlineSubmission(
   reads: SharedReads,
   { submission: state, role, personId }: Reader,
   { lang = state.course.language, report }: ViewQuery,
-): Promise<Outline> {
+): Promise<SubmissionOutline> {
   const { id, course, assignment, studentId, repoUrl, ref, receivedAt, run, status, failure, reportOnly } = state;
   const order = status === 'queued' ? await reads.queueOrder() : null;
   const queuePosition = order?.positionOf(run) ?? null;
   const awaitsGpu = state.awaitsGpu || (status === 'queued' && run.lane === 'gpu');
-  const [isStudent, now, rules] = [role === 'student', Date.now(), rulesOf(assignment)];
+  const isStudent = role === 'student';
+  const now = Date.now();
+  const rules = rulesOf(assignment);
   const reader = state.authors.find((author) => author.id === (isStudent ? personId : studentId));
-  const { code, profiling } = situationsOf(rules, reader?.exceptions.map(exceptionFrom) ?? []);
+  const { code, profiling } = studentRulesOf(rules, reader?.exceptions.map(exceptionFrom) ?? []);
 
   const stored = gradeIn(state, report);
   const acceptances = stored?.acceptances ?? [];
@@ -84,7 +86,7 @@ export async function outlineSubmission(
     reportIn !== id && 'report-elsewhere',
     ...unreleased.map((rubric) => `${rubric}-withheld` as const),
   ];
-  const view: Outline['view'] = {
+  const view: SubmissionOutline['view'] = {
     id,
     status,
     commit: state.commit,
@@ -122,7 +124,10 @@ export async function outlineSubmission(
   return { view, json: JSON.stringify(view), state, grade, lang };
 }
 
-export async function completeView({ documents }: SharedReads, outline: Outline): Promise<Serialised<SubmissionView>> {
+export async function completeView(
+  { documents }: SharedReads,
+  outline: SubmissionOutline,
+): Promise<Serialised<SubmissionView>> {
   const { view, json, grade, lang } = outline;
   const only = rubricIds.find((rubric) => view.withheld.length > 0 && !view.withheld.includes(rubric)) ?? null;
   const parts = [
@@ -148,7 +153,7 @@ export async function viewSubmission(
 }
 
 /** Null once nothing more is on its way. With no estimate, each place in the queue is taken for a second. */
-export function secondsToNextPoll({ view, state }: Outline): number | null {
+export function secondsToNextPoll({ view, state }: SubmissionOutline): number | null {
   const { status, estimatedWaitSeconds, queuePosition, studyStatus } = view;
   if (status === 'queued') return tenthOf(estimatedWaitSeconds ?? queuePosition ?? 0, 2, 60);
   // A build can wait long for the GPU, and nothing says how long but the time that it has waited.

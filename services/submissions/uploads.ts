@@ -1,5 +1,5 @@
-import { readSituations } from '../courses/assignments/assignment-rules.ts';
-import { settleSubmission } from '../grades/standings/update-standings.ts';
+import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
+import { updateAuthorStandings } from '../grades/standings/update-standings.ts';
 import { refuseIfRemoved } from '../storage/artefacts.ts';
 import { type Database, lockSubmission } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
@@ -8,7 +8,7 @@ import type { Upload } from '../storage/saved-files.ts';
 import { withSavedFile } from '../storage/saved-files.ts';
 import { admit, admitRestoring } from './admission.ts';
 import { failureSchema } from './runs/failure.ts';
-import { addReadings } from './runs/report-jobs.ts';
+import { addReportJobs } from './runs/report-jobs.ts';
 
 export const mostUploads = 20;
 
@@ -35,16 +35,16 @@ export function addUpload(
       if (!sourceId && failure && !isOurs) throw new Declined('no-code-for-report');
       await refuseIfRemoved(tx, sourceId);
       if (reports[0]?.digest === file.digest) return [];
-      const situations = await readSituations(tx, assignment, studentId);
-      await admit(tx, assignment, studentId, situations, ['profiling'], receivedAt);
+      const studentRules = await readStudentRules(tx, assignment, studentId);
+      await admit(tx, assignment, studentId, studentRules, ['profiling'], receivedAt);
       if (runs[0]?.status === 'superseded') await admitRestoring(tx, assignment, studentId);
       const number = (reports[0]?.number ?? 0) + 1;
       if (number > mostUploads) throw new Declined('too-many-uploads');
 
       await tx.report.create({ data: { ...file, submissionId, number, receivedAt } });
       const examined = runs.find(({ status }) => status === 'graded');
-      const jobs = examined ? await addReadings(tx, examined, [number]) : [];
-      await settleSubmission(
+      const jobs = examined ? await addReportJobs(tx, examined, [number]) : [];
+      await updateAuthorStandings(
         tx,
         submissionId,
         { kind: 'report-uploaded', actorId },

@@ -14,7 +14,9 @@ import { startServe } from './load/serve-process.ts';
 
 const students = Number(process.argv[2] ?? 2000);
 const modes = process.argv[3] ? [process.argv[3]] : ['etag', 'plain'];
-const [submissions, rushMs, leadInMs] = [500, 10_000, 10_000];
+const submissions = 500;
+const rushMs = 10_000;
+const leadInMs = 10_000;
 /** In the lead-in, since no real rush is the first that a process has seen of submissions. */
 const earlySubmissions = 100;
 const target = { p99Ms: 100, mebibytes: 300 };
@@ -103,7 +105,9 @@ async function rush(env: Record<string, string>, store: Store, samples: number[]
   const all = await readStudents(store);
   const before = await store.db.submission.count();
   const api = await startServe(env);
-  const [port, lines, stop] = [Number(new URL(api.url).port), [] as Line[], new AbortController()];
+  const port = Number(new URL(api.url).port);
+  const lines = [] as Line[];
+  const stop = new AbortController();
   try {
     const grading = keepGrading(store, samples, stop.signal);
     const plan = [...planPolls(all, port, lines, mode === 'etag'), ...planSubmissions(all, port)];
@@ -121,7 +125,8 @@ async function rush(env: Record<string, string>, store: Store, samples: number[]
       'rush: polls': row('poll', true),
       'rush: submissions': row('submit', true),
     };
-    const [stored, mebibytes] = [(await store.db.submission.count()) - before, api.peakMebibytes()];
+    const stored = (await store.db.submission.count()) - before;
+    const mebibytes = api.peakMebibytes();
     console.log(`\n${students} students, ${mode === 'etag' ? 'with' : 'without'} If-None-Match`);
     console.table(table);
     console.log(

@@ -7,7 +7,8 @@ import { createTestStorage } from '../support/test-storage.ts';
 import { fillClass, sampleGrades } from './load/large-class.ts';
 import { startServe } from './load/serve-process.ts';
 
-const [students, attempts] = [Number(process.argv[2] ?? 2000), Number(process.argv[3] ?? 3)];
+const students = Number(process.argv[2] ?? 2000);
+const attempts = Number(process.argv[3] ?? 3);
 const rounds = 5;
 const token = 'bench-token-0123456789';
 

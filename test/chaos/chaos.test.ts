@@ -6,7 +6,8 @@ import { runChaos } from './run-chaos.ts';
 it('gives each acknowledged submission the grade of an undisturbed run, while everything is killed once', async () => {
   const { path: program, remove } = await compiledProgram('test/chaos/process.ts');
   onTestFinished(remove);
-  const [seed, submissions] = ['short', 10];
+  const seed = 'short';
+  const submissions = 10;
   const faults = planFaults(seed, 1, 800);
   const { problems, logged } = await runChaos({
     program,

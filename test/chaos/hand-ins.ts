@@ -22,7 +22,8 @@ const folderOf = (name: string): string =>
 /** Commits that all differ, for the replaying grader. About a fifth have a report. */
 export async function replayedHandIns(git: GitServer, seed: string, count: number): Promise<HandIn[]> {
   const random = randomFrom(`hand-ins ${seed}`);
-  const [plain, withReport] = [await git.repository(), await git.repository()];
+  const plain = await git.repository();
+  const withReport = await git.repository();
   const handIns: HandIn[] = [];
   for (let index = 0; index < count; index++) {
     const recording = recordings[Math.floor(random() * recordings.length)] ?? 'model';
@@ -36,7 +37,8 @@ export async function replayedHandIns(git: GitServer, seed: string, count: numbe
 
 /** Reads the model's report once with the real reader, and returns the file that the replaying grader answers from. */
 export async function recordReport(folder: string): Promise<string> {
-  const [source, file] = [join(folder, 'report'), join(folder, 'report.json')];
+  const source = join(folder, 'report');
+  const file = join(folder, 'report.json');
   await mkdir(source);
   await writeFile(join(source, 'informe.pdf'), pdfs.good);
   const evidence = evidenceSchema.parse(JSON.parse(captured('evidence/model.json')));

@@ -107,10 +107,8 @@ async function resultOf(deployment: Deployment, id: string, grader: Chaos['grade
 async function compare(deployment: Deployment, calm: string[], shaken: string[], grader: Chaos['grader']) {
   const problems: string[] = [];
   for (const [index, id] of shaken.entries()) {
-    const [expected, found] = [
-      await resultOf(deployment, calm[index] ?? '', grader),
-      await resultOf(deployment, id, grader),
-    ];
+    const expected = await resultOf(deployment, calm[index] ?? '', grader);
+    const found = await resultOf(deployment, id, grader);
     const { grade, ...outline } = found;
     if (found.status !== 'graded' || found.grades !== 1 || found.counting !== 1 || !grade) {
       problems.push(`Submission ${index} has not exactly one grade: ${JSON.stringify(outline)}`);
@@ -138,7 +136,8 @@ async function bothHalves(deployment: Deployment, handIns: HandIn[], chaos: Chao
 
   const calm = await submitAll(deployment, handIns, 'calm', 20 * handIns.length, performance.now() + patienceMs);
   if (!(await untilIdle(deployment, patienceMs))) throw new Error('The undisturbed half did not finish');
-  const [undisturbed, calmLines] = [lap(), deployment.logged.splice(0)];
+  const undisturbed = lap();
+  const calmLines = deployment.logged.splice(0);
 
   const overMs = 0.8 * (faults.at(-1)?.atMs ?? 0);
   const [shaken] = await Promise.all([

@@ -75,7 +75,7 @@ it.each(['secrets', 'sandbox-image'])('stops at %s, with the reason, when Docker
 });
 
 it('waits longer for a stop than a drain may take', () => {
-  const grace = `1m${loadConfig({}).patience.drainMs / 1000}s`;
+  const grace = `1m${loadConfig({}).timeouts.drainMs / 1000}s`;
   expect([main.api?.stop_grace_period, main.worker?.stop_grace_period]).toEqual([grace, grace]);
 });
 

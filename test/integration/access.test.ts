@@ -73,7 +73,8 @@ function refusalFor(who: Who, access: Access, path: string): RegExp | null {
 }
 
 it('lets each role into the routes that are for it, and no other, over the whole OpenAPI document', async () => {
-  const [course, other] = [await testCourse(admin), await testCourse(admin)];
+  const course = await testCourse(admin);
+  const other = await testCourse(admin);
   const tokens: Partial<Record<Who, string>> = { 'wrong token': 'wrong' };
   const roles = {
     outsider: 'instructor',
@@ -130,7 +131,8 @@ it('lets each role into the routes that are for it, and no other, over the whole
         method,
         headers: tokens[who] ? { authorization: `Bearer ${tokens[who]}` } : {},
       });
-      const [text, refusal] = [await response.text(), refusalFor(who, access, path)];
+      const text = await response.text();
+      const refusal = refusalFor(who, access, path);
       const isKeptOut =
         !response.ok && /unauthorised|forbidden|unknown-(course|assignment|submission|student)/.test(text);
       if (response.status >= 500 || (refusal ? !isKeptOut || !refusal.test(text) : isKeptOut)) {
@@ -184,7 +186,8 @@ describe('accounts', () => {
   });
 
   it("are not opened by an instructor who enrols another course's member, before or after", async () => {
-    const [mine, theirs] = [await testCourse(admin), await testCourse(admin)];
+    const mine = await testCourse(admin);
+    const theirs = await testCourse(admin);
     const { browser } = await signedIn(service.url, admin, mine.id, { login: 'd1', role: 'instructor' });
     const invite = async (id: number) =>
       (

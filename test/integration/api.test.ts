@@ -67,7 +67,8 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
 
     it('lets a status URL open its own submission and nothing else', async () => {
       const { url } = await repositoryWith('add');
-      const [mine, theirs] = [await api.submit(url), await api.submit(url, { student: 'luis' })];
+      const mine = await api.submit(url);
+      const theirs = await api.submit(url, { student: 'luis' });
       const [view] = [await api.settled(mine.id), await api.settled(theirs.id)];
       const path = new URL(mine.statusUrl).pathname;
 
@@ -98,7 +99,8 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
     });
 
     it('uses the GPU for one submission while another is building', async () => {
-      const [examination, slowBuild] = [gate(), gate()];
+      const examination = gate();
+      const slowBuild = gate();
       hooks.examine = examination.wait;
       hooks.build = (text) => text === 'slow' && slowBuild.wait();
       const quick = await api.submit((await repositoryWith('quick')).url);

@@ -16,7 +16,7 @@ import { lockFolder } from '../../services/storage/folder-lock.ts';
 import { appliedMigrations, applyMigrations, knownMigrations } from '../../services/storage/migrate.ts';
 import { openStore } from '../../services/storage/open-store.ts';
 import { connectToPostgres } from '../../services/storage/server-storage.ts';
-import { memoOf } from '../../services/submissions/runs/result-cache.ts';
+import { resultCacheOf } from '../../services/submissions/runs/result-cache.ts';
 import { finishExamination } from '../../services/submissions/runs/runs.ts';
 import { preparedEvidence } from '../support/prepared-grader.ts';
 import { builtFor, pinnedRun } from '../support/store-fixture.ts';
@@ -75,10 +75,10 @@ beforeAll(async () => {
   await db.gitCredential.create({
     data: { courseId: 1, origin: 'o', kind: 'token', sealed: vault.seal('s3cret', 'p') },
   });
-  await memoOf(db, 2, { afresh: false }).put('key', Buffer.from('only saves time'));
+  await resultCacheOf(db, 2, { afresh: false }).put('key', Buffer.from('only saves time'));
   backup = join(folder, 'first.gz');
   expect(await run(backupCommand, backup, env)).toMatch(/not their key.*WARPGRADE_SECRET_KEY/);
-  await db.artefact.deleteMany({ where: { memo: { isNot: null } } });
+  await db.artefact.deleteMany({ where: { cacheEntry: { isNot: null } } });
   await close();
 });
 
@@ -90,7 +90,9 @@ afterAll(async () => {
 it('moves every row and sequence from Postgres to embedded storage and back, without the key', async () => {
   expect((await stat(backup)).mode & 0o777).toBe(0o600);
   expect(String(gunzipSync(await readFile(backup)))).not.toContain(key);
-  const [data, second, target] = [join(folder, 'data'), join(folder, 'second.gz'), await newDatabase()];
+  const data = join(folder, 'data');
+  const second = join(folder, 'second.gz');
+  const target = await newDatabase();
   expect(await run(restoreCommand, backup, storage.env, data)).toMatch(/WARNING.*without their key/);
   await writeFile(join(data, 'secret.key'), key);
   await expect(run(restoreCommand, backup, {}, data)).rejects.toThrow(/is not empty/);
@@ -108,7 +110,9 @@ it('moves every row and sequence from Postgres to embedded storage and back, wit
 });
 
 it('takes a backup of an older schema through the migrations, and names a table that is not ours', async () => {
-  const [old, target, file] = [await newDatabase(), await newDatabase(), join(folder, 'old.gz')];
+  const old = await newDatabase();
+  const target = await newDatabase();
+  const file = join(folder, 'old.gz');
   await applyMigrations(old.session, ['0001_initial']);
   await old.session.query(`INSERT INTO "Course" (name) VALUES ('Old'); CREATE TABLE notes AS SELECT 1 AS one`);
   await dump(old.session, undefined, createWriteStream(file));
@@ -121,7 +125,8 @@ it('takes a backup of an older schema through the migrations, and names a table 
 });
 
 it('refuses a file that is not whole, not ours or too new, and leaves the database empty', async () => {
-  const [{ env, session }, file] = [await newDatabase(), join(folder, 'bad.gz')];
+  const { env, session } = await newDatabase();
+  const file = join(folder, 'bad.gz');
   const whole = await readFile(backup);
   const text = String(gunzipSync(whole));
   const packed = (changed: string) => gzipSync(changed, { level: 0 });
@@ -143,7 +148,9 @@ it('refuses a file that is not whole, not ours or too new, and leaves the databa
 });
 
 it('never replaces another file, nor an earlier backup with a failed one', async () => {
-  const [notes, nowhere, before] = [join(folder, 'notes.txt'), join(folder, 'nowhere'), await readFile(backup)];
+  const notes = join(folder, 'notes.txt');
+  const nowhere = join(folder, 'nowhere');
+  const before = await readFile(backup);
   await writeFile(notes, 'notes');
   await expect(run(backupCommand, notes, storage.env)).rejects.toThrow(/is no backup/);
   await expect(run(backupCommand, backup, {}, nowhere)).rejects.toThrow(/holds no Warpgrade data/);

@@ -267,7 +267,8 @@ describe('host rules', () => {
 
 describe('copyFolder', () => {
   it('applies the same link rules and leaves .git behind', async () => {
-    const [from, into] = [await newFolder(), await newFolder()];
+    const from = await newFolder();
+    const into = await newFolder();
     await writeFiles(from, { ...(await linkedFiles()), '.git/config': '' });
     const { skipped } = await copyFolder(from, into);
     expect(await contentsOf(into)).toEqual(linksResolved);
@@ -275,7 +276,8 @@ describe('copyFolder', () => {
   });
 
   it('names a folder that is missing, empty or too large', async () => {
-    const [from, into] = [await newFolder(), await newFolder()];
+    const from = await newFolder();
+    const into = await newFolder();
     await expect(copyFolder(join(from, 'nope'), into)).rejects.toMatchObject(refusal('not-a-folder'));
     await expect(copyFolder(from, into)).rejects.toMatchObject(refusal('empty-folder'));
     await writeFiles(from, { a: '12345' });

@@ -119,7 +119,8 @@ describe.each(storageKinds)('a course on %s storage', (kind) => {
 
   once('does not make the code late for a commit that only adds the report', async () => {
     const course = await testCourse(api, { code: { attempts: 2 } });
-    const [person, repository] = [await course.enrol('e1'), await git.repository()];
+    const person = await course.enrol('e1');
+    const repository = await git.repository();
     await repository.commit({ 'add.cu': 'model' });
     const first = await graded(course.slug, 'e1', '', { repoUrl: repository.url });
     await repository.commit({ 'informe.pdf': pdfs.poor, 'informe.tex': 'text' });
@@ -184,7 +185,8 @@ describe.each(storageKinds)('a course on %s storage', (kind) => {
 
   once("counts a team's work for each member, lets them choose, and keeps it when the team changes", async () => {
     const course = await testCourse(api, { teams: true, code: { counts: 'chosen' } });
-    const [first, mate] = [await course.enrol('e4'), await signedIn(service.url, api, course.id, { login: 'e5' })];
+    const first = await course.enrol('e4');
+    const mate = await signedIn(service.url, api, course.id, { login: 'e5' });
     const early = await graded(course.slug, 'e4', 'model');
     await mate.browser.get(`/api/v1/submissions/${early.id}`).expect(404);
     const team = await api
@@ -217,7 +219,8 @@ describe.each(storageKinds)('a course on %s storage', (kind) => {
     await importing(true);
     expect((await importing(false)).body.rows).toMatchObject(Array(3).fill({ action: 'unchanged' }));
 
-    const [model, broken] = [await graded(course.slug, 'e6', 'model'), await graded(course.slug, 'e7', 'broken')];
+    const model = await graded(course.slug, 'e6', 'model');
+    const broken = await graded(course.slug, 'e7', 'broken');
     const request = await api
       .post(`/api/v1/submissions/${model.id}/requests`, { rubric: 'code', message: 'Why?' })
       .expect(201);

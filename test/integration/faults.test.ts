@@ -8,16 +8,16 @@ import { addRun } from '../../services/grades/batches/regrades.ts';
 import { serveWorker } from '../../services/job-runner/probe-server.ts';
 import { mostStarts } from '../../services/job-runner/process-job.ts';
 import { refillQueues } from '../../services/job-runner/reconciler.ts';
-import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { queueStateSchema } from '../../services/queue/contract.ts';
-import { claimDuty } from '../../services/queue/periodic-tasks.ts';
+import { claimPeriodicTask } from '../../services/queue/periodic-tasks.ts';
 import { rebuildStranded } from '../../services/queue/stranded.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import type { Run } from '../../services/storage/generated/client.ts';
 import { openStore, type Store } from '../../services/storage/open-store.ts';
 import { deadLettersSchema } from '../../services/submissions/dead-letters/contract.ts';
-import { failReading } from '../../services/submissions/runs/report-jobs.ts';
+import { failReportJob } from '../../services/submissions/runs/report-jobs.ts';
 import { beginStep, failRun, finishExamination } from '../../services/submissions/runs/runs.ts';
 import { failStudy } from '../../services/submissions/runs/studies.ts';
 import { addUpload } from '../../services/submissions/uploads.ts';
@@ -40,7 +40,8 @@ let api: ApiClient;
 beforeAll(async () => {
   [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
   env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url, WARPGRADE_ADMIN_TOKEN: adminToken, WARPGRADE_STUDY: 'off' };
-  const [config, log] = [loadConfig(env, { port: 0 }), createLog('silent')];
+  const config = loadConfig(env, { port: 0 });
+  const log = createLog('silent');
   service = await startService({ config, log, openGrader: async () => [], tell: () => {} });
   store = await openStore(config.storage, log);
   api = apiClient(service.url);
@@ -55,10 +56,10 @@ async function startWorker(grader: Grader | Grader[], settings: NodeJS.ProcessEn
   const logged: string[] = [];
   const log = createLog('info', { write: (line) => void logged.push(JSON.parse(line).msg) });
   const config = loadConfig({ ...env, WARPGRADE_RECHECK_SECONDS: '0.1', ...settings });
-  const consumers = startConsumers({ config, store, log, grader });
-  const server = await serveWorker(consumers, { host: '127.0.0.1', port: 0 });
-  onTestFinished(() => consumers.close().then(server.close));
-  return { ...consumers, logged, probe: supertest(server.url) };
+  const jobRunner = startJobRunner({ config, store, log, grader });
+  const server = await serveWorker(jobRunner, { host: '127.0.0.1', port: 0 });
+  onTestFinished(() => jobRunner.close().then(server.close));
+  return { ...jobRunner, logged, probe: supertest(server.url) };
 }
 
 const rowOf = ({ id }: Run) => store.db.run.findUniqueOrThrow({ where: { id }, include: { evidence: true } });
@@ -73,7 +74,8 @@ const crashed = (evidence: Evidence): Evidence => ({
 
 describe('a sick GPU', () => {
   it('stores nothing that it saw, leaves the pool in plain sight, and rejoins when it passes', async () => {
-    const [inFlight, gpu] = [gate(), { isSick: false, examined: [] as string[] }];
+    const inFlight = gate();
+    const gpu = { isSick: false, examined: [] as string[] };
     const prepared = preparedGrader({ examine: (text) => gpu.examined.push(text) });
     const grader: Grader = {
       ...prepared,
@@ -90,7 +92,8 @@ describe('a sick GPU', () => {
         return crashed(evidence);
       },
     };
-    const [bystander, victim] = [await pinnedRun(store.db, 'bystander'), await pinnedRun(store.db, 'victim')];
+    const bystander = await pinnedRun(store.db, 'bystander');
+    const victim = await pinnedRun(store.db, 'victim');
     const worker = await startWorker(grader);
 
     await eventually(async () => expect(await workers()).toMatchObject([{ state: 'unhealthy', cause: 'Xid 79' }]));
@@ -124,7 +127,8 @@ describe('a sick GPU', () => {
   });
 
   it('is not wedged for ever by one kernel, which ends as our failure and not as a grade', async () => {
-    let [isWedged, examinations] = [false, 0];
+    let isWedged = false;
+    let examinations = 0;
     const run = await builtFor(store.db, await pinnedRun(store.db, 'wedges'), 'gpu', 'sm_90');
     await store.db.run.update({ where: { id: run.id }, data: { starts: mostStarts - 4 } });
     await startWorker({
@@ -145,7 +149,9 @@ describe('a sick GPU', () => {
 });
 
 it('gives each GPU of a host its own row, slots and builds, and none to one that fails at the start', async () => {
-  const [examining, done, swept] = [gate(), [] as string[], new Set<string>()];
+  const examining = gate();
+  const done = [] as string[];
+  const swept = new Set<string>();
   const on = (gpu: string, architecture: string): Grader => ({
     ...preparedGrader({ examine: () => done.push(gpu) && examining.wait() }, architecture),
     gpu,
@@ -182,7 +188,8 @@ it('abandons a step that hangs, and then a grader whose self-check hangs too', a
 
 it('drains: not ready at once, finishes what it can, and gives the rest back with nothing spent', async () => {
   const finishing = gate();
-  const [quick, slow] = [await pinnedRun(store.db, 'quick'), await pinnedRun(store.db, 'slow')];
+  const quick = await pinnedRun(store.db, 'quick');
+  const slow = await pinnedRun(store.db, 'slow');
   const examine = (text: string) => (text === 'quick' ? finishing.wait() : forEver());
   const worker = await startWorker(preparedGrader({ examine }), { WARPGRADE_DRAIN_SECONDS: '1' });
   for (const run of [quick, slow]) await reaches(run, { stage: 'validate' });
@@ -232,7 +239,7 @@ describe('an outage', () => {
 });
 
 it('gives a shared duty to one worker in each period', async () => {
-  const claims = await Promise.all([1, 2, 3].map(() => claimDuty(store.db, 'test', 3_600_000)));
+  const claims = await Promise.all([1, 2, 3].map(() => claimPeriodicTask(store.db, 'test', 3_600_000)));
   expect(claims.filter(Boolean)).toHaveLength(1);
 });
 
@@ -285,7 +292,7 @@ it("lists a course's dead letters with their causes, and retries one or all", as
   const graded = await builtFor(db, await submitted(), 'gpu', 'sm_90');
   await finishExamination(db, graded, preparedEvidence('add'), { study: true });
   const [job] = await addUpload(db, graded.submissionId, { name: 'a.pdf', bytes: Buffer.from('a') }, {});
-  await failReading(db, await db.reading.findUniqueOrThrow({ where: { id: job?.id } }), 'reader died');
+  await failReportJob(db, await db.reportJob.findUniqueOrThrow({ where: { id: job?.id } }), 'reader died');
   await failStudy(db, graded.id, 'ncu died');
   const batch = await addBatch(db, { assignmentId: assignment.id, kind: 'similarity', actorId: 1 }, []);
   await failBatch(db, batch.id, 'out of memory');

@@ -55,7 +55,9 @@ const outcome = async (assignment: string, student: string, url: string) => {
 };
 
 it("uses a course's token for a student's own repository and for no other, and keeps it secret", async () => {
-  const [mine, theirs, solutions] = [await privateRepository(), await privateRepository(), await privateRepository()];
+  const mine = await privateRepository();
+  const theirs = await privateRepository();
+  const solutions = await privateRepository();
   const course = await testCourse(api, { repoPattern: `${forge.origin}/repository-{gitUser}.git` });
   const person = await course.enrol('e1', { repoUrl: mine.url });
   await course.enrol('e2', { gitUser: /-(\d+)\.git/.exec(theirs.url)?.[1] });
@@ -89,7 +91,9 @@ it("uses a course's token for a student's own repository and for no other, and k
 });
 
 it('fetches over SSH with a deploy key, from the server whose key it was given', async () => {
-  const [repository, key, course] = [await privateRepository(), sshKeyPair(), await testCourse(api)];
+  const repository = await privateRepository();
+  const key = sshKeyPair();
+  const course = await testCourse(api);
   const ssh = await startSshGitServer(`${repository.folder}.git`, key.public);
   onTestFinished(ssh.close);
   await course.enrol('e1', { repoUrl: repository.url });

@@ -3,7 +3,7 @@ import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { LaneId } from '../../core/evidence/evidence.ts';
 import { criterionIdSchema, profilingCriterionIds } from '../../core/grade/grade.ts';
-import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import { openStore } from '../../services/storage/open-store.ts';
@@ -106,7 +106,8 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
 
   it('are accepted in bulk: those listed, or the one that counts for each student', async () => {
     const older = await graded();
-    const [newer, listed] = [await graded({ student: older.student }), await graded()];
+    const newer = await graded({ student: older.student });
+    const listed = await graded();
     const failed = await graded({ ref: 'nope' });
     const isAccepted = async ({ id }: { id: string }) => (await api.poll(id)).acceptance !== null;
 
@@ -130,7 +131,9 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
   });
 
   it('wait through a regrade and a restart for a GPU, and then stay with it', async () => {
-    const [{ id, student, grade }, inBulk, unasked] = [await graded(), await graded(), await graded()];
+    const { id, student, grade } = await graded();
+    const inBulk = await graded();
+    const unasked = await graded();
     const asked = await decide(id, 'rerun-on-gpu').expect(200);
     expect(asked.body).toMatchObject({ status: 'graded', awaitsGpu: true, grade });
     expect(asked.body.notices).toContainEqual(expect.stringMatching(/as soon as a GPU/));
@@ -160,9 +163,10 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
     async () => {
       const submissions = [await graded(), await graded(), await graded(), await graded()];
       await decideAll('rerun-on-gpu', {}).expect(200);
-      const [config, log] = [loadConfig(storage.env), createLog('silent')];
+      const config = loadConfig(storage.env);
+      const log = createLog('silent');
       const store = await openStore(config.storage, log);
-      const joined = [1, 2].map(() => startConsumers({ config, store, log, grader: graderOn('gpu') }));
+      const joined = [1, 2].map(() => startJobRunner({ config, store, log, grader: graderOn('gpu') }));
       onTestFinished(() => Promise.all(joined.map((worker) => worker.close())).then(store.close));
 
       for (const { id, student } of submissions) {

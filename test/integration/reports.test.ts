@@ -111,7 +111,8 @@ describe('reports and studies', () => {
   });
 
   it('starts no study while anything waits to be graded, and then offers its profile', async () => {
-    const [building, studied] = [gate(), [] as string[]];
+    const building = gate();
+    const studied = [] as string[];
     hooks.build = (text) => text === 'model slow' && building.wait();
     hooks.study = (text) => studied.push(text);
     const slow = await submit({ 'add.cu': 'model slow' });

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { type Service, startService } from '../../services/app/start-service.ts';
-import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import { isRemoved, saveBytes } from '../../services/storage/artefacts.ts';
@@ -50,9 +50,12 @@ const pathOf = ({ submissionId }: Run) => `/api/v1/submissions/${submissionId}`;
 
 it('removes the files of attempts that nothing rests on, and says so wherever they are wanted', async () => {
   const { db } = store;
-  const [old, counting] = [await attempt('ana'), await attempt('ana')];
-  const [appealing, appealed] = [await attempt('bo'), await attempt('bo')];
-  const [regraded, waitedOn] = [await attempt('cy'), await attempt('cy')];
+  const old = await attempt('ana');
+  const counting = await attempt('ana');
+  const appealing = await attempt('bo');
+  const appealed = await attempt('bo');
+  const regraded = await attempt('cy');
+  const waitedOn = await attempt('cy');
   const inDoubt = await attempt('di');
   await acceptAll();
   await attempt('di');
@@ -96,7 +99,7 @@ it('removes the files of attempts that nothing rests on, and says so wherever th
   const { studentId } = await db.submission.findUniqueOrThrow({ where: { id: old.submissionId } });
   const choice = { rubric: 'code', submission: old.submissionId, reason: 'Better' };
   await api.put(`/api/v1/assignments/ec4/students/${studentId}/choice`, choice).expect(200);
-  onTestFinished(startConsumers({ config: loadConfig({}), store, log, grader: preparedGrader() }).close);
+  onTestFinished(startJobRunner({ config: loadConfig({}), store, log, grader: preparedGrader() }).close);
   await api.post('/api/v1/assignments/ec4/similarity').expect(202);
   await eventually(async () =>
     expect((await api.get('/api/v1/assignments/ec4/similarity')).body).toMatchObject({

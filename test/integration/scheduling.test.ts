@@ -11,7 +11,7 @@ import { createLog } from '../../services/runtime/log.ts';
 import { saveBytes } from '../../services/storage/artefacts.ts';
 import type { Step } from '../../services/storage/generated/enums.ts';
 import { openStore, type Store } from '../../services/storage/open-store.ts';
-import { waitingReadings } from '../../services/submissions/runs/report-jobs.ts';
+import { waitingReportJobs } from '../../services/submissions/runs/report-jobs.ts';
 import {
   beginStep,
   failRun,
@@ -106,12 +106,11 @@ describe.each(storageKinds)('on %s storage', (kind) => {
     it("waits for the newer commit, hands it the older one's place, and spends no attempt", async () => {
       const course = await openCourse({ code: { attempts: 2 } });
       const ana = await course.enrol('ana');
-      const [older, classmate, newer] = [
-        await course.pinned('ana'),
-        await course.pinned('luis'),
-        await course.submit('ana'),
-      ];
-      const [place, { seed }] = [await runOf(older), await runOf(newer)];
+      const older = await course.pinned('ana');
+      const classmate = await course.pinned('luis');
+      const newer = await course.submit('ana');
+      const place = await runOf(older);
+      const { seed } = await runOf(newer);
       expect(await statuses(older)).toEqual(['queued']);
 
       await pin(newer);
@@ -153,11 +152,9 @@ describe.each(storageKinds)('on %s storage', (kind) => {
       const course = await openCourse();
       const building = await course.pinned('ana');
       await begin(building, 'build');
-      const [first, second, third] = [
-        await course.pinned('ana'),
-        await course.pinned('ana'),
-        await course.pinned('ana'),
-      ];
+      const first = await course.pinned('ana');
+      const second = await course.pinned('ana');
+      const third = await course.pinned('ana');
       expect(await statuses(building, first, second)).toEqual(['superseded', 'superseded', 'superseded']);
 
       const { seed } = await runOf(second);
@@ -192,7 +189,8 @@ describe.each(storageKinds)('on %s storage', (kind) => {
         await course.link();
         const { hookUrl, hookSecret } = await course.setUp();
         for (const step of [1, 2]) {
-          const [before, after] = [String(step - 1).repeat(40), String(step).repeat(40)];
+          const before = String(step - 1).repeat(40);
+          const after = String(step).repeat(40);
           const body = JSON.stringify({ ref: 'refs/heads/main', before, after, sender: { login: 'ana' }, repository });
           const signature = `sha256=${hexSignature(hookSecret ?? '', body)}`;
           await postTo(hookUrl, body, { 'x-github-event': 'push', 'x-hub-signature-256': signature });
@@ -207,7 +205,8 @@ describe.each(storageKinds)('on %s storage', (kind) => {
     it('spares what still counts for a former teammate', async () => {
       const course = await openCourse({ teams: true });
       for (const login of ['eva', 'ivo']) await course.enrol(login, { team: 'A' });
-      const [first, second] = [await course.pinned('eva'), await course.pinned('ivo')];
+      const first = await course.pinned('eva');
+      const second = await course.pinned('ivo');
       await course.enrol('eva', { team: 'B' });
       const alone = await course.pinned('eva');
       expect(await statuses(first, second, alone)).toEqual(['superseded', 'queued', 'queued']);
@@ -244,13 +243,14 @@ describe.each(storageKinds)('on %s storage', (kind) => {
       await grade(regraded);
 
       for (const id of [first, second, first, regraded]) await upload(id).expect(202);
-      const turns = (await waitingReadings(store.db)).filter(({ submissionId }) => ids.includes(submissionId ?? ''));
+      const turns = (await waitingReportJobs(store.db)).filter(({ submissionId }) => ids.includes(submissionId ?? ''));
       expect(turns.map(({ turn }) => turn)).toEqual([1, 2, 3, 1]);
     });
   });
 
   it('never shows a kept grade that another process has withdrawn or replaced', async () => {
-    const [course, other] = [await openCourse(), await anotherApi()];
+    const course = await openCourse();
+    const other = await anotherApi();
     const { id, statusUrl } = (await course.send('ana').expect(202)).body;
     await pin(id);
     await grade(id);
@@ -289,7 +289,8 @@ describe.each(storageKinds)('on %s storage', (kind) => {
       expect((await course.student(ana)).submissions).toHaveLength(1);
 
       const data = { assignment: course.slug, student: 'ana', repoUrl };
-      const [event, at] = [JSON.stringify({ type: 'submission.created', data }), new Date()];
+      const event = JSON.stringify({ type: 'submission.created', data });
+      const at = new Date();
       const signed = {
         'webhook-id': 'event',
         'webhook-timestamp': String(Math.floor(at.getTime() / 1000)),

@@ -63,7 +63,8 @@ describe('starting on Postgres and Redis', () => {
   });
 
   it('names the server that is down', async () => {
-    const [postgres, redis] = [await closedAfterwards(startPostgres()), await closedAfterwards(startRedis())];
+    const postgres = await closedAfterwards(startPostgres());
+    const redis = await closedAfterwards(startRedis());
     const env = { DATABASE_URL: postgres.url, REDIS_URL: redis.url };
     await redis.stop();
     await expect(open(env)).rejects.toThrow(/Redis at REDIS_URL/);

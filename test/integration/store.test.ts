@@ -7,7 +7,7 @@ import { ensureAdminToken, holderOf } from '../../services/accounts/tokens.ts';
 import { addRun } from '../../services/grades/batches/regrades.ts';
 import { readGradeDocument } from '../../services/grades/grade-documents.ts';
 import { mostStarts } from '../../services/job-runner/process-job.ts';
-import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import { restoreFolder, saveFolder, sweepArtefacts } from '../../services/storage/artefacts.ts';
@@ -136,7 +136,7 @@ describe.each(storageKinds)('the store on %s storage', (kind) => {
     // A student of its own, since the failure would bring back an earlier submission for a later test's worker to grade.
     const { id: runId, submissionId } = await pinnedRun('never-ends');
     for (let start = 0; start < mostStarts; start++) await beginStep(store.db, runId, 'build');
-    const worker = startConsumers({ config: loadConfig({}), store, log, grader: preparedGrader() });
+    const worker = startJobRunner({ config: loadConfig({}), store, log, grader: preparedGrader() });
     onTestFinished(worker.close);
     await eventually(async () =>
       expect(await readSubmission(store.db, submissionId)).toMatchObject({
@@ -155,7 +155,7 @@ describe.each(storageKinds)('the store on %s storage', (kind) => {
     const examinedOn: string[] = [];
     for (const architecture of architectures) {
       const grader = preparedGrader({ examine: () => examinedOn.push(architecture) }, architecture);
-      onTestFinished(startConsumers({ config: loadConfig({ WARPGRADE_STUDY: 'off' }), store, log, grader }).close);
+      onTestFinished(startJobRunner({ config: loadConfig({ WARPGRADE_STUDY: 'off' }), store, log, grader }).close);
     }
     for (const { submissionId, buildId } of runs) {
       await eventually(async () => expect((await readSubmission(store.db, submissionId))?.status).toBe('graded'));
@@ -165,16 +165,16 @@ describe.each(storageKinds)('the store on %s storage', (kind) => {
   });
 
   it('refills only what a queue lacks, and spends no attempt on a job that is given back', async () => {
-    const station = { step: 'study', lane: 'gpu', architecture: 'sm_none' } as const;
-    const jobs = [1, 2].map((id) => ({ ...station, id, submissionId: null, turn: 1 }));
+    const queue = { step: 'study', lane: 'gpu', architecture: 'sm_none' } as const;
+    const jobs = [1, 2].map((id) => ({ ...queue, id, submissionId: null, turn: 1 }));
     await store.queues.add(jobs.slice(0, 1));
     expect([await store.queues.refill(jobs), await store.queues.refill(jobs)]).toEqual([1, 0]);
 
     const lastAttempts: boolean[] = [];
-    const consumer = store.queues.consume(station, 1, async ({ id, lastAttempt }) => {
+    const worker = store.queues.startWorker(queue, 1, async ({ id, lastAttempt }) => {
       if (id === 1 && lastAttempts.push(lastAttempt) < 7) throw new GiveBack('test', lastAttempts.length % 2);
     });
-    onTestFinished(() => consumer.close());
+    onTestFinished(() => worker.close());
     await eventually(() => expect(lastAttempts).toEqual(Array(7).fill(false)));
   });
 

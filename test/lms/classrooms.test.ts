@@ -217,7 +217,8 @@ describe('Canvas', () => {
 
   it('takes a submission from a signed Live Event, and writes the grade, the rubric and one comment', async () => {
     const { canvas, course, person } = await canvasCourse();
-    const [ours, theirs] = [await generateKeyPair('RS256'), await generateKeyPair('RS256')];
+    const ours = await generateKeyPair('RS256');
+    const theirs = await generateKeyPair('RS256');
     const keys = await startStandIn(async () => ({
       json: { keys: [{ ...(await exportJWK(ours.publicKey)), kid: 'k' }] },
     }));
@@ -310,10 +311,8 @@ describe('events', () => {
       .expect(200);
     const person = await course.enrol('known');
     async function send(id: string, data: object): Promise<number> {
-      const [now, body] = [
-        new Date(),
-        JSON.stringify({ type: 'submission.created', data: { assignment: course.slug, ...data } }),
-      ];
+      const now = new Date();
+      const body = JSON.stringify({ type: 'submission.created', data: { assignment: course.slug, ...data } });
       const signature = new Webhook(lmsEnv.WARPGRADE_WEBHOOK_SECRET).sign(id, now, body);
       const headers = {
         'webhook-id': id,
@@ -391,10 +390,8 @@ describe('events', () => {
   });
 
   it('cannot be aimed at a host that the operator has not listed, nor be read from another course', async () => {
-    const [mine, theirs] = [
-      await connectedCourse(campus.admin, { kind: 'lti', baseUrl: campus.git.origin }),
-      await connectedCourse(campus.admin, { kind: 'webhook', baseUrl: campus.git.origin }),
-    ];
+    const mine = await connectedCourse(campus.admin, { kind: 'lti', baseUrl: campus.git.origin });
+    const theirs = await connectedCourse(campus.admin, { kind: 'webhook', baseUrl: campus.git.origin });
     await campus.admin
       .post(`${mine.root}/connections`, { kind: 'webhook', baseUrl: 'https://lms.invalid/' })
       .expect(422, /WARPGRADE_LMS_HOSTS/);

@@ -113,11 +113,9 @@ describe.each(['github', 'gitlab', 'forgejo'] as const)('a stand-in for %s', (ki
       step: number,
       { name = 'course/own', ref = 'refs/heads/main', user = 'student', hook = general } = {},
     ) {
-      const [moved, url, secret] = [
-        { ref, before: commits[step - 1], after: commits[step] },
-        `${forge.origin}/${name}.git`,
-        hook.hookSecret ?? '',
-      ];
+      const moved = { ref, before: commits[step - 1], after: commits[step] };
+      const url = `${forge.origin}/${name}.git`;
+      const secret = hook.hookSecret ?? '';
       const body = JSON.stringify(
         kind === 'gitlab'
           ? {

@@ -7,7 +7,9 @@ import { packageRoot } from '../../workers/system/package-root.ts';
 import { eventually } from '../support/api-client.ts';
 import { listenOnLoopback } from '../support/git-server.ts';
 
-const [login, password, nobody] = ['course', 'a-test-password', 65534];
+const login = 'course';
+const password = 'a-test-password';
+const nobody = 65534;
 
 /** Where scripts/set-up.sh puts it. */
 export const giteaProgram = join(packageRoot, '.cache/gitea/bin/gitea');

@@ -2,7 +2,7 @@ import { execaNode } from 'execa';
 import pg from 'pg';
 import { expect, it, onTestFinished } from 'vitest';
 import { evidenceSchema } from '../../core/evidence/evidence.ts';
-import { settleInGroups } from '../../services/grades/standings/update-standings.ts';
+import { updateStandingsInGroups } from '../../services/grades/standings/update-standings.ts';
 import { addGrade } from '../../services/grades/stored-grades.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
@@ -59,7 +59,7 @@ async function seedClass(env: Record<string, string>): Promise<void> {
   await db.$executeRaw`
     INSERT INTO "Grade" SELECT (json_populate_record(g, json_build_object('id', 1000 + r.id, 'runId', r.id, 'submissionId', r."submissionId"))).*
     FROM "Grade" g, "Run" r WHERE r.id <> ${runId}`;
-  await settleInGroups(
+  await updateStandingsInGroups(
     db,
     1,
     people.map(({ id }) => id),

@@ -23,7 +23,8 @@ let gradeWith: (changes: Partial<Executor>) => Promise<Grade>;
 
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'warpgrade-test-'));
-  const [source, folder] = [join(scratch, 'source'), join(scratch, 'built')];
+  const source = join(scratch, 'source');
+  const folder = join(scratch, 'built');
   for (const file of ['comun.cuh', 'reduccion.cu'])
     await cp(join(packageRoot, 'examples/model/src', file), join(source, file));
   const settings = graderSettingsFromEnv({ ...process.env, WARPGRADE_LANE: 'cpu' });

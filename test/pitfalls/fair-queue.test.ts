@@ -40,7 +40,9 @@ it.each(storageKinds)('lets no student who submits in a loop hold up the others,
 
   await submit('loop', 1);
   await eventually(() => expect(built).toEqual(['loop']));
-  const [loop, eva, ivo] = [await submit('loop', 5), await submit('eva', 2), await submit('ivo', 1)];
+  const loop = await submit('loop', 5);
+  const eva = await submit('eva', 2);
+  const ivo = await submit('ivo', 1);
   expect(await Promise.all([eva, ivo, loop].map(positionsOf))).toEqual([[1, 4], [2], [3, 5, 6, 7, 8]]);
 
   release();

@@ -1,5 +1,5 @@
 import { type Service, startService } from '../../services/app/start-service.ts';
-import { startConsumers } from '../../services/job-runner/start-job-runner.ts';
+import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import { openStore } from '../../services/storage/open-store.ts';
@@ -24,7 +24,7 @@ export async function startWholeService(env: NodeJS.ProcessEnv, grader: Grader |
   if (config.storage.kind === 'embedded') return { ...service, logLines, told };
 
   const store = await openStore(config.storage, log);
-  const consumers = startConsumers({ config, store, log, grader: await openGrader() });
-  const close = () => service.close().then(consumers.close).then(store.close);
+  const jobRunner = startJobRunner({ config, store, log, grader: await openGrader() });
+  const close = () => service.close().then(jobRunner.close).then(store.close);
   return { url: service.url, close, logLines, told };
 }

@@ -1,7 +1,7 @@
 import { storableText } from '../../storage/storable.ts';
 import type { Fault, SyncErrorCode } from './kinds.ts';
 
-const passing: SyncErrorCode[] = ['unreachable', 'busy', 'bad-answer', 'internal'];
+const transientCodes: SyncErrorCode[] = ['unreachable', 'busy', 'bad-answer', 'internal'];
 
 /** Why an exchange with another system did not work. */
 export class SyncError extends Error {
@@ -20,4 +20,4 @@ export const faultOf = (error: unknown): Fault =>
   error instanceof SyncError ? error.fault : { code: 'internal', detail: '' };
 
 /** Whether trying again unchanged can help. Any other fault waits for a person. */
-export const mayPass = ({ code }: Fault): boolean => passing.includes(code);
+export const isTransient = ({ code }: Fault): boolean => transientCodes.includes(code);

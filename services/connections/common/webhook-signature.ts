@@ -1,7 +1,9 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
+import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import { Refusal } from '../../http/errors.ts';
+import { isSecret } from './incoming.ts';
+import { keyOf } from './secrets.ts';
 
 const toleranceSeconds = 300;
 
@@ -10,6 +12,13 @@ export const webhookHeadersSchema = z.looseObject({
   'webhook-timestamp': z.string().regex(/^\d{1,12}$/),
   'webhook-signature': z.string(),
 });
+
+const sign = (key: Buffer, id: string, seconds: number, body: Buffer | string): string =>
+  new Webhook(key, { format: 'raw' }).sign(id, new Date(seconds * 1000), body);
+
+/** The `webhook-signature` header for an event that we send. */
+export const standardSignature = (secret: string, id: string, seconds: number, body: string): string =>
+  sign(keyOf(secret), id, seconds, body);
 
 /** Checks a Standard Webhooks signature against the bytes as they arrived. */
 export function verifyWebhook(key: Buffer, headers: IncomingHttpHeaders, body: Buffer): void {
@@ -22,11 +31,10 @@ export function verifyWebhook(key: Buffer, headers: IncomingHttpHeaders, body: B
     );
   }
   const { 'webhook-id': id, 'webhook-timestamp': timestamp, 'webhook-signature': signatures } = parsed.data;
-  const digest = createHmac('sha256', key).update(`${id}.${timestamp}.`).update(body).digest('base64');
-  const expected = Buffer.from(`v1,${digest}`);
-  // A sender that is changing its secret signs with both.
-  const given = signatures.split(' ').map((signature) => Buffer.from(signature));
-  if (!given.some((signature) => signature.length === expected.length && timingSafeEqual(signature, expected))) {
+  // The library's own `verify` checks the clock first, which would call a forged old request stale instead of forged.
+  const expected = sign(key, id, Number(timestamp), body);
+  // A sender that is changing its secret sends one signature for each secret.
+  if (!signatures.split(' ').some((signature) => isSecret(signature, expected))) {
     throw new Refusal(401, 'bad-signature', 'No signature matches this body under WARPGRADE_WEBHOOK_SECRET.');
   }
   if (Math.abs(Date.now() / 1000 - Number(timestamp)) > toleranceSeconds) {

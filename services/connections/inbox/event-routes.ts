@@ -3,13 +3,13 @@ import { z } from 'zod';
 import { errorSchema } from '../../http/schemas.ts';
 import { relayingFaults } from '../access.ts';
 import { forgeKinds } from '../common/kinds.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { eventOutcomeSchema, eventQuerySchema, receiveEvent } from './receive-event.ts';
 
 /** GitHub sends nothing larger. */
 const largestEventBytes = 25 * 2 ** 20;
 
-export const connectionHooks: FastifyPluginAsyncZod<{ hub: Hub }> = async (app, { hub }) => {
+export const connectionHooks: FastifyPluginAsyncZod<{ context: ConnectionContext }> = async (app, { context }) => {
   // A signature covers the exact bytes, so nothing may parse them before it has been checked.
   app.removeAllContentTypeParsers();
   app.addContentTypeParser('*', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
@@ -34,7 +34,7 @@ export const connectionHooks: FastifyPluginAsyncZod<{ hub: Hub }> = async (app, 
     async (request) => {
       const { params, query, headers, body } = request;
       const incoming = { headers, body: Buffer.isBuffer(body) ? body : Buffer.alloc(0) };
-      return { outcome: await relayingFaults(request, () => receiveEvent(hub, params, incoming, query)) };
+      return { outcome: await relayingFaults(request, () => receiveEvent(context, params, incoming, query)) };
     },
   );
 };

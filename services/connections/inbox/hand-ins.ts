@@ -1,24 +1,29 @@
 import { createHash } from 'node:crypto';
 import { isClosed, isDue } from '../../../core/course/terms.ts';
-import { readSituations } from '../../courses/assignments/assignment-rules.ts';
+import { readStudentRules } from '../../courses/assignments/assignment-rules.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { readOwnStandings } from '../../grades/stored-standings.ts';
 import type { Database } from '../../storage/database.ts';
-import type { Arrival, Connection } from '../../storage/generated/client.ts';
+import type { Connection, InboxItem } from '../../storage/generated/client.ts';
 import { canonicalRepository } from '../common/urls-in-html.ts';
-import { pair, recognise } from '../roster.ts';
-import { type Content, digestOf, type Ruling, Wait } from './inbox-item.ts';
-import type { Work } from './submission-draft.ts';
+import { matchProfiles, pair } from '../roster.ts';
+import { type Content, digestOf, type Resolution, WaitInInbox } from './inbox-item.ts';
+import type { SubmissionDraft } from './submission-draft.ts';
 
-async function studentOf(db: Database, connection: Connection, { profile }: Content, ruling?: Ruling): Promise<number> {
+async function studentOf(
+  db: Database,
+  connection: Connection,
+  { profile }: Content,
+  resolution?: Resolution,
+): Promise<number> {
   // Moodle's user 0 is a group whose members could not be listed.
   const person = profile?.id === '0' ? null : profile;
-  const chosen = ruling?.person;
+  const chosen = resolution?.person;
   if (chosen && person) await db.$transaction((tx) => pair(tx, connection.id, chosen, person.id));
-  const personId = chosen ?? (person && (await recognise(db, connection, [person]))[0]);
+  const personId = chosen ?? (person && (await matchProfiles(db, connection, [person]))[0]);
   const isEnrolled =
     typeof personId === 'number' && (await db.enrolment.count({ where: { courseId: connection.courseId, personId } }));
-  if (!isEnrolled) throw new Wait('unknown-student');
+  if (!isEnrolled) throw new WaitInInbox('unknown-student');
   return personId;
 }
 
@@ -26,31 +31,29 @@ async function studentOf(db: Database, connection: Connection, { profile }: Cont
  * What a hand-in in an LMS amounts to. The LMS sends the URL and the PDF together whichever of them changed, so this
  * works out which is new. Null if neither is.
  */
-export async function handedInWork(
+export async function draftFromHandIn(
   db: Database,
   connection: Connection,
-  arrival: Arrival,
+  item: InboxItem,
   content: Content,
-  ruling?: Ruling,
-): Promise<Work | null> {
+  resolution?: Resolution,
+): Promise<SubmissionDraft | null> {
   const link = await db.link.findFirstOrThrow({
-    where: { arrivals: { some: { id: arrival.id } } },
+    where: { inboxItems: { some: { id: item.id } } },
     include: { assignment: { omit: { rubric: true } } },
   });
   const { assignment } = link;
-  const personId = await studentOf(db, connection, content, ruling);
-  if (content.reportFault && !ruling) throw new Wait(content.reportFault.reason, content.reportFault.detail);
-  const [url, another] = ruling?.repoUrl ? [ruling.repoUrl] : content.urls;
-  if (another) throw new Wait('several-urls', content.urls.join(' '));
+  const personId = await studentOf(db, connection, content, resolution);
+  if (content.reportFault && !resolution) throw new WaitInInbox(content.reportFault.reason, content.reportFault.detail);
+  const [url, another] = resolution?.repoUrl ? [resolution.repoUrl] : content.urls;
+  if (another) throw new WaitInInbox('several-urls', content.urls.join(' '));
 
   const own = { assignmentId: assignment.id, authors: { some: { personId } } };
   const newest = { receivedAt: 'desc' } as const;
   const lastReport = await db.report.findFirst({ where: { submission: own, number: { gt: 0 } }, orderBy: newest });
-  const isNew = arrival.report && lastReport?.digest !== createHash('sha256').update(arrival.report).digest('hex');
+  const isNew = item.report && lastReport?.digest !== createHash('sha256').update(item.report).digest('hex');
   const report =
-    arrival.report && isNew
-      ? { name: content.reportName ?? 'report.pdf', bytes: Buffer.from(arrival.report) }
-      : undefined;
+    item.report && isNew ? { name: content.reportName ?? 'report.pdf', bytes: Buffer.from(item.report) } : undefined;
   const { code } = await readOwnStandings(db, assignment.id, personId);
   const usable = { ...own, reportOnly: false, runs: { some: { status: { not: 'failed' as const } } } };
   const earlier = await db.submission.findFirst({
@@ -58,18 +61,18 @@ export async function handedInWork(
     orderBy: newest,
   });
 
-  const { terms } = (await readSituations(db, assignment, personId)).code;
-  const at = arrival.receivedAt.getTime();
+  const { terms } = (await readStudentRules(db, assignment, personId)).code;
+  const at = item.receivedAt.getTime();
   const isSameUrl = Boolean(url && earlier && canonicalRepository(url) === canonicalRepository(earlier.repoUrl));
   const codeIsOver = isClosed(terms, at) || (terms.attempts !== null && code.attemptsUsed >= terms.attempts);
   // Adding the report after the code was due must not make the code late.
   const reportOnly =
     link.column === 'profiling' || !url || (report !== undefined && (codeIsOver || (isSameUrl && isDue(terms, at))));
-  if (reportOnly && !report && arrival.report) return null;
+  if (reportOnly && !report && item.report) return null;
 
   const pinned = reportOnly && report && (!url || isSameUrl) ? earlier : null;
   const repoUrl = url ?? pinned?.repoUrl;
-  if (!repoUrl) throw new Wait('no-url');
+  if (!repoUrl) throw new WaitInInbox('no-url');
   // Each member of a group brings a copy, and a team's copies are one submission.
   const authors = (await authorsFor(db, assignment, personId)).toSorted((a, b) => a - b);
   const deliveryId = `lms:${digestOf(assignment.id, content.event, ...authors)}`;

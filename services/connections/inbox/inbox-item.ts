@@ -26,7 +26,7 @@ export const digestOf = (...parts: (string | number)[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
 /** Thrown to put an arrival in the inbox. */
-export class Wait extends Error {
+export class WaitInInbox extends Error {
   override readonly name = 'Wait';
   readonly reason: WaitReason;
 
@@ -37,7 +37,7 @@ export class Wait extends Error {
 }
 
 /** What an instructor says about an arrival in the inbox. Giving it at all sets our doubts about the arrival aside. */
-export interface Ruling {
+export interface Resolution {
   actorId: number;
   person?: number | undefined;
   link?: number | undefined;

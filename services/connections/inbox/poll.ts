@@ -4,8 +4,8 @@ import { storable } from '../../storage/storable.ts';
 import { classroomOf } from '../clients.ts';
 import type { Classroom, RemoteFile } from '../common/remote.ts';
 import { faultOf } from '../common/sync-error.ts';
-import type { Hub } from '../context.ts';
-import { recognise } from '../roster.ts';
+import type { ConnectionContext } from '../context.ts';
+import { matchProfiles } from '../roster.ts';
 import { type Content, digestOf } from './inbox-item.ts';
 
 /** A hand-in can be stored a little after the time that it bears. */
@@ -32,21 +32,21 @@ async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fe
   }
 }
 
-async function collect(hub: Hub, connection: Connection, link: Link): Promise<Date | null> {
-  const { db } = hub.store;
-  const classroom = classroomOf(hub, connection);
+async function collect(context: ConnectionContext, connection: Connection, link: Link): Promise<Date | null> {
+  const { db } = context.store;
+  const classroom = classroomOf(context, connection);
   const since = new Date(link.seenUpTo ? link.seenUpTo.getTime() - overlapMs : 0);
   const handIns = (await classroom.handIns(link.remoteId, since)).map((handIn) => {
     const event = digestOf(connection.baseUrl, link.remoteId, handIn.event);
     return { ...handIn, event, key: digestOf(event, handIn.userId) };
   });
-  const stored = await db.arrival.findMany({
+  const stored = await db.inboxItem.findMany({
     where: { linkId: link.id, key: { in: handIns.map(({ key }) => key) } },
     select: { key: true },
   });
   const fresh = handIns.filter(({ key }) => !stored.some((each) => each.key === key));
   const profiles = fresh.length > 0 ? await classroom.students() : [];
-  await recognise(db, connection, profiles);
+  await matchProfiles(db, connection, profiles);
 
   const failures: unknown[] = [];
   for (const { key, event, userId, at, urls, pdfs } of fresh) {
@@ -72,8 +72,8 @@ async function collect(hub: Hub, connection: Connection, link: Link): Promise<Da
         report: bytes && new Uint8Array(bytes),
         receivedAt: new Date(Math.min(at.getTime(), Date.now())),
       };
-      await db.arrival.createMany({ data, skipDuplicates: true });
-      hub.bell.emit('work');
+      await db.inboxItem.createMany({ data, skipDuplicates: true });
+      context.wakeUp.emit('work');
     } catch (error) {
       failures.push(error);
     }
@@ -85,21 +85,21 @@ async function collect(hub: Hub, connection: Connection, link: Link): Promise<Da
 }
 
 /** Asks one LMS activity that is due for what was handed in. False if none was due. */
-export async function poll(hub: Hub): Promise<boolean> {
-  const { db } = hub.store;
+export async function poll(context: ConnectionContext): Promise<boolean> {
+  const { db } = context.store;
   const where = { intake: true, pollAt: { lte: new Date() } };
   const due = await db.link.findFirst({ where, orderBy: { pollAt: 'asc' }, include: { connection: true } });
   if (!due) return false;
   const { id, connection } = due;
   const { count } = await db.link.updateMany({
     where: { ...where, id },
-    data: { pollAt: new Date(Date.now() + hub.config.lms.pollMs) },
+    data: { pollAt: new Date(Date.now() + context.config.lms.pollMs) },
   });
   if (count === 0) return true;
-  const data = await collect(hub, connection, due).then(
+  const data = await collect(context, connection, due).then(
     (seenUpTo) => ({ seenUpTo, polledAt: new Date(), pollFault: Prisma.DbNull }),
     (err: unknown) => {
-      hub.log.warn({ err, linkId: id }, 'could not poll');
+      context.log.warn({ err, linkId: id }, 'could not poll');
       return { pollFault: faultOf(err) };
     },
   );
@@ -108,7 +108,11 @@ export async function poll(hub: Hub): Promise<boolean> {
 }
 
 /** An LMS's event is only a hint to poll sooner. It may be sent before its own transaction has ended, hence the pause. */
-export async function pollSoon({ store: { db } }: Hub, connectionId: number, eventId: string): Promise<void> {
+export async function pollSoon(
+  { store: { db } }: ConnectionContext,
+  connectionId: number,
+  eventId: string,
+): Promise<void> {
   const pollAt = new Date(Date.now() + 2000);
   await db.link.updateMany({ where: { connectionId, eventId, pollAt: { gt: pollAt } }, data: { pollAt } });
 }

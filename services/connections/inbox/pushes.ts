@@ -2,20 +2,20 @@ import { ownersOf, ownRepository } from '../../courses/repositories/repository-o
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { Refusal } from '../../http/errors.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Arrival, Connection } from '../../storage/generated/client.ts';
+import type { Connection, InboxItem } from '../../storage/generated/client.ts';
 import type { Role } from '../../storage/generated/enums.ts';
 import { forgeOf } from '../clients.ts';
 import { faultOf } from '../common/sync-error.ts';
 import { canonicalRepository } from '../common/urls-in-html.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { triggers } from '../systems/forges/events.ts';
 import type { Push } from '../systems/forges/push.ts';
-import { contentSchema, digestOf, type Ruling, Wait } from './inbox-item.ts';
-import type { Work } from './submission-draft.ts';
+import { contentSchema, digestOf, type Resolution, WaitInInbox } from './inbox-item.ts';
+import type { SubmissionDraft } from './submission-draft.ts';
 
 /** Stores a verified push, unless it is a repeat or no assignment takes its ref. */
 export async function receivePush(
-  { store: { db }, bell }: Hub,
+  { store: { db }, wakeUp }: ConnectionContext,
   connection: Connection,
   push: Push,
 ): Promise<'received' | 'repeated' | 'ignored'> {
@@ -26,11 +26,12 @@ export async function receivePush(
   const links = await db.link.findMany({ where: { connectionId: connection.id, intake: true } });
   if (!links.some(({ trigger }) => triggers(trigger, push))) return 'ignored';
   // The delivery's id is not signed, and a second hook on the repository would send another.
-  const [stream, key] = [digestOf(repository, push.ref), digestOf(repository, push.ref, push.commit)];
+  const stream = digestOf(repository, push.ref);
+  const key = digestOf(repository, push.ref, push.commit);
   const content = { event: key, urls: [push.cloneUrl], push };
   const data = { connectionId: connection.id, key, stream, content, receivedAt: new Date() };
-  const { count } = await db.arrival.createMany({ data, skipDuplicates: true });
-  bell.emit('work');
+  const { count } = await db.inboxItem.createMany({ data, skipDuplicates: true });
+  wakeUp.emit('work');
   return count > 0 ? 'received' : 'repeated';
 }
 
@@ -39,9 +40,14 @@ async function studentsOwning(db: Database, assignment: AssignmentHead, url: str
 }
 
 /** A push that does not follow on from the last one is late, or comes after one that was lost. The forge knows which. */
-async function refuseOutdated(hub: Hub, connection: Connection, { id, stream }: Arrival, push: Push): Promise<void> {
+async function refuseOutdated(
+  context: ConnectionContext,
+  connection: Connection,
+  { id, stream }: InboxItem,
+  push: Push,
+): Promise<void> {
   if (!push.ref.startsWith('refs/heads/')) return;
-  const previous = await hub.store.db.arrival.findFirst({
+  const previous = await context.store.db.inboxItem.findFirst({
     where: {
       connectionId: connection.id,
       stream,
@@ -51,23 +57,23 @@ async function refuseOutdated(hub: Hub, connection: Connection, { id, stream }: 
     orderBy: { id: 'desc' },
   });
   if (!previous || contentSchema.parse(previous.content).push?.commit === push.before) return;
-  const head = await forgeOf(hub, connection)
+  const head = await forgeOf(context, connection)
     .headOf(push.repository, push.ref.slice('refs/heads/'.length))
     .catch((error: unknown) => faultOf(error).detail);
-  if (head !== push.commit) throw new Wait('outdated', head);
+  if (head !== push.commit) throw new WaitInInbox('outdated', head);
 }
 
 /** Whose push this is and for which assignment, by what the staff have put down and never by what the event claims. */
-export async function pushedWork(
-  hub: Hub,
+export async function draftFromPush(
+  context: ConnectionContext,
   connection: Connection,
-  arrival: Arrival,
+  item: InboxItem,
   push: Push,
-  ruling?: Ruling,
-): Promise<Work> {
-  const { db } = hub.store;
+  resolution?: Resolution,
+): Promise<SubmissionDraft> {
+  const { db } = context.store;
   const links = await db.link.findMany({
-    where: { connectionId: connection.id, ...(ruling?.link ? { id: ruling.link } : { intake: true }) },
+    where: { connectionId: connection.id, ...(resolution?.link ? { id: resolution.link } : { intake: true }) },
     include: { assignment: { omit: { rubric: true } } },
   });
   const [pusher] = await db.$queryRaw<{ personId: number; role: Role }[]>`
@@ -75,28 +81,31 @@ export async function pushedWork(
     WHERE "courseId" = ${connection.courseId} AND lower("gitUser") = lower(${push.pusher || null}::text)
     ORDER BY "personId" LIMIT 1`;
 
-  const claims: Work[] = [];
-  for (const link of links.filter(({ trigger }) => ruling?.link || triggers(trigger, push))) {
-    const owners = ruling?.person ? [ruling.person] : await studentsOwning(db, link.assignment, push.cloneUrl);
+  const claims: SubmissionDraft[] = [];
+  for (const link of links.filter(({ trigger }) => resolution?.link || triggers(trigger, push))) {
+    const owners = resolution?.person ? [resolution.person] : await studentsOwning(db, link.assignment, push.cloneUrl);
     const personId = owners.find((owner) => owner === pusher?.personId) ?? owners[0];
     if (personId === undefined) continue;
     const authors = await authorsFor(db, link.assignment, personId);
     if (!owners.every((owner) => authors.includes(owner))) continue;
     const repoUrl = (await ownRepository(db, link.assignment, authors, push.cloneUrl)) ?? push.cloneUrl;
-    claims.push({ link, personId, repoUrl, ref: push.commit, deliveryId: `push:${link.assignmentId}:${arrival.key}` });
+    claims.push({ link, personId, repoUrl, ref: push.commit, deliveryId: `push:${link.assignmentId}:${item.key}` });
   }
-  const [work, rival] = claims;
-  if (!work) throw new Wait('unknown-repository');
-  if (rival) throw new Wait('several-assignments', claims.map(({ link }) => link.assignment.title).join(', '));
-  if (!ruling) {
+  const [draft, rival] = claims;
+  if (!draft) throw new WaitInInbox('unknown-repository');
+  if (rival) throw new WaitInInbox('several-assignments', claims.map(({ link }) => link.assignment.title).join(', '));
+  if (!resolution) {
     if ((pusher && pusher.role !== 'student') || push.pusher?.endsWith('[bot]'))
-      throw new Wait('pushed-by-staff', push.pusher ?? '');
-    await refuseOutdated(hub, connection, arrival, push);
-  } else if (ruling.person && !(await ownRepository(db, work.link.assignment, [ruling.person], push.cloneUrl))) {
-    const where = { courseId: connection.courseId, personId: ruling.person, repoUrl: null };
-    if ((await studentsOwning(db, work.link.assignment, push.cloneUrl)).length === 0) {
+      throw new WaitInInbox('pushed-by-staff', push.pusher ?? '');
+    await refuseOutdated(context, connection, item, push);
+  } else if (
+    resolution.person &&
+    !(await ownRepository(db, draft.link.assignment, [resolution.person], push.cloneUrl))
+  ) {
+    const where = { courseId: connection.courseId, personId: resolution.person, repoUrl: null };
+    if ((await studentsOwning(db, draft.link.assignment, push.cloneUrl)).length === 0) {
       await db.enrolment.updateMany({ where, data: { repoUrl: push.cloneUrl } });
     }
   }
-  return work;
+  return draft;
 }

@@ -6,11 +6,11 @@ import { Refusal } from '../../http/errors.ts';
 import { withoutCredentials } from '../../runtime/log.ts';
 import type { Database } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
-import type { Arrival } from '../../storage/generated/client.ts';
+import type { InboxItem } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { createSubmission } from '../../submissions/create-submission.ts';
-import type { Hub } from '../context.ts';
-import { contentSchema, type Ruling, Wait } from './inbox-item.ts';
+import type { ConnectionContext } from '../context.ts';
+import { contentSchema, type Resolution, WaitInInbox } from './inbox-item.ts';
 
 export interface RefusedEvent {
   assignmentId: number;
@@ -21,12 +21,12 @@ export interface RefusedEvent {
   reportOnly?: boolean | undefined;
 }
 
-function waitFor(error: unknown, lang: Lang): Wait | null {
-  if (error instanceof Refusal) return new Wait('unusable-url', error.message);
+function waitFor(error: unknown, lang: Lang): WaitInInbox | null {
+  if (error instanceof Refusal) return new WaitInInbox('unusable-url', error.message);
   if (!(error instanceof Declined)) return null;
   return error.code === 'not-enrolled'
-    ? new Wait('unknown-student')
-    : new Wait('declined', declineMessages[error.code][lang]);
+    ? new WaitInInbox('unknown-student')
+    : new WaitInInbox('declined', declineMessages[error.code][lang]);
 }
 
 /** The sender of a generic webhook is told of a refusal and may tell nobody, so the instructor gets it too. */
@@ -36,7 +36,7 @@ export async function keepRefused(db: Database, event: RefusedEvent, error: unkn
   const { assignmentId, deliveryId: key, student, repoUrl, ref, reportOnly = false } = event;
   const content = { event: key, urls: [withoutCredentials(repoUrl)], sent: { student, ref: ref || null, reportOnly } };
   const described = storable({ content, reason: wait.reason, detail: wait.message });
-  await db.arrival.createMany({
+  await db.inboxItem.createMany({
     data: { ...described, assignmentId, key, state: 'waiting', receivedAt: new Date() },
     skipDuplicates: true,
   });
@@ -44,22 +44,22 @@ export async function keepRefused(db: Database, event: RefusedEvent, error: unkn
 
 /** Under the event's own id, so that it is one submission whether the instructor or the sender's retry comes first. */
 export async function submitRefused(
-  { store: { db, queues }, config, log }: Hub,
-  arrival: Arrival,
-  ruling?: Ruling,
+  { store: { db, queues }, config, log }: ConnectionContext,
+  item: InboxItem,
+  resolution?: Resolution,
 ): Promise<void> {
-  const { sent, urls } = contentSchema.parse(arrival.content);
-  if (!sent || arrival.assignmentId === null) throw new Error('The arrival did not come by the generic webhook');
+  const { sent, urls } = contentSchema.parse(item.content);
+  if (!sent || item.assignmentId === null) throw new Error('The arrival did not come by the generic webhook');
   const assignment = await db.assignment.findUniqueOrThrow({
-    where: { id: arrival.assignmentId },
+    where: { id: item.assignmentId },
     omit: { rubric: true },
   });
-  const { url: repoUrl } = parseRepositoryUrl(ruling?.repoUrl ?? urls[0] ?? '', config.gitHosts);
+  const { url: repoUrl } = parseRepositoryUrl(resolution?.repoUrl ?? urls[0] ?? '', config.gitHosts);
   if (sent.ref !== null) checkRef(sent.ref);
-  const student = ruling?.person
-    ? loginOf(await db.person.findUniqueOrThrow({ where: { id: ruling.person } }))
+  const student = resolution?.person
+    ? loginOf(await db.person.findUniqueOrThrow({ where: { id: resolution.person } }))
     : sent.student;
-  const origin = { deliveryId: arrival.key, receivedAt: arrival.receivedAt, actorId: ruling?.actorId };
+  const origin = { deliveryId: item.key, receivedAt: item.receivedAt, actorId: resolution?.actorId };
   const { added } = await createSubmission(db, { ...sent, ...origin, assignment, student, repoUrl });
   queues.add(added).catch((err: unknown) => log.warn({ err }, 'could not queue the job yet'));
 }

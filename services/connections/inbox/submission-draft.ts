@@ -3,7 +3,7 @@ import type { Link } from '../../storage/generated/client.ts';
 import type { Upload } from '../../storage/saved-files.ts';
 
 /** An arrival, once it is known whose it is and what is to be graded. */
-export interface Work {
+export interface SubmissionDraft {
   link: Link & { assignment: AssignmentHead };
   personId: number;
   repoUrl: string;

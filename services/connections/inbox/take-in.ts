@@ -2,29 +2,34 @@ import { CheckoutError } from '../../../core/git/checkout-error.ts';
 import { parseRepositoryUrl } from '../../../core/git/repository-address.ts';
 import { declineMessages } from '../../../core/messages/service/service.ts';
 import { loginOf } from '../../accounts/people.ts';
-import { post } from '../../grades/outbox/record.ts';
+import { writeToOutbox } from '../../grades/outbox/record.ts';
 import { Declined } from '../../storage/declined.ts';
-import type { Arrival, Connection } from '../../storage/generated/client.ts';
+import type { Connection, InboxItem } from '../../storage/generated/client.ts';
 import { storableText } from '../../storage/storable.ts';
 import { createSubmission } from '../../submissions/create-submission.ts';
-import type { Hub } from '../context.ts';
-import { handedInWork } from './hand-ins.ts';
-import { contentSchema, type Ruling, Wait } from './inbox-item.ts';
-import { pushedWork } from './pushes.ts';
+import type { ConnectionContext } from '../context.ts';
+import { draftFromHandIn } from './hand-ins.ts';
+import { contentSchema, type Resolution, WaitInInbox } from './inbox-item.ts';
+import { draftFromPush } from './pushes.ts';
 import { submitRefused } from './refused-events.ts';
 
-async function submit(hub: Hub, connection: Connection, arrival: Arrival, ruling?: Ruling): Promise<void> {
-  const { db, queues } = hub.store;
-  const content = contentSchema.parse(arrival.content);
+async function submit(
+  context: ConnectionContext,
+  connection: Connection,
+  item: InboxItem,
+  resolution?: Resolution,
+): Promise<void> {
+  const { db, queues } = context.store;
+  const content = contentSchema.parse(item.content);
   const { push } = content;
-  const work = push
-    ? await pushedWork(hub, connection, arrival, push, ruling)
-    : await handedInWork(db, connection, arrival, content, ruling);
-  if (!work) return;
-  const { link, personId, deliveryId, ...rest } = work;
-  const { url: repoUrl } = parseRepositoryUrl(work.repoUrl, hub.config.gitHosts);
+  const draft = push
+    ? await draftFromPush(context, connection, item, push, resolution)
+    : await draftFromHandIn(db, connection, item, content, resolution);
+  if (!draft) return;
+  const { link, personId, deliveryId, ...rest } = draft;
+  const { url: repoUrl } = parseRepositoryUrl(draft.repoUrl, context.config.gitHosts);
   // First, because the submission's own transaction looks for the push whose status it has to report.
-  await db.arrival.update({ where: { id: arrival.id }, data: { linkId: link.id, deliveryId }, select: { id: true } });
+  await db.inboxItem.update({ where: { id: item.id }, data: { linkId: link.id, deliveryId }, select: { id: true } });
   const student = loginOf(await db.person.findUniqueOrThrow({ where: { id: personId } }));
   try {
     const given = {
@@ -33,10 +38,10 @@ async function submit(hub: Hub, connection: Connection, arrival: Arrival, ruling
       student,
       repoUrl,
       deliveryId,
-      receivedAt: arrival.receivedAt,
+      receivedAt: item.receivedAt,
     };
-    const { added } = await createSubmission(db, { ...given, actorId: ruling?.actorId });
-    queues.add(added).catch((err: unknown) => hub.log.warn({ err }, 'could not queue the job yet'));
+    const { added } = await createSubmission(db, { ...given, actorId: resolution?.actorId });
+    queues.add(added).catch((err: unknown) => context.log.warn({ err }, 'could not queue the job yet'));
   } catch (error) {
     if (error instanceof Declined && push) {
       const status = {
@@ -46,31 +51,33 @@ async function submit(hub: Hub, connection: Connection, arrival: Arrival, ruling
         commit: push.commit,
         submission: null,
       } as const;
-      await db.$transaction((tx) => post(tx, { linkId: link.id, personId, subject: arrival.key }, status));
+      await db.$transaction((tx) => writeToOutbox(tx, { linkId: link.id, personId, subject: item.key }, status));
     }
     throw error;
   }
 }
 
 /** Makes an arrival a submission, or leaves it in the inbox with the reason. Doing so twice makes one submission. */
-export async function takeIn(hub: Hub, id: number, ruling?: Ruling): Promise<void> {
-  const { db } = hub.store;
-  const { connection, assignment, ...arrival } = await db.arrival.findUniqueOrThrow({
+export async function takeIn(context: ConnectionContext, id: number, resolution?: Resolution): Promise<void> {
+  const { db } = context.store;
+  const { connection, assignment, ...item } = await db.inboxItem.findUniqueOrThrow({
     where: { id },
     include: { connection: { include: { course: true } }, assignment: { include: { course: true } } },
   });
-  if (arrival.state !== (ruling ? 'waiting' : 'received')) return;
+  if (item.state !== (resolution ? 'waiting' : 'received')) return;
   const lang = (connection ?? assignment)?.course.language ?? 'en';
-  function waitFor(err: unknown): Wait {
-    if (err instanceof Wait) return err;
-    if (err instanceof CheckoutError) return new Wait('unusable-url', err.messageIn(lang));
-    if (err instanceof Declined) return new Wait('declined', declineMessages[err.code][lang]);
-    hub.log.error({ err, arrivalId: id }, 'could not take an arrival in');
-    return new Wait('our-fault');
+  function waitFor(err: unknown): WaitInInbox {
+    if (err instanceof WaitInInbox) return err;
+    if (err instanceof CheckoutError) return new WaitInInbox('unusable-url', err.messageIn(lang));
+    if (err instanceof Declined) return new WaitInInbox('declined', declineMessages[err.code][lang]);
+    context.log.error({ err, arrivalId: id }, 'could not take an arrival in');
+    return new WaitInInbox('our-fault');
   }
-  const submitting = connection ? submit(hub, connection, arrival, ruling) : submitRefused(hub, arrival, ruling);
+  const submitting = connection
+    ? submit(context, connection, item, resolution)
+    : submitRefused(context, item, resolution);
   const wait = await submitting.then(() => null, waitFor);
-  await db.arrival.updateMany({
+  await db.inboxItem.updateMany({
     where: { id, state: { not: 'submitted' } },
     data: wait
       ? { state: 'waiting', reason: wait.reason, detail: storableText(wait.message.slice(0, 2000)) }
@@ -79,12 +86,12 @@ export async function takeIn(hub: Hub, id: number, ruling?: Ruling): Promise<voi
 }
 
 /** Takes in the oldest arrival. False if there was none. */
-export async function takeInNext(hub: Hub): Promise<boolean> {
-  const next = await hub.store.db.arrival.findFirst({
+export async function takeInNext(context: ConnectionContext): Promise<boolean> {
+  const next = await context.store.db.inboxItem.findFirst({
     where: { state: 'received' },
     orderBy: { id: 'asc' },
     select: { id: true },
   });
-  if (next) await takeIn(hub, next.id);
+  if (next) await takeIn(context, next.id);
   return next !== null;
 }

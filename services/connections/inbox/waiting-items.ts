@@ -3,9 +3,9 @@ import { waitWords } from '../../../core/messages/service/lms.ts';
 import { Refusal, unknown } from '../../http/errors.ts';
 import type { Database } from '../../storage/database.ts';
 import { waitReasonSchema } from '../common/kinds.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import type { InboxItemView } from './contract.ts';
-import type { Ruling } from './inbox-item.ts';
+import type { Resolution } from './inbox-item.ts';
 import { contentSchema } from './inbox-item.ts';
 import { takeIn } from './take-in.ts';
 
@@ -17,7 +17,7 @@ const waitingIn = (courseId: number) => ({
 /** The hand-ins and pushes of a course that wait for an instructor, oldest first. */
 export async function listWaitingItems(db: Database, courseId: number): Promise<InboxItemView[]> {
   const slugOnly = { select: { slug: true } } as const;
-  const rows = await db.arrival.findMany({
+  const rows = await db.inboxItem.findMany({
     where: waitingIn(courseId),
     orderBy: { id: 'asc' },
     omit: { report: true },
@@ -47,21 +47,27 @@ export async function listWaitingItems(db: Database, courseId: number): Promise<
 }
 
 /** Makes a waiting item a submission with an instructor's help, or refuses with the reason why it still waits. */
-export async function resolveItem(hub: Hub, courseId: number, id: number, ruling: Ruling, lang: Lang): Promise<void> {
-  const { db } = hub.store;
-  const findWaiting = () => db.arrival.findFirst({ where: { id, ...waitingIn(courseId) }, omit: { report: true } });
+export async function resolveItem(
+  context: ConnectionContext,
+  courseId: number,
+  id: number,
+  resolution: Resolution,
+  lang: Lang,
+): Promise<void> {
+  const { db } = context.store;
+  const findWaiting = () => db.inboxItem.findFirst({ where: { id, ...waitingIn(courseId) }, omit: { report: true } });
   const item = await findWaiting();
   if (!item) throw unknown('inbox item');
-  if (ruling.person !== undefined) {
-    const students = await db.enrolment.count({ where: { courseId, personId: ruling.person, role: 'student' } });
+  if (resolution.person !== undefined) {
+    const students = await db.enrolment.count({ where: { courseId, personId: resolution.person, role: 'student' } });
     if (students === 0) throw unknown('student');
   }
-  if (ruling.link !== undefined) {
-    const links = await db.link.count({ where: { id: ruling.link, connectionId: item.connectionId ?? 0 } });
+  if (resolution.link !== undefined) {
+    const links = await db.link.count({ where: { id: resolution.link, connectionId: item.connectionId ?? 0 } });
     if (links === 0) throw unknown('link');
   }
 
-  await takeIn(hub, id, ruling);
+  await takeIn(context, id, resolution);
   const stillWaiting = await findWaiting();
   if (!stillWaiting) return;
   const reason = waitWords[waitReasonSchema.parse(stillWaiting.reason)][lang];
@@ -70,7 +76,7 @@ export async function resolveItem(hub: Hub, courseId: number, id: number, ruling
 
 /** The row is kept, so that the next poll does not bring the item back. */
 export async function dismissItem(db: Database, courseId: number, id: number): Promise<void> {
-  const { count } = await db.arrival.updateMany({
+  const { count } = await db.inboxItem.updateMany({
     where: { id, ...waitingIn(courseId) },
     data: { state: 'dismissed', report: null },
   });

@@ -5,7 +5,7 @@ import type { Connection } from '../../storage/generated/client.ts';
 import { storableText } from '../../storage/storable.ts';
 import { advantageOf, serviceUrlOf, toolKeyOf } from '../clients.ts';
 import type { Platform } from '../common/kinds.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { addLink } from '../links.ts';
 import { describeColumn } from '../lti-columns.ts';
 import { deepLinkClaim, type Launch, LaunchRefusal, ltiClaim } from '../systems/lti/launch-token.ts';
@@ -20,19 +20,20 @@ export interface Choice {
 
 /** Each activity that a teacher can add. They are signed in advance, so that choosing needs no session. */
 export async function deepLinkChoices(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   platform: Platform,
   launch: Launch,
   lang: Lang,
 ): Promise<Choice[]> {
-  const { db } = hub.store;
+  const { db } = context.store;
   const assignments = await db.assignment.findMany({
     where: { courseId: connection.courseId },
     orderBy: { id: 'asc' },
     omit: { rubric: true },
   });
-  const [url, key] = [toolUrls(serviceUrlOf(hub, connection), connection.hook).launch, toolKeyOf(hub, connection)];
+  const url = toolUrls(serviceUrlOf(context, connection), connection.hook).launch;
+  const key = toolKeyOf(context, connection);
   const choices: Choice[] = [];
   for (const assignment of assignments) {
     for (const column of columnSchema.options) {
@@ -58,19 +59,23 @@ export async function deepLinkChoices(
 
 /** Moodle leaves the column out of a launch when the activity has several. Ours is then the one with our tag. */
 async function launchedColumn(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   { endpoint, resource_link }: Launch,
   column: Column,
 ): Promise<string | undefined> {
   if (endpoint?.lineitem || !endpoint?.lineitems || !resource_link) return endpoint?.lineitem ?? undefined;
-  const columns = await (await advantageOf(hub, connection)).columns({ resource_link_id: resource_link.id });
+  const columns = await (await advantageOf(context, connection)).columns({ resource_link_id: resource_link.id });
   return columns.find(({ tag }) => tag === column)?.id;
 }
 
 /** The page that a launch leads to. Deep linking does not tell us the column, so its first launch ties it. */
-export async function openActivity(hub: Hub, connection: Connection, launch: Launch): Promise<string> {
-  const { db } = hub.store;
+export async function openActivity(
+  context: ConnectionContext,
+  connection: Connection,
+  launch: Launch,
+): Promise<string> {
+  const { db } = context.store;
   const { assignment: slug, column: named } = launch.custom;
   if (!slug) return `/courses/${connection.courseId}`;
   // A teacher can edit these parameters.
@@ -82,8 +87,8 @@ export async function openActivity(hub: Hub, connection: Connection, launch: Lau
     throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'ec4'}`);
 
   // The student can hand in meanwhile, and the next launch tries again.
-  const remoteId = await launchedColumn(hub, connection, launch, column).catch((err: unknown) =>
-    hub.log.warn({ err }, 'could not list the columns'),
+  const remoteId = await launchedColumn(context, connection, launch, column).catch((err: unknown) =>
+    context.log.warn({ err }, 'could not list the columns'),
   );
   if (remoteId) {
     const key = { connectionId: connection.id, remoteId };

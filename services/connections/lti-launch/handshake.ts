@@ -8,7 +8,7 @@ import { serviceUrlOf, settingsOf } from '../clients.ts';
 import { isSecret } from '../common/incoming.ts';
 import type { Platform } from '../common/kinds.ts';
 import { markHeardFrom } from '../connections.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { invitationOf } from '../set-up.ts';
 import { LaunchRefusal, verifyLaunch } from '../systems/lti/launch-token.ts';
 import type { ToolUrls } from '../systems/lti/registration.ts';
@@ -42,8 +42,8 @@ export function platformOf(connection: Connection): Platform {
   return platform;
 }
 
-export const toolUrlsOf = (hub: Hub, connection: Connection): ToolUrls =>
-  toolUrls(serviceUrlOf(hub, connection), connection.hook);
+export const toolUrlsOf = (context: ConnectionContext, connection: Connection): ToolUrls =>
+  toolUrls(serviceUrlOf(context, connection), connection.hook);
 
 export function requireSamePlatform({ issuer, clientId }: Platform, { iss, client_id }: LoginRequest): void {
   if (iss === issuer && (client_id ?? clientId) === clientId) return;
@@ -52,11 +52,11 @@ export function requireSamePlatform({ issuer, clientId }: Platform, { iss, clien
 
 /** Stores a fresh state and nonce, and returns the platform's address to which the browser goes with them. */
 export async function beginLogin(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   login: LoginRequest,
 ): Promise<{ state: string; authUrl: string }> {
-  const { db } = hub.store;
+  const { db } = context.store;
   const platform = platformOf(connection);
   const state = randomBytes(16).toString('hex');
   const nonce = randomBytes(16).toString('hex');
@@ -71,7 +71,7 @@ export async function beginLogin(
     response_mode: 'form_post',
     prompt: 'none',
     client_id: platform.clientId,
-    redirect_uri: toolUrlsOf(hub, connection).launch,
+    redirect_uri: toolUrlsOf(context, connection).launch,
     login_hint: login.login_hint,
     lti_message_hint: login.lti_message_hint,
     state,
@@ -104,13 +104,13 @@ interface LaunchRequest {
 }
 
 export async function completeLaunch(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   { idToken, nonce, hasStateCookie, lang }: LaunchRequest,
 ): Promise<LaunchOutcome> {
-  const { db } = hub.store;
+  const { db } = context.store;
   const platform = platformOf(connection);
-  const claims = await verifyLaunch(idToken, platform, hub.keySets(platform.keysUrl), nonce);
+  const claims = await verifyLaunch(idToken, platform, context.keySets(platform.keysUrl), nonce);
   const returnUrl =
     claims.message_type === 'LtiDeepLinkingRequest' && claims.deep_linking_settings?.deep_link_return_url;
   if (!returnUrl && !hasStateCookie) throw new LaunchRefusal('no-cookie');
@@ -119,32 +119,32 @@ export async function completeLaunch(
   const role = await admitContext(db, connection, claims);
   if (returnUrl) {
     if (role !== 'instructor') throw new LaunchRefusal('teachers-only');
-    return { returnUrl, choices: await deepLinkChoices(hub, connection, platform, claims, lang) };
+    return { returnUrl, choices: await deepLinkChoices(context, connection, platform, claims, lang) };
   }
   const personId = await personOf(db, connection, claims, role);
-  return { personId, page: await openActivity(hub, connection, claims) };
+  return { personId, page: await openActivity(context, connection, claims) };
 }
 
-export function requireOpenRegistration(hub: Hub, connection: Connection, invitation: string): void {
-  const isOpen = !settingsOf(connection).platform && isSecret(invitation, invitationOf(hub, connection));
+export function requireOpenRegistration(context: ConnectionContext, connection: Connection, invitation: string): void {
+  const isOpen = !settingsOf(connection).platform && isSecret(invitation, invitationOf(context, connection));
   if (!isOpen) throw new LaunchRefusal('invitation-used');
 }
 
 /** Runs LTI dynamic registration and stores the platform, unless another registration got there first. */
 export async function registerPlatform(
-  hub: Hub,
+  context: ConnectionContext,
   connection: Connection,
   configurationUrl: string,
   token: string | undefined,
 ): Promise<void> {
-  const platform = await register(hub.http, {
+  const platform = await register(context.http, {
     baseUrl: connection.baseUrl,
     configurationUrl,
     token,
-    tool: toolUrlsOf(hub, connection),
-    allowedHosts: hub.config.lms.hosts,
+    tool: toolUrlsOf(context, connection),
+    allowedHosts: context.config.lms.hosts,
   });
-  const { count } = await hub.store.db.connection.updateMany({
+  const { count } = await context.store.db.connection.updateMany({
     where: { id: connection.id, settings: { equals: connection.settings ?? {} } },
     data: { settings: storable({ ...settingsOf(connection), platform }) },
   });

@@ -9,7 +9,7 @@ import type { Connection } from '../../storage/generated/client.ts';
 import { serviceUrlOf, toolKeyOf } from '../clients.ts';
 import { webUrlSchema } from '../common/kinds.ts';
 import { SyncError } from '../common/sync-error.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { LaunchRefusal } from '../systems/lti/launch-token.ts';
 import { publicJwk } from '../systems/lti/tool-key.ts';
 import {
@@ -53,8 +53,8 @@ const stateCookie = (state: string): string => `__Host-lti-${state}`;
 const stateCookieOptions = { path: '/', httpOnly: true, secure: true, sameSite: 'none' } as const;
 
 /** The steps of LTI 1.3 that a browser or a platform takes. They are pages, and no part of the JSON API. */
-export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Promise<void> {
-  const { db } = hub.store;
+export async function ltiRoutes(app: FastifyInstance, { context }: { context: ConnectionContext }): Promise<void> {
+  const { db } = context.store;
   countRoutes(app, 'as-class');
   app.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_, body, done) =>
     done(null, Object.fromEntries(new URLSearchParams(String(body)))),
@@ -82,14 +82,14 @@ export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Pr
 
     // Inside a frame the browser may withhold cookies, and the dashboard refuses to be framed, so the user is offered
     // a new window. Deep linking needs neither cookies nor the dashboard, and stays in its frame.
-    const tool = toolUrlsOf(hub, connection);
+    const tool = toolUrlsOf(context, connection);
     if (request.headers['sec-fetch-dest'] === 'iframe' && !fields.target_link_uri.startsWith(tool.deepLink)) {
       const lang = langOf(request);
       const button = { label: launchWords.open[lang], action: tool.login, fields, newWindow: true };
       return sendPage(reply, lang, { title: launchWords.framed[lang], buttons: [button] });
     }
 
-    const { state, authUrl } = await beginLogin(hub, connection, fields);
+    const { state, authUrl } = await beginLogin(context, connection, fields);
     reply.setCookie(stateCookie(state), '1', { ...stateCookieOptions, maxAge: loginLifeSeconds });
     return reply.redirect(authUrl, 303);
   }
@@ -105,7 +105,7 @@ export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Pr
     const nonce = await consumeLogin(db, connection, state);
     reply.clearCookie(stateCookie(state), stateCookieOptions);
     const hasStateCookie = Boolean(request.cookies[stateCookie(state)]);
-    const outcome = await completeLaunch(hub, connection, { idToken, nonce, hasStateCookie, lang });
+    const outcome = await completeLaunch(context, connection, { idToken, nonce, hasStateCookie, lang });
     if ('choices' in outcome) {
       const buttons = outcome.choices.map(({ label, jwt }) => ({
         label,
@@ -115,7 +115,7 @@ export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Pr
       return sendPage(reply, lang, { title: launchWords.choose[lang], buttons });
     }
 
-    const serviceUrl = serviceUrlOf(hub, connection);
+    const serviceUrl = serviceUrlOf(context, connection);
     await startSession(db, reply, { personId: outcome.personId, lifeSeconds: sessionLifeSeconds, serviceUrl });
     return reply.redirect(outcome.page, 303);
   }
@@ -123,9 +123,9 @@ export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Pr
   async function registration(request: FastifyRequest, reply: FastifyReply): Promise<FastifyReply> {
     const connection = await connectionOf(request);
     const { invitation } = z.object({ invitation: z.string() }).parse(request.params);
-    requireOpenRegistration(hub, connection, invitation);
+    requireOpenRegistration(context, connection, invitation);
     const fields = fieldsOf(registrationSchema, request);
-    await registerPlatform(hub, connection, fields.openid_configuration, fields.registration_token);
+    await registerPlatform(context, connection, fields.openid_configuration, fields.registration_token);
     const lang = langOf(request);
     return sendPage(reply, lang, { title: launchWords.registered[lang], closes: true });
   }
@@ -136,6 +136,6 @@ export async function ltiRoutes(app: FastifyInstance, { hub }: { hub: Hub }): Pr
   app.post('/lti/:hook/choose', hidden, launch);
   app.get('/lti/:hook/register/:invitation', hidden, registration);
   app.get('/lti/:hook/jwks', hidden, async (request) => ({
-    keys: [publicJwk(toolKeyOf(hub, await connectionOf(request)))],
+    keys: [publicJwk(toolKeyOf(context, await connectionOf(request)))],
   }));
 }

@@ -1,9 +1,9 @@
-import { mayVouchFor } from '../../accounts/invitations.ts';
+import { mayInvite } from '../../accounts/invitations.ts';
 import type { Role } from '../../http/schemas.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Connection } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
-import { enrol, recognise } from '../roster.ts';
+import { enrol, matchProfiles } from '../roster.ts';
 import { type Launch, LaunchRefusal, profileOf, roleOf } from '../systems/lti/launch-token.ts';
 
 const mostCandidates = 50;
@@ -42,7 +42,7 @@ export function personOf(db: Database, connection: Connection, launch: Launch, r
     // Two tabs of one newcomer must not make two accounts.
     await tx.$queryRaw`SELECT 1 FROM "Connection" WHERE id = ${connection.id} FOR NO KEY UPDATE`;
     const profile = profileOf(launch);
-    const [match = 'doubt'] = await recognise(tx, connection, [profile], role);
+    const [match = 'doubt'] = await matchProfiles(tx, connection, [profile], role);
     if (match === 'doubt') throw new LaunchRefusal('doubt', profile.id);
     const personId = match === 'stranger' ? await enrol(tx, connection, profile, role) : match;
     // Moodle's "switch role" launches a teacher as a student, which must not cost the connection its owner.
@@ -55,7 +55,7 @@ export function personOf(db: Database, connection: Connection, launch: Launch, r
     });
     // Whoever set the platform up can make it say anything, and a session opens the whole account.
     const isAdmin = (await tx.person.count({ where: { id: personId, admin: true } })) > 0;
-    if (isAdmin || !(await mayVouchFor(tx, ownerId, personId))) throw new LaunchRefusal('other-courses');
+    if (isAdmin || !(await mayInvite(tx, ownerId, personId))) throw new LaunchRefusal('other-courses');
     return personId;
   });
 }

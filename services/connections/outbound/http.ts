@@ -131,7 +131,7 @@ export function jsonIn({ body }: Answer): unknown {
   }
 }
 
-export function shaped<Shape>(schema: z.ZodType<Shape>, value: unknown): Shape {
+export function parseAnswer<Shape>(schema: z.ZodType<Shape>, value: unknown): Shape {
   const parsed = schema.safeParse(value);
   if (!parsed.success) throw new SyncError('bad-answer', z.prettifyError(parsed.error));
   return parsed.data;
@@ -143,7 +143,7 @@ export async function readPages<Page>(http: Http, first: Outgoing, schema: z.Zod
   for (let url: string | null = first.url; url !== null; ) {
     if (pages.length === httpLimits.pages) throw new SyncError('too-large', `> ${httpLimits.pages} pages`);
     const answer: Answer = await http({ ...first, url });
-    pages.push(shaped(schema, jsonIn(answer)));
+    pages.push(parseAnswer(schema, jsonIn(answer)));
     url = answer.next;
   }
   return pages;

@@ -1,10 +1,6 @@
-import { createHmac } from 'node:crypto';
-import { keyOf } from '../common/secrets.ts';
 import { SyncError } from '../common/sync-error.ts';
+import { standardSignature } from '../common/webhook-signature.ts';
 import type { Http } from './http.ts';
-
-export const standardSignature = (secret: string, id: string, seconds: number, body: string): string =>
-  `v1,${createHmac('sha256', keyOf(secret)).update(`${id}.${seconds}.${body}`).digest('base64')}`;
 
 export interface OutgoingEvent {
   /** The same on every try. */

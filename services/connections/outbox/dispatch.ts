@@ -1,10 +1,12 @@
 import { gradeSubject } from '../../grades/outbox/record.ts';
-import { type Parcel, Prisma } from '../../storage/generated/client.ts';
-import { faultOf, mayPass } from '../common/sync-error.ts';
-import type { Hub } from '../context.ts';
+import { type OutboxMessage, Prisma } from '../../storage/generated/client.ts';
+import { faultOf, isTransient } from '../common/sync-error.ts';
+import type { ConnectionContext } from '../context.ts';
 import { deliver } from './deliver.ts';
 
-const [atOnce, leaseMs, patienceMs] = [4, 5 * 60_000, 3 * 24 * 60 * 60_000];
+const atOnce = 4;
+const leaseMs = 5 * 60_000;
+const giveUpAfterMs = 3 * 24 * 60 * 60_000;
 
 /** Doubles from two seconds. `chance`, from 0 to 1, spreads out parcels that failed together. */
 export const backOffMs = (tries: number, longestMs: number, chance: number): number =>
@@ -14,8 +16,9 @@ export const backOffMs = (tries: number, longestMs: number, chance: number): num
  * A parcel waits for the earlier ones of its student and link, and for one that was replaced while on its way. A grade
  * also waits for a rescore, during which it could mix two rubrics.
  */
-function claim({ store: { db } }: Hub): Promise<Parcel[]> {
-  const [now, until] = [new Date().toISOString(), new Date(Date.now() + leaseMs).toISOString()];
+function claim({ store: { db } }: ConnectionContext): Promise<OutboxMessage[]> {
+  const now = new Date().toISOString();
+  const until = new Date(Date.now() + leaseMs).toISOString();
   return db.$transaction(async (tx) => {
     const rows = await tx.$queryRaw<{ id: number }[]>`
       SELECT id FROM "Parcel" p
@@ -30,45 +33,49 @@ function claim({ store: { db } }: Hub): Promise<Parcel[]> {
       ORDER BY "dueAt", id LIMIT ${atOnce} FOR UPDATE SKIP LOCKED`;
     if (rows.length === 0) return [];
     const where = { id: { in: rows.map(({ id }) => id) } };
-    return tx.parcel.updateManyAndReturn({ where, data: { leaseUntil: until, tries: { increment: 1 } } });
+    return tx.outboxMessage.updateManyAndReturn({ where, data: { leaseUntil: until, tries: { increment: 1 } } });
   });
 }
 
 /** Moodle takes a score only if it is a whole second later than the one that it has. */
-async function stamp({ store: { db } }: Hub, { id, linkId, personId }: Parcel): Promise<Date> {
-  const { _max } = await db.parcel.aggregate({ where: { linkId, personId }, _max: { stampedAt: true } });
+async function stamp({ store: { db } }: ConnectionContext, { id, linkId, personId }: OutboxMessage): Promise<Date> {
+  const { _max } = await db.outboxMessage.aggregate({ where: { linkId, personId }, _max: { stampedAt: true } });
   const stampedAt = new Date(Math.max(Date.now(), (_max.stampedAt?.getTime() ?? 0) + 1000));
-  await db.parcel.updateMany({ where: { id }, data: { stampedAt } });
+  await db.outboxMessage.updateMany({ where: { id }, data: { stampedAt } });
   return stampedAt;
 }
 
-async function attempt(hub: Hub, parcel: Parcel): Promise<Prisma.ParcelUpdateManyMutationInput> {
+async function tryToDeliver(
+  context: ConnectionContext,
+  message: OutboxMessage,
+): Promise<Prisma.OutboxMessageUpdateManyMutationInput> {
   try {
-    await deliver(hub, parcel, await stamp(hub, parcel));
+    await deliver(context, message, await stamp(context, message));
     return { state: 'sent', sentAt: new Date(), fault: Prisma.DbNull };
   } catch (err) {
     const fault = faultOf(err);
-    hub.log.warn({ err, parcelId: parcel.id }, 'could not deliver a parcel');
-    if (!mayPass(fault) || Date.now() - parcel.queuedAt.getTime() > patienceMs) return { state: 'failed', fault };
+    context.log.warn({ err, parcelId: message.id }, 'could not deliver a parcel');
+    if (!isTransient(fault) || Date.now() - message.queuedAt.getTime() > giveUpAfterMs)
+      return { state: 'failed', fault };
     return {
       fault,
-      dueAt: new Date(Date.now() + backOffMs(parcel.tries, hub.config.lms.longestWaitMs, Math.random())),
+      dueAt: new Date(Date.now() + backOffMs(message.tries, context.config.lms.longestWaitMs, Math.random())),
     };
   }
 }
 
 /** Sends some of what is due. False if nothing was. */
-export async function dispatch(hub: Hub): Promise<boolean> {
-  const { db } = hub.store;
-  const parcels = await claim(hub);
+export async function dispatch(context: ConnectionContext): Promise<boolean> {
+  const { db } = context.store;
+  const messages = await claim(context);
   await Promise.all(
-    parcels.map(async (parcel) => {
-      const data = await attempt(hub, parcel);
+    messages.map(async (message) => {
+      const data = await tryToDeliver(context, message);
       await db.$transaction([
-        db.parcel.updateMany({ where: { id: parcel.id, state: 'pending' }, data }),
-        db.parcel.updateMany({ where: { id: parcel.id }, data: { leaseUntil: null } }),
+        db.outboxMessage.updateMany({ where: { id: message.id, state: 'pending' }, data }),
+        db.outboxMessage.updateMany({ where: { id: message.id }, data: { leaseUntil: null } }),
       ]);
     }),
   );
-  return parcels.length > 0;
+  return messages.length > 0;
 }

@@ -3,7 +3,7 @@ import { worksheetFaults } from '../../../core/messages/service/lms.ts';
 import { outgoingGrade } from '../../grades/outbox/outgoing-grade.ts';
 import type { Column } from '../../grades/outbox/payload.ts';
 import { isRescoreUnfinished } from '../../grades/released-grades.ts';
-import { settleDue } from '../../grades/standings/update-standings.ts';
+import { updateDueStandings } from '../../grades/standings/update-standings.ts';
 import { Refusal } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Store } from '../../storage/open-store.ts';
@@ -34,7 +34,7 @@ export async function fillReleasedGrades(
       'Some grades are still under the earlier rubric. Wait for the rescore.',
     );
   }
-  await settleDue(db, assignment.id);
+  await updateDueStandings(db, assignment.id);
   const students = (await membersOf(db, course.id)).filter(({ role }) => role === 'student');
   const marksOf: Marks = async (personId) => {
     const grade = await outgoingGrade(db, assignment, personId, column, course.language);

@@ -1,16 +1,16 @@
 import { namesIn } from '../../courses/names.ts';
-import { cargoSchema } from '../../grades/outbox/payload.ts';
+import { outboxPayloadSchema } from '../../grades/outbox/payload.ts';
 import { gradeSubject } from '../../grades/outbox/record.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
 import type { Prisma } from '../../storage/generated/client.ts';
 import { faultSchema } from '../common/kinds.ts';
-import type { Hub } from '../context.ts';
+import type { ConnectionContext } from '../context.ts';
 import { resend } from '../resend.ts';
 import type { SyncRow } from './contract.ts';
 
 /** The state of each grade that is to leave for an LMS, and of each commit status that has not been delivered. */
 export async function readSyncStatus(db: Database, assignment: AssignmentHead): Promise<SyncRow[]> {
-  const parcels = await db.parcel.findMany({
+  const messages = await db.outboxMessage.findMany({
     where: {
       link: { assignmentId: assignment.id },
       state: { not: 'superseded' },
@@ -19,19 +19,19 @@ export async function readSyncStatus(db: Database, assignment: AssignmentHead): 
     orderBy: { id: 'asc' },
     include: { link: { select: { remoteName: true, connection: { select: { id: true, kind: true } } } } },
   });
-  const studentIds = parcels.map(({ personId }) => personId);
+  const studentIds = messages.map(({ personId }) => personId);
   const named = await namesIn(db, assignment.courseId, studentIds);
-  return parcels.flatMap(({ id, personId, link, body, state, tries, fault, sentAt, dueAt }) => {
+  return messages.flatMap(({ id, personId, link, body, state, tries, fault, sentAt, dueAt }) => {
     if (state === 'superseded') return [];
-    const cargo = cargoSchema.parse(body);
+    const payload = outboxPayloadSchema.parse(body);
     return {
       id,
       student: named(personId),
       connection: link.connection.id,
       kind: link.connection.kind,
       remoteName: link.remoteName,
-      grade: cargo.kind === 'grade' ? cargo : null,
-      commit: cargo.kind === 'status' ? cargo.commit : null,
+      grade: payload.kind === 'grade' ? payload : null,
+      commit: payload.kind === 'status' ? payload.commit : null,
       state,
       tries,
       fault: faultSchema.nullable().parse(fault),
@@ -41,7 +41,11 @@ export async function readSyncStatus(db: Database, assignment: AssignmentHead): 
 }
 
 /** Sends the listed messages again, or by default all that have not been delivered. Returns how many. */
-export function retrySync(hub: Hub, assignmentId: number, ids: number[] | undefined): Promise<number> {
-  const chosen: Prisma.ParcelWhereInput = ids ? { id: { in: ids } } : { state: { not: 'sent' } };
-  return resend(hub, { link: { assignmentId }, ...chosen });
+export function retrySync(
+  context: ConnectionContext,
+  assignmentId: number,
+  ids: number[] | undefined,
+): Promise<number> {
+  const chosen: Prisma.OutboxMessageWhereInput = ids ? { id: { in: ids } } : { state: { not: 'sent' } };
+  return resend(context, { link: { assignmentId }, ...chosen });
 }

@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { type Rules, rulesSchema } from '../../../core/course/rules.ts';
-import type { Situation } from '../../../core/course/standing.ts';
+import type { StudentRules } from '../../../core/course/standing.ts';
 import { termsFor } from '../../../core/course/terms.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { defaultRubric, type Rubric, rubricSchema } from '../../../core/rubric/rubric.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { type Assignment, type Exception, Prisma } from '../../storage/generated/client.ts';
-import { ask, type Question, rowsOf } from '../../storage/json-queries.ts';
+import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
 
 const parsedRules = new WeakMap<object, Rules>();
@@ -35,26 +35,26 @@ export const exceptionFrom = (row: ExceptionJson): Exception => ({
 });
 
 /** `exceptions` are one student's. */
-export function situationsOf(rules: Rules, exceptions: Exception[]): Record<RubricId, Situation> {
-  const situation = (rubric: RubricId): Situation => {
+export function studentRulesOf(rules: Rules, exceptions: Exception[]): Record<RubricId, StudentRules> {
+  const ownRules = (rubric: RubricId): StudentRules => {
     const own = exceptions.find((each) => each.rubric === rubric);
     const choice = own?.chosenSubmissionId
       ? { submission: own.chosenSubmissionId, report: own.chosenReportNumber, byStaff: own.chosenByStaff }
       : null;
     return { terms: termsFor(rules[rubric], own), choice };
   };
-  return { code: situation('code'), profiling: situation('profiling') };
+  return { code: ownRules('code'), profiling: ownRules('profiling') };
 }
 
-export const exceptionsOf = (assignmentId: number, personIds: number[]): Question<ExceptionJson[]> =>
+export const exceptionsOf = (assignmentId: number, personIds: number[]): JsonQuery<ExceptionJson[]> =>
   rowsOf(Prisma.sql`
     SELECT * FROM "Exception" WHERE "assignmentId" = ${assignmentId} AND "personId" = ANY(${idsIn(personIds)})`);
 
-export async function readSituations(
+export async function readStudentRules(
   tx: Transaction,
   assignment: AssignmentHead,
   personId: number,
-): Promise<Record<RubricId, Situation>> {
-  const [exceptions] = await ask(tx, exceptionsOf(assignment.id, [personId]));
-  return situationsOf(rulesOf(assignment), exceptions.map(exceptionFrom));
+): Promise<Record<RubricId, StudentRules>> {
+  const [exceptions] = await queryTogether(tx, exceptionsOf(assignment.id, [personId]));
+  return studentRulesOf(rulesOf(assignment), exceptions.map(exceptionFrom));
 }

@@ -15,7 +15,7 @@ export const assignmentSchema = z.object({
 });
 export type AssignmentView = z.infer<typeof assignmentSchema>;
 
-/** POST /api/v1/courses/:course/assignments: instructors. 409 `slug-taken`. */
+/** 409 `slug-taken`. */
 export const createAssignment = route({
   method: 'POST',
   path: '/api/v1/courses/:course/assignments',
@@ -34,7 +34,6 @@ export const createAssignment = route({
   response: assignmentSchema,
 });
 
-/** GET /api/v1/assignments/:slug: members. */
 export const getAssignment = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug',

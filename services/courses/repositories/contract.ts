@@ -38,7 +38,7 @@ export const gitCredentialSchema = z.object({
 });
 export type GitCredentialView = z.infer<typeof gitCredentialSchema>;
 
-/** GET /api/v1/courses/:course/git-credentials: instructors. The secrets are never shown. */
+/** The secrets are never shown. */
 export const listGitCredentials = route({
   method: 'GET',
   path: '/api/v1/courses/:course/git-credentials',
@@ -48,7 +48,7 @@ export const listGitCredentials = route({
   response: z.array(gitCredentialSchema),
 });
 
-/** POST /api/v1/courses/:course/git-credentials: instructors. It replaces the one for the same origin. */
+/** It replaces the one for the same origin. */
 export const saveGitCredential = route({
   method: 'POST',
   path: '/api/v1/courses/:course/git-credentials',
@@ -62,7 +62,6 @@ export const saveGitCredential = route({
   response: gitCredentialSchema,
 });
 
-/** DELETE /api/v1/courses/:course/git-credentials/:credential: instructors. */
 export const deleteGitCredential = route({
   method: 'DELETE',
   path: '/api/v1/courses/:course/git-credentials/:credential',

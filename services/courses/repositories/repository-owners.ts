@@ -3,7 +3,7 @@ import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
 import { Prisma } from '../../storage/generated/client.ts';
 import type { Role } from '../../storage/generated/enums.ts';
-import { ask, type Question, rowsOf } from '../../storage/json-queries.ts';
+import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
 import { storableText } from '../../storage/storable.ts';
 import { rulesOf } from '../assignments/assignment-rules.ts';
@@ -38,7 +38,7 @@ function urlsOf(assignment: AssignmentHead, { repoUrl, student, gitUser, team }:
 const isGivenTo = (assignment: AssignmentHead, person: Registered, url: string): boolean =>
   urlsOf(assignment, person).some((own) => canonical(own) === canonical(url));
 
-export const registered = (courseId: number, personIds: number[]): Question<Registered[]> =>
+export const registeredRepositories = (courseId: number, personIds: number[]): JsonQuery<Registered[]> =>
   rowsOf(Prisma.sql`${enrolled} WHERE e."courseId" = ${courseId} AND e."personId" = ANY(${idsIn(personIds)})`);
 
 export async function repositoriesOf(
@@ -46,7 +46,7 @@ export async function repositoriesOf(
   assignment: AssignmentHead,
   personIds: number[],
 ): Promise<string[]> {
-  const [rows] = await ask(tx, registered(assignment.courseId, personIds));
+  const [rows] = await queryTogether(tx, registeredRepositories(assignment.courseId, personIds));
   return rows.flatMap((row) => urlsOf(assignment, row));
 }
 
@@ -81,7 +81,7 @@ export async function ownRepository(
   return (await repositoriesOf(tx, assignment, authors)).find((own) => canonical(own) === canonical(url));
 }
 
-export const rosterHasRepositories = (courseId: number): Question<boolean> => ({
+export const rosterHasRepositories = (courseId: number): JsonQuery<boolean> => ({
   sql: Prisma.sql`EXISTS (SELECT FROM "Enrolment" WHERE "courseId" = ${courseId} AND "repoUrl" IS NOT NULL)`,
 });
 

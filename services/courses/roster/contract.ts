@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { csvFormSchema, csvReadingSchema } from '../../csv/schemas.ts';
+import { csvFormSchema, csvPreviewSchema } from '../../csv/schemas.ts';
 import { route } from '../../http/route.ts';
 import {
   courseParams,
@@ -44,7 +44,6 @@ export const memberSchema = personSchema.extend({
 });
 export type Member = z.infer<typeof memberSchema>;
 
-/** GET /api/v1/courses/:course/members: staff. */
 export const listMembers = route({
   method: 'GET',
   path: '/api/v1/courses/:course/members',
@@ -54,7 +53,7 @@ export const listMembers = route({
   response: z.array(memberSchema),
 });
 
-/** POST /api/v1/courses/:course/members: instructors. Adds the member with this login, or changes them. */
+/** Adds the member with this login, or changes them. */
 export const saveMember = route({
   method: 'POST',
   path: '/api/v1/courses/:course/members',
@@ -65,7 +64,6 @@ export const saveMember = route({
   response: memberSchema,
 });
 
-/** DELETE /api/v1/courses/:course/members/:person: instructors. */
 export const removeMember = route({
   method: 'DELETE',
   path: '/api/v1/courses/:course/members/:person',
@@ -76,7 +74,7 @@ export const removeMember = route({
   response: doneSchema,
 });
 
-/** POST /api/v1/courses/:course/invitations: instructors. Warpgrade sends no mail: hand the links out yourself. */
+/** Warpgrade sends no mail: hand the links out yourself. */
 export const invite = route({
   method: 'POST',
   path: '/api/v1/courses/:course/invitations',
@@ -95,13 +93,13 @@ export const invite = route({
   }),
 });
 
-export const rosterImportSchema = csvReadingSchema.extend({
+export const rosterImportSchema = csvPreviewSchema.extend({
   rows: z.array(memberBodySchema.extend({ line: z.number(), action: z.enum(['add', 'update', 'unchanged']) })),
   absent: z.array(personSchema).describe('Students of the course who are not in the file. They stay enrolled.'),
 });
 export type RosterImport = z.infer<typeof rosterImportSchema>;
 
-/** POST /api/v1/courses/:course/roster: instructors. A form; send it once to preview and again with `apply`. */
+/** A form; send it once to preview and again with `apply`. */
 export const importRoster = route({
   method: 'POST',
   path: '/api/v1/courses/:course/roster',
@@ -117,7 +115,6 @@ export const importRoster = route({
 export const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema) });
 export type TeamView = z.infer<typeof teamSchema>;
 
-/** GET /api/v1/courses/:course/teams: staff. */
 export const listTeams = route({
   method: 'GET',
   path: '/api/v1/courses/:course/teams',
@@ -127,7 +124,7 @@ export const listTeams = route({
   response: z.array(teamSchema),
 });
 
-/** POST /api/v1/courses/:course/teams: instructors. Creates the team with this name, or sets its members. */
+/** Creates the team with this name, or sets its members. */
 export const saveTeam = route({
   method: 'POST',
   path: '/api/v1/courses/:course/teams',
@@ -145,7 +142,6 @@ export const saveTeam = route({
   response: teamSchema,
 });
 
-/** DELETE /api/v1/courses/:course/teams/:team: instructors. */
 export const deleteTeam = route({
   method: 'DELETE',
   path: '/api/v1/courses/:course/teams/:team',

@@ -1,15 +1,15 @@
 import { invitationPage } from '../../accounts/contract.ts';
-import { issueInvitation, mayVouchFor } from '../../accounts/invitations.ts';
+import { issueInvitation, mayInvite } from '../../accounts/invitations.ts';
 import { unknown } from '../../http/errors.ts';
 import type { CourseScope } from '../../http/scope.ts';
 import type { Database, Transaction } from '../../storage/database.ts';
 import type { Role } from '../../storage/generated/enums.ts';
-import type { Named } from '../names.ts';
+import type { NamedPerson } from '../names.ts';
 
 export const memberDetails = ['name', 'email', 'section', 'lmsId', 'gitUser', 'repoUrl', 'team'] as const;
 type Details = Record<(typeof memberDetails)[number], string | null>;
 
-export type Member = Named & Details & { role: Role; hasPassword: boolean };
+export type Member = NamedPerson & Details & { role: Role; hasPassword: boolean };
 
 /** An absent field stays as it is. */
 export type MemberChange = { login: string; role?: Role } & Partial<Details>;
@@ -81,7 +81,7 @@ export async function inviteMembers(
 
   const invited: Invited = { invitations: [], refused: [] };
   for (const member of chosen) {
-    if (!(await mayVouchFor(db, issuerId, member.id))) {
+    if (!(await mayInvite(db, issuerId, member.id))) {
       invited.refused.push(member);
       continue;
     }

@@ -15,12 +15,11 @@ const nothing = /^(-+|—|n\/?a|#n\/[ad]|null|none|nan|no groups|no hay grupos)$
 const looseOf = (login: string): string => login.toLowerCase().replace(/^0+(?=.)/, '');
 
 function columnsOf(table: Table, loginColumn: string | undefined, members: Map<string, Member>) {
-  const [keys, first] = [
-    table.header.cells.map(keyOf),
-    (field: Parameters<Table['columnsFor']>[0]) => table.columnsFor(field)[0],
-  ];
+  const keys = table.header.cells.map(keyOf);
+  const first = (field: Parameters<Table['columnsFor']>[0]) => table.columnsFor(field)[0];
   const isCanvas = keys[0] === 'student' && keys[1] === 'id' && keys.includes('section');
-  const [lastName, students] = [first('lastName'), table.columnsFor('student')];
+  const lastName = first('lastName');
+  const students = table.columnsFor('student');
   const ids = table.columnsFor('login').filter((column) => !(isCanvas && column === 1));
   const ownName = (lastName === undefined ? undefined : first('firstName')) ?? first('name');
   const name = ownName ?? (isCanvas || ids.length > 0 || first('email') !== undefined ? students[0] : undefined);
@@ -65,7 +64,8 @@ export function readRoster(
   function read(row: Row): RosterImport['rows'][number] | undefined {
     const { line, cells } = row;
     const cell = (field: keyof typeof columns) => cells[columns[field] ?? -1]?.replace(nothing, '') || undefined;
-    const [login, role] = [cell('login'), cell('role')];
+    const login = cell('login');
+    const role = cell('role');
     if (role && !/student|estudiante|alumn|learner/i.test(role))
       return table.skip(line, 'not-a-student', `${login ?? ''} (${role})`);
     if (!login) return table.problem(line, 'no-login', headerOf('login'));
@@ -86,7 +86,8 @@ export function readRoster(
       const field = String(parsed.error.issues[0]?.path[0]);
       return table.problem(line, 'invalid', headerOf(field), given[field] ?? '');
     }
-    const [change, member] = [parsed.data, members.get(login)];
+    const change = parsed.data;
+    const member = members.get(login);
     if (change.lmsId && mangledNumber.test(change.lmsId)) return table.problem(line, 'mangled-id', change.lmsId);
     if (change.email && !change.email.includes('@'))
       return table.problem(line, 'invalid', headerOf('email'), change.email);
@@ -94,7 +95,8 @@ export function readRoster(
       const isSame = memberDetails.every((field) => change[field] === undefined || change[field] === member[field]);
       return { ...change, line, action: isSame ? 'unchanged' : 'update' };
     }
-    const [near, sameEmail] = [alike.get(looseOf(login)), change.email && byEmail.get(change.email.toLowerCase())];
+    const near = alike.get(looseOf(login));
+    const sameEmail = change.email && byEmail.get(change.email.toLowerCase());
     if (near) return table.problem(line, 'near-login', login, near);
     if (sameEmail) return table.problem(line, 'same-email', login, sameEmail);
     return { ...change, line, action: 'add' };

@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 
-const [width, height] = [320, 206];
+const width = 320;
+const height = 206;
 
 /** The part of a chart that holds data, as ranges for its scales. */
 export const plot = { left: 42, right: width - 14, top: 34, bottom: height - 38 } as const;
@@ -15,17 +16,17 @@ export interface Axis {
 interface ChartProps {
   title: string;
   /** What the chart shows, in a sentence. It is the caption, and what a screen reader gets. */
-  reading: string;
+  caption: string;
   x: Axis;
   y?: Axis;
   children: ReactNode;
 }
 
-export function Chart({ title, reading, x, y, children }: ChartProps): ReactElement {
+export function Chart({ title, caption, x, y, children }: ChartProps): ReactElement {
   return (
     <figure className="chart">
       <b>{title}</b>
-      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={`${title}. ${reading}`}>
+      <svg viewBox={`0 0 ${width} ${height}`} role="img" aria-label={`${title}. ${caption}`}>
         {y?.ticks.map(({ at, label }) => (
           <g key={at}>
             <path className="grid" d={`M${plot.left} ${at}H${plot.right}`} />
@@ -51,7 +52,7 @@ export function Chart({ title, reading, x, y, children }: ChartProps): ReactElem
         </text>
         {children}
       </svg>
-      <figcaption>{reading}</figcaption>
+      <figcaption>{caption}</figcaption>
     </figure>
   );
 }

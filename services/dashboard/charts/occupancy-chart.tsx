@@ -36,7 +36,7 @@ export function OccupancyChart({ curves, resource, bounds }: Props): ReactElemen
   return (
     <Chart
       title={t(title)}
-      reading={best > occupancy ? `${yours} ${t('best', { occupancy: percent(best) })}` : yours}
+      caption={best > occupancy ? `${yours} ${t('best', { occupancy: percent(best) })}` : yours}
       x={{
         title: t(axis),
         ticks: ticksOf(

@@ -8,7 +8,8 @@ import { across, Chart, Marker, NoChart, ticksOf, upwards } from './chart.tsx';
 
 /** The powers of ten that enclose `values`. */
 function decades(values: number[]): number[] {
-  const [low, high] = [Math.floor(Math.log10(Math.min(...values))), Math.ceil(Math.log10(Math.max(...values)))];
+  const low = Math.floor(Math.log10(Math.min(...values)));
+  const high = Math.ceil(Math.log10(Math.max(...values)));
   return Array.from({ length: high - low + 1 }, (_, step) => 10 ** (low + step));
 }
 
@@ -32,7 +33,8 @@ export function RooflineChart({ roofline, timed }: Props): ReactElement {
   const ridge = peak / bandwidth;
   const roof = (at: number) => Math.min(peak, at * bandwidth);
   const xs = decades([intensity / 1.5, intensity * 1.5, ridge / 10, ridge * 3]);
-  const [first, last] = [Math.min(...xs), Math.max(...xs)];
+  const first = Math.min(...xs);
+  const last = Math.max(...xs);
   const ys = decades([Math.min(rate, tuned ?? rate) / 4, tuned ?? rate, rate, roof(first), peak]);
   const x = scaleLog([first, last], across);
   const y = scaleLog([Math.min(...ys), Math.max(...ys)], upwards);
@@ -45,7 +47,7 @@ export function RooflineChart({ roofline, timed }: Props): ReactElement {
   return (
     <Chart
       title={t('roofline')}
-      reading={t(intensity < ridge ? 'memoryBound' : 'computeBound', figures)}
+      caption={t(intensity < ridge ? 'memoryBound' : 'computeBound', figures)}
       x={{ title: t('intensity'), ticks: ticksOf(xs, x, compact) }}
       y={{ title: 'GFLOP/s', ticks: ticksOf(ys, y, compact) }}
     >

@@ -17,7 +17,7 @@ export function SweepChart({ sweep, size }: { sweep: SweepPoint[]; size: string 
   ).padding(0.3);
   const y = scaleLinear([0, 1.12 * Math.max(1, ...timed.map(({ high }) => high))], upwards).nice(4);
   const middle = (block: string) => (x(block) ?? 0) + x.bandwidth() / 2;
-  const reading = [
+  const caption = [
     fastest && t('fastest', { size, block: fastest.block, time: microseconds(fastest.median) }),
     wrong.length > 0 && t('wrongAt', { blocks: wrong.join(', ') }),
   ];
@@ -25,7 +25,7 @@ export function SweepChart({ sweep, size }: { sweep: SweepPoint[]; size: string 
   return (
     <Chart
       title={t('sweep')}
-      reading={reading.filter(Boolean).join(' ')}
+      caption={caption.filter(Boolean).join(' ')}
       x={{ title: t('block'), ticks: x.domain().map((label) => ({ at: middle(label), label })) }}
       y={{ title: t('microseconds'), ticks: ticksOf(y.ticks(4), y, (value) => short(value / 1000)) }}
     >

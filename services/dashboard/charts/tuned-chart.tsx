@@ -24,7 +24,7 @@ export function TunedChart({
   return (
     <Chart
       title={t('againstTuned')}
-      reading={t('ratio', { size, ratio: short(own.median / tuned.median) })}
+      caption={t('ratio', { size, ratio: short(own.median / tuned.median) })}
       x={{ title: t('microseconds'), ticks: ticksOf(x.ticks(4), x, (value) => short(value / 1000)) }}
     >
       {bar('yours', t('yours'), own, 52)}

@@ -29,7 +29,8 @@ function Traffic({ traffic }: { traffic: LineTraffic }): ReactElement {
   const t = useWords(gradeWords);
   const access = useWords(accessWords)(traffic.access);
   const each = (total: number) => short(total / traffic.requests, 1);
-  const [taken, fewest] = [each(traffic.transactions), each(traffic.fewestTransactions)];
+  const taken = each(traffic.transactions);
+  const fewest = each(traffic.fewestTransactions);
   return (
     <Badge tone={traffic.transactions > wastefulRatio * traffic.fewestTransactions ? 'warn' : 'plain'}>
       {access} · {t('lanes', { lanes: each(traffic.lanes) })} ·{' '}

@@ -14,7 +14,7 @@ interface Props {
   criterion: CriterionGrade;
 }
 
-const standingOf = ({ level, descriptor, override }: TaskLevel) => JSON.stringify([level, descriptor, override]);
+const outcomeKeyOf = ({ level, descriptor, override }: TaskLevel) => JSON.stringify([level, descriptor, override]);
 const findingsOn = ({ grade, criterion }: Props) =>
   grade.findings.filter(({ costs }) => costs.some((cost) => cost.criterion === criterion.id));
 const requirementsOf = ({ grade, criterion }: Props) =>
@@ -43,7 +43,7 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
   const notes = grade.notes.filter(({ affects }) => affects.some((each) => each.criterion === criterion.id));
   const groups = groupRemarks([...findingsOn({ grade, criterion }), ...notes]);
   const requirements = requirementsOf({ grade, criterion });
-  const unlike = criterion.tasks.some(
+  const tasksDiffer = criterion.tasks.some(
     ({ level, descriptor, override }) =>
       level !== criterion.level || descriptor !== criterion.descriptor || override !== criterion.override,
   );
@@ -51,12 +51,12 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
     criterion.points === criterion.outOf &&
     criterion.level === topLevel &&
     !criterion.override &&
-    !unlike &&
+    !tasksDiffer &&
     groups.length + requirements.length === 0;
   return (
     <>
       {/* The mean of unlike levels has no descriptor that is true of every task. */}
-      {!unlike && (
+      {!tasksDiffer && (
         <p>
           <Prose text={`${criterion.descriptor}.`} /> {spotless && <span className="faint">{t('nothingAgainst')}</span>}
         </p>
@@ -66,26 +66,26 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
           <b>{t('overridden')}</b> {criterion.override}
         </p>
       )}
-      {unlike && (
+      {tasksDiffer && (
         <ul className="task-levels">
-          {uniqueBy(criterion.tasks, standingOf)
+          {uniqueBy(criterion.tasks, outcomeKeyOf)
             .toSorted((a, b) => (a.level ?? 0) - (b.level ?? 0))
-            .map((standing) => (
-              <li key={standing.task}>
-                <LevelMark level={standing.level} />
+            .map((outcome) => (
+              <li key={outcome.task}>
+                <LevelMark level={outcome.level} />
                 <span>
                   {criterion.tasks
-                    .filter((each) => standingOf(each) === standingOf(standing))
+                    .filter((each) => outcomeKeyOf(each) === outcomeKeyOf(outcome))
                     .map(({ task }) => taskTitle(grade, task))
                     .join(', ')}
-                  {!!standing.level && (
+                  {!!outcome.level && (
                     <small>
-                      <Prose text={standing.descriptor} />
+                      <Prose text={outcome.descriptor} />
                     </small>
                   )}
-                  {standing.override && standing.override !== criterion.override && (
+                  {outcome.override && outcome.override !== criterion.override && (
                     <span className="override">
-                      <b>{t('overridden')}</b> {standing.override}
+                      <b>{t('overridden')}</b> {outcome.override}
                     </span>
                   )}
                 </span>

@@ -27,7 +27,7 @@ export const regradeRequestSchema = z.object({
 });
 export type RegradeRequestView = z.infer<typeof regradeRequestSchema>;
 
-/** POST /api/v1/submissions/:id/requests: its authors, and staff. 409 `request-open` while one is unanswered. */
+/** 409 `request-open` while one is unanswered. */
 export const requestRegrade = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/requests',
@@ -40,7 +40,7 @@ export const requestRegrade = route({
   response: regradeRequestSchema,
 });
 
-/** GET /api/v1/assignments/:slug/requests: members. A student gets those about their own submissions. */
+/** A student gets those about their own submissions. */
 export const listRegradeRequests = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/requests',
@@ -50,7 +50,7 @@ export const listRegradeRequests = route({
   response: z.array(regradeRequestSchema),
 });
 
-/** POST /api/v1/assignments/:slug/requests/:request/answer: staff. To change the grade, override or regrade too. */
+/** To change the grade, override or regrade too. */
 export const answerRegradeRequest = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/requests/:request/answer',
@@ -88,7 +88,7 @@ export const auditEventSchema = z.object({
 });
 export type AuditEventView = z.infer<typeof auditEventSchema>;
 
-/** GET /api/v1/assignments/:slug/audit: staff. Newest first; pass `next` as `before` for the following page. */
+/** Newest first; pass `next` as `before` for the following page. */
 export const getAuditTrail = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/audit',
@@ -130,7 +130,6 @@ export const recordSchema = z.object({
 });
 export type GradeRecord = z.infer<typeof recordSchema>;
 
-/** GET /api/v1/assignments/:slug/students/:person/record: staff. */
 export const getRecord = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/students/:person/record',

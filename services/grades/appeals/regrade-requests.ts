@@ -5,7 +5,7 @@ import type { AssignmentHead } from '../../storage/database.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
 import { storable, storableText } from '../../storage/storable.ts';
-import { settleSubmission } from '../standings/update-standings.ts';
+import { updateAuthorStandings } from '../standings/update-standings.ts';
 import type { RegradeRequest } from '../stored-requests.ts';
 import { aboutWorkOf, readRequests } from '../stored-requests.ts';
 
@@ -22,7 +22,7 @@ export function addRequest(
     if ((await tx.regradeRequest.count({ where: { submissionId, rubric, answer: null } })) > 0)
       throw new Declined('request-open');
     const { id } = await tx.regradeRequest.create({ data: { ...storable(given), submissionId, authorId } });
-    await settleSubmission(
+    await updateAuthorStandings(
       tx,
       submissionId,
       { kind: 'regrade-requested', actorId: authorId, reason },
@@ -41,7 +41,7 @@ export function answerRequest(
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, submission);
     await tx.regradeRequest.update({ where: { id }, data: { answer: storableText(answer), answeredAt: new Date() } });
-    await settleSubmission(tx, submission, { kind: 'request-answered', actorId, reason: answer }, { request: id });
+    await updateAuthorStandings(tx, submission, { kind: 'request-answered', actorId, reason: answer }, { request: id });
   });
 }
 

@@ -2,7 +2,7 @@ import { digestOf, rubricOf } from '../../courses/assignments/assignment-rules.t
 import { type Database, lockPeople, lockSubmission } from '../../storage/database.ts';
 import type { Batch } from '../../storage/generated/client.ts';
 import type { Job } from '../../storage/job-queues.ts';
-import { settle } from '../standings/update-standings.ts';
+import { updateStandings } from '../standings/update-standings.ts';
 import { addGrade, currentGrade, currentGrades, scoredIn } from '../stored-grades.ts';
 import { addRunWithin } from './regrades.ts';
 
@@ -58,6 +58,10 @@ export function rescoreItems(db: Database, batch: Batch, submissionIds: string[]
         data: { status: afterGradeId ? 'handled' : 'skipped', beforeGradeId: before[0]?.id, afterGradeId },
       });
     }
-    await settle(tx, batch.assignmentId, people, { kind: 'rescored', actorId: batch.authorId, reason: batch.reason });
+    await updateStandings(tx, batch.assignmentId, people, {
+      kind: 'rescored',
+      actorId: batch.authorId,
+      reason: batch.reason,
+    });
   });
 }

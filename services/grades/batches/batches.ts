@@ -5,7 +5,7 @@ import type { Batch } from '../../storage/generated/client.ts';
 import type { BatchKind } from '../../storage/generated/enums.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import { storableText } from '../../storage/storable.ts';
-import { settleSubmission } from '../standings/update-standings.ts';
+import { updateAuthorStandings } from '../standings/update-standings.ts';
 
 export const batchJob = ({ id }: { id: number }): Job => ({
   id,
@@ -75,7 +75,7 @@ export async function cancelRegrade(
       await lockSubmission(tx, submissionId);
       if ((await tx.run.deleteMany({ where: { id, ...unfinished } })).count === 0) return;
       await tx.batchItem.updateMany({ where: { batchId, submissionId }, data: { status: 'cancelled' } });
-      await settleSubmission(tx, submissionId, { kind: 'batch-cancelled', actorId }, { run: number });
+      await updateAuthorStandings(tx, submissionId, { kind: 'batch-cancelled', actorId }, { run: number });
       dropped++;
     });
   }

@@ -31,7 +31,6 @@ export const selectionSchema = z.strictObject({
   submissions: z.array(z.uuid().toLowerCase()).optional().describe('Default: the submissions that count.'),
 });
 
-/** POST /api/v1/assignments/:slug/regrade: instructors. */
 export const regradeMany = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/regrade',
@@ -43,7 +42,7 @@ export const regradeMany = route({
   response: batchSchema,
 });
 
-/** GET /api/v1/assignments/:slug/batches: staff. The latest 50 regrades and rescores, newest first. */
+/** The latest 50 regrades and rescores, newest first. */
 export const listBatches = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/batches',
@@ -53,7 +52,6 @@ export const listBatches = route({
   response: z.array(batchSchema),
 });
 
-/** GET /api/v1/assignments/:slug/batches/:batch: staff. */
 export const getBatch = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/batches/:batch',
@@ -63,7 +61,7 @@ export const getBatch = route({
   response: batchSchema.extend({ items: z.array(batchItemSchema) }),
 });
 
-/** POST /api/v1/assignments/:slug/batches/:batch/cancel: instructors. Only a regrade can be cancelled. */
+/** Only a regrade can be cancelled. */
 export const cancelBatch = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/batches/:batch/cancel',

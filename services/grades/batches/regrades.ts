@@ -5,7 +5,7 @@ import { type Database, lockSubmission, type Transaction } from '../../storage/d
 import { Declined } from '../../storage/declined.ts';
 import type { Lane } from '../../storage/generated/enums.ts';
 import type { Job } from '../../storage/job-queues.ts';
-import { settleSubmission } from '../standings/update-standings.ts';
+import { updateAuthorStandings } from '../standings/update-standings.ts';
 import { currentGrade } from '../stored-grades.ts';
 
 export interface Regrade {
@@ -55,7 +55,7 @@ export async function addRunWithin(tx: Transaction, id: string, regrade: Regrade
     select: jobFields,
   });
   const { actorId, reason } = regrade;
-  await settleSubmission(tx, id, { kind: 'regrade', actorId, reason }, { run: number, hints });
+  await updateAuthorStandings(tx, id, { kind: 'regrade', actorId, reason }, { run: number, hints });
   return [run];
 }
 

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { rubricIdSchema } from '../../../core/grade/grade.ts';
 import { reviewReasonSchema, standingSchema, standingStateSchema } from '../../../core/grade/standing-schema.ts';
-import { csvFormSchema, csvReadingSchema } from '../../csv/schemas.ts';
+import { csvFormSchema, csvPreviewSchema } from '../../csv/schemas.ts';
 import { route } from '../../http/route.ts';
 import { assignmentParams, langQuerySchema, personSchema } from '../../http/schemas.ts';
 
@@ -24,7 +24,7 @@ export const gradebookRowSchema = z.object({
 });
 export type GradebookRow = z.infer<typeof gradebookRowSchema>;
 
-/** GET /api/v1/assignments/:slug/gradebook: staff. Every student, by login; sort and filter it yourself. */
+/** Every student, by login; sort and filter it yourself. */
 export const getGradebook = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/gradebook',
@@ -59,7 +59,6 @@ export const overviewSchema = z.object({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
-/** GET /api/v1/assignments/:slug/overview: staff. */
 export const getOverview = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/overview',
@@ -81,7 +80,7 @@ export const reviewItemSchema = z.object({
 });
 export type ReviewItem = z.infer<typeof reviewItemSchema>;
 
-/** GET /api/v1/assignments/:slug/review-queue: staff. An item leaves by accept, override, regrade or an answer. */
+/** An item leaves by accept, override, regrade or an answer. */
 export const getReviewQueue = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/review-queue',
@@ -91,7 +90,6 @@ export const getReviewQueue = route({
   response: z.array(reviewItemSchema),
 });
 
-/** GET /api/v1/assignments/:slug/grades.csv: staff. */
 export const exportGrades = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/grades.csv',
@@ -108,7 +106,6 @@ const lmsQuerySchema = z.object({
     .describe('One a file, since an empty cell can erase a grade.'),
 });
 
-/** GET /api/v1/assignments/:slug/moodle.csv: instructors. */
 export const exportToMoodle = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/moodle.csv',
@@ -119,7 +116,6 @@ export const exportToMoodle = route({
   response: { file: 'text/csv' },
 });
 
-/** GET /api/v1/assignments/:slug/canvas.csv: instructors. */
 export const exportToCanvas = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/canvas.csv',
@@ -130,14 +126,14 @@ export const exportToCanvas = route({
   response: { file: 'text/csv' },
 });
 
-export const marksImportSchema = csvReadingSchema.extend({
+export const marksImportSchema = csvPreviewSchema.extend({
   rows: z.array(
     z.object({ line: z.number(), student: personSchema, before: z.number().nullable(), after: z.number() }),
   ),
 });
 export type MarksImport = z.infer<typeof marksImportSchema>;
 
-/** POST /api/v1/assignments/:slug/other-marks: instructors. A form; send it once to preview and again with `apply`. */
+/** A form; send it once to preview and again with `apply`. */
 export const importOtherMarks = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/other-marks',

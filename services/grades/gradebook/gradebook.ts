@@ -2,13 +2,13 @@ import { type Total, totalOf } from '../../../core/course/total.ts';
 import { nothingHandedIn, type Standing } from '../../../core/grade/standing-schema.ts';
 import { adminName } from '../../accounts/people.ts';
 import { rubricOf } from '../../courses/assignments/assignment-rules.ts';
-import type { Named } from '../../courses/names.ts';
+import type { NamedPerson } from '../../courses/names.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
-import { settleDue } from '../standings/update-standings.ts';
+import { updateDueStandings } from '../standings/update-standings.ts';
 import type { Standings } from '../stored-standings.ts';
 
 export interface ClassRow extends Standings {
-  student: Named;
+  student: NamedPerson;
   email: string | null;
   section: string | null;
   lmsId: string | null;
@@ -17,11 +17,13 @@ export interface ClassRow extends Standings {
   ec4: Total | null;
 }
 
-type Stored = Named & Omit<ClassRow, 'student' | 'ec4' | keyof Standings> & Record<keyof Standings, Standing | null>;
+type Stored = NamedPerson &
+  Omit<ClassRow, 'student' | 'ec4' | keyof Standings> &
+  Record<keyof Standings, Standing | null>;
 
-/** One row for each student of the course, by login. It reads what `settle` wrote, and no submission. */
+/** One row for each student of the course, by login. It reads what `updateStandings` wrote, and no submission. */
 export async function readClass(db: Database, { id, courseId }: AssignmentHead): Promise<ClassRow[]> {
-  await settleDue(db, id);
+  await updateDueStandings(db, id);
   const rubric = await rubricOf(db, id);
   const rows = await db.$queryRaw<Stored[]>`
     SELECT p.id, p."externalId" AS login, e.name, e.email, e.section, e."lmsId", t.name AS team,

@@ -5,7 +5,7 @@ import type { CsvForm } from '../../csv/schemas.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { AssignmentHead } from '../../storage/database.ts';
 import { type Database, lockPeople } from '../../storage/database.ts';
-import { settle } from '../standings/update-standings.ts';
+import { updateStandings } from '../standings/update-standings.ts';
 import type { MarksImport } from './contract.ts';
 import { readClass } from './gradebook.ts';
 import type { MarksOptions } from './read-marks.ts';
@@ -18,7 +18,8 @@ export function setOtherMarks(
   marks: Map<number, number | null>,
   by: { actorId: number; reason?: string | undefined },
 ): Promise<void> {
-  const [assignmentId, cause] = [assignment.id, { ...by, kind: 'other-mark' } as const];
+  const assignmentId = assignment.id;
+  const cause = { ...by, kind: 'other-mark' } as const;
   return db.$transaction(async (tx) => {
     await lockPeople(tx, [...marks.keys()]);
     const stored = new Map(
@@ -36,7 +37,7 @@ export function setOtherMarks(
       detail: { before: stored.get(studentId) ?? null, after },
     }));
     await audit(tx, assignment, entries);
-    await settle(tx, assignmentId, people, cause);
+    await updateStandings(tx, assignmentId, people, cause);
   });
 }
 

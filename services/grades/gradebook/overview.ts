@@ -9,7 +9,8 @@ import type { ClassRow } from './gradebook.ts';
 import { readClass } from './gradebook.ts';
 import { reviewQueue } from './review-queue.ts';
 
-const [binCount, mostFindings] = [10, 15];
+const binCount = 10;
+const mostFindings = 15;
 
 /** An estimate that a report is yet to replace is no score, and is left out. */
 function distributionOf(standings: Standing[]): Distribution {

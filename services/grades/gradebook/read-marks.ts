@@ -42,7 +42,8 @@ export function readMarks(text: string, students: ClassRow[], options: MarksOpti
   function read({ line, cells }: Row): MarksImport['rows'][number] | undefined {
     const [id = '', cell = ''] = [cells[login ?? -1], cells[mark ?? -1]];
     if (cell === '' || cell === '-') return table.skip(line, 'no-mark', id);
-    const [row, after] = [find(id), pointsIn(cell, options.outOf)];
+    const row = find(id);
+    const after = pointsIn(cell, options.outOf);
     if (!row) return table.problem(line, 'not-enrolled', id);
     if (lines.has(row)) return table.problem(line, 'repeated', id, lines.get(row) ?? 0);
     lines.set(row, line);

@@ -47,6 +47,6 @@ export const commitStatusSchema = z.object({
 export type CommitStatus = z.infer<typeof commitStatusSchema>;
 
 /** What one row of the outbox carries. */
-export const cargoSchema = z.discriminatedUnion('kind', [outgoingGradeSchema, commitStatusSchema]);
+export const outboxPayloadSchema = z.discriminatedUnion('kind', [outgoingGradeSchema, commitStatusSchema]);
 
-export type Cargo = z.infer<typeof cargoSchema>;
+export type OutboxPayload = z.infer<typeof outboxPayloadSchema>;

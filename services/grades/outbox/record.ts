@@ -3,24 +3,24 @@ import { z } from 'zod';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import type { RunStatus } from '../../storage/generated/enums.ts';
 import { outgoingGrade } from './outgoing-grade.ts';
-import type { Cargo, CommitStatus } from './payload.ts';
+import type { CommitStatus, OutboxPayload } from './payload.ts';
 import { columnSchema } from './payload.ts';
 
 export const gradeSubject = 'grade';
 
-export interface Slot {
+export interface OutboxSlot {
   linkId: number;
   personId: number;
   subject: string;
 }
 
 /** Makes `body` the one thing that is to reach a slot, or with null, nothing. Saying the same again adds nothing. */
-export async function post(tx: Transaction, slot: Slot, body: Cargo | null): Promise<void> {
-  const current = await tx.parcel.findFirst({ where: slot, orderBy: { id: 'desc' } });
+export async function writeToOutbox(tx: Transaction, slot: OutboxSlot, body: OutboxPayload | null): Promise<void> {
+  const current = await tx.outboxMessage.findFirst({ where: slot, orderBy: { id: 'desc' } });
   if (isDeepStrictEqual(current && current.state !== 'withdrawn' ? current.body : null, body)) return;
   if (current)
-    await tx.parcel.update({ where: { id: current.id }, data: { state: body ? 'superseded' : 'withdrawn' } });
-  if (body) await tx.parcel.create({ data: { ...slot, body } });
+    await tx.outboxMessage.update({ where: { id: current.id }, data: { state: body ? 'superseded' : 'withdrawn' } });
+  if (body) await tx.outboxMessage.create({ data: { ...slot, body } });
 }
 
 const statusStates: Record<RunStatus, CommitStatus['state']> = {
@@ -41,13 +41,19 @@ async function recordStatus(tx: Transaction, id: string): Promise<void> {
     where: { id },
     include: { runs: { orderBy: { number: 'desc' }, take: 1 } },
   });
-  const arrival =
-    deliveryId === null ? null : await tx.arrival.findFirst({ where: { deliveryId }, omit: { report: true } });
-  const push = arrival && pushedCommitSchema.parse(arrival.content).push;
-  if (!push || !arrival.linkId || !runs[0]) return;
+  const item =
+    deliveryId === null ? null : await tx.inboxItem.findFirst({ where: { deliveryId }, omit: { report: true } });
+  const push = item && pushedCommitSchema.parse(item.content).push;
+  if (!push || !item.linkId || !runs[0]) return;
   const { repository, commit } = push;
-  const slot = { linkId: arrival.linkId, personId: studentId, subject: arrival.key };
-  await post(tx, slot, { kind: 'status', state: statusStates[runs[0].status], repository, commit, submission: id });
+  const slot = { linkId: item.linkId, personId: studentId, subject: item.key };
+  await writeToOutbox(tx, slot, {
+    kind: 'status',
+    state: statusStates[runs[0].status],
+    repository,
+    commit,
+    submission: id,
+  });
 }
 
 /** Fills the outbox, in the transaction that may have changed these people's grades and under their locks. */
@@ -71,7 +77,7 @@ export async function recordOutgoing(
       const grade = students.has(personId)
         ? await outgoingGrade(tx, assignment, personId, columnSchema.parse(column), language)
         : null;
-      await post(tx, { linkId, personId, subject: gradeSubject }, grade);
+      await writeToOutbox(tx, { linkId, personId, subject: gradeSubject }, grade);
     }
   }
 }

@@ -7,7 +7,7 @@ import type { AssignmentHead, Database } from '../../storage/database.ts';
 import { type Batch, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { addBatch } from '../batches/batches.ts';
-import { settleInGroups, unsettleClass } from '../standings/update-standings.ts';
+import { markStandingsStale, updateStandingsInGroups } from '../standings/update-standings.ts';
 
 /** Every student's standing has followed by the time this returns. */
 export async function changeRules(
@@ -23,12 +23,12 @@ export async function changeRules(
   const after = await db.$transaction(async (tx) => {
     if (isChange) {
       await audit(tx, before, [{ ...cause, detail }]);
-      await unsettleClass(tx, id);
+      await markStandingsStale(tx, id);
     }
     return tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
   });
   const people = isChange ? await db.standing.groupBy({ by: 'personId', where: { assignmentId: id } }) : [];
-  await settleInGroups(
+  await updateStandingsInGroups(
     db,
     id,
     people.map(({ personId }) => personId),

@@ -7,7 +7,7 @@ import { route } from '../../http/route.ts';
 import { assignmentParams, nameSchema, personSchema, reasonSchema } from '../../http/schemas.ts';
 import { batchSchema } from '../batches/contract.ts';
 
-/** PUT /api/v1/assignments/:slug: instructors. Send all the rules: what is left out returns to its default. */
+/** Send all the rules: what is left out returns to its default. */
 export const updateAssignment = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug',
@@ -19,7 +19,6 @@ export const updateAssignment = route({
   response: assignmentSchema,
 });
 
-/** GET /api/v1/assignments/:slug/rubric: members. */
 export const getRubric = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/rubric',
@@ -53,7 +52,7 @@ export const rubricPreviewSchema = z.object({
 
 export type RubricPreview = z.infer<typeof rubricPreviewSchema>;
 
-/** POST /api/v1/assignments/:slug/rubric/preview: instructors. It changes nothing. */
+/** It changes nothing. */
 export const previewRubric = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/rubric/preview',
@@ -64,7 +63,7 @@ export const previewRubric = route({
   response: rubricPreviewSchema,
 });
 
-/** PUT /api/v1/assignments/:slug/rubric: instructors. Poll the batch that it answers with. */
+/** Poll the batch that it answers with. */
 export const updateRubric = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/rubric',

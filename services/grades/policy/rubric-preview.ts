@@ -8,12 +8,12 @@ import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Standing } from '../../../core/grade/standing-schema.ts';
 import type { Rubric } from '../../../core/rubric/rubric.ts';
 import { score } from '../../../core/scoring/score.ts';
-import { rulesOf, situationsOf } from '../../courses/assignments/assignment-rules.ts';
+import { rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
 import type { ClassRow } from '../gradebook/gradebook.ts';
 import { readClass } from '../gradebook/gradebook.ts';
 import { readHandIns } from '../hand-ins.ts';
-import { currentGrades, readGrounds, rubricIn, scoredIn } from '../stored-grades.ts';
+import { currentGrades, readScoringInputs, rubricIn, scoredIn } from '../stored-grades.ts';
 import type { Standings } from '../stored-standings.ts';
 import type { RubricPreview } from './contract.ts';
 
@@ -23,7 +23,7 @@ async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<H
   for (const old of handIn.grades) {
     const head = heads.find(({ reportNumber }) => reportNumber === old.reportNumber);
     if (!head) continue;
-    const { evidence, overrides, report } = await readGrounds(db, scoredIn(head));
+    const { evidence, overrides, report } = await readScoringInputs(db, scoredIn(head));
     const grade = score(evidence, rubric, overrides, 'en', report);
     const markIn = (id: RubricId) => {
       const { points, pointsIfResolved, needsReview } = rubricIn(grade, id);
@@ -41,7 +41,8 @@ async function standingsUnder(
   row: ClassRow,
   rubric: Rubric,
 ): Promise<Standings> {
-  const [rules, personId] = [rulesOf(assignment), row.student.id];
+  const rules = rulesOf(assignment);
+  const personId = row.student.id;
   // Points decide which attempt counts only under `best`.
   const anyMayCount = rubricIds.some((id) => rules[id].counts === 'best');
   const handIns: HandIn[] = [];
@@ -52,7 +53,7 @@ async function standingsUnder(
   // Embedded storage answers on this thread, so the queries above let no other request in.
   await yieldToOthers();
   const exceptions = await db.exception.findMany({ where: { assignmentId: assignment.id, personId } });
-  return standingsOf(handIns, situationsOf(rules, exceptions), Date.now());
+  return standingsOf(handIns, studentRulesOf(rules, exceptions), Date.now());
 }
 
 const summaryOf = ({ counted, state }: Standing) => ({

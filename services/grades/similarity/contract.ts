@@ -24,7 +24,7 @@ export const similaritySchema = z.object({
 });
 export type Similarity = z.infer<typeof similaritySchema>;
 
-/** POST /api/v1/assignments/:slug/similarity: staff. Poll the GET until `batch.status` is not `running`. */
+/** Poll the GET until `batch.status` is not `running`. */
 export const compareCode = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/similarity',
@@ -35,7 +35,7 @@ export const compareCode = route({
   response: batchSchema,
 });
 
-/** GET /api/v1/assignments/:slug/similarity: staff. For a side-by-side view, fetch each submission's source. */
+/** For a side-by-side view, fetch each submission's source. */
 export const getSimilarity = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/similarity',

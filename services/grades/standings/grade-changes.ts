@@ -12,7 +12,7 @@ export interface GradeChange {
   after: Standing;
 }
 
-export interface Settled {
+export interface StandingsUpdate {
   personIds: number[];
   changes: GradeChange[];
   cause: Cause;
@@ -37,7 +37,7 @@ const outline = ({ state, counted }: Standing) => ({
 export async function gradesMayHaveChanged(
   tx: Transaction,
   assignment: AssignmentHead,
-  { personIds, changes, cause, revised, isLinked }: Settled,
+  { personIds, changes, cause, revised, isLinked }: StandingsUpdate,
 ): Promise<void> {
   const entries = changes.map(({ personId, rubric, before, after }) => ({
     ...cause,

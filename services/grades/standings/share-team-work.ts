@@ -2,7 +2,7 @@ import { rulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { audit } from '../../courses/audit.ts';
 import type { TeamChange } from '../../courses/roster/teams.ts';
 import type { Transaction } from '../../storage/database.ts';
-import { settle } from './update-standings.ts';
+import { updateStandings } from './update-standings.ts';
 
 /** Makes every member of a team an author of what any of them has handed in to the course's team assignments. */
 export async function shareTeamWork(
@@ -24,6 +24,6 @@ export async function shareTeamWork(
       assignment,
       members.map((studentId) => ({ ...cause, studentId, detail: { team: name } })),
     );
-    await settle(tx, assignment.id, members, cause);
+    await updateStandings(tx, assignment.id, members, cause);
   }
 }

@@ -1,5 +1,5 @@
-import type { Situation } from '../../../core/course/standing.ts';
-import { displacedAmong } from '../../../core/course/superseding.ts';
+import type { StudentRules } from '../../../core/course/standing.ts';
+import { supersededAmong } from '../../../core/course/superseding.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { audit, type Cause, type Entry } from '../../courses/audit.ts';
 import { unfinishedStatuses } from '../../queue/run-status.ts';
@@ -15,23 +15,26 @@ const waiting = { number: 1, status: 'queued', step: 'build', starts: 0 } as con
  * Gives the heir the older run's place in the queue, if that is the better one. A job names its run by id, so
  * exchanging the two rows is what makes the queues deliver the heir there, exactly, with no job moved.
  */
-async function tradePlaces(tx: Transaction, olderId: string, heirId: string): Promise<void> {
+async function tradePlaces(tx: Transaction, olderId: string, successorId: string): Promise<void> {
   const rows = await tx.$queryRaw<{ id: number; submissionId: string; seed: string }[]>`
     SELECT id, "submissionId"::text, seed FROM "Run"
-    WHERE "submissionId" IN (${olderId}::uuid, ${heirId}::uuid)
+    WHERE "submissionId" IN (${olderId}::uuid, ${successorId}::uuid)
       AND number = 1 AND status = 'queued' AND step = 'build' AND starts = 0
     ORDER BY turn, id FOR UPDATE`;
   const [ahead, behind] = rows;
   if (!ahead || !behind || ahead.submissionId !== olderId) return;
   // By way of number 0, since a submission cannot have two first runs even within a statement.
-  await tx.run.updateMany({ where: { id: ahead.id }, data: { submissionId: heirId, seed: behind.seed, number: 0 } });
+  await tx.run.updateMany({
+    where: { id: ahead.id },
+    data: { submissionId: successorId, seed: behind.seed, number: 0 },
+  });
   await tx.run.updateMany({ where: { id: behind.id }, data: { submissionId: olderId, seed: ahead.seed } });
   await tx.run.updateMany({ where: { id: ahead.id }, data: { number: 1 } });
 }
 
 /** False if it has been graded meanwhile. A worker that has it in hand notices, and stops. */
-async function supersede(tx: Transaction, submissionId: string, heirId: string): Promise<boolean> {
-  await tradePlaces(tx, submissionId, heirId);
+async function supersede(tx: Transaction, submissionId: string, successorId: string): Promise<boolean> {
+  await tradePlaces(tx, submissionId, successorId);
   const data = { status: 'superseded', finishedAt: new Date(), stage: null, buildId: null } as const;
   return (await tx.run.updateMany({ where: { ...ungraded, submissionId }, data })).count > 0;
 }
@@ -50,14 +53,17 @@ export async function reviseSuperseded(
   tx: Transaction,
   assignment: AssignmentHead,
   handIns: Map<number, StoredHandIn[]>,
-  { situationsFor, cause }: { situationsFor(personId: number): Record<RubricId, Situation> | null; cause: Cause },
+  {
+    studentRulesFor,
+    cause,
+  }: { studentRulesFor(personId: number): Record<RubricId, StudentRules> | null; cause: Cause },
 ): Promise<string[]> {
   const isOpen = ({ awaitsFirstGrade, progress }: StoredHandIn) => awaitsFirstGrade || progress === 'superseded';
   const open = new Set([...handIns.values()].flat().filter(isOpen));
   const displaced = new Map<number, Map<string, string>>();
   for (const [personId, own] of handIns) {
-    const situations = own.some(isOpen) && situationsFor(personId);
-    if (situations) displaced.set(personId, displacedAmong(own, situations, Date.now()));
+    const studentRules = own.some(isOpen) && studentRulesFor(personId);
+    if (studentRules) displaced.set(personId, supersededAmong(own, studentRules, Date.now()));
   }
 
   const entries: (Entry & { submissionId: string })[] = [];
@@ -65,14 +71,14 @@ export async function reviseSuperseded(
     const { id, studentId, authors, progress } = handIn;
     // Its other authors are not being settled, so nothing has changed for it.
     if (!authors.every((author) => displaced.has(author))) continue;
-    const heir = authors.every((author) => displaced.get(author)?.has(id)) && displaced.get(studentId)?.get(id);
+    const successor = authors.every((author) => displaced.get(author)?.has(id)) && displaced.get(studentId)?.get(id);
     const note = (kind: Entry['kind'], detail: object) =>
       entries.push(
         ...authors.map((each) => ({ kind, actorId: cause.actorId, submissionId: id, studentId: each, detail })),
       );
-    if (heir && progress !== 'superseded') {
-      if (await supersede(tx, id, heir)) note('superseded', { replacedBy: heir });
-    } else if (!heir && progress === 'superseded') {
+    if (successor && progress !== 'superseded') {
+      if (await supersede(tx, id, successor)) note('superseded', { replacedBy: successor });
+    } else if (!successor && progress === 'superseded') {
       await restore(tx, handIn);
       note('restored', { cause: cause.kind });
     }

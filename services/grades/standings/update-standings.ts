@@ -1,12 +1,12 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { rubricIds } from '../../../core/course/rules.ts';
-import { misjudgedOverdue, nextChange, standingsOf } from '../../../core/course/standing.ts';
-import { exceptionFrom, exceptionsOf, rulesOf, situationsOf } from '../../courses/assignments/assignment-rules.ts';
+import { nextChange, standingsOf, wronglyScoredOverdue } from '../../../core/course/standing.ts';
+import { exceptionFrom, exceptionsOf, rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
 import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
 import { Prisma } from '../../storage/generated/client.ts';
-import { ask, type Question, rowsOf } from '../../storage/json-queries.ts';
+import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
 import { byAuthor, handInsOf, readHandIns } from '../hand-ins.ts';
 import { addGrade, currentGrade } from '../stored-grades.ts';
@@ -29,12 +29,12 @@ async function lockWithCoauthors(tx: Transaction, assignmentId: number, personId
   return rows.map(({ id }) => id);
 }
 
-interface Grounds extends AssignmentHead {
+interface AssignmentState extends AssignmentHead {
   stored: Record<number, Partial<Standings>>;
   isLinked: boolean;
 }
 
-const groundsOf = (assignmentId: number, personIds: number[]): Question<Grounds[]> =>
+const assignmentStateOf = (assignmentId: number, personIds: number[]): JsonQuery<AssignmentState[]> =>
   rowsOf(Prisma.sql`
     SELECT id, "courseId", slug, title, rules, EXISTS (SELECT FROM "Link" WHERE "assignmentId" = a.id) AS "isLinked",
       (SELECT coalesce(json_object_agg(person, (
@@ -43,31 +43,37 @@ const groundsOf = (assignmentId: number, personIds: number[]): Question<Grounds[
     FROM "Assignment" a WHERE id = ${assignmentId}`);
 
 /** Works out again which grades count for these people, and which are needed. Whatever may change that calls it. */
-export async function settle(tx: Transaction, assignmentId: number, people: number[], cause: Cause): Promise<void> {
+export async function updateStandings(
+  tx: Transaction,
+  assignmentId: number,
+  people: number[],
+  cause: Cause,
+): Promise<void> {
   const personIds = await lockWithCoauthors(tx, assignmentId, people);
-  const [[grounds], exceptions, asFound] = await ask(
+  const [[state], exceptions, asFound] = await queryTogether(
     tx,
-    groundsOf(assignmentId, personIds),
+    assignmentStateOf(assignmentId, personIds),
     exceptionsOf(assignmentId, personIds),
     handInsOf(assignmentId, personIds),
   );
-  if (!grounds) throw new Error(`There is no assignment ${assignmentId}`);
-  const { stored, isLinked, ...assignment } = grounds;
-  const [rules, now] = [rulesOf(assignment), Date.now()];
-  const situationsFor = (id: number) =>
-    situationsOf(rules, exceptions.filter(({ personId }) => personId === id).map(exceptionFrom));
+  if (!state) throw new Error(`There is no assignment ${assignmentId}`);
+  const { stored, isLinked, ...assignment } = state;
+  const rules = rulesOf(assignment);
+  const now = Date.now();
+  const studentRulesFor = (id: number) =>
+    studentRulesOf(rules, exceptions.filter(({ personId }) => personId === id).map(exceptionFrom));
 
   let handIns = byAuthor(asFound);
   const locked = new Set(personIds);
   const revised = await reviseSuperseded(tx, assignment, handIns, {
-    situationsFor: (id) => (locked.has(id) ? situationsFor(id) : null),
+    studentRulesFor: (id) => (locked.has(id) ? studentRulesFor(id) : null),
     cause,
   });
   if (revised.length > 0) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
   let rescored = false;
   for (const personId of personIds) {
     const own = handIns.get(personId) ?? [];
-    const { ids, overdue } = misjudgedOverdue(own, situationsFor(personId).profiling.terms, now);
+    const { ids, overdue } = wronglyScoredOverdue(own, studentRulesFor(personId).profiling.terms, now);
     // A team's submission follows the deadline of whoever handed it in.
     for (const { id } of own.filter((each) => each.studentId === personId && ids.includes(each.id))) {
       const grade = await currentGrade(tx, id, 0);
@@ -78,14 +84,14 @@ export async function settle(tx: Transaction, assignmentId: number, people: numb
   if (rescored) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
 
   const rows = personIds.flatMap((personId) => {
-    const situations = situationsFor(personId);
-    const standings = standingsOf(handIns.get(personId) ?? [], situations, now);
+    const studentRules = studentRulesFor(personId);
+    const standings = standingsOf(handIns.get(personId) ?? [], studentRules, now);
     return rubricIds.map((rubric) => ({
       personId,
       rubric,
       before: stored[personId]?.[rubric] ?? noStandings[rubric],
       after: standings[rubric],
-      recheckAt: nextChange(rubric, situations[rubric].terms, now),
+      recheckAt: nextChange(rubric, studentRules[rubric].terms, now),
     }));
   });
   await tx.$executeRaw`/* prepared */
@@ -99,7 +105,7 @@ export async function settle(tx: Transaction, assignmentId: number, people: numb
 }
 
 /** Settles a submission's authors. With `detail`, the cause goes into the audit trail of each as an event of its own. */
-export async function settleSubmission(
+export async function updateAuthorStandings(
   tx: Transaction,
   submissionId: string,
   cause: Cause,
@@ -116,34 +122,34 @@ export async function settleSubmission(
       assignment,
       personIds.map((studentId) => ({ ...cause, submissionId, studentId, detail })),
     );
-  await settle(tx, assignment.id, personIds, { ...cause, submissionId });
+  await updateStandings(tx, assignment.id, personIds, { ...cause, submissionId });
 }
 
-/** Marks a whole class for `settleDue`. If this process dies before that, a worker finishes the job. */
-export async function unsettleClass(tx: Transaction, assignmentId: number): Promise<void> {
+/** Marks a whole class for `updateDueStandings`. If this process dies before that, a worker finishes the job. */
+export async function markStandingsStale(tx: Transaction, assignmentId: number): Promise<void> {
   await tx.standing.updateMany({ where: { assignmentId }, data: { recheckAt: new Date(0) } });
 }
 
-export async function settleInGroups(
+export async function updateStandingsInGroups(
   db: Database,
   assignmentId: number,
   people: number[],
   cause: Cause,
 ): Promise<void> {
   for (let start = 0; start < people.length; start += groupSize) {
-    await db.$transaction((tx) => settle(tx, assignmentId, people.slice(start, start + groupSize), cause));
+    await db.$transaction((tx) => updateStandings(tx, assignmentId, people.slice(start, start + groupSize), cause));
     await yieldToOthers();
   }
 }
 
 /** Settles those for whom a report's deadline or a release time has come, in all assignments, in one, or for one person. */
-export async function settleDue(db: Database, assignmentId?: number, person?: number): Promise<void> {
+export async function updateDueStandings(db: Database, assignmentId?: number, person?: number): Promise<void> {
   const due = await db.standing.groupBy({
     by: ['assignmentId', 'personId'],
     where: { assignmentId, personId: person, recheckAt: { lte: new Date() } },
   });
   for (const id of new Set(due.map((row) => row.assignmentId))) {
     const people = due.filter((row) => row.assignmentId === id).map(({ personId }) => personId);
-    await settleInGroups(db, id, people, { kind: 'clock' });
+    await updateStandingsInGroups(db, id, people, { kind: 'clock' });
   }
 }

@@ -60,7 +60,7 @@ export const studentViewSchema = z.object({
 });
 export type StudentView = z.infer<typeof studentViewSchema>;
 
-/** GET /api/v1/assignments/:slug/students/:person: that student, and staff. `:person` is the `id` of /me. */
+/** `:person` is the `id` of /me. */
 export const getStudent = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/students/:person',
@@ -70,7 +70,7 @@ export const getStudent = route({
   response: studentViewSchema,
 });
 
-/** PUT /api/v1/assignments/:slug/students/:person/extension: instructors. With teams, it is for the whole team. */
+/** With teams, it is for the whole team. */
 export const setExtension = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/students/:person/extension',
@@ -86,7 +86,6 @@ export const setExtension = route({
   response: studentViewSchema,
 });
 
-/** PUT /api/v1/assignments/:slug/students/:person/choice: staff always; that student where `mayChoose`. */
 export const chooseAttempt = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/students/:person/choice',
@@ -102,7 +101,6 @@ export const chooseAttempt = route({
   response: studentViewSchema,
 });
 
-/** PUT /api/v1/assignments/:slug/students/:person/other-mark: instructors. */
 export const setOtherMark = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/students/:person/other-mark',

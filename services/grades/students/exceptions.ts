@@ -1,8 +1,8 @@
 import { attemptsAt } from '../../../core/course/attempts.ts';
-import type { Situation } from '../../../core/course/standing.ts';
+import type { StudentRules } from '../../../core/course/standing.ts';
 import { isClosed } from '../../../core/course/terms.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
-import { readSituations, rulesOf } from '../../courses/assignments/assignment-rules.ts';
+import { readStudentRules, rulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { instantOf } from '../../courses/assignments/course-time.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
@@ -13,7 +13,7 @@ import { Declined } from '../../storage/declined.ts';
 import type { Exception } from '../../storage/generated/client.ts';
 import { storableText } from '../../storage/storable.ts';
 import { readHandIns } from '../hand-ins.ts';
-import { settle } from '../standings/update-standings.ts';
+import { updateStandings } from '../standings/update-standings.ts';
 
 export interface Target {
   assignment: AssignmentHead;
@@ -40,7 +40,7 @@ async function apply(
     assignment,
     people.map((studentId) => ({ ...cause, studentId, detail: { rubric, ...detail } })),
   );
-  await settle(tx, assignment.id, people, cause);
+  await updateStandings(tx, assignment.id, people, cause);
 }
 
 /** For the student, and with teams for their team. */
@@ -66,7 +66,7 @@ export function setExtension(
   });
 }
 
-export const studentMayChoose = ({ terms, choice }: Situation, now: number): boolean =>
+export const studentMayChoose = ({ terms, choice }: StudentRules, now: number): boolean =>
   terms.rules.counts === 'chosen' && !choice?.byStaff && !isClosed(terms, now);
 
 export interface Choosing {
@@ -87,8 +87,8 @@ export function chooseAttempt(db: Database, target: Target, choosing: Choosing):
     await lockPeople(tx, team);
     const people: number[] = [];
     for (const id of team) {
-      const situation = (await readSituations(tx, assignment, id))[rubric];
-      const isAllowed = byStaff || studentMayChoose(situation, Date.now());
+      const ownRules = (await readStudentRules(tx, assignment, id))[rubric];
+      const isAllowed = byStaff || studentMayChoose(ownRules, Date.now());
       const isAttempt = attemptsAt(rubric, await readHandIns(tx, assignment.id, [id])).some(
         (each) => each.submissionId === submission && each.reportNumber === report && each.mark !== null,
       );

@@ -1,11 +1,11 @@
 import { type Attempt, attemptsAt } from '../../../core/course/attempts.ts';
-import { markedBeside } from '../../../core/course/code-that-counts.ts';
-import type { Situation } from '../../../core/course/standing.ts';
+import { withMarksForCountingCode } from '../../../core/course/code-that-counts.ts';
+import type { StudentRules } from '../../../core/course/standing.ts';
 import { isClosed, isEmbargoed, isHiddenFromStudent, lateness, minuteMs } from '../../../core/course/terms.ts';
 import { totalOf } from '../../../core/course/total.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Standing } from '../../../core/grade/standing-schema.ts';
-import { rubricOf, rulesOf, situationsOf } from '../../courses/assignments/assignment-rules.ts';
+import { rubricOf, rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { inZone } from '../../courses/assignments/course-time.ts';
 import { namesIn } from '../../courses/names.ts';
 import { repositoriesOf } from '../../courses/repositories/repository-owners.ts';
@@ -15,7 +15,7 @@ import { secondsSince, tenthOf } from '../../http/retry-after.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Database } from '../../storage/database.ts';
 import { readHandIns } from '../hand-ins.ts';
-import { settleDue } from '../standings/update-standings.ts';
+import { updateDueStandings } from '../standings/update-standings.ts';
 import { readOwnStandings } from '../stored-standings.ts';
 import type { RubricProgress, StudentView } from './contract.ts';
 import { studentMayChoose } from './exceptions.ts';
@@ -31,7 +31,7 @@ export async function requireEnrolled(
 }
 
 /** Even which attempt counts is hidden, since under `best` that ranks them. */
-function standingForStudent(standing: Standing, { terms: { rules } }: Situation, now: number): Standing {
+function standingForStudent(standing: Standing, { terms: { rules } }: StudentRules, now: number): Standing {
   const isHidden = isEmbargoed(rules, now) || (rules.hideUntilFinal && standing.state !== 'released');
   if (!isHidden || !standing.counted) return standing;
   return {
@@ -51,25 +51,23 @@ function statusOf(rubric: RubricId, { mark, pending }: Attempt): RubricProgress[
 export async function viewStudent(db: Database, scope: AssignmentScope, personId: number): Promise<StudentView> {
   const { assignment, course } = scope;
   const { team } = await requireEnrolled(db, scope, personId);
-  await settleDue(db, assignment.id, personId);
-  const [isStudent, now, rules, own] = [
-    scope.role === 'student',
-    Date.now(),
-    rulesOf(assignment),
-    { assignmentId: assignment.id, personId },
-  ];
+  await updateDueStandings(db, assignment.id, personId);
+  const isStudent = scope.role === 'student';
+  const now = Date.now();
+  const rules = rulesOf(assignment);
+  const own = { assignmentId: assignment.id, personId };
   const exceptions = await db.exception.findMany({ where: own });
-  const situations = situationsOf(rules, exceptions);
+  const studentRules = studentRulesOf(rules, exceptions);
   const standings = await readOwnStandings(db, assignment.id, personId);
   const handIns = await readHandIns(db, assignment.id, [personId]);
   const lastMinuteBefore = (time: number | null) => (time === null ? null : inZone(time - minuteMs, course.timeZone));
 
   function progressIn(rubric: RubricId): RubricProgress {
-    const { terms } = situations[rubric];
-    const standing = isStudent ? standingForStudent(standings[rubric], situations[rubric], now) : standings[rubric];
+    const { terms } = studentRules[rubric];
+    const standing = isStudent ? standingForStudent(standings[rubric], studentRules[rubric], now) : standings[rubric];
     const extension = exceptions.find((each) => each.rubric === rubric && (each.dueAt || each.extraAttempts > 0));
     const countingCode = rubric === 'profiling' ? standings.code.counted?.submission : undefined;
-    const attempts = markedBeside(attemptsAt(rubric, handIns), handIns, countingCode).map((attempt) => {
+    const attempts = withMarksForCountingCode(attemptsAt(rubric, handIns), handIns, countingCode).map((attempt) => {
       const { submissionId: submission, reportNumber: report, receivedAt, mark } = attempt;
       const status = statusOf(rubric, attempt);
       const isShown = mark && status === 'graded' && !(isStudent && isHiddenFromStudent(terms.rules, mark, now));
@@ -89,7 +87,7 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
       closesAt: lastMinuteBefore(terms.closedFrom),
       attemptsAllowed: terms.attempts,
       open: !isClosed(terms, now) && (terms.attempts === null || standing.attemptsUsed < terms.attempts),
-      mayChoose: !isStudent || studentMayChoose(situations[rubric], now),
+      mayChoose: !isStudent || studentMayChoose(studentRules[rubric], now),
       extension: extension
         ? {
             dueAt: extension.dueAt && inZone(extension.dueAt.getTime(), course.timeZone),

@@ -59,7 +59,7 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
   }
 
   /** Resolves once the checks asked for so far have ended. */
-  settled(): Promise<void> {
+  pendingChecks(): Promise<void> {
     return this.#latest;
   }
 

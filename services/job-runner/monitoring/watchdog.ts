@@ -30,11 +30,11 @@ export async function watched<Result>(
 
   let isOver = false;
   const alive = () => void (isOver || timer?.refresh());
-  async function bark(ms: number): Promise<void> {
+  async function onTimeout(ms: number): Promise<void> {
     if (await mayBeWaiting?.().catch(() => false)) alive();
     else abandon.abort(new Error(`No sign of life for ${ms / 1000} s. The GPU or the container engine may be hung.`));
   }
-  const timer = quietMs === undefined ? undefined : setTimeout(() => bark(quietMs), quietMs).unref();
+  const timer = quietMs === undefined ? undefined : setTimeout(() => onTimeout(quietMs), quietMs).unref();
   try {
     return await Promise.race([abandoned, work({ signal, alive })]);
   } finally {

@@ -9,23 +9,23 @@ import { queueSoon } from '../../storage/job-queues.ts';
 import { storable } from '../../storage/storable.ts';
 import type { Storage } from '../../storage/storage.ts';
 import { isCode, readSourceFiles } from '../../submissions/source-files.ts';
-import { type Chore, causeOf, type Workbench } from './processor.ts';
+import { causeOf, type JobContext, type Processor } from './processor.ts';
 
-async function carryOn({ alive, signal }: Workbench): Promise<void> {
+async function yieldAndCheck({ alive, signal }: JobContext): Promise<void> {
   await yieldToOthers();
   signal.throwIfAborted();
   alive();
 }
 
 /** A submission whose source has been removed is skipped. */
-async function* worksIn(db: Database, batchId: number, workbench: Workbench): AsyncGenerator<Work> {
+async function* worksIn(db: Database, batchId: number, jobContext: JobContext): AsyncGenerator<Work> {
   const where = { batchItems: { some: { batchId } } };
   for (const { id, source, authors } of await db.submission.findMany({
     where,
     include: { authors: true, source: true },
     orderBy: { id: 'asc' },
   })) {
-    await carryOn(workbench);
+    await yieldAndCheck(jobContext);
     const status = source?.removedAt ? 'skipped' : 'handled';
     const all = source && status === 'handled' ? await readSourceFiles(db, source.id) : [];
     const files = all.flatMap(({ path, text }) => (text !== null && isCode(path) ? { path, text } : []));
@@ -35,22 +35,22 @@ async function* worksIn(db: Database, batchId: number, workbench: Workbench): As
 }
 
 /** Each item is committed by itself, so a batch that is begun again carries on where it stopped. */
-export function batchChore({ db, queues }: Storage): Chore<Batch> {
-  async function handleItems(batch: Batch, workbench: Workbench): Promise<undefined> {
+export function batchProcessor({ db, queues }: Storage): Processor<Batch> {
+  async function handleItems(batch: Batch, jobContext: JobContext): Promise<undefined> {
     for (const submissionIds of await waitingItems(db, batch.id)) {
       if (batch.kind === 'rescore') await rescoreItems(db, batch, submissionIds);
-      else for (const id of submissionIds) queueSoon(queues, await regradeItem(db, batch, id), workbench.log);
-      await carryOn(workbench);
+      else for (const id of submissionIds) queueSoon(queues, await regradeItem(db, batch, id), jobContext.log);
+      await yieldAndCheck(jobContext);
     }
   }
   return {
     step: 'batch',
     begin: (id) => beginBatch(db, id),
     giveUp: ({ id }, error) => failBatch(db, id, causeOf(error)),
-    async work(batch, workbench) {
+    async work(batch, jobContext) {
       const pairs = await (batch.kind === 'similarity'
-        ? compareWorks(worksIn(db, batch.id, workbench))
-        : handleItems(batch, workbench));
+        ? compareWorks(worksIn(db, batch.id, jobContext))
+        : handleItems(batch, jobContext));
       const result = pairs && similarPairSchema.array().parse(storable(pairs));
       await db.batch.update({ where: { id: batch.id }, data: { status: 'done', result } });
       return [];

@@ -3,39 +3,39 @@ import { join } from 'node:path';
 import { evidenceSchema } from '../../../core/evidence/evidence.ts';
 import { reportLimits } from '../../../core/report/limits.ts';
 import type { Database } from '../../storage/database.ts';
-import type { Reading } from '../../storage/generated/client.ts';
+import type { ReportJob } from '../../storage/generated/client.ts';
 import { saveFile } from '../../storage/saved-files.ts';
-import { beginReading, failReading, finishReading } from '../../submissions/runs/report-jobs.ts';
+import { beginReportJob, failReportJob, finishReportJob } from '../../submissions/runs/report-jobs.ts';
 import type { GraderHealth } from '../monitoring/grader-health.ts';
-import { type Chore, causeOf } from './processor.ts';
+import { causeOf, type Processor } from './processor.ts';
 import { fetchReportFiles } from './report-files.ts';
 
 /** Reads one PDF against a run's stored evidence, and scores. It needs no GPU, so any worker takes it. */
-export function reportChore(db: Database, graders: [GraderHealth, ...GraderHealth[]]): Chore<Reading> {
+export function reportProcessor(db: Database, graders: [GraderHealth, ...GraderHealth[]]): Processor<ReportJob> {
   const [{ grader }] = graders;
   return {
     step: 'report',
-    begin: (id) => beginReading(db, id),
-    giveUp: (reading, error) => failReading(db, reading, causeOf(error)),
+    begin: (id) => beginReportJob(db, id),
+    giveUp: (reportJob, error) => failReportJob(db, reportJob, causeOf(error)),
     // All of them share the sandbox, so that is the likely cause when none passes.
-    async isExcused() {
+    async isEnvironmentAtFault() {
       for (const health of graders) {
         await health.check();
         if (health.state === 'ready') return false;
       }
       return true;
     },
-    async work(reading, { scratch, signal }) {
-      const reports = { where: { number: reading.reportNumber }, include: { pages: { select: { number: true } } } };
+    async work(reportJob, { scratch, signal }) {
+      const reports = { where: { number: reportJob.reportNumber }, include: { pages: { select: { number: true } } } };
       const { submission, evidence } = await db.run.findUniqueOrThrow({
-        where: { id: reading.runId },
+        where: { id: reportJob.runId },
         include: { evidence: true, submission: { include: { reports } } },
       });
       const [stored] = submission.reports;
       const { source, uploaded } = await fetchReportFiles(db, submission, stored, scratch);
       const report = await grader.readReport({ source, uploaded, evidence: evidenceSchema.parse(evidence?.body) });
       signal.throwIfAborted();
-      if (!report) return finishReading(db, reading, { report, found: null, pages: [] }).then(() => []);
+      if (!report) return finishReportJob(db, reportJob, { report, found: null, pages: [] }).then(() => []);
 
       const { name } = report.source;
       const pdf = uploaded?.path ?? join(source, name);
@@ -43,7 +43,7 @@ export function reportChore(db: Database, graders: [GraderHealth, ...GraderHealt
       const isNew = !uploaded && stored?.name !== name && size > 0 && size <= reportLimits.bytes;
       const found = isNew ? await saveFile(db, { name, bytes: await readFile(pdf) }) : null;
       const lacksPages = report.pages !== null && (isNew || stored?.pages.length === 0);
-      await finishReading(db, reading, { report, found, pages: lacksPages ? await grader.renderPages(pdf) : [] });
+      await finishReportJob(db, reportJob, { report, found, pages: lacksPages ? await grader.renderPages(pdf) : [] });
       return [];
     },
   };

@@ -11,9 +11,8 @@ import type { Step } from '../../storage/generated/enums.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import type { Vault } from '../../storage/vault.ts';
 import { applyCorrection } from '../../submissions/review/correction.ts';
-import { memoOf } from '../../submissions/runs/result-cache.ts';
+import { resultCacheOf } from '../../submissions/runs/result-cache.ts';
 import {
-  type BegunRun,
   beginStep,
   failRun,
   finishBuild,
@@ -21,26 +20,32 @@ import {
   finishExamination,
   isStillWanted,
   noteStage,
+  type StartedRun,
 } from '../../submissions/runs/runs.ts';
 import { waitingStudies } from '../../submissions/runs/studies.ts';
 import type { GraderHealth } from '../monitoring/grader-health.ts';
 import type { WorkerMetrics } from '../monitoring/worker-metrics.ts';
-import { heldMemo } from './deferred-cache.ts';
+import { deferWrites } from './deferred-cache.ts';
 import { mayShowGpuFault } from './gpu-faults.ts';
-import { type Chore, causeOf, type Workbench } from './processor.ts';
+import { causeOf, type JobContext, type Processor } from './processor.ts';
 import { readAhead } from './report-files.ts';
 import { sourceDigests } from './source-digests.ts';
 
-type StepWork = (run: BegunRun, workbench: Workbench & { progress: Progress }) => Promise<Job[]>;
+type StepWork = (run: StartedRun, jobContext: JobContext & { progress: Progress }) => Promise<Job[]>;
 
 /** How soon a step hears that its run has been cancelled or superseded. */
 const askEveryMs = 500;
 
-const memoFor = (db: Database, run: BegunRun) =>
-  heldMemo(memoOf(db, run.submission.studentId, { afresh: run.number > 1 }));
+const cacheFor = (db: Database, run: StartedRun) =>
+  deferWrites(resultCacheOf(db, run.submission.studentId, { afresh: run.number > 1 }));
 
 /** What the steps of a run share: claiming it, noting its progress, and failing visibly. */
-function runStep(db: Database, step: Step, health: GraderHealth | undefined, work: StepWork): Chore<BegunRun> {
+function runStepProcessor(
+  db: Database,
+  step: Step,
+  health: GraderHealth | undefined,
+  work: StepWork,
+): Processor<StartedRun> {
   return {
     step,
     health,
@@ -51,10 +56,10 @@ function runStep(db: Database, step: Step, health: GraderHealth | undefined, wor
         run,
         error instanceof CheckoutError ? error.problem : { code: 'grader-fault', detail: causeOf(error) },
       ),
-    async work(run, workbench) {
-      const { alive, log } = workbench;
+    async work(run, jobContext) {
+      const { alive, log } = jobContext;
       const unwanted = new AbortController();
-      const signal = AbortSignal.any([workbench.signal, unwanted.signal]);
+      const signal = AbortSignal.any([jobContext.signal, unwanted.signal]);
       // While Postgres is away the work goes on, and its result is checked when it is stored.
       const askIfWanted = async () => (await isStillWanted(db, run).catch(() => true)) || unwanted.abort();
       const asking = setInterval(askIfWanted, askEveryMs).unref();
@@ -68,7 +73,7 @@ function runStep(db: Database, step: Step, health: GraderHealth | undefined, wor
           .catch((err) => log.warn({ err }, 'could not note progress'));
       };
       try {
-        return await work(run, { ...workbench, signal, progress });
+        return await work(run, { ...jobContext, signal, progress });
       } catch (error) {
         if (!unwanted.signal.aborted) throw error;
         log.info('step stopped, as its run is no longer wanted');
@@ -81,11 +86,12 @@ function runStep(db: Database, step: Step, health: GraderHealth | undefined, wor
   };
 }
 
-export function checkoutStep(db: Database, allowedHosts: readonly string[], vault: Vault): Chore<BegunRun> {
-  return runStep(db, 'checkout', undefined, async (run, { scratch, signal, log }) => {
+export function checkoutProcessor(db: Database, allowedHosts: readonly string[], vault: Vault): Processor<StartedRun> {
+  return runStepProcessor(db, 'checkout', undefined, async (run, { scratch, signal, log }) => {
     try {
       const remote = await remoteOf(db, vault, run.submission);
-      const [into, ref] = [join(scratch, 'source'), run.submission.ref ?? undefined];
+      const into = join(scratch, 'source');
+      const ref = run.submission.ref ?? undefined;
       const { commit, skipped } = await checkout({ ...remote, ref, into, allowedHosts });
       const sourceId = await saveFolder(db, into);
       return await finishCheckout(db, run, { commit, sourceId, skipped, ...(await sourceDigests(into)) });
@@ -98,41 +104,49 @@ export function checkoutStep(db: Database, allowedHosts: readonly string[], vaul
   });
 }
 
-export function buildStep(db: Database, health: GraderHealth): Chore<BegunRun> {
+export function buildProcessor(db: Database, health: GraderHealth): Processor<StartedRun> {
   const { grader } = health;
-  return runStep(db, 'build', health, async (run, { scratch, progress, vouch, signal }) => {
+  return runStepProcessor(db, 'build', health, async (run, { scratch, progress, confirmGraderHealthy, signal }) => {
     if (!run.submission.sourceId) throw new Error('The run reached its build with no source');
-    const [source, built, memo] = [join(scratch, 'source'), join(scratch, 'built'), memoFor(db, run)];
+    const source = join(scratch, 'source');
+    const built = join(scratch, 'built');
+    const cache = cacheFor(db, run);
     await restoreFolder(db, run.submission.sourceId, source);
     if (run.hints !== null) await applyCorrection(source, run.hints);
     await mkdir(built);
-    await grader.build(source, built, progress, memo, signal);
-    await vouch({ suspect: false });
+    await grader.build(source, built, progress, cache, signal);
+    await confirmGraderHealthy({ suspect: false });
     const { lane, architecture } = grader;
-    const [buildId] = await Promise.all([saveFolder(db, built), memo.commit()]);
+    const [buildId] = await Promise.all([saveFolder(db, built), cache.commit()]);
     return finishBuild(db, run, { buildId, lane, architecture });
   });
 }
 
-export function examineStep(
+export function examineProcessor(
   db: Database,
   health: GraderHealth,
   { study, metrics }: { study: boolean; metrics: WorkerMetrics },
-): Chore<BegunRun> {
+): Processor<StartedRun> {
   const { grader } = health;
-  return runStep(db, 'examine', health, async (run, { scratch, progress, vouch, log, signal }) => {
-    if (!run.buildId) throw new Error('The run reached its examination with no build');
-    const [built, memo] = [join(scratch, 'built'), memoFor(db, run)];
-    await restoreFolder(db, run.buildId, built);
-    const [evidence] = await allFinished([
-      grader.examine(built, run.seed, progress, memo, signal),
-      readAhead(db, grader, run.submissionId, scratch).catch((err) => log.warn({ err }, 'could not read ahead')),
-    ]);
-    await vouch({ suspect: mayShowGpuFault(evidence) });
-    await memo.commit();
-    const readings = await finishExamination(db, run, evidence, { study });
-    for (const [stage, ms] of Object.entries(evidence.timings)) metrics.stageSeconds.observe({ stage }, ms / 1000);
-    await discardArtefact(db, run.buildId);
-    return [...readings, ...(await waitingStudies(db, grader))];
-  });
+  return runStepProcessor(
+    db,
+    'examine',
+    health,
+    async (run, { scratch, progress, confirmGraderHealthy, log, signal }) => {
+      if (!run.buildId) throw new Error('The run reached its examination with no build');
+      const built = join(scratch, 'built');
+      const cache = cacheFor(db, run);
+      await restoreFolder(db, run.buildId, built);
+      const [evidence] = await allFinished([
+        grader.examine(built, run.seed, progress, cache, signal),
+        readAhead(db, grader, run.submissionId, scratch).catch((err) => log.warn({ err }, 'could not read ahead')),
+      ]);
+      await confirmGraderHealthy({ suspect: mayShowGpuFault(evidence) });
+      await cache.commit();
+      const reportJobs = await finishExamination(db, run, evidence, { study });
+      for (const [stage, ms] of Object.entries(evidence.timings)) metrics.stageSeconds.observe({ stage }, ms / 1000);
+      await discardArtefact(db, run.buildId);
+      return [...reportJobs, ...(await waitingStudies(db, grader))];
+    },
+  );
 }

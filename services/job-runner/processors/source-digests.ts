@@ -17,6 +17,7 @@ async function digestOf(tree: string, files: string[]): Promise<string> {
 /** Tells a commit that changes only the report from one that changes the code. */
 export async function sourceDigests(tree: string): Promise<{ codeDigest: string; pdfDigest: string | null }> {
   const files = await listFiles(tree);
-  const [code, pdfs] = [files.filter((file) => !isDocument(file)), files.filter(isPdf)];
+  const code = files.filter((file) => !isDocument(file));
+  const pdfs = files.filter(isPdf);
   return { codeDigest: await digestOf(tree, code), pdfDigest: pdfs.length > 0 ? await digestOf(tree, pdfs) : null };
 }

@@ -8,12 +8,12 @@ import type { Database } from '../../storage/database.ts';
 import type { Study } from '../../storage/generated/client.ts';
 import { beginStudy, failStudy, finishStudy, hasGradingToDo } from '../../submissions/runs/studies.ts';
 import type { GraderHealth } from '../monitoring/grader-health.ts';
-import { type Chore, causeOf } from './processor.ts';
+import { causeOf, type Processor } from './processor.ts';
 
 const largestProfileBytes = 64 * 2 ** 20;
 
 /** It starts only when nothing waits to be graded. One that is passed over is queued again by the reconciler. */
-export function studyChore(db: Database, health: GraderHealth): Chore<Study> {
+export function studyProcessor(db: Database, health: GraderHealth): Processor<Study> {
   const { grader } = health;
   return {
     step: 'study',
@@ -21,14 +21,15 @@ export function studyChore(db: Database, health: GraderHealth): Chore<Study> {
     begin: async (runId) => ((await hasGradingToDo(db, grader)) ? null : beginStudy(db, runId)),
     mayBeWaiting: () => hasGradingToDo(db, grader),
     giveUp: ({ runId }, error) => failStudy(db, runId, causeOf(error)),
-    async work({ runId }, { scratch, vouch, signal }) {
+    async work({ runId }, { scratch, confirmGraderHealthy, signal }) {
       const run = await db.run.findUniqueOrThrow({ where: { id: runId }, include: { evidence: true } });
       if (!run.buildId) throw new Error('The run reached its study with no build');
-      const [built, into] = [join(scratch, 'built'), join(scratch, 'study')];
+      const built = join(scratch, 'built');
+      const into = join(scratch, 'study');
       await restoreFolder(db, run.buildId, built);
       await mkdir(into);
       const study = await grader.study(built, run.seed, evidenceSchema.parse(run.evidence?.body), into, signal);
-      await vouch({ suspect: false });
+      await confirmGraderHealthy({ suspect: false });
 
       const profile = join(into, profileFile);
       const size = study.hasProfile ? (await stat(profile)).size : 0;

@@ -26,7 +26,6 @@ export type DeadLetters = z.infer<typeof deadLettersSchema>;
 
 const retriedSchema = z.object({ retried: z.number() });
 
-/** GET /api/v1/courses/:course/dead-letters: instructor. */
 export const listDeadLetters = route({
   method: 'GET',
   path: '/api/v1/courses/:course/dead-letters',
@@ -37,7 +36,6 @@ export const listDeadLetters = route({
   response: deadLettersSchema,
 });
 
-/** POST /api/v1/courses/:course/dead-letters/retry: instructor. */
 export const retryDeadLetters = route({
   method: 'POST',
   path: '/api/v1/courses/:course/dead-letters/retry',
@@ -48,7 +46,6 @@ export const retryDeadLetters = route({
   response: retriedSchema,
 });
 
-/** POST /api/v1/courses/:course/dead-letters/:kind/:letter/retry: instructor. */
 export const retryDeadLetter = route({
   method: 'POST',
   path: '/api/v1/courses/:course/dead-letters/:kind/:letter/retry',

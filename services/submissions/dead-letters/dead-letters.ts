@@ -10,7 +10,7 @@ import { Prisma } from '../../storage/generated/client.ts';
 import type { BatchKind, Step } from '../../storage/generated/enums.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import { type Failure, failureSchema } from '../runs/failure.ts';
-import { reopenReading } from '../runs/report-jobs.ts';
+import { reopenReportJob } from '../runs/report-jobs.ts';
 import type { DeadLetters } from './contract.ts';
 
 export const letterKinds = ['run', 'reading', 'study', 'batch'] as const;
@@ -80,9 +80,9 @@ export function countDeadLetters(db: Database): Promise<{ kind: LetterKind; coun
   return db.$queryRaw`SELECT kind, count(*)::int AS count FROM (${letters}) letter GROUP BY kind`;
 }
 
-async function revive(tx: Transaction, { kind, id }: DeadLetter, actorId: number): Promise<Job[]> {
+async function requeue(tx: Transaction, { kind, id }: DeadLetter, actorId: number): Promise<Job[]> {
   const afresh = { status: 'queued', starts: 0, failure: null, failedAt: null } as const;
-  if (kind === 'reading') return reopenReading(tx, id, actorId);
+  if (kind === 'reading') return reopenReportJob(tx, id, actorId);
   if (kind === 'batch') return [batchJob(await tx.batch.update({ where: { id }, data: afresh }))];
   const { submissionId, lane, architecture, turn, gpuOnly } = await tx.run.findUniqueOrThrow({ where: { id } });
   if (kind === 'run') {
@@ -101,7 +101,7 @@ function retryDeadLetter(
   return db.$transaction(async (tx) => {
     if (letter.submissionId) await lockSubmission(tx, letter.submissionId);
     const [still] = await listDeadLetters(tx, courseId, letter);
-    return still ? revive(tx, still, actorId) : null;
+    return still ? requeue(tx, still, actorId) : null;
   });
 }
 

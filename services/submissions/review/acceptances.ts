@@ -1,7 +1,7 @@
 import { rubricIds } from '../../../core/course/rules.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { acceptanceKeyOf, finalityOf } from '../../grades/finality.ts';
-import { settleSubmission } from '../../grades/standings/update-standings.ts';
+import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
 import { currentGrade } from '../../grades/stored-grades.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 
@@ -36,7 +36,7 @@ export function acceptGrade(
     const data = open.map((id) => ({ ...acceptanceKeyOf(grade, id), authorId }));
     const { count } = await tx.acceptance.createMany({ data, skipDuplicates: true });
     const detail = { rubrics: open, report: grade.reportNumber };
-    if (count > 0) await settleSubmission(tx, submissionId, { kind: 'accepted', actorId: authorId }, detail);
+    if (count > 0) await updateAuthorStandings(tx, submissionId, { kind: 'accepted', actorId: authorId }, detail);
     return 'done';
   });
 }

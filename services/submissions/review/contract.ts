@@ -6,7 +6,6 @@ import { route } from '../../http/route.ts';
 import { assignmentParams, integerSchema, langQuerySchema, submissionParams } from '../../http/schemas.ts';
 import { receiptSchema, submissionViewSchema, viewQuerySchema } from '../contract.ts';
 
-/** POST /api/v1/submissions/:id/overrides: staff. */
 export const overrideLevel = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/overrides',
@@ -31,7 +30,6 @@ export const regradeBodySchema = z
   })
   .nullish();
 
-/** POST /api/v1/submissions/:id/regrade: staff. */
 export const regrade = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/regrade',
@@ -48,7 +46,6 @@ export const regrade = route({
 
 const rubricField = rubricIdSchema.optional().describe('Default: both.');
 
-/** POST /api/v1/submissions/:id/accept: staff. */
 export const acceptGrade = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/accept',
@@ -68,7 +65,6 @@ export const acceptGrade = route({
   response: submissionViewSchema,
 });
 
-/** POST /api/v1/submissions/:id/rerun-on-gpu: staff. */
 export const rerunOnGpu = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/rerun-on-gpu',
@@ -96,7 +92,6 @@ export const outcomeSchema = z.object({
 });
 export type Outcome = z.infer<typeof outcomeSchema>;
 
-/** POST /api/v1/assignments/:slug/accept: instructors. */
 export const acceptGrades = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/accept',
@@ -109,7 +104,6 @@ export const acceptGrades = route({
   response: outcomeSchema,
 });
 
-/** POST /api/v1/assignments/:slug/rerun-on-gpu: instructors. */
 export const rerunManyOnGpu = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/rerun-on-gpu',

@@ -1,5 +1,5 @@
 import type { Override } from '../../../core/grade/override.ts';
-import { settleSubmission } from '../../grades/standings/update-standings.ts';
+import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
 import { addGrade, currentGrade, currentGrades, scoredIn } from '../../grades/stored-grades.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
@@ -22,7 +22,7 @@ export function addOverride(
     const affected = override.rubric === 'code' ? await currentGrades(tx, submissionId) : [current];
     for (const grade of affected) await addGrade(tx, scoredIn(grade));
     const { reason, ...detail } = override;
-    await settleSubmission(
+    await updateAuthorStandings(
       tx,
       submissionId,
       { kind: 'override', actorId: authorId, reason },

@@ -8,28 +8,32 @@ const keptForMs = 7 * 24 * 60 * 60 * 1000;
 const mostPerStudent = 200;
 
 /** One student's memo. A regrade is asked for in order to look again, so with `afresh` it finds nothing. */
-export function memoOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
+export function resultCacheOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
   return {
     async get(key) {
       if (afresh) return null;
-      const [row] = await db.memo.updateManyAndReturn({ where: { personId, key }, data: { usedAt: new Date() } });
+      const [row] = await db.cacheEntry.updateManyAndReturn({ where: { personId, key }, data: { usedAt: new Date() } });
       return row ? buffer(chunksOf(db, row.artefactId)) : null;
     },
     async put(key, value) {
       const data = { artefactId: await saveBytes(db, value), usedAt: new Date() };
-      await db.memo.upsert({
+      await db.cacheEntry.upsert({
         where: { personId_key: { personId, key } },
         create: { personId, key, ...data },
         update: data,
       });
-      const oldest = await db.memo.findMany({ where: { personId }, orderBy: { usedAt: 'desc' }, skip: mostPerStudent });
+      const oldest = await db.cacheEntry.findMany({
+        where: { personId },
+        orderBy: { usedAt: 'desc' },
+        skip: mostPerStudent,
+      });
       if (oldest.length > 0)
-        await db.memo.deleteMany({ where: { personId, key: { in: oldest.map((row) => row.key) } } });
+        await db.cacheEntry.deleteMany({ where: { personId, key: { in: oldest.map((row) => row.key) } } });
     },
   };
 }
 
 /** Their artefacts go with the next sweep. */
-export async function forgetUnusedMemos(db: Database): Promise<void> {
-  await db.memo.deleteMany({ where: { usedAt: { lt: new Date(Date.now() - keptForMs) } } });
+export async function forgetUnusedCacheEntries(db: Database): Promise<void> {
+  await db.cacheEntry.deleteMany({ where: { usedAt: { lt: new Date(Date.now() - keptForMs) } } });
 }

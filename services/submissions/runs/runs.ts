@@ -1,7 +1,7 @@
 import { cameWithUpload } from '../../../core/course/attempts.ts';
 import { type Evidence, evidenceSchema } from '../../../core/evidence/evidence.ts';
 import type { CheckoutProblem } from '../../../core/messages/service/checkout.ts';
-import { settleSubmission } from '../../grades/standings/update-standings.ts';
+import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
 import { addGrade } from '../../grades/stored-grades.ts';
 import { jobFields, unfinishedStatuses } from '../../queue/run-status.ts';
 import { heldCheckouts, mustGiveWay } from '../../queue/turns.ts';
@@ -12,10 +12,10 @@ import type { Lane, Step } from '../../storage/generated/enums.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import { storable } from '../../storage/storable.ts';
 import type { Failure } from './failure.ts';
-import { addReadings } from './report-jobs.ts';
+import { addReportJobs } from './report-jobs.ts';
 import type { Device } from './studies.ts';
 
-export type BegunRun = Run & { submission: Submission };
+export type StartedRun = Run & { submission: Submission };
 
 /**
  * Every write below is conditional on this, which is what makes a second delivery of a job change nothing. A run that
@@ -48,7 +48,7 @@ export function unfinishedRuns(db: Database): Promise<Job[]> {
 }
 
 /** Null if the run has already left that step, or must give way for now. A run is `queued` until its build starts. */
-export async function beginStep(db: Database, id: number, step: Step, device?: Device): Promise<BegunRun | null> {
+export async function beginStep(db: Database, id: number, step: Step, device?: Device): Promise<StartedRun | null> {
   if (await mustGiveWay(db, id, step)) return null;
   const [run] = await db.run.updateManyAndReturn({
     where: { ...stillAt({ id, step }), ...isFor(step, device) },
@@ -109,7 +109,7 @@ export function finishCheckout(db: Database, run: Run, pinned: Pinned): Promise<
     const where = { id: run.submissionId };
     const submission = await tx.submission.update({ where, data: storable(pinned) });
     if (await changesOnlyTheReport(tx, submission)) await tx.submission.update({ where, data: { reportOnly: true } });
-    await settleSubmission(tx, run.submissionId, { kind: 'checked-out' });
+    await updateAuthorStandings(tx, run.submissionId, { kind: 'checked-out' });
     return [...moved, ...(await heldCheckouts(tx, submission.studentId))];
   });
 }
@@ -124,7 +124,7 @@ export function finishBuild(
 }
 
 /** Grades at once what has no PDF to wait for, and returns the readings of the rest. */
-async function gradeOrRead(tx: Transaction, run: Run): Promise<Job[]> {
+async function gradeOrQueueReports(tx: Transaction, run: Run): Promise<Job[]> {
   const { pdfDigest, receivedAt, reports } = await tx.submission.findUniqueOrThrow({
     where: { id: run.submissionId },
     include: { reports: { where: { number: { gt: 0 } }, orderBy: { number: 'desc' } } },
@@ -135,7 +135,7 @@ async function gradeOrRead(tx: Transaction, run: Run): Promise<Job[]> {
     if (pdfDigest === null) await addGrade(tx, { runId: run.id, reportNumber: 0, overdue: false });
     else toRead.push(0);
   }
-  return toRead.length > 0 ? addReadings(tx, run, toRead) : [];
+  return toRead.length > 0 ? addReportJobs(tx, run, toRead) : [];
 }
 
 /** Writes the evidence, the status and the grade or the readings that it waits for, together or not at all. */
@@ -159,9 +159,9 @@ export async function finishExamination(
     if (evidence.lane === 'gpu') {
       await tx.submission.update({ where: { id: run.submissionId }, data: { awaitsGpu: false } });
     }
-    const readings = await gradeOrRead(tx, run);
-    await settleSubmission(tx, run.submissionId, { kind: 'graded' }, { run: run.number, lane: evidence.lane });
-    return readings;
+    const reportJobs = await gradeOrQueueReports(tx, run);
+    await updateAuthorStandings(tx, run.submissionId, { kind: 'graded' }, { run: run.number, lane: evidence.lane });
+    return reportJobs;
   });
 }
 
@@ -173,6 +173,6 @@ export function failRun(db: Database, run: Run, failure: Failure): Promise<void>
       data: { status: 'failed', finishedAt: new Date(), stage: null, buildId: null, failure: storable(failure) },
     });
     const detail = { run: run.number, errorCode: failure.code };
-    if (count > 0) await settleSubmission(tx, run.submissionId, { kind: 'run-failed' }, detail);
+    if (count > 0) await updateAuthorStandings(tx, run.submissionId, { kind: 'run-failed' }, detail);
   });
 }

@@ -95,7 +95,8 @@ async function restoreFromBackup(main: Host, old: Client): Promise<void> {
 }
 
 async function operate(engine: Engine): Promise<void> {
-  const [main, second] = [await newHost(engine, 'warpgrade'), await newHost(engine, 'second')];
+  const main = await newHost(engine, 'warpgrade');
+  const second = await newHost(engine, 'second');
   try {
     const client = await restartBehindProxy(main, await firstStart(engine, main));
     await gradeOnSecondHost(engine, main, second, client);

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import { evidenceSchema } from '../../../core/evidence/evidence.ts';
-import { settleInGroups } from '../../../services/grades/standings/update-standings.ts';
+import { updateStandingsInGroups } from '../../../services/grades/standings/update-standings.ts';
 import { loadSampleClass } from '../../../services/samples/load-sample-class.ts';
 import type { Database } from '../../../services/storage/database.ts';
-import { finishReading } from '../../../services/submissions/runs/report-jobs.ts';
+import { finishReportJob } from '../../../services/submissions/runs/report-jobs.ts';
 import { packageRoot } from '../../../workers/system/package-root.ts';
 import { preparedGrader } from '../../support/prepared-grader.ts';
 
@@ -11,13 +11,13 @@ import { preparedGrader } from '../../support/prepared-grader.ts';
 export async function sampleGrades(db: Database): Promise<number[]> {
   await loadSampleClass(db);
   const plain = (await db.grade.findMany({ select: { id: true } })).map(({ id }) => id);
-  const reading = await db.reading.findFirstOrThrow();
+  const reportJob = await db.reportJob.findFirstOrThrow();
   const evidence = evidenceSchema.parse(
-    (await db.evidence.findUniqueOrThrow({ where: { runId: reading.runId } })).body,
+    (await db.evidence.findUniqueOrThrow({ where: { runId: reportJob.runId } })).body,
   );
   const source = join(packageRoot, 'examples/model');
   const report = await preparedGrader().readReport({ source, uploaded: null, evidence });
-  await finishReading(db, reading, { report, found: null, pages: [] });
+  await finishReportJob(db, reportJob, { report, found: null, pages: [] });
   const withReport = await db.grade.findFirstOrThrow({ where: { reportState: 'read' }, select: { id: true } });
   return plain.flatMap((id) => [id, withReport.id]);
 }
@@ -65,7 +65,7 @@ export async function fillClass(db: Database, size: ClassSize, samples: number[]
   await db.$executeRaw`ANALYZE`;
 
   const people = (await db.enrolment.findMany({ where: { courseId: 1 } })).map(({ personId }) => personId);
-  await settleInGroups(db, 1, people, { kind: 'clock' });
+  await updateStandingsInGroups(db, 1, people, { kind: 'clock' });
   await db.$executeRaw`VACUUM ANALYZE`;
   await db.$executeRaw`CHECKPOINT`;
 }

@@ -49,13 +49,15 @@ export async function startCanvas() {
   }
   /** Ten to a page, whatever is asked for, and with no link to the last. */
   function page(url: URL, items: unknown[]): Said {
-    const [number, next] = [Number(url.searchParams.get('page') ?? 0), new URL(url)];
+    const number = Number(url.searchParams.get('page') ?? 0);
+    const next = new URL(url);
     next.searchParams.set('page', String(number + 1));
     const link = `<${url}>; rel="current"${items.length > 10 * (number + 1) ? `,<${next}>; rel="next"` : ''}`;
     return { json: items.slice(10 * number, 10 * (number + 1)), headers: { link } };
   }
   function grade(user: string, body: string): Said {
-    const [cell, { submission, comment, rubric_assessment }] = [cellOf(user), JSON.parse(body)];
+    const cell = cellOf(user);
+    const { submission, comment, rubric_assessment } = JSON.parse(body);
     if (submission)
       Object.assign(cell, {
         score: Number(submission.posted_grade),

@@ -173,7 +173,8 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
     }
     if (index === undefined) {
       if (method === 'POST') state.columns.push({ ...JSON.parse(body), results: new Map() });
-      const [all, link] = [state.columns.map(describe), url.searchParams.get('resource_link_id')];
+      const all = state.columns.map(describe);
+      const link = url.searchParams.get('resource_link_id');
       if (isMoodle && url.searchParams.has('limit'))
         return {
           json: all.slice(0, 1),
@@ -292,10 +293,8 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
         const verified = await fromTool(given.client_assertion ?? '', `${origin}/token`).catch(() => null);
         if (verified?.payload.sub !== 'client-1' || !verified.payload.jti)
           return { status: 400, json: { error: 'invalid_client' } };
-        const [access_token, granted] = [
-          randomUUID(),
-          (given.scope ?? '').split(' ').filter((scope) => !state.withheld.includes(scope)),
-        ];
+        const access_token = randomUUID();
+        const granted = (given.scope ?? '').split(' ').filter((scope) => !state.withheld.includes(scope));
         state.tokens.set(access_token, granted);
         return { json: { access_token, token_type: 'Bearer', expires_in: 3600, scope: granted.join(' ') } };
       }

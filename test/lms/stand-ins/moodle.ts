@@ -57,10 +57,8 @@ export async function startMoodle() {
     const required = ['assignmentid', 'userid', 'grade', 'attemptnumber', 'addattempt', 'workflowstate', 'applytoall'];
     if (required.some((name) => !(name in form)) || !/^-?[\d.]+$/.test(form.grade ?? ''))
       return exception('invalidparameter');
-    const [grade, maximum] = [
-      Number(form.grade),
-      state.assignments.find(({ id }) => id === Number(form.assignmentid))?.grade ?? 0,
-    ];
+    const grade = Number(form.grade);
+    const maximum = state.assignments.find(({ id }) => id === Number(form.assignmentid))?.grade ?? 0;
     const isLatestAttempt = ['-1', '0'].includes(form.attemptnumber ?? '');
     const isDropped = state.hasRubric || !isLatestAttempt || state.locked.has(Number(form.userid));
     if (grade >= 0 && grade <= maximum && !isDropped) {

@@ -11,7 +11,7 @@ import {
 import { SyncError } from '../../common/sync-error.ts';
 import { urlsInHtml } from '../../common/urls-in-html.ts';
 import { sameOrigin } from '../../outbound/address-rule.ts';
-import { bearer, type Http, jsonIn, readPages, shaped } from '../../outbound/http.ts';
+import { bearer, type Http, jsonIn, parseAnswer, readPages } from '../../outbound/http.ts';
 import { localId } from './events.ts';
 import { canvasRubricSchema, rubricAssessment } from './rubric-assessment.ts';
 
@@ -76,13 +76,14 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
   const credential = bearer(baseUrl, token);
   const headers = { accept: 'application/json+canvas-string-ids' };
   const at = (path: string) => ({ url: `${baseUrl}/api/v1/courses/${courseId}${path}`, headers, credential });
-  const get = async <Shape>(path: string, schema: z.ZodType<Shape>) => shaped(schema, jsonIn(await http(at(path))));
+  const get = async <Shape>(path: string, schema: z.ZodType<Shape>) =>
+    parseAnswer(schema, jsonIn(await http(at(path))));
   const list = async <Item>(path: string, query: Record<string, string>, item: z.ZodType<Item>) =>
     (await readPages(http, at(`${path}?${new URLSearchParams({ ...query, per_page: '100' })}`), z.array(item))).flat();
 
   async function put(path: string, body: object) {
     const json = { ...headers, 'content-type': 'application/json' };
-    return shaped(
+    return parseAnswer(
       submissionSchema,
       jsonIn(await http({ ...at(path), method: 'PUT', headers: json, body: JSON.stringify(body) })),
     );

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { CommitStatus } from '../../../grades/outbox/payload.ts';
 import type { ForgeKind } from '../../common/kinds.ts';
 import { SyncError } from '../../common/sync-error.ts';
-import { bearer, type Credential, type Http, jsonIn, shaped } from '../../outbound/http.ts';
+import { bearer, type Credential, type Http, jsonIn, parseAnswer } from '../../outbound/http.ts';
 
 export interface StatusLabel {
   context: string;
@@ -46,7 +46,7 @@ export function forgeApi(http: Http, kind: ForgeKind, baseUrl: string, token: st
   const project = (repository: string) =>
     isGitlab ? `/projects/${encodeURIComponent(repository)}` : `/repos/${repository}`;
   const get = async <Shape>(path: string, schema: z.ZodType<Shape>) =>
-    shaped(schema, jsonIn(await http({ url: root + path, headers, credential })));
+    parseAnswer(schema, jsonIn(await http({ url: root + path, headers, credential })));
 
   return {
     async test() {

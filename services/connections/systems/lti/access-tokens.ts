@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { z } from 'zod';
 import type { Platform } from '../../common/kinds.ts';
 import { SyncError } from '../../common/sync-error.ts';
-import { type Http, jsonIn, shaped } from '../../outbound/http.ts';
+import { type Http, jsonIn, parseAnswer } from '../../outbound/http.ts';
 import { signAsTool } from './tool-key.ts';
 
 export const scopes = {
@@ -49,7 +49,7 @@ export function accessTokens(http: Http, cache: TokenCache, platform: Platform, 
           : new SyncError('unauthorised', detail);
       },
     );
-    const grant = shaped(grantSchema, jsonIn(answer));
+    const grant = parseAnswer(grantSchema, jsonIn(answer));
     // Moodle grants whichever of the scopes it allows, without complaint.
     const missing = wanted.filter((scope) => grant.scope !== undefined && !grant.scope.split(' ').includes(scope));
     if (missing.length > 0) throw new SyncError('missing-permission', missing.join(' '));

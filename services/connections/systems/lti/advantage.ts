@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { webUrlSchema } from '../../common/kinds.ts';
 import { confirmStored, type Gradebook, type GradeDelivery, remoteIdSchema } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
-import { bearer, type Http, jsonIn, readPages, shaped } from '../../outbound/http.ts';
+import { bearer, type Http, jsonIn, parseAnswer, readPages } from '../../outbound/http.ts';
 import { scopes, type WithToken } from './access-tokens.ts';
 import { filled, roleOf } from './launch-token.ts';
 
@@ -122,7 +122,7 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
       ).flat(),
 
     addColumn: async (column) =>
-      shaped(lineItemSchema, jsonIn(await post(scopes.columns, service('lineItemsUrl'), media.column, column))),
+      parseAnswer(lineItemSchema, jsonIn(await post(scopes.columns, service('lineItemsUrl'), media.column, column))),
 
     async students() {
       const members = (await pages(scopes.members, service('membersUrl'), media.members, membersSchema)).flatMap(

@@ -3,7 +3,7 @@ import { type Platform, webUrlSchema } from '../../common/kinds.ts';
 import { remoteIdSchema } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
 import { checkAddress, sameOrigin } from '../../outbound/address-rule.ts';
-import { bearer, type Http, jsonIn, shaped } from '../../outbound/http.ts';
+import { bearer, type Http, jsonIn, parseAnswer } from '../../outbound/http.ts';
 import { scopes } from './access-tokens.ts';
 
 export interface ToolUrls {
@@ -56,7 +56,7 @@ export async function register(
     if (!isExpected(url, baseUrl)) throw new SyncError('foreign-origin', new URL(url).origin);
     return { url, credential: token ? bearer(url, token) : undefined };
   }
-  const platform = shaped(configurationSchema, jsonIn(await http(to(configurationUrl))));
+  const platform = parseAnswer(configurationSchema, jsonIn(await http(to(configurationUrl))));
   if (!speaksFor(configurationUrl, platform.issuer)) throw new SyncError('foreign-origin', platform.issuer);
   for (const url of [platform.token_endpoint, platform.jwks_uri]) checkAddress(url, allowedHosts);
   const isCanvas = isCanvasIssuer(platform.issuer);
@@ -92,7 +92,7 @@ export async function register(
   });
   return {
     issuer: platform.issuer,
-    clientId: shaped(z.object({ client_id: remoteIdSchema }), jsonIn(answer)).client_id,
+    clientId: parseAnswer(z.object({ client_id: remoteIdSchema }), jsonIn(answer)).client_id,
     authUrl: platform.authorization_endpoint,
     tokenUrl: platform.token_endpoint,
     keysUrl: platform.jwks_uri,

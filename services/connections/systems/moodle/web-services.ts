@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { SyncErrorCode } from '../../common/kinds.ts';
 import { SyncError } from '../../common/sync-error.ts';
-import { type Http, jsonIn, shaped } from '../../outbound/http.ts';
+import { type Http, jsonIn, parseAnswer } from '../../outbound/http.ts';
 
 const exceptionSchema = z.object({
   errorcode: z.string(),
@@ -50,7 +50,7 @@ export function webServices(http: Http, baseUrl: string, token: string): CallMoo
     });
     const value = jsonIn(answer);
     refuseException(value, token);
-    return shaped(schema, value);
+    return parseAnswer(schema, value);
   };
 }
 

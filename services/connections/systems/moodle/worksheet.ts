@@ -72,10 +72,8 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
     rows: [header = [], ...records],
   } = readRows(text);
   function columnOf(field: Field): number {
-    const [first, last] = [
-      header.findIndex((cell) => isHeader(field, cell)),
-      header.findLastIndex((cell) => isHeader(field, cell)),
-    ];
+    const first = header.findIndex((cell) => isHeader(field, cell));
+    const last = header.findLastIndex((cell) => isHeader(field, cell));
     if (first !== last) throw new WorksheetFault('repeated-column', header[first] ?? '');
     return first;
   }
@@ -100,7 +98,9 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
     cells.map((cell, i) => (i === at('grade') || i === at('feedback') ? cell : defused(cell))),
   );
   for (const [i, cells] of written.entries()) {
-    const [row, match, identifier] = [i + 2, matches[i], read(cells, 'identifier')];
+    const row = i + 2;
+    const match = matches[i];
+    const identifier = read(cells, 'identifier');
     if (cells.every((cell) => cell.trim() === '')) continue;
     if (!identifier) throw new WorksheetFault('malformed', `${row}: ${header[at('identifier')]} = ""`);
     const note = (outcome: WorksheetOutcome, grade: number | null = null) =>

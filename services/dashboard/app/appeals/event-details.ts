@@ -15,7 +15,8 @@ function differences(earlier: unknown, value: unknown, path: string[]): Detail[]
       ? []
       : [{ path, earlier: earlier ?? null, value }];
   }
-  const [before, after] = [isRecord(earlier) ? earlier : {}, isRecord(value) ? value : {}];
+  const before = isRecord(earlier) ? earlier : {};
+  const after = isRecord(value) ? value : {};
   return Object.keys({ ...before, ...after }).flatMap((key) => differences(before[key], after[key], [...path, key]));
 }
 

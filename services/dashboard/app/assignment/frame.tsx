@@ -9,7 +9,7 @@ import { useGet } from '../client/api.ts';
 import { instructors, staff } from '../client/roles.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { SyncTab } from '../connections/sync.tsx';
-import { stopsOf } from '../review/queue-entries.ts';
+import { queueEntriesOf } from '../review/queue-entries.ts';
 import { ReviewQueue } from '../review/review-queue.tsx';
 import { StudentPage } from '../student/student-page.tsx';
 import { Deadlines } from '../ui/deadlines.tsx';
@@ -49,7 +49,7 @@ function StaffFrame(): ReactElement {
   const open = useLocation().pathname.split('/')[3] ?? '';
   const queue = useGet('/assignments/:slug/review-queue', { slug }).data ?? [];
   const counts: Record<string, number> = {
-    review: stopsOf(queue).length,
+    review: queueEntriesOf(queue).length,
     requests: queue.filter(({ request }) => request !== null).length,
   };
   const tabs = assignmentTabs

@@ -13,7 +13,7 @@ import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
-import { stopsOf } from '../review/queue-entries.ts';
+import { queueEntriesOf } from '../review/queue-entries.ts';
 import { Panel, Stat } from '../ui/page.tsx';
 import { parts, standingTones } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
@@ -29,7 +29,7 @@ function Histogram({ title, scores }: { title: string; scores: Distribution }): 
   return (
     <Chart
       title={title}
-      reading={t('centre', { count, mean: short(mean, 1), median: short(median, 1) })}
+      caption={t('centre', { count, mean: short(mean, 1), median: short(median, 1) })}
       x={{ title: c('points'), ticks: ticksOf(x.ticks(5), x) }}
       y={{ title: t('students'), ticks: ticksOf(y.ticks(4).filter(Number.isInteger), y) }}
     >
@@ -86,7 +86,7 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
   const stateName = useWords(standingWords);
   const { id } = useCourse();
   const { slug, base } = useAssignment();
-  const waiting = stopsOf(useGet('/assignments/:slug/review-queue', { slug }).data ?? []).length;
+  const waiting = queueEntriesOf(useGet('/assignments/:slug/review-queue', { slug }).data ?? []).length;
   const states = Object.keys(standingTones) as StandingState[];
   if (overview.submissions === 0) {
     return (

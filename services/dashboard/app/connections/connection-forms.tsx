@@ -18,15 +18,16 @@ export const isForge = (kind: ConnectionKind): boolean => !isClassroom(kind) && 
 const kinds = Object.keys(kindWords) as ConnectionKind[];
 
 export function NewConnection(): ReactElement {
-  const [t, c, name, help] = [
-    useWords(connectionWords),
-    useWords(commonWords),
-    useWords(kindWords),
-    useWords(kindHelp),
-  ];
-  const [{ id: course }, [kind, setKind]] = [useCourse(), useState<ConnectionKind>('moodle')];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const name = useWords(kindWords);
+  const help = useWords(kindHelp);
+  const { id: course } = useCourse();
+  const [kind, setKind] = useState<ConnectionKind>('moodle');
   function create({ text }: Entries) {
-    const [baseUrl, token, remoteCourse] = [text('baseUrl'), text('token'), text('remoteCourse')];
+    const baseUrl = text('baseUrl');
+    const token = text('token');
+    const remoteCourse = text('remoteCourse');
     const body = isClassroom(kind)
       ? { kind, baseUrl, token, remoteCourse }
       : hasNoToken(kind)
@@ -75,7 +76,9 @@ export function NewConnection(): ReactElement {
 }
 
 export function EditConnection({ connection: { id, kind, settings } }: { connection: ConnectionView }): ReactElement {
-  const [t, c, { id: course }] = [useWords(connectionWords), useWords(commonWords), useCourse()];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const { id: course } = useCourse();
   function save({ text, optional, checked }: Entries) {
     const urls = { authUrl: text('authUrl'), tokenUrl: text('tokenUrl'), keysUrl: text('keysUrl') };
     const platform = optional('issuer')

@@ -17,7 +17,9 @@ import { Links, NewLink } from './links.tsx';
 import { FaultText, PairForm } from './shared-fields.tsx';
 
 function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
-  const [t, c, name] = [useWords(connectionWords), useWords(commonWords), useWords(kindWords)];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const name = useWords(kindWords);
   const { id, kind, baseUrl, heardAt, contexts } = connection;
   const params = { course: useCourse().id, connection: id };
   const test = useAction(() => send('POST', '/courses/:course/connections/:connection/test', params));

@@ -17,8 +17,9 @@ import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
 import { PersonSelect } from './shared-fields.tsx';
 
-function Ruling({ item }: { item: InboxItemView }): ReactElement {
-  const [t, { id: course, assignments }] = [useWords(connectionWords), useCourse()];
+function ResolveForm({ item }: { item: InboxItemView }): ReactElement {
+  const t = useWords(connectionWords);
+  const { id: course, assignments } = useCourse();
   const links =
     useGet('/courses/:course/connections', { course }).data?.find(({ id }) => id === item.connection)?.links ?? [];
   const choices: Options = links.map(({ id, assignment }) => [
@@ -50,12 +51,10 @@ function Ruling({ item }: { item: InboxItemView }): ReactElement {
 }
 
 export function Inbox(): ReactElement {
-  const [t, c, why, name] = [
-    useWords(connectionWords),
-    useWords(commonWords),
-    useWords(waitWords),
-    useWords(kindWords),
-  ];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const why = useWords(waitWords);
+  const name = useWords(kindWords);
   const { id: course, assignments } = useCourse();
   const titleOf = (slug: string | null) => assignments.find((each) => each.slug === slug)?.title;
   return (
@@ -102,7 +101,7 @@ export function Inbox(): ReactElement {
                   cell: (item) => (
                     <div className="row">
                       <DialogButton label={t('take')}>
-                        <Ruling item={item} />
+                        <ResolveForm item={item} />
                       </DialogButton>
                       <ConfirmButton
                         kind="quiet"

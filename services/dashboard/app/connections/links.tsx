@@ -36,7 +36,9 @@ function ActivitySelect({ connection }: { connection: number }): ReactElement {
 }
 
 export function NewLink({ connection: { id, kind } }: { connection: ConnectionView }): ReactElement {
-  const [t, c, { id: course, assignments }] = [useWords(connectionWords), useWords(commonWords), useCourse()];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const { id: course, assignments } = useCourse();
   const create = (entries: Entries) =>
     send(
       'POST',
@@ -71,17 +73,13 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
 }
 
 export function Links({ connection: { id, kind, links } }: { connection: ConnectionView }): ReactElement {
-  const [t, c, columnName, { id: course, assignments }] = [
-    useWords(connectionWords),
-    useWords(commonWords),
-    useWords(columnWords),
-    useCourse(),
-  ];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const columnName = useWords(columnWords);
+  const { id: course, assignments } = useCourse();
   function actions({ id: link, intake }: LinkView): ReactElement {
-    const [path, params] = [
-      '/courses/:course/connections/:connection/links/:link',
-      { course, connection: id, link },
-    ] as const;
+    const path = '/courses/:course/connections/:connection/links/:link';
+    const params = { course, connection: id, link } as const;
     const take = (wanted: boolean) => () => send('PUT', path, params, { intake: wanted });
     return (
       <div className="row">

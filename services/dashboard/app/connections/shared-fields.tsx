@@ -22,7 +22,8 @@ export function FaultText({ fault }: { fault: Fault }): ReactElement {
 const columns: Column[] = ['ec4', 'code', 'profiling'];
 
 export function ColumnSelect(): ReactElement {
-  const [t, name] = [useWords(connectionWords), useWords(columnWords)];
+  const t = useWords(connectionWords);
+  const name = useWords(columnWords);
   return <Select name="column" label={t('column')} options={columns.map((column) => [column, name(column)])} />;
 }
 
@@ -46,7 +47,9 @@ export function PersonSelect({ blank }: { blank?: string }): ReactElement {
 }
 
 export function PairForm({ connection, person }: { connection: number; person?: number }): ReactElement {
-  const [t, c, { id: course }] = [useWords(connectionWords), useWords(commonWords), useCourse()];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const { id: course } = useCourse();
   const save = ({ text }: Entries) =>
     send(
       'POST',

@@ -22,13 +22,12 @@ const tones = { failed: 'bad', withdrawn: 'warn', pending: 'info', sent: 'good' 
 const urgency = ({ state }: SyncRow): number => Object.keys(tones).indexOf(state);
 
 export function SyncTab(): ReactElement {
-  const [t, c, name, columnName] = [
-    useWords(connectionWords),
-    useWords(commonWords),
-    useWords(kindWords),
-    useWords(columnWords),
-  ];
-  const [{ slug, base }, { id: course, isInstructor }] = [useAssignment(), useCourse()];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const name = useWords(kindWords);
+  const columnName = useWords(columnWords);
+  const { slug, base } = useAssignment();
+  const { id: course, isInstructor } = useCourse();
   const { format } = new Intl.NumberFormat(useLang(), { maximumFractionDigits: 2 });
   const query = useGet('/assignments/:slug/sync', { slug }, (rows) =>
     rows.some(({ state }) => state === 'pending') ? 2 : 15,

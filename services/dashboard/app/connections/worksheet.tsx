@@ -15,7 +15,10 @@ import { ColumnSelect, columnIn } from './shared-fields.tsx';
 const encodings = ['utf-8', 'windows-1252', 'utf-16le'] as const;
 
 export function WorksheetPanel(): ReactElement {
-  const [t, c, lang, { slug }] = [useWords(connectionWords), useWords(commonWords), useLang(), useAssignment()];
+  const t = useWords(connectionWords);
+  const c = useWords(commonWords);
+  const lang = useLang();
+  const { slug } = useAssignment();
   const [rows, setRows] = useState<Worksheet['rows']>([]);
   async function fill(entries: Entries): Promise<void> {
     const file = entries.file('file');

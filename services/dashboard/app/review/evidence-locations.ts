@@ -3,7 +3,7 @@ import type { CriterionGrade, Grade } from '../../../../core/grade/grade.ts';
 import { uniqueBy } from '../../grade/remarks.ts';
 
 /** The lines and the pages to look at for a criterion, the most telling first. */
-export function sightsOf(grade: Grade, criterion: CriterionGrade): { places: Place[]; pages: number[] } {
+export function evidenceLocationsOf(grade: Grade, criterion: CriterionGrade): { places: Place[]; pages: number[] } {
   const isAbout = (each: { criterion: string }) => each.criterion === criterion.id;
   const places: Place[] = [
     ...grade.findings.filter(({ costs }) => costs.some(isAbout)),

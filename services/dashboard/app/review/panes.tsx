@@ -11,7 +11,7 @@ import type { Address } from '../submission/address.ts';
 import { ReportPane, shownReport } from '../submission/report-pane.tsx';
 import { SourceText, useSourceFiles } from '../submission/source.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { sightsOf } from './evidence-locations.ts';
+import { evidenceLocationsOf } from './evidence-locations.ts';
 import { RubricPane } from './rubric-pane.tsx';
 import { useKeys } from './use-keys.ts';
 
@@ -34,26 +34,26 @@ export function Panes({ address, view, grade, rubric, disputed }: Props): ReactE
       (criteria.find(({ id }) => id === disputed) ?? criteria.find(({ needsReview }) => needsReview) ?? criteria[0])
         ?.id,
   );
-  const sightsAt = (id: CriterionId | undefined, step: number) => {
+  const evidenceAt = (id: CriterionId | undefined, step: number) => {
     const criterion = criteria.find((each) => each.id === id);
-    const { places, pages } = criterion ? sightsOf(grade, criterion) : { places: [], pages: [] };
+    const { places, pages } = criterion ? evidenceLocationsOf(grade, criterion) : { places: [], pages: [] };
     return { step, place: places[step % places.length], page: pages[step % pages.length] };
   };
-  const [sight, setSight] = useState(() => sightsAt(picked, 0));
-  const { step, place, page = 1 } = sight;
-  const show = (next: Partial<typeof sight>) =>
-    setSight({ step: next.step ?? step, place: next.place ?? place, page: next.page ?? page });
+  const [shown, setShown] = useState(() => evidenceAt(picked, 0));
+  const { step, place, page = 1 } = shown;
+  const show = (next: Partial<typeof shown>) =>
+    setShown({ step: next.step ?? step, place: next.place ?? place, page: next.page ?? page });
   const pick = (id: CriterionId | undefined) => {
     if (!id) return;
     setPicked(id);
-    show(sightsAt(id, 0));
+    show(evidenceAt(id, 0));
   };
   const move = (by: number) => pick(criteria[criteria.findIndex(({ id }) => id === picked) + by]?.id);
   const turn = (to: number) => show({ page: Math.max(1, Math.min(to, shownReport(view)?.pages ?? 1)) });
   useKeys({
     j: () => move(1),
     k: () => move(-1),
-    e: () => show(sightsAt(picked, step + 1)),
+    e: () => show(evidenceAt(picked, step + 1)),
     ',': () => turn(page - 1),
     '.': () => turn(page + 1),
   });

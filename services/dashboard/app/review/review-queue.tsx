@@ -15,7 +15,7 @@ import { namesOf } from '../ui/person.tsx';
 import { parts, pointsOrDash } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
-import { type Stop, stopPath, stopsOf } from './queue-entries.ts';
+import { entryPath, type QueueEntry, queueEntriesOf } from './queue-entries.ts';
 
 export function Reasons({ items }: { items: ReviewItem[] }): ReactElement {
   const c = useWords(commonWords);
@@ -40,8 +40,8 @@ export function ReviewQueue(): ReactElement {
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
   const query = useGet('/assignments/:slug/review-queue', { slug }, () => 5);
-  const stops = stopsOf(query.data ?? []);
-  const actions = stops[0] && (
+  const entries = queueEntriesOf(query.data ?? []);
+  const actions = entries[0] && (
     <>
       {isInstructor && query.data?.some(({ reason }) => reason === 'provisional') && (
         <ConfirmButton
@@ -59,7 +59,7 @@ export function ReviewQueue(): ReactElement {
           run={() => send('POST', '/assignments/:slug/accept', { slug }, {})}
         />
       )}
-      <Link className="button primary" to={`${base}/review/${stopPath(stops[0])}`}>
+      <Link className="button primary" to={`${base}/review/${entryPath(entries[0])}`}>
         <Play aria-hidden /> {t('start')}
       </Link>
     </>
@@ -70,17 +70,17 @@ export function ReviewQueue(): ReactElement {
         {() => (
           <Table
             label={t('queue')}
-            rows={stops}
-            keyOf={stopPath}
+            rows={entries}
+            keyOf={entryPath}
             empty={<Empty icon={CheckCheck} title={t('nothing')} help={t('nothingHelp')} />}
             columns={[
               {
                 title: c('student'),
-                cell: (stop) => <Link to={`${base}/review/${stopPath(stop)}`}>{namesOf(stop.students)}</Link>,
+                cell: (entry) => <Link to={`${base}/review/${entryPath(entry)}`}>{namesOf(entry.students)}</Link>,
               },
               { title: t('why'), cell: ({ items }) => <Reasons items={items} /> },
               ...parts.map(
-                (part): Column<Stop> => ({
+                (part): Column<QueueEntry> => ({
                   title: c(part),
                   numeric: true,
                   cell: ({ items }) => pointsOrDash(items.find(({ rubric }) => rubric === part)?.points),

@@ -19,7 +19,7 @@ import { namesOf } from '../ui/person.tsx';
 import { Loaded, Loading, Problem } from '../ui/states.tsx';
 import { Stepper } from '../ui/stepper.tsx';
 import { Panes } from './panes.tsx';
-import { type Stop, stopPath, stopsOf } from './queue-entries.ts';
+import { entryPath, type QueueEntry, queueEntriesOf } from './queue-entries.ts';
 import { Reasons } from './review-queue.tsx';
 import { useKeys } from './use-keys.ts';
 
@@ -34,10 +34,10 @@ const shortcuts = [
 ] as const;
 
 /** The rubrics that accepting would settle. One that the queue did not list, such as an early estimate, is left alone. */
-function unsettled({ grade, acceptances }: SubmissionView, stop: Stop | undefined): RubricId[] {
+function rubricsToAccept({ grade, acceptances }: SubmissionView, entry: QueueEntry | undefined): RubricId[] {
   const listed = (part: RubricGrade) =>
-    stop
-      ? stop.items.some(({ rubric, request }) => rubric === part.id && request === null)
+    entry
+      ? entry.items.some(({ rubric, request }) => rubric === part.id && request === null)
       : part.basis !== 'measurements';
   return (
     grade?.rubrics
@@ -46,25 +46,33 @@ function unsettled({ grade, acceptances }: SubmissionView, stop: Stop | undefine
   );
 }
 
-function Review({ address, view, stops }: { address: Address; view: SubmissionView; stops: Stop[] }): ReactElement {
+function Review({
+  address,
+  view,
+  entries,
+}: {
+  address: Address;
+  view: SubmissionView;
+  entries: QueueEntry[];
+}): ReactElement {
   const t = useWords(reviewWords);
   const c = useWords(commonWords);
   const { slug, base } = useAssignment();
   const navigate = useNavigate();
   const rubric = useGet('/assignments/:slug/rubric', { slug });
   const requests = useGet('/assignments/:slug/requests', { slug });
-  const exact = stops.findIndex(({ submission, report }) => submission === view.id && report === view.gradedReport);
-  const at = exact >= 0 ? exact : stops.findIndex(({ submission }) => submission === view.id);
-  const stop = stops[at];
-  const goTo = (index: number) => navigate(`${base}/review/${stops[index] ? stopPath(stops[index]) : ''}`);
+  const exact = entries.findIndex(({ submission, report }) => submission === view.id && report === view.gradedReport);
+  const at = exact >= 0 ? exact : entries.findIndex(({ submission }) => submission === view.id);
+  const entry = entries[at];
+  const goTo = (index: number) => navigate(`${base}/review/${entries[index] ? entryPath(entries[index]) : ''}`);
   const accept = useAction<void>(async () => {
-    const [only, another] = unsettled(view, stop);
+    const [only, another] = rubricsToAccept(view, entry);
     if (only)
       await send('POST', '/submissions/:id/accept', address, {
         rubric: another ? undefined : only,
         gradeId: view.gradeId ?? undefined,
       });
-    await goTo(stop ? at + 1 : -1);
+    await goTo(entry ? at + 1 : -1);
   });
   const acceptOnce = () => accept.isPending || accept.mutate();
   useKeys({ a: acceptOnce, n: () => goTo(at + 1), p: at > 0 ? () => goTo(at - 1) : undefined });
@@ -81,13 +89,13 @@ function Review({ address, view, stops }: { address: Address; view: SubmissionVi
             <ChevronLeft aria-hidden /> {t('queue')}
           </Link>
           <h1>{namesOf(view.authors)}</h1>
-          {stop && <Reasons items={stop.items} />}
+          {entry && <Reasons items={entry.items} />}
           <span className="grow" />
-          {stop && (
+          {entry && (
             <Stepper
               at={at + 1}
-              total={stops.length}
-              label={t('position', { at: at + 1, total: stops.length })}
+              total={entries.length}
+              label={t('position', { at: at + 1, total: entries.length })}
               previous={c('previous')}
               next={c('next')}
               onStep={(to) => goTo(to - 1)}
@@ -101,7 +109,7 @@ function Review({ address, view, stops }: { address: Address; view: SubmissionVi
           </Link>
           <RegradeButtons view={view} />
           <button type="button" className="button primary" onClick={acceptOnce}>
-            <Check aria-hidden /> {unsettled(view, stop).length > 0 ? t('accept') : c('next')}
+            <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : c('next')}
           </button>
         </div>
         <Problem error={accept.error} />
@@ -139,14 +147,14 @@ function Review({ address, view, stops }: { address: Address; view: SubmissionVi
   );
 }
 
-function Round({ queue }: { queue: ReviewItem[] }): ReactElement {
+function ReviewSession({ queue }: { queue: ReviewItem[] }): ReactElement {
   // The order is fixed on arrival, so that a settled submission keeps its place and can be gone back to.
-  const [stops] = useState(() => stopsOf(queue));
+  const [entries] = useState(() => queueEntriesOf(queue));
   const { id = '' } = useParams();
   const address = { id, report: useSearchParams()[0].get('report') };
   return (
     <Loaded query={useGet('/submissions/:id', address)}>
-      {(view) => <Review key={`${id} ${address.report}`} address={address} view={view} stops={stops} />}
+      {(view) => <Review key={`${id} ${address.report}`} address={address} view={view} entries={entries} />}
     </Loaded>
   );
 }
@@ -154,7 +162,7 @@ function Round({ queue }: { queue: ReviewItem[] }): ReactElement {
 export function ReviewScreen(): ReactElement {
   return (
     <Loaded query={useGet('/assignments/:slug/review-queue', { slug: useAssignment().slug })} fresh>
-      {(queue) => <Round queue={queue} />}
+      {(queue) => <ReviewSession queue={queue} />}
     </Loaded>
   );
 }

@@ -103,7 +103,7 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
   );
 }
 
-function Grounds({
+function GradeOrigin({
   grounds,
   progress,
 }: {
@@ -178,7 +178,7 @@ export function RecordPage(): ReactElement {
           >
             <Arithmetic record={record} />
             {grounds.map((each) => (
-              <Grounds key={each.rubric} grounds={each} progress={standing[each.rubric]} />
+              <GradeOrigin key={each.rubric} grounds={each} progress={standing[each.rubric]} />
             ))}
             {requests.length > 0 && (
               <Panel title={t('requests')}>

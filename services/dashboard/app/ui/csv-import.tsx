@@ -10,7 +10,7 @@ import { Loading, Problem } from './states.tsx';
 
 const encodings = ['utf-8', 'windows-1252', 'utf-16le'] as const;
 
-type Reading = Pick<RosterImport, 'headers' | 'problems' | 'skipped'> & { rows: unknown[] };
+type CsvPreview = Pick<RosterImport, 'headers' | 'problems' | 'skipped'> & { rows: unknown[] };
 
 interface Upload {
   file: File;
@@ -26,7 +26,7 @@ interface Props<Result> {
   children(result: Result): ReactNode;
 }
 
-function Lines({ tone, title, lines }: { tone: Tone; title: string; lines: Reading['problems'] }): ReactNode {
+function Lines({ tone, title, lines }: { tone: Tone; title: string; lines: CsvPreview['problems'] }): ReactNode {
   const t = useWords(rosterWords);
   return (
     lines.length > 0 && (
@@ -45,7 +45,7 @@ function Lines({ tone, title, lines }: { tone: Tone; title: string; lines: Readi
 }
 
 /** Previews a file whenever it or a setting changes, and applies it only on request. */
-export function CsvImport<Result extends Reading>({ read, fields, children }: Props<Result>): ReactElement {
+export function CsvImport<Result extends CsvPreview>({ read, fields, children }: Props<Result>): ReactElement {
   const t = useWords(rosterWords);
   const [headers, setHeaders] = useState<string[]>([]);
   const upload = async (entries: Entries, apply: boolean): Promise<Result | null> => {

@@ -34,7 +34,8 @@ function sorted<Row>(rows: Row[], sortBy: Column<Row>['sortBy'], sign: number, l
   if (!sortBy) return rows;
   const { compare } = new Intl.Collator(lang, { numeric: true });
   return rows.toSorted((first, second) => {
-    const [a, b] = [sortBy(first), sortBy(second)];
+    const a = sortBy(first);
+    const b = sortBy(second);
     if (a === null || b === null) return Number(a === null) - Number(b === null);
     return sign * (typeof a === 'number' && typeof b === 'number' ? a - b : compare(String(a), String(b)));
   });
@@ -60,7 +61,8 @@ export function Table<Row>({
   if (rows.length === 0 && empty) return empty;
 
   const page = Math.max(0, Math.min(wantedPage, Math.ceil(all.length / pageSize) - 1));
-  const [from, to] = [page * pageSize, Math.min((page + 1) * pageSize, all.length)];
+  const from = page * pageSize;
+  const to = Math.min((page + 1) * pageSize, all.length);
   const heading = ({ title, sortBy, numeric, untitled }: Column<Row>, column: number): ReactElement => {
     const sign = order.column === column ? order.sign : 0;
     const Arrow = sign === 0 ? ChevronsUpDown : sign > 0 ? ArrowUp : ArrowDown;
