@@ -62,7 +62,7 @@ export function listFindings(works: TaskWork[], repository: Fact[], tallies: Tal
   return [...onTasks, ...onRepository];
 }
 
-/** Each thing that could not be settled, once, with the criteria that wait on it. */
+/** Each thing that could not be decided, once, with the criteria that wait on it. */
 export function listNotes(evidence: Evidence, tallies: Tally[], lang: Lang): Note[] {
   const general = new Set([...evidence.unaccounted, ...evidence.doubts].map(({ why }) => why));
   const notes = new Map<string, Note>();

@@ -12,7 +12,7 @@ import type { Rubric } from '../rubric/rubric-schema.ts';
 import { codeSheets, repositoryFacts } from './code/code-sheets.ts';
 import { gatherWork, type TaskWork } from './code/task-work.ts';
 import { listFindings, listNotes } from './feedback.ts';
-import { profilingSheets } from './profiling/profiling-sheets.ts';
+import { estimatedSheets } from './profiling/estimated-sheets.ts';
 import { scoreReport } from './profiling/report-sheets.ts';
 import { type Tally, tally } from './sheets/tally.ts';
 
@@ -73,7 +73,7 @@ export function score(
   const fromReport = report && scoreReport(report, required, evidence, rubric, lang);
   const sheets = [
     ...codeSheets(required, facts, evidence, rubric, overrides),
-    ...(fromReport?.sheets ?? profilingSheets(required, rubric)),
+    ...(fromReport?.sheets ?? estimatedSheets(required, rubric)),
   ];
   const tallies = sheets.map((sheet) => tally(sheet, overrides, lang));
   const profiling = penalised(gradeRubric('profiling', tallies, rubric, lang), fromReport?.grade?.penalty ?? 0);

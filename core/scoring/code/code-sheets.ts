@@ -1,20 +1,21 @@
 import { type CodeCriterionId, type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
 import { topLevel } from '../../grade/grade.ts';
 import type { Override } from '../../grade/override.ts';
+import { fact } from '../../messages/findings/fact.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import { atLevel, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
 import type { Row, Sheet } from '../sheets/sheet.ts';
-import { wordsForTask } from '../true-words.ts';
-import type { Attempt } from './attempt.ts';
-import { judgeAttempt, judgeSharedMemoryMisuse, type TaskCriterionId, taskCriterionIds } from './code-levels.ts';
-import { factAt, requiresSharedMemory } from './derived-facts.ts';
+import type { AssessedSolution } from './assessed-solution.ts';
+import { descriptorForTask } from './code-descriptors.ts';
+import { judgeSharedMemoryMisuse, judgeSolution, type TaskCriterionId, taskCriterionIds } from './code-levels.ts';
+import { requiresSharedMemory } from './derived-facts.ts';
 import { qualitySheet } from './quality-sheet.ts';
-import { isUnreached, judgeWork, type TaskWork } from './task-work.ts';
+import { judgeWork, type TaskWork, wasSkippedForBudget } from './task-work.ts';
 
 export function repositoryFacts(evidence: Evidence): Fact[] {
-  const lackedTime = evidence.unaccounted.some(isUnreached);
+  const lackedTime = evidence.unaccounted.some(wasSkippedForBudget);
   const nothingBuilds =
-    evidence.programs.length === 0 && !lackedTime ? [factAt(nowhere, 'build-failed/nothing-builds')] : [];
+    evidence.programs.length === 0 && !lackedTime ? [fact('build-failed/nothing-builds', nowhere)] : [];
   return [...evidence.facts, ...nothingBuilds];
 }
 
@@ -25,17 +26,17 @@ function doubtsOn(criterion: CodeCriterionId, { doubts }: Pick<Evidence, 'doubts
 function taskRow(work: TaskWork, criterion: TaskCriterionId, evidence: Evidence, rubric: Rubric): Row {
   const alsoCounted = rubric.settings.countEveryKernel ? work.others.filter(({ launch }) => launch !== null) : [];
   const optional = criterion === 'shared-memory' && !requiresSharedMemory(work.id);
-  const judgeMisuse = (graded: Attempt) =>
-    lowestOf(...[graded, ...alsoCounted].map((attempt) => judgeSharedMemoryMisuse(attempt, rubric)));
-  const judge = (graded: Attempt) =>
+  const judgeMisuse = (graded: AssessedSolution) =>
+    lowestOf(...[graded, ...alsoCounted].map((solution) => judgeSharedMemoryMisuse(solution, rubric)));
+  const judge = (graded: AssessedSolution) =>
     lowestOf(
-      ...[graded, ...alsoCounted].map((attempt) => judgeAttempt(attempt, criterion, rubric)),
+      ...[graded, ...alsoCounted].map((solution) => judgeSolution(solution, criterion, rubric)),
       doubtsOn(criterion, evidence),
     );
-  const judgement =
-    optional && !work.graded ? atLevel(topLevel) : judgeWork(work, topLevel, optional ? judgeMisuse : judge);
-  const words = work.graded ? wordsForTask(work.graded, criterion, judgement, rubric) : undefined;
-  return { ...judgement, words, task: work.id, weight: rubric.tasks[work.id].weight, optional };
+  const judgeGraded = optional ? judgeMisuse : judge;
+  const judgement = optional && !work.graded ? atLevel(topLevel) : judgeWork(work, topLevel, judgeGraded);
+  const descriptor = work.graded ? descriptorForTask(work.graded, criterion, judgement, rubric) : undefined;
+  return { ...judgement, descriptor, task: work.id, weight: rubric.tasks[work.id].weight, optional };
 }
 
 export function codeSheets(

@@ -13,10 +13,10 @@ function presenceOf({ id, status }: TaskWork, overrides: readonly Override[]): P
   if (status === 'missing') return 'missing';
   if (status !== 'unrecognised') return 'handed-in';
   // A level for a whole criterion closes its review, and so must leave no task open.
-  const isSettled = onCode.some(
+  const isDecided = onCode.some(
     ({ criterion, task }) => task === undefined && (criterion === 'correctness' || criterion === 'quality'),
   );
-  return isSettled ? 'handed-in' : 'undecided';
+  return isDecided ? 'handed-in' : 'undecided';
 }
 
 /** How much of the assignment was handed in, by the tasks' weights. */

@@ -1,11 +1,11 @@
 import type { Evidence, Fact } from '../../evidence/evidence.ts';
 import { extentOf, isAboutTidiness } from '../../evidence/tidiness.ts';
 import type { Override } from '../../grade/override.ts';
+import { fact } from '../../messages/findings/fact.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
-import { cappedBy, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
+import { cappedBy, doubted, type Judgement, lowestOf, lowestPraise } from '../sheets/judgement.ts';
 import { onlyRow, type Sheet } from '../sheets/sheet.ts';
-import { lowestPraise, wordsForQuality } from '../true-words.ts';
-import { factAt } from './derived-facts.ts';
+import { descriptorForQuality } from './code-descriptors.ts';
 import { handedInShare } from './handed-in-share.ts';
 import type { TaskWork } from './task-work.ts';
 
@@ -16,15 +16,15 @@ const isListed = ({ code, variant }: Fact, caps: Caps): boolean =>
 
 /** Asks a person about untidiness that cost nothing, though it might deserve to. */
 function tidinessDoubts(facts: Fact[], caps: Caps, level: number): Judgement {
-  const reasons = facts.filter(isAboutTidiness).flatMap((fact) => {
-    const extent = extentOf(fact);
+  const reasons = facts.filter(isAboutTidiness).flatMap((finding) => {
+    const extent = extentOf(finding);
     if (extent === 'isolated') return [];
-    if (!isListed(fact, caps)) {
+    if (!isListed(finding, caps)) {
       // A rubric file that does not list the finding gives no cap, and must not pass the code as clean in silence.
-      return level >= lowestPraise ? [factAt(fact, 'instructor-decides/tidiness')] : [];
+      return level >= lowestPraise ? [fact('instructor-decides/tidiness', finding)] : [];
     }
-    const couldLowerLevel = extent === 'borderline' && cappedBy([fact], caps).best < level;
-    return couldLowerLevel ? [factAt(fact, 'instructor-decides/tidiness')] : [];
+    const couldLowerLevel = extent === 'borderline' && cappedBy([finding], caps).best < level;
+    return couldLowerLevel ? [fact('instructor-decides/tidiness', finding)] : [];
   });
   return doubted(reasons.slice(0, 1).map((why) => ({ undecided: false, why })));
 }
@@ -39,11 +39,13 @@ export function qualitySheet(
 ): Sheet {
   const { title, points, levels, caps } = rubric.code.criteria.quality;
   const graded = works.flatMap((work) => work.graded ?? []);
-  const uncommented = graded.flatMap((attempt) => attempt.facts).filter(({ code }) => code === 'uncommented-kernel');
-  const proven = [...facts, ...uncommented].filter((fact) => !isAboutTidiness(fact) || extentOf(fact) === 'widespread');
+  const uncommented = graded.flatMap((solution) => solution.facts).filter(({ code }) => code === 'uncommented-kernel');
+  const proven = [...facts, ...uncommented].filter(
+    (finding) => !isAboutTidiness(finding) || extentOf(finding) === 'widespread',
+  );
   const isAccepted = ({ code, variant }: Fact): boolean =>
     rubric.settings.acceptCmake && code === 'no-makefile' && variant === 'cmake';
-  const charged = proven.filter((fact) => !isAccepted(fact));
+  const charged = proven.filter((finding) => !isAccepted(finding));
   const capped = cappedBy(charged, caps);
 
   const doubts = [evidence, ...graded].flatMap((source) => source.doubts);
@@ -56,7 +58,7 @@ export function qualitySheet(
   const rows = onlyRow({
     ...judgement,
     reasons: [...judgement.reasons, ...share.reasons],
-    words: wordsForQuality(judgement, proven),
+    descriptor: descriptorForQuality(judgement, proven),
   });
   return { rubric: 'code', id: 'quality', title, points, levels, rows, share };
 }

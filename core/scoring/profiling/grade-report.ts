@@ -18,9 +18,10 @@ function unitOf(kind: ClaimKind): string {
 function ourFigure({ kind, check: { ours, isBound } }: CheckedClaim, lang: Lang): string | null {
   if (ours === null) return null;
   if (typeof ours === 'string') return resourceNames[ours as Resource][lang];
-  return `${isBound ? '≤ ' : ''}${Number(ours.toPrecision(Math.abs(ours) < 1000 ? 4 : 9))
-    .toFixed(2)
-    .replace(/\.?0+$/, '')}${unitOf(kind)}`;
+  const significantDigits = Math.abs(ours) < 1000 ? 4 : 9;
+  const rounded = Number(ours.toPrecision(significantDigits)).toFixed(2);
+  const withoutTrailingZeros = rounded.replace(/\.?0+$/, '');
+  return `${isBound ? '≤ ' : ''}${withoutTrailingZeros}${unitOf(kind)}`;
 }
 
 export function gradeClaim(claim: CheckedClaim, evidence: Evidence, lang: Lang): ClaimGrade {
@@ -44,7 +45,7 @@ export function gradeClaim(claim: CheckedClaim, evidence: Evidence, lang: Lang):
   };
 }
 
-/** Words what was read and checked, in the grade's language. */
+/** Puts the checked claims and the requirements into the grade's language. */
 export function gradeReport(
   report: Report,
   claims: CheckedClaim[],

@@ -2,7 +2,7 @@ import type { ClaimKind, Topic } from '../../evidence/report.ts';
 import type { CheckReason } from '../../messages/grade/report-checks.ts';
 import { distanceBetween } from '../../report/check.ts';
 import type { CheckedClaim } from '../../report/check-claims.ts';
-import { isReading, isTextbook, showsMeasurements } from './report-readings.ts';
+import { isTextbookFigure, isToolFigure, showsMeasurements } from './measured-figures.ts';
 
 /** Which of a report's claims can earn points. */
 export interface Credit {
@@ -10,12 +10,12 @@ export interface Credit {
   earning: CheckedClaim[];
   /** The report has a figure that takes a profiler or a compiler to get, and that we do not contradict. */
   isMeasured: boolean;
-  /** So much of it is false that whatever we cannot check earns nothing. */
+  /** So much of the report is false that whatever we cannot check earns nothing. */
   isDiscredited: boolean;
 }
 
-/** These are right in any report that copies the source or the lecture, so they say nothing of its honesty. */
-const freeKinds: ClaimKind[] = [
+/** These kinds of claim are right in any report that copies the source or the lecture, so they say nothing of its honesty. */
+const uninformativeKinds: ClaimKind[] = [
   'block-size',
   'calculation',
   'most-threads-per-block',
@@ -33,24 +33,24 @@ const fewestToDiscredit = 3;
 const isConfirmed = ({ check }: CheckedClaim): boolean => check.verdict === 'confirmed';
 export const isContradicted = ({ check }: CheckedClaim): boolean => check.verdict === 'contradicted';
 
-/** Confirmed as a plain statement about the code, and not as a what-if or by our guess at its meaning. */
-export const isBorneOut = (claim: CheckedClaim): boolean => isConfirmed(claim) && !claim.aside && !claim.unsure;
+/** The claim is confirmed as a plain statement about the code, and not as a what-if or by our guess at its meaning. */
+export const isPlainlyConfirmed = (claim: CheckedClaim): boolean => isConfirmed(claim) && !claim.aside && !claim.unsure;
 
-/** Being right about it shows that the student looked. "No shared memory" and "100 % in theory" do not. */
-function isTelling({ kind, values }: CheckedClaim): boolean {
+/** Getting this claim right shows that the student measured. "No shared memory" and "100 % in theory" do not. */
+function isInformative({ kind, values }: CheckedClaim): boolean {
   const isSafeGuess = values.includes(0) || (kind === 'theoretical-occupancy' && values.includes(100));
-  return !freeKinds.includes(kind) && !isSafeGuess;
+  return !uninformativeKinds.includes(kind) && !isSafeGuess;
 }
 
 /** To blame registers on the strength of a false count of registers is to be right by luck. */
-const isLucky = (claim: CheckedClaim, claims: CheckedClaim[]): boolean =>
+const isRightByLuck = (claim: CheckedClaim, claims: CheckedClaim[]): boolean =>
   claim.kind === 'limiter' && claims.some((other) => other.kind === claim.resource && isContradicted(other));
 
-/** The true claims that show that the student looked. */
+/** The true claims that show that the student measured. */
 const trueFindings = (claims: CheckedClaim[]): CheckedClaim[] =>
-  claims.filter((claim) => isBorneOut(claim) && isTelling(claim) && !isLucky(claim, claims));
+  claims.filter((claim) => isPlainlyConfirmed(claim) && isInformative(claim) && !isRightByLuck(claim, claims));
 
-/** Possible, but not on any run that the report tells of. */
+/** The figure is possible, but not on any run that the report tells of. */
 const isImplausible = ({ check, aside, guessed }: CheckedClaim): boolean =>
   !aside && !guessed && (check.reason === 'above-our-runs' || check.reason === 'needs-larger-problem');
 
@@ -61,7 +61,7 @@ const countFacts = (claims: CheckedClaim[]): number =>
 /** All that we could check of what the report says on this topic is false. */
 export function isAllFalse(claims: CheckedClaim[], topic: Topic): boolean {
   const onTopic = claims.filter((claim) => claim.topic === topic);
-  const hasFalse = onTopic.filter(isTelling).some(isContradicted);
+  const hasFalse = onTopic.filter(isInformative).some(isContradicted);
   // Most of ncu's block limits follow from the card and the block size alone.
   return hasFalse && trueFindings(onTopic).every(({ kind }) => kind === 'block-limit');
 }
@@ -70,20 +70,20 @@ function isDiscreditedBy(claims: CheckedClaim[]): boolean {
   // To mix up the card's limits is a misunderstanding, and invents no measurement.
   const untrue = claims.filter((claim) => isContradicted(claim) && !claim.kind.startsWith('most-threads'));
   // An implausible figure proves nothing alone. Beside a false one, it loses the benefit of the doubt.
-  const implausible = untrue.some(isTelling) ? claims.filter(isImplausible) : [];
+  const implausible = untrue.some(isInformative) ? claims.filter(isImplausible) : [];
   const falseFacts = countFacts([...untrue, ...implausible]);
   const trueFacts = countFacts(trueFindings(claims));
   // One misread sentence can give two false figures, but hardly on two topics. OCR can slip anywhere.
-  const written = [...untrue, ...implausible].filter((claim) => isTelling(claim) && claim.from !== 'picture');
+  const written = [...untrue, ...implausible].filter((claim) => isInformative(claim) && claim.from !== 'picture');
   const spansTopics = new Set(written.map(({ topic }) => topic)).size > 1;
   const isAThirdFalse = (falseFacts >= fewestToDiscredit || spansTopics) && 2 * falseFacts >= trueFacts;
   return isAThirdFalse || (falseFacts > 1 && falseFacts > trueFacts);
 }
 
-/** An invented occupancy comes within a few points of one of our runs by chance, so here it has to round to ours. */
+/** An invented occupancy comes within a few points of one of our runs by chance, so it has to round to ours to earn. */
 function earnsDespiteFalsehoods(claim: CheckedClaim): boolean {
   const isAchieved = claim.kind === 'achieved-occupancy';
-  return isBorneOut(claim) && (!isAchieved || distanceBetween(claim.values, [Number(claim.check.ours)]) <= 0.5);
+  return isPlainlyConfirmed(claim) && (!isAchieved || distanceBetween(claim.values, [Number(claim.check.ours)]) <= 0.5);
 }
 
 function earnsOnTrust(claim: CheckedClaim): boolean {
@@ -91,13 +91,13 @@ function earnsOnTrust(claim: CheckedClaim): boolean {
   if (isContradicted(claim) || (imagined && !isConfirmed(claim))) return false;
   if (isConfirmed(claim)) return true;
   // What is said of no kernel in particular may be theory, unless its figure is one that no textbook has.
-  if (aside && kernels.length === 0) return isReading(claim) || (values.length > 0 && !isTextbook(claim));
+  if (aside && kernels.length === 0) return isToolFigure(claim) || (values.length > 0 && !isTextbookFigure(claim));
   if (unsupported.includes(check.reason)) return false;
   // A figure that OCR may have misread gets the benefit of the doubt. Our guess at what a sentence means does not.
   return check.reason !== 'unsure' || values.length > 0;
 }
 
-/** False if we read it rightly, or possible only on a run that the report does not tell of. */
+/** The figure is false if it was read correctly, or is possible only on a run that the report does not tell of. */
 const isSuspect = (claim: CheckedClaim): boolean =>
   isImplausible(claim) || (claim.check.reason === 'unsure' && claim.values.length > 0);
 
@@ -105,7 +105,7 @@ const isSuspect = (claim: CheckedClaim): boolean =>
 function withoutSuspects(claims: CheckedClaim[]): CheckedClaim[] {
   const suspects = countFacts(claims.filter(isSuspect));
   const areMany = suspects >= fewestToDiscredit && suspects > countFacts(trueFindings(claims));
-  const hasFalseFigure = claims.some((claim) => isContradicted(claim) && isTelling(claim));
+  const hasFalseFigure = claims.some((claim) => isContradicted(claim) && isInformative(claim));
   return areMany || hasFalseFigure ? claims.filter((claim) => !isSuspect(claim)) : claims;
 }
 

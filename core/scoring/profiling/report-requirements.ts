@@ -15,8 +15,8 @@ import { isPastedRow } from '../../report/profiler-output.ts';
 import { fold } from '../../report/text.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
+import { isTextbookFigure, isToolFigure, showsMeasurements } from './measured-figures.ts';
 import { creditFor, isAllFalse, isContradicted } from './report-credit.ts';
-import { isReading, isTextbook, showsMeasurements } from './report-readings.ts';
 
 /** One thing that a level asks for. A criterion reaches the highest level whose requirements, and all below, are met. */
 export interface Requirement {
@@ -33,32 +33,30 @@ const stems = (text: string): string[] =>
     ?.map((word) => word.slice(0, 5)) ?? [];
 
 /** Tells whether a passage is little more than the rubric's own words. */
-function copyTest({ profiling }: Rubric): (quote: string) => boolean {
+function rubricCopyDetector({ profiling }: Rubric): (quote: string) => boolean {
   const descriptors = Object.values(profiling.criteria)
     .flatMap(({ levels }) => Object.values(levels).flatMap((texts) => Object.values(texts)))
     .map(stems)
     .filter((words) => words.length >= 4);
   return (quote) => {
+    const hasFigure = /\d\d/.test(quote);
+    if (hasFigure) return false;
     const words = new Set(stems(quote));
-    return (
-      !/\d\d/.test(quote) &&
-      descriptors.some(
-        (own) => own.filter((word) => words.has(word)).length >= Math.max(0.8 * own.length, 0.5 * words.size),
-      )
-    );
+    return descriptors.some((descriptor) => {
+      const inCommon = descriptor.filter((word) => words.has(word)).length;
+      return inCommon >= 0.8 * descriptor.length && inCommon >= 0.5 * words.size;
+    });
   };
 }
 
 /** The reduction that was handed in ran, and our measurements show no divergence in it. */
-function codeEvensFlow(works: TaskWork[]): boolean {
+function reductionHasNoDivergence(works: TaskWork[]): boolean {
   const graded = works.find(({ id }) => id === 'reduction')?.graded;
-  return (
-    Boolean(graded?.launch) &&
-    ![...(graded?.facts ?? []), ...(graded?.unsettled ?? [])].some(({ code }) => code === 'warp-divergence')
-  );
+  if (!graded?.launch) return false;
+  return ![...graded.facts, ...graded.inconclusive].some(({ code }) => code === 'warp-divergence');
 }
 
-type Row = [level: number, id: RequirementId, met: Requirement['met']];
+type Row = Omit<Requirement, 'criterion'>;
 
 /** What the requirements ask of a report. Each answer is the passage that shows it, or false. */
 interface Contents {
@@ -79,7 +77,7 @@ function raisesTopic({ kind, topic, blocks, from, quote, check }: CheckedClaim):
 }
 
 function contentsOf(report: Report, claims: CheckedClaim[], rubric: Rubric): Contents {
-  const isCopied = copyTest(rubric);
+  const isCopied = rubricCopyDetector(rubric);
   const credit = creditFor(claims);
   const statements = report.statements.filter(({ quote }) => !isCopied(quote));
   const earning = credit.earning.filter(({ quote, values }) => values.length > 0 || !isCopied(quote));
@@ -108,8 +106,8 @@ function accuracyRows(contents: Contents, topic: Topic): Row[] {
     mostlyRight(contents, (claim) => isOnTopic(claim) && claim.kind !== 'block-size') &&
     mostlyRight(contents, (claim) => isOnTopic(claim) && isVerdict(claim));
   return [
-    [3, 'mostly-right', isMostlyRight],
-    [4, 'all-right', !contents.claims.filter(isOnTopic).some(isContradicted)],
+    { level: 3, id: 'mostly-right', met: isMostlyRight },
+    { level: 4, id: 'all-right', met: !contents.claims.filter(isOnTopic).some(isContradicted) },
   ];
 }
 
@@ -121,12 +119,12 @@ const isTheoretical = ({ kind, check, values }: CheckedClaim): boolean =>
   kind === 'theoretical-occupancy' || (kind === 'occupancy' && (check.reason === 'computed' || values.includes(100)));
 
 const isAchieved = (claim: CheckedClaim): boolean =>
-  claim.kind === 'achieved-occupancy' || (claim.kind === 'occupancy' && !isTheoretical(claim) && isReading(claim));
+  claim.kind === 'achieved-occupancy' || (claim.kind === 'occupancy' && !isTheoretical(claim) && isToolFigure(claim));
 
 /** Of two occupancies in one sentence, the higher is the theoretical one if it is a whole number of warps. */
 function couldBeCeilingOf(achieved: CheckedClaim, other: CheckedClaim): boolean {
   const isHigher = Math.min(...other.values) > Math.max(...achieved.values);
-  return other.kind === 'occupancy' && other.quote === achieved.quote && isHigher && isTextbook(other);
+  return other.kind === 'occupancy' && other.quote === achieved.quote && isHigher && isTextbookFigure(other);
 }
 
 function occupancyRows({ claims, earning, said, raises }: Contents): Row[] {
@@ -145,10 +143,10 @@ function occupancyRows({ claims, earning, said, raises }: Contents): Row[] {
   const trials = claims.filter((claim) => claim.kind === 'theoretical-occupancy' && !isContradicted(claim));
   const sizesTried = new Set(trials.flatMap(({ threads }) => threads ?? []));
   return [
-    [2, 'mentions-occupancy', raises('occupancy')],
-    [3, 'both-occupancies', contrasted ?? false],
-    [4, 'calculator', said('calculator') || sizesTried.size >= 3],
-    [4, 'thread-proposal', said('thread-proposal')],
+    { level: 2, id: 'mentions-occupancy', met: raises('occupancy') },
+    { level: 3, id: 'both-occupancies', met: contrasted ?? false },
+    { level: 4, id: 'calculator', met: said('calculator') || sizesTried.size >= 3 },
+    { level: 4, id: 'thread-proposal', met: said('thread-proposal') },
   ];
 }
 
@@ -169,11 +167,15 @@ function resourceRows({ claims, earning, said, gives, raises }: Contents): Row[]
   // `__launch_bounds__` caps registers, so to propose it for a measured count is to name them as the limit.
   const boundsRegisters = gives('registers') && said('launch-bounds-proposal');
   return [
-    [2, 'mentions-resources', raises('resources')],
-    [3, 'limiter', gives('limiter') || (rulesOutBoth && figure && gives('not-limiter')) || boundsRegisters],
-    [3, 'limits-apart', !mixesLimits],
-    [4, 'resource-figures', figure],
-    [4, 'launch-bounds', said('launch-bounds-proposal')],
+    { level: 2, id: 'mentions-resources', met: raises('resources') },
+    {
+      level: 3,
+      id: 'limiter',
+      met: gives('limiter') || (rulesOutBoth && figure && gives('not-limiter')) || boundsRegisters,
+    },
+    { level: 3, id: 'limits-apart', met: !mixesLimits },
+    { level: 4, id: 'resource-figures', met: figure },
+    { level: 4, id: 'launch-bounds', met: said('launch-bounds-proposal') },
   ];
 }
 
@@ -193,11 +195,11 @@ function coalescingRows({ earning, said, gives, raises }: Contents): Row[] {
   // To work out the bandwidth of two access patterns shows the effect with no word for it.
   const showsEffect = said('alignment', 'wasted-traffic') || (findsWaste ?? rates[1] ?? false);
   return [
-    [2, 'mentions-coalescing', raises('coalescing')],
-    [3, 'memory-metric', metric],
-    [3, 'access-pattern', said('access-pattern', 'alignment')],
-    [4, 'derivation', calculations[0] ?? said('derivation')],
-    [4, 'alignment', bandwidth && showsEffect],
+    { level: 2, id: 'mentions-coalescing', met: raises('coalescing') },
+    { level: 3, id: 'memory-metric', met: metric },
+    { level: 3, id: 'access-pattern', met: said('access-pattern', 'alignment') },
+    { level: 4, id: 'derivation', met: calculations[0] ?? said('derivation') },
+    { level: 4, id: 'alignment', met: bandwidth && showsEffect },
   ];
 }
 
@@ -211,18 +213,15 @@ function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, w
     !said('divergence-unmeasured') && (gives('divergent-branches', 'divergence-cost') || said('divergence-count'));
   const quantified = isMeasured && (gives(...kinds) || earlierFigure || counted);
   const remedy = said('divergence-remedy');
+  const remedied = isMeasured && reductionHasNoDivergence(works) && remedy;
   const denials = claims.filter(({ kind }) => kind === 'divergence-free');
   // A denial that we only take to be about all the code counts where the report offers nothing else.
   const isDenied = denials.some(isContradicted) || (!remedy && denials.some(({ check }) => check.reason === 'unsure'));
   return [
-    [2, 'mentions-divergence', (!isDenied || (quantified && remedy)) && raises('divergence')],
-    [
-      3,
-      'divergence-handled',
-      (isMeasured && codeEvensFlow(works) && remedy) || (said('divergence') && quantified) || gives(...kinds),
-    ],
-    [4, 'divergence-figure', quantified],
-    [4, 'divergence-remedy', remedy],
+    { level: 2, id: 'mentions-divergence', met: (!isDenied || (quantified && remedy)) && raises('divergence') },
+    { level: 3, id: 'divergence-handled', met: remedied || (said('divergence') && quantified) || gives(...kinds) },
+    { level: 4, id: 'divergence-figure', met: quantified },
+    { level: 4, id: 'divergence-remedy', met: remedy },
   ];
 }
 
@@ -232,18 +231,22 @@ function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp): R
   // Nsight Systems gives times, and none of the figures that we check.
   const showsTimeline = (comparisons > 0 || said('measured-time')) && said('timeline');
   return [
-    [2, 'profiler-data', showsTimeline || showsMeasurements(claims) || captures > 0 || illegible.length > 0],
-    [3, 'complete', topics.every(raises)],
-    [3, 'legible', illegible.length <= captures && showsData],
-    [4, 'captures', illegible.length === 0 && captures > 0],
-    [4, 'comparison', comparisons > 0],
-    [4, 'conclusions', said('conclusion')],
+    {
+      level: 2,
+      id: 'profiler-data',
+      met: showsTimeline || showsMeasurements(claims) || captures > 0 || illegible.length > 0,
+    },
+    { level: 3, id: 'complete', met: topics.every(raises) },
+    { level: 3, id: 'legible', met: illegible.length <= captures && showsData },
+    { level: 4, id: 'captures', met: illegible.length === 0 && captures > 0 },
+    { level: 4, id: 'comparison', met: comparisons > 0 },
+    { level: 4, id: 'conclusions', met: said('conclusion') },
   ];
 }
 
 /** A load efficiency, in per cent, under which the accesses are scattered. */
 const scatteredBelow = 45;
-/** The same in sectors a request. Contiguous doubles take 8, and one more if they are misaligned. */
+/** The sectors per request above which accesses are scattered. Contiguous doubles take 8, and one more if they are misaligned. */
 const scatteredSectors = 9;
 
 /** The report gives good figures for loads that are scattered, so its explanation justifies nothing. */
@@ -254,17 +257,19 @@ function hidesScatteredAccess(claim: CheckedClaim): boolean {
   return claim.kind === 'load-efficiency' && ours < scatteredBelow;
 }
 
-/** What a discredited report fails besides. Other reports meet these, and are not shown them. */
+/** The extra requirements that a discredited report fails. Other reports are not shown them. */
 function discreditRows({ claims, said }: Contents, criterion: ProfilingCriterionId, mayReachThree: boolean): Row[] {
   // Confirmed figures still earn level 3, on a topic that has no false one.
   const hasFalseClaim = claims.some((claim) => claim.topic === criterion && isContradicted(claim));
   const restsOnFigures = criterion !== 'divergence' && criterion !== 'presentation';
-  const untrusted: Row = [mayReachThree && restsOnFigures && !hasFalseClaim ? 4 : 3, 'trustworthy', false];
-  // Level 1 of these two says that the subject is left out, which is untrue of a report with false figures.
+  const level = mayReachThree && restsOnFigures && !hasFalseClaim ? 4 : 3;
+  const untrusted: Row = { level, id: 'trustworthy', met: false };
+  // Level 1 of these criteria says that the subject is left out, which is untrue of a report with false figures.
   if (criterion === 'occupancy' || criterion === 'presentation') return [untrusted];
   const hasTheory =
     criterion === 'coalescing' && said('access-pattern', 'alignment') && !claims.some(hidesScatteredAccess);
-  return isAllFalse(claims, criterion) && !hasTheory ? [[2, 'something-true', false], untrusted] : [untrusted];
+  if (hasTheory || !isAllFalse(claims, criterion)) return [untrusted];
+  return [{ level: 2, id: 'something-true', met: false }, untrusted];
 }
 
 export const levelReached = (requirements: Requirement[]): number =>
@@ -296,7 +301,7 @@ export function requirementsOf(
   const listed = (moreRows: (criterion: ProfilingCriterionId) => Row[]): Requirement[] =>
     profilingCriterionIds.flatMap((criterion) =>
       [...table[criterion], ...moreRows(criterion)]
-        .map(([level, id, met]) => ({ criterion, level, id, met }))
+        .map((row) => ({ criterion, ...row }))
         .sort((a, b) => a.level - b.level),
     );
   if (!isDiscredited) return listed(() => []);

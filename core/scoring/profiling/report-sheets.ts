@@ -3,19 +3,19 @@ import type { Report } from '../../evidence/report.ts';
 import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
 import type { ReportGrade } from '../../grade/report-grade.ts';
 import type { Lang } from '../../language.ts';
+import { fact } from '../../messages/findings/fact.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
 import { type CheckedClaim, checkClaims } from '../../report/check-claims.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
-import { factAt } from '../code/derived-facts.ts';
 import type { TaskWork } from '../code/task-work.ts';
 import { atLevel, doubted } from '../sheets/judgement.ts';
-import { type Described, onlyRow, type Sheet } from '../sheets/sheet.ts';
-import { wordsForReport } from '../true-words.ts';
+import { type DescribedJudgement, onlyRow, type Sheet } from '../sheets/sheet.ts';
 import { gradeClaim, gradeReport } from './grade-report.ts';
-import { isBorneOut } from './report-credit.ts';
+import { isPlainlyConfirmed } from './report-credit.ts';
+import { descriptorForReport } from './report-descriptors.ts';
 import { levelReached, type Requirement, requirementsOf } from './report-requirements.ts';
 
-/** The profiling rubric as a report, or the lack of one, settles it. */
+/** The score sheets of the profiling rubric, given a report or the fact that it is overdue. */
 export interface ReportScoring {
   sheets: Sheet[];
   /** Findings on the report. */
@@ -25,9 +25,15 @@ export interface ReportScoring {
 
 const mostMismatchesListed = 5;
 /** The requirements that a contradicted claim can fail. */
-const aboutTruth: RequirementId[] = ['something-true', 'trustworthy', 'mostly-right', 'limits-apart', 'all-right'];
+const accuracyRequirements: RequirementId[] = [
+  'something-true',
+  'trustworthy',
+  'mostly-right',
+  'limits-apart',
+  'all-right',
+];
 
-function sheetsOf(rubric: Rubric, judge: (id: ProfilingCriterionId) => Described): Sheet[] {
+function sheetsOf(rubric: Rubric, judge: (id: ProfilingCriterionId) => DescribedJudgement): Sheet[] {
   return profilingCriterionIds.map((id) => {
     const { title, points, levels } = rubric.profiling.criteria[id];
     return { rubric: 'profiling', id, title, points, levels, rows: onlyRow(judge(id)) };
@@ -35,8 +41,8 @@ function sheetsOf(rubric: Rubric, judge: (id: ProfilingCriterionId) => Described
 }
 
 /**
- * Patterns find figures more surely than they find reasoning. So a level stands unreviewed only where confirmed
- * figures give it and the report shows no sign of attempting the next.
+ * Why a person should review the level. Patterns find figures more surely than they find reasoning, so a level needs no
+ * review only where confirmed figures give it and the report shows no sign of aiming at the next.
  */
 function reviewReason(
   id: ProfilingCriterionId,
@@ -48,17 +54,18 @@ function reviewReason(
   const onTopic = claims.filter(({ topic }) => topic === id);
   const isDiscredited = own.some((requirement) => requirement.id === 'trustworthy');
   if (isDiscredited || onTopic.some(({ check }) => check.verdict === 'contradicted'))
-    return factAt(nowhere, 'report-review/contradicted');
-  if (level < 3) return factAt(nowhere, 'report-review/not-found');
-  const signs: Partial<Record<ProfilingCriterionId, string[]>> = {
+    return fact('report-review/contradicted', nowhere);
+  if (level < 3) return fact('report-review/not-found', nowhere);
+  const signsOfLevelFour: Partial<Record<ProfilingCriterionId, string[]>> = {
     occupancy: ['calculator', 'thread-proposal'],
     resources: ['launch-bounds'],
   };
-  const aimsHigher = signs[id] === undefined || report.statements.some(({ kind }) => signs[id]?.includes(kind));
-  if (level === topLevel || aimsHigher) return factAt(nowhere, 'report-review/depth');
+  const aimsHigher =
+    signsOfLevelFour[id] === undefined || report.statements.some(({ kind }) => signsOfLevelFour[id]?.includes(kind));
+  if (level === topLevel || aimsHigher) return fact('report-review/depth', nowhere);
   const decisive = id === 'occupancy' ? 'achieved-occupancy' : 'limiter';
-  const isSettled = onTopic.some((claim) => claim.kind === decisive && isBorneOut(claim));
-  return isSettled ? null : factAt(nowhere, 'report-review/unconfirmed');
+  const isDecided = onTopic.some((claim) => claim.kind === decisive && isPlainlyConfirmed(claim));
+  return isDecided ? null : fact('report-review/unconfirmed', nowhere);
 }
 
 export function scoreReport(
@@ -69,7 +76,7 @@ export function scoreReport(
   lang: Lang,
 ): ReportScoring {
   if (report === 'overdue') {
-    const missing = factAt(nowhere, 'report-missing');
+    const missing = fact('report-missing', nowhere);
     return {
       sheets: sheetsOf(rubric, () => ({ ...atLevel(0), causes: [{ fact: missing, cap: 0 }] })),
       facts: [missing],
@@ -77,7 +84,7 @@ export function scoreReport(
     };
   }
   if (report.pages === null) {
-    const waiting = doubted([{ undecided: true, why: factAt(nowhere, 'report-review/unreadable') }]);
+    const waiting = doubted([{ undecided: true, why: fact('report-review/unreadable', nowhere) }]);
     return {
       sheets: sheetsOf(rubric, () => waiting),
       facts: report.facts,
@@ -90,7 +97,7 @@ export function scoreReport(
   const illegible = [...new Set(report.makeUp.illegible)];
   const unread = [
     ...report.facts,
-    ...(illegible.length > 0 ? [factAt(nowhere, 'report-unread/illegible', { pages: illegible.join(', ') })] : []),
+    ...(illegible.length > 0 ? [fact('report-unread/illegible', nowhere, { pages: illegible.join(', ') })] : []),
   ];
   const mismatches = (id: ProfilingCriterionId) =>
     claims
@@ -98,13 +105,13 @@ export function scoreReport(
       .slice(0, mostMismatchesListed)
       .map((claim) => {
         const { title, stated, message, quote, page } = gradeClaim(claim, evidence, lang);
-        return factAt(nowhere, 'claim-mismatch', { title, stated, why: message, quote, page });
+        return fact('claim-mismatch', nowhere, { title, stated, why: message, quote, page });
       });
 
   const facts: Fact[] = [];
   const sheets = sheetsOf(rubric, (id) => {
     const own = requirements.filter(({ criterion }) => criterion === id);
-    const cap = levelReached(own.filter((each) => aboutTruth.includes(each.id)));
+    const cap = levelReached(own.filter((each) => accuracyRequirements.includes(each.id)));
     const wrong = mismatches(id);
     facts.push(...wrong);
     const reason = reviewReason(id, own, claims, report);
@@ -112,20 +119,16 @@ export function scoreReport(
       ...atLevel(levelReached(own)),
       causes: wrong.map((fact) => ({ fact, cap })),
       reasons: [...(reason ? [reason] : []), ...unread],
-      words: wordsForReport(id, levelReached(own), own),
+      descriptor: descriptorForReport(id, levelReached(own), own),
     };
   });
 
   const { mostPages, pointsPerExtraPage } = rubric.report;
   const penalty = Math.max(0, report.pages - mostPages) * pointsPerExtraPage;
   if (report.pages > mostPages) {
-    facts.push(
-      factAt(nowhere, penalty > 0 ? 'report-too-long/penalised' : 'report-too-long', {
-        pages: report.pages,
-        most: mostPages,
-        ...(penalty > 0 && { penalty }),
-      }),
-    );
+    const length = { pages: report.pages, most: mostPages };
+    if (penalty > 0) facts.push(fact('report-too-long/penalised', nowhere, { ...length, penalty }));
+    else facts.push(fact('report-too-long', nowhere, length));
   }
   return { sheets, facts, grade: gradeReport(report, claims, requirements, penalty, evidence, lang) };
 }

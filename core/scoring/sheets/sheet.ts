@@ -3,16 +3,16 @@ import type { CriterionId, RubricId } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 import type { Judgement } from './judgement.ts';
 
-export interface Described extends Judgement {
-  /** Shown in place of the level's own words, where those would be untrue of the work. */
-  words?: Localised | undefined;
+export interface DescribedJudgement extends Judgement {
+  /** Shown in place of the rubric's descriptor of the level, where that would be untrue of the work. */
+  descriptor?: Localised | undefined;
 }
 
-export interface Row extends Described {
+export interface Row extends DescribedJudgement {
   /** Null where the criterion is judged once for the whole submission. */
   task: TaskId | null;
   weight: number;
-  /** Counts only if it lowers the mean. */
+  /** The row counts only if it lowers the mean. */
   optional: boolean;
 }
 
@@ -25,19 +25,19 @@ export interface FinalRow extends Row {
 /** The part of a criterion's points, from 0 to 1, that its level can earn. */
 export interface Share {
   earned: number;
-  /** With the undecided part too. */
+  /** The share if every undecided task turns out to have been handed in. */
   possible: number;
   /** Why a part is undecided. */
   reasons: Fact[];
 }
 
-/** One criterion with its judgements, before overrides and arithmetic. */
+/** The score sheet of one criterion: a row of judgement for each task, before overrides and arithmetic. */
 export interface Sheet {
   rubric: RubricId;
   id: CriterionId;
   title: Localised;
   points: number;
-  /** The course's words for each level. */
+  /** The rubric's descriptor of each level. */
   levels: Partial<Record<number, Localised>>;
   /** Present where the levels are estimated, and a person has to confirm each. */
   estimates?: Partial<Record<number, Localised>>;
@@ -46,4 +46,6 @@ export interface Sheet {
   share?: Share;
 }
 
-export const onlyRow = (judgement: Described): Row[] => [{ ...judgement, task: null, weight: 1, optional: false }];
+export const onlyRow = (judgement: DescribedJudgement): Row[] => [
+  { ...judgement, task: null, weight: 1, optional: false },
+];

@@ -3,7 +3,7 @@ import type { Override } from '../../grade/override.ts';
 import { withoutFloatNoise } from '../../grade/rounding.ts';
 import type { Lang } from '../../language.ts';
 import { labels } from '../../messages/grade/labels.ts';
-import { describeCriterion, describeNext, describeRow } from './describe.ts';
+import { describeCriterion, describeNext, describeRow } from './descriptors.ts';
 import { levelOf } from './judgement.ts';
 import type { FinalRow, Row, Sheet } from './sheet.ts';
 
@@ -27,7 +27,7 @@ function weightedMean(rows: FinalRow[], level: (row: Row) => number): { mean: nu
       counted.reduce((sum, row) => sum + row.weight * level(row), 0) /
         counted.reduce((sum, row) => sum + row.weight, 0),
     );
-  // Lowest first, so that the outcome does not depend on the order of the tasks.
+  // Optional rows are tried lowest first, so that the mean does not depend on the order of the tasks.
   for (const row of rows.filter(({ optional }) => optional).sort((a, b) => level(a) - level(b))) {
     if (level(row) < mean()) counted.push(row);
   }
@@ -55,6 +55,12 @@ export function tally(sheet: Sheet, overrides: readonly Override[], lang: Lang):
   );
   const level = rows.every((row) => row.decided) ? Math.max(1, Math.floor(low.mean)) : null;
   const next = level === null ? undefined : describeNext(sheet, high.counted, level);
+  const tasks = shown.flatMap((row) => {
+    const { task, override } = row;
+    if (task === null) return [];
+    const descriptor = describeRow(sheet, row)[lang];
+    return { task, level: levelOf(row), descriptor, needsReview: needsReview(row), override };
+  });
 
   return {
     rubric: sheet.rubric,
@@ -70,17 +76,7 @@ export function tally(sheet: Sheet, overrides: readonly Override[], lang: Lang):
       points: withoutFloatNoise((sheet.points * (sheet.share?.earned ?? 1) * low.mean) / topLevel),
       pointsIfResolved: withoutFloatNoise((sheet.points * (sheet.share?.possible ?? 1) * high.mean) / topLevel),
       outOf: sheet.points,
-      tasks: shown.flatMap((row) =>
-        row.task === null
-          ? []
-          : {
-              task: row.task,
-              level: levelOf(row),
-              descriptor: describeRow(sheet, row)[lang],
-              needsReview: needsReview(row),
-              override: row.override,
-            },
-      ),
+      tasks,
     },
   };
 }

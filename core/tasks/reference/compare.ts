@@ -1,21 +1,8 @@
 import { bytesOf, type ElementType, isFloat, roundoffOf } from './element.ts';
 import { type Expected, Sum } from './sum.ts';
-import type { Data, ElementsResult, Problem, Reading, TotalResult } from './task.ts';
+import type { Data, ElementsResult, Output, Problem, Reading, TotalResult } from './task.ts';
 
-/** An output buffer after a trial. Of a large one, only some ranges of elements come back. */
-export interface Output {
-  ranges: { from: number; to: number }[];
-  at(index: number): number;
-  /** The element holds what it held before the launch. */
-  untouched(index: number): boolean;
-  /** It was filled with a value that no result has, so the three counts below tell what the kernel wrote. */
-  poisoned: boolean;
-  changed: number;
-  firstUnchanged: number;
-  lastChanged: number;
-  /** Only some blocks of the grid were run. */
-  partial: boolean;
-}
+export type { Output };
 
 export interface Difference {
   index: number;

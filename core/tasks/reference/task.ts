@@ -1,5 +1,4 @@
 import type { TaskId } from '../../evidence/evidence.ts';
-import type { Output } from './compare.ts';
 import type { Reader } from './data.ts';
 import type { ElementType } from './element.ts';
 import type { Expected } from './sum.ts';
@@ -118,6 +117,21 @@ export interface Reading {
   /** For an operand whose rows the kernel takes to be padded: their length, and their distance, in elements. */
   rowsOf?(operand: Operand): { columns: number; pitch: number } | undefined;
   at(sizes: Sizes): Problem;
+}
+
+/** An output buffer after a trial. Of a large one, only some ranges of elements come back. */
+export interface Output {
+  ranges: { from: number; to: number }[];
+  at(index: number): number;
+  /** The element holds what it held before the launch. */
+  untouched(index: number): boolean;
+  /** It was filled with a value that no result has, so the three counts below tell what the kernel wrote. */
+  poisoned: boolean;
+  changed: number;
+  firstUnchanged: number;
+  lastChanged: number;
+  /** Only some blocks of the grid were run. */
+  partial: boolean;
 }
 
 /** What went into a trial, and what came out, by buffer. */

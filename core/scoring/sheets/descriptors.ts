@@ -2,7 +2,7 @@ import { topLevel } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 import { descriptors, forShareOfTasks, ofHandedInTasks } from '../../messages/grade/descriptors.ts';
 import { labels } from '../../messages/grade/labels.ts';
-import { lowestPraise } from '../true-words.ts';
+import { lowestPraise } from './judgement.ts';
 import type { FinalRow, Sheet } from './sheet.ts';
 
 const isHandedIn = (row: FinalRow): boolean => row.best > 0;
@@ -11,8 +11,8 @@ const isHandedIn = (row: FinalRow): boolean => row.best > 0;
 export function describeRow(sheet: Sheet, row: FinalRow): Localised {
   if (!row.decided) return labels.undecided;
   if (!isHandedIn(row)) return labels.notHandedIn;
-  const ours = row.override === null ? (row.words ?? sheet.estimates?.[row.best]) : undefined;
-  return ours ?? sheet.levels[row.best] ?? labels.undecided;
+  const replacement = row.override === null ? (row.descriptor ?? sheet.estimates?.[row.best]) : undefined;
+  return replacement ?? sheet.levels[row.best] ?? labels.undecided;
 }
 
 /**

@@ -30,7 +30,7 @@ const textbookSteps = [100 / 32, 100 / 12, 10];
 const rounding = 0.04;
 
 /** A figure that anyone could write down with no GPU: a power of two, or a plain fraction as a percentage. */
-export function isTextbook({ kind, values }: CheckedClaim): boolean {
+export function isTextbookFigure({ kind, values }: CheckedClaim): boolean {
   // A whole number of sectors or of active threads is counted on paper. A profiler gives an average.
   if (/sectors|lanes/.test(kind) && values.some(Number.isInteger)) return true;
   const isMultiple = (value: number, step: number): boolean =>
@@ -43,19 +43,19 @@ export function isTextbook({ kind, values }: CheckedClaim): boolean {
 /** A figure such as 73.6 was read off a tool. */
 function isPrecise(claim: CheckedClaim): boolean {
   const hasDecimals = (value: number): boolean => Math.abs(value - Math.round(value)) > 1e-6;
-  return claim.values.some(hasDecimals) && !isTextbook(claim);
+  return claim.values.some(hasDecimals) && !isTextbookFigure(claim);
 }
 
 const hedge =
   /(\b(about|around|roughly|approximately|some|unos|aproximadamente|torno al?|alrededor del?|orden del?)|[~≈]) ?(un |el )?$/;
 
-/** "Around 80 %" is what anyone would guess. */
+/** A hedged round figure, such as "around 80 %", is what anyone would guess. */
 function isGuess(claim: CheckedClaim): boolean {
   const before = claim.quote.slice(0, Math.max(0, claim.quote.indexOf(claim.written)));
-  return hedge.test(fold(before)) && isTextbook(claim);
+  return hedge.test(fold(before)) && isTextbookFigure(claim);
 }
 
-/** No kernel gets the card's whole bandwidth, so that figure is from the data sheet. */
+/** No kernel gets the card's whole bandwidth, so a figure equal to it is from the data sheet. */
 function isPeak({ kind, values, check }: CheckedClaim): boolean {
   const peak = kind.endsWith('bandwidth') && check.isBound ? Number(check.ours) : Number.NaN;
   return values.some((value) => Math.abs(value - peak) < 0.01 * peak);
@@ -70,7 +70,7 @@ function findsPoorLoads({ kind, kernels, aside, quote, check }: CheckedClaim): b
 }
 
 /** A figure that is given, truly or not, as what a profiler or a compiler said. */
-export function isReading(claim: CheckedClaim): boolean {
+export function isToolFigure(claim: CheckedClaim): boolean {
   const { kind, aside, imagined, from } = claim;
   if (imagined || isGuess(claim) || isPeak(claim)) return false;
   // No run keeps every warp slot busy from start to end.
@@ -78,12 +78,12 @@ export function isReading(claim: CheckedClaim): boolean {
   if (findsPoorLoads(claim)) return true;
   if (measuredKinds.includes(kind)) return !aside || isPrecise(claim);
   if (!derivableKinds.includes(kind)) return false;
-  return isPrecise(claim) || (!aside && (from === 'picture' || !isTextbook(claim)));
+  return isPrecise(claim) || (!aside && (from === 'picture' || !isTextbookFigure(claim)));
 }
 
 /** One figure may be a data sheet's or an example that we took for the student's, so most need a second. */
 export function showsMeasurements(claims: CheckedClaim[]): boolean {
-  const readings = claims.filter(isReading);
+  const toolFigures = claims.filter(isToolFigure);
   const isOfARun = (claim: CheckedClaim): boolean =>
     claim.kind === 'achieved-occupancy' ||
     (claim.kind === 'occupancy' && (isPrecise(claim) || claim.kernels.length === 1));
@@ -92,5 +92,5 @@ export function showsMeasurements(claims: CheckedClaim[]): boolean {
   // Figures of no kernel in particular, or of other code, may all be from a lecture.
   const isOwn = ({ aside, kind, check }: CheckedClaim): boolean =>
     !aside || kind === 'achieved-occupancy' || check.verdict === 'confirmed';
-  return (readings.length > 1 && readings.some(isOwn)) || readings.some(isEnough);
+  return (toolFigures.length > 1 && toolFigures.some(isOwn)) || toolFigures.some(isEnough);
 }

@@ -3,9 +3,9 @@ import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/s
 import type { Evidence, Fact, Solution } from '../evidence/evidence.ts';
 import type { CriterionGrade, CriterionId } from '../grade/grade.ts';
 import { defaultRubric, defaultRubricText, parseRubric } from '../rubric/rubric.ts';
+import { descriptorForReport } from './profiling/report-descriptors.ts';
 import type { Requirement } from './profiling/report-requirements.ts';
 import { type Override, score } from './score.ts';
-import { wordsForReport } from './true-words.ts';
 
 function criterionOf(
   id: CriterionId,
@@ -125,11 +125,11 @@ describe("a criterion's words", () => {
 describe("a report's words", () => {
   it('accuse it of mixing up the limits only if it does', () => {
     const keepsApart = (met: boolean): Requirement[] => [{ criterion: 'resources', id: 'limits-apart', level: 3, met }];
-    expect(wordsForReport('resources', 2, keepsApart(false))).toBeUndefined();
-    expect(wordsForReport('resources', 2, keepsApart(true))?.en).toMatch(/does not show all/);
+    expect(descriptorForReport('resources', 2, keepsApart(false))).toBeUndefined();
+    expect(descriptorForReport('resources', 2, keepsApart(true))?.en).toMatch(/does not show all/);
   });
 
   it('do not take its silence for scattered accesses', () => {
-    expect(wordsForReport('coalescing', 1, [])?.en).toBe('We did not find this subject in the report');
+    expect(descriptorForReport('coalescing', 1, [])?.en).toBe('We did not find this subject in the report');
   });
 });

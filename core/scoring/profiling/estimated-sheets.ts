@@ -1,15 +1,15 @@
 import type { Fact, Measurements } from '../../evidence/evidence.ts';
 import { fullestLaunch, reducesByWarp } from '../../evidence/launches.ts';
+import { fact } from '../../messages/findings/fact.ts';
 import { descriptors } from '../../messages/grade/descriptors.ts';
 import type { Rubric, Thresholds } from '../../rubric/rubric-schema.ts';
-import { type Attempt, neverRan, whyNotMeasured } from '../code/attempt.ts';
+import { type AssessedSolution, neverRan, whyNotMeasured } from '../code/assessed-solution.ts';
+import { descriptorForNeverRan } from '../code/code-descriptors.ts';
 import { judgeNeverRan } from '../code/code-levels.ts';
-import { factAt } from '../code/derived-facts.ts';
 import { coalescingFigure, type Figure, laneFigures, occupancyFigures, resourceFigure } from '../code/figures.ts';
 import { judgeWork, type TaskWork } from '../code/task-work.ts';
 import { atLevel, cappedBy, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
 import { onlyRow, type Sheet } from '../sheets/sheet.ts';
-import { wordsForNeverRan } from '../true-words.ts';
 
 const estimatedIds = ['occupancy', 'resources', 'coalescing', 'divergence'] as const;
 type EstimatedId = (typeof estimatedIds)[number];
@@ -25,13 +25,18 @@ function judgeFigure({ value, threshold }: Figure, whyNull: Fact): Judgement {
   return atLevel(value >= threshold / 2 ? 2 : 1);
 }
 
-function fromFigures(id: EstimatedId, attempt: Attempt, measured: Measurements, thresholds: Thresholds): Judgement {
+function fromFigures(
+  id: EstimatedId,
+  solution: AssessedSolution,
+  measured: Measurements,
+  thresholds: Thresholds,
+): Judgement {
   const profile = fullestLaunch(measured);
-  const absent = factAt(attempt, 'not-measured/figure');
+  const absent = fact('not-measured/figure', solution);
   switch (id) {
     case 'occupancy': {
       const { theoretical, achieved } = occupancyFigures(profile, thresholds);
-      const why = factAt(attempt, profile.fillsDevice ? 'not-measured/achieved-occupancy' : 'not-measured/small-grid');
+      const why = fact(profile.fillsDevice ? 'not-measured/achieved-occupancy' : 'not-measured/small-grid', solution);
       return lowestOf(judgeFigure(theoretical, absent), judgeFigure(achieved, why));
     }
     case 'resources': {
@@ -43,8 +48,8 @@ function fromFigures(id: EstimatedId, attempt: Attempt, measured: Measurements, 
     case 'coalescing':
       return judgeFigure(coalescingFigure(profile, thresholds), absent);
     case 'divergence': {
-      if (!attempt.launch?.usesSharedMemory) return unmeasured(factAt(attempt, 'not-measured/no-tree'));
-      const { stores, loads } = laneFigures(profile, attempt.launch.elementBytes, thresholds);
+      if (!solution.launch?.usesSharedMemory) return unmeasured(fact('not-measured/no-tree', solution));
+      const { stores, loads } = laneFigures(profile, solution.launch.elementBytes, thresholds);
       return lowestOf(judgeFigure(stores, absent), judgeFigure(loads, absent));
     }
   }
@@ -57,26 +62,26 @@ const explainedBy: Record<EstimatedId, string[]> = {
   divergence: ['warp-divergence'],
 };
 
-function estimate(id: EstimatedId, attempt: Attempt, thresholds: Thresholds): Judgement {
-  if (neverRan(attempt)) return judgeNeverRan(attempt);
-  if (id === 'divergence' && reducesByWarp(attempt)) return atLevel(bestEstimate);
-  if (!attempt.measurements) return unmeasured(whyNotMeasured(attempt));
+function estimate(id: EstimatedId, solution: AssessedSolution, thresholds: Thresholds): Judgement {
+  if (neverRan(solution)) return judgeNeverRan(solution);
+  if (id === 'divergence' && reducesByWarp(solution)) return atLevel(bestEstimate);
+  if (!solution.measurements) return unmeasured(whyNotMeasured(solution));
 
-  const judgement = fromFigures(id, attempt, attempt.measurements, thresholds);
+  const judgement = fromFigures(id, solution, solution.measurements, thresholds);
   if (judgement.best === bestEstimate) return judgement;
   const caps = Object.fromEntries(explainedBy[id].map((key) => [key, judgement.best]));
-  return lowestOf(judgement, cappedBy(attempt.facts, caps));
+  return lowestOf(judgement, cappedBy(solution.facts, caps));
 }
 
 /** The profiling rubric with no report: an estimate from the graded kernels' measurements. */
-export function profilingSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
+export function estimatedSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
   const { criteria } = rubric.profiling;
   const estimated = estimatedIds.map((id): Sheet => {
     const rows = works
       .filter((work) => id !== 'divergence' || work.id === 'reduction')
       .map((work) => ({
         ...judgeWork(work, bestEstimate, (graded) => estimate(id, graded, rubric.thresholds)),
-        words: work.graded && neverRan(work.graded) ? wordsForNeverRan(work.graded) : undefined,
+        descriptor: work.graded && neverRan(work.graded) ? descriptorForNeverRan(work.graded) : undefined,
         task: work.id,
         weight: rubric.tasks[work.id].weight,
         optional: false,
@@ -84,7 +89,7 @@ export function profilingSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
     return { rubric: 'profiling', id, ...criteria[id], rows };
   });
   const { presentation } = criteria;
-  const withoutReport = onlyRow({ ...atLevel(1), words: descriptors.noReportYet });
+  const withoutReport = onlyRow({ ...atLevel(1), descriptor: descriptors.noReportYet });
   return [
     ...estimated,
     { rubric: 'profiling', id: 'presentation', ...presentation, estimates: {}, rows: withoutReport },
