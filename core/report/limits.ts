@@ -1,17 +1,16 @@
 /** What reading one report may cost. docs/report.md says what happens beyond each. */
 export const reportLimits = {
   bytes: 25 * 2 ** 20,
-  /** For all the tools together. */
+  /** The time for all the tools together. */
   seconds: 180,
   /** Later pages are counted and not read. */
   pages: 20,
-  /** Of one embedded image. */
+  /** The size of one embedded image. */
   imagePixels: 50_000_000,
-  /** Of all the pictures that go through OCR. */
+  /** The total size of the pictures that go through OCR. */
   ocrPixels: 60_000_000,
   pictures: 40,
   wordsOnAPage: 3000,
-  tableCells: 600,
   claims: 500,
   /** PDFs of one repository that are opened to find the report. */
   candidates: 4,

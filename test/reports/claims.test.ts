@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { type Report, reportSchema } from '../../core/evidence/report.ts';
 import { gradeSchema } from '../../core/grade/grade.ts';
-import { checkClaims } from '../../core/report/check-claims.ts';
-import { readingsOf } from '../../core/report/numbers.ts';
+import { checkClaims } from '../../core/report/checks/check-claims.ts';
+import { possibleValuesOf } from '../../core/report/terms/quantities.ts';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
 import { h100Evidence } from './labelled.ts';
@@ -30,7 +30,7 @@ it.each([
   ['65 536', [65536]],
   ['2025.3.1', []],
 ])('reads the number %s', (written, readings) => {
-  expect(readingsOf(written)).toEqual(readings);
+  expect(possibleValuesOf(written)).toEqual(readings);
 });
 
 it.each([

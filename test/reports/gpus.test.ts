@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
-import { cardModels } from '../../core/report/card-models.ts';
-import { checkClaims } from '../../core/report/check-claims.ts';
+import { checkClaims } from '../../core/report/checks/check-claims.ts';
+import { cardModels } from '../../core/report/vocabulary/cards.ts';
 import { h100Evidence } from './labelled.ts';
 import { typedBody, typedReport } from './typed-page.ts';
 

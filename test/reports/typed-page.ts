@@ -1,7 +1,7 @@
 import type { Evidence } from '../../core/evidence/evidence.ts';
 import type { Report } from '../../core/evidence/report.ts';
 import { extract } from '../../core/report/extract.ts';
-import type { Page } from '../../core/report/page.ts';
+import type { Page } from '../../core/report/layout/geometry.ts';
 import { cellsOf, ncuText } from './markup.ts';
 
 /** A page of text as a typewriter would set it. */

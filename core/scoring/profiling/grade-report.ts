@@ -6,7 +6,7 @@ import { printable } from '../../messages/findings/render.ts';
 import { checkMessages, claimTitles, resourceNames } from '../../messages/grade/report-checks.ts';
 import { sourceLabels } from '../../messages/grade/report-labels.ts';
 import { requirementTexts } from '../../messages/grade/report-requirements.ts';
-import type { CheckedClaim } from '../../report/check-claims.ts';
+import type { CheckedClaim } from '../../report/checks/check-claims.ts';
 import type { Requirement } from './report-requirements.ts';
 
 function unitOf(kind: ClaimKind): string {

@@ -1,6 +1,7 @@
 import type { ClaimKind } from '../../evidence/report.ts';
-import type { CheckedClaim } from '../../report/check-claims.ts';
-import { fold } from '../../report/text.ts';
+import type { CheckedClaim } from '../../report/checks/check-claims.ts';
+import { fold } from '../../report/text/folding.ts';
+import { suppositionWords } from '../../report/vocabulary/suppositions.ts';
 
 /** Figures that cannot be had from reading the source. */
 const measuredKinds: ClaimKind[] = [
@@ -46,13 +47,10 @@ function isPrecise(claim: CheckedClaim): boolean {
   return claim.values.some(hasDecimals) && !isTextbookFigure(claim);
 }
 
-const hedge =
-  /(\b(about|around|roughly|approximately|some|unos|aproximadamente|torno al?|alrededor del?|orden del?)|[~≈]) ?(un |el )?$/;
-
 /** A hedged round figure, such as "around 80 %", is what anyone would guess. */
 function isGuess(claim: CheckedClaim): boolean {
   const before = claim.quote.slice(0, Math.max(0, claim.quote.indexOf(claim.written)));
-  return hedge.test(fold(before)) && isTextbookFigure(claim);
+  return suppositionWords.hedgeBefore.test(fold(before)) && isTextbookFigure(claim);
 }
 
 /** No kernel gets the card's whole bandwidth, so a figure equal to it is from the data sheet. */

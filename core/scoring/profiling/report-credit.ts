@@ -1,7 +1,7 @@
 import type { ClaimKind, Topic } from '../../evidence/report.ts';
 import type { CheckReason } from '../../messages/grade/report-checks.ts';
-import { distanceBetween } from '../../report/check.ts';
-import type { CheckedClaim } from '../../report/check-claims.ts';
+import { distanceBetween } from '../../report/checks/check.ts';
+import type { CheckedClaim } from '../../report/checks/check-claims.ts';
 import { isTextbookFigure, isToolFigure, showsMeasurements } from './measured-figures.ts';
 
 /** Which of a report's claims can earn points. */

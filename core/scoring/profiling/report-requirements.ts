@@ -10,9 +10,9 @@ import {
 } from '../../evidence/report.ts';
 import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
-import type { CheckedClaim } from '../../report/check-claims.ts';
-import { isPastedRow } from '../../report/profiler-output.ts';
-import { fold } from '../../report/text.ts';
+import type { CheckedClaim } from '../../report/checks/check-claims.ts';
+import { isPastedRow } from '../../report/terms/profiler-rows.ts';
+import { fold } from '../../report/text/folding.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
 import { isTextbookFigure, isToolFigure, showsMeasurements } from './measured-figures.ts';

@@ -5,7 +5,7 @@ import type { ReportGrade } from '../../grade/report-grade.ts';
 import type { Lang } from '../../language.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
-import { type CheckedClaim, checkClaims } from '../../report/check-claims.ts';
+import { type CheckedClaim, checkClaims } from '../../report/checks/check-claims.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
 import { atLevel, doubted } from '../sheets/judgement.ts';
