@@ -37,7 +37,7 @@ for (const name of ['bubblewrap', 'docker']) {
     }, 400_000);
     afterAll(() => engine?.stop());
 
-    it('is killed with all its processes, even if its examiner has stopped answering', async () => {
+    it('is killed with all its processes, even if its pool process has stopped answering', async () => {
       const program = `stopped-${name}-${process.pid}`;
       const files = { [`${program}.cu`]: sumAfter('fork();\n  sleep(170);') };
       await withBuiltFiles(grader, { files }, async (built) => {
@@ -64,7 +64,7 @@ it('stops the examination of a submission that a newer one supersedes', async ()
   let wasStopped = false;
   const grader: Grader = {
     ...prepared,
-    async examine(built, seed, progress, _memo, signal) {
+    async examine(built, seed, progress, _cache, signal) {
       if ((await readFile(`${built}/add.cu`, 'utf8')) === 'newer') return prepared.examine(built, seed, progress);
       examining.open();
       await eventually(() => expect(signal.aborted).toBe(true));

@@ -47,7 +47,7 @@ it('sweeps only the block sizes at which a kernel stays right, and tries __launc
   const lane = await openLane(sandbox, cpuSettings);
   const { recorder } = lane;
   // The clock alone is a stand-in. It answers with the block size, which shows whose time went where.
-  const bench = {
+  const benchmarker = {
     tuned: { cubin: '', ptx: '', kernels: [] },
     time: async (trials) => trials.map(({ steps: [{ block }] }) => ({ median: block[0], low: 1, high: 2000 })),
     record: async () => false,
@@ -61,7 +61,7 @@ it('sweeps only the block sizes at which a kernel stays right, and tries __launc
         const host = { sandbox, folder, recorder, allowance: cpuSettings.allowance };
         return study(
           built,
-          { ...host, executor: { ...executor, openBench: async () => bench } },
+          { ...host, executor: { ...executor, openBenchmarker: async () => benchmarker } },
           lane,
           'test',
           evidence,

@@ -60,7 +60,7 @@ export function fairTimeout(seconds: number, until: AbortSignal): AbortSignal {
 }
 
 /** Acts when `from` aborts, and again every second until `until` does: a job may miss or undo the first time. */
-export function insist(from: AbortSignal, until: AbortSignal, act: () => void): void {
+export function repeatAfterAbort(from: AbortSignal, until: AbortSignal, act: () => void): void {
   function begin(): void {
     if (until.aborted) return;
     act();

@@ -16,7 +16,7 @@ let own: Grader;
 let pooled: Grader;
 const [source, built] = [await mkdtemp(join(tmpdir(), 'pool-')), await mkdtemp(join(tmpdir(), 'pool-'))];
 
-async function examiners(): Promise<number[]> {
+async function poolProcesses(): Promise<number[]> {
   const read = (pid: string, name: string) => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');
   const isOurs = async (pid: string) =>
     (await read(pid, 'cmdline')).includes('pool-process.js') &&
@@ -51,10 +51,10 @@ it("gives the worker's own evidence, with its progress, and uses the worker's ca
 
 it('examines in as many processes as it has work, and then keeps one', async () => {
   const counts: Promise<number[]>[] = [];
-  const count = (stage: Stage) => stage === 'observe' && counts.push(examiners());
+  const count = (stage: Stage) => stage === 'observe' && counts.push(poolProcesses());
   await Promise.all(['a', 'b'].map((seed) => pooled.examine(built, seed, count)));
   expect(await counts[0]).toHaveLength(2);
-  await vi.waitFor(async () => expect(await examiners()).toHaveLength(1), 120_000);
+  await vi.waitFor(async () => expect(await poolProcesses()).toHaveLength(1), 120_000);
 });
 
 it('passes on the cause of a failure, on either side', async () => {
@@ -66,7 +66,7 @@ it('passes on the cause of a failure, on either side', async () => {
 it('outlasts a signal to stop, fails the examination of a process that is killed, and does the next', async () => {
   const signalling = (signal: string): ResultCache => ({
     async get() {
-      for (const pid of await examiners()) process.kill(pid, signal);
+      for (const pid of await poolProcesses()) process.kill(pid, signal);
       return null;
     },
     put: async () => {},

@@ -108,7 +108,7 @@ export interface Device {
 }
 
 /** What takes a real GPU and a clock. */
-export interface Bench {
+export interface Benchmarker {
   /** Our own kernels, from native/tuned. */
   tuned: DeviceModule;
   /** All the steps of each trial together; null for one that did not run. */
@@ -138,7 +138,7 @@ export interface Executor {
   expectProfile?(): void;
   /** Each trial is a single launch. A fact says why one was not measured. Only the first `own` need their lines. */
   profile(trials: Trial[], own: number, signal?: AbortSignal): Promise<(Profiled | Fact)[]>;
-  openBench?(signal?: AbortSignal): Promise<Bench>;
+  openBenchmarker?(signal?: AbortSignal): Promise<Benchmarker>;
 }
 
 /** The same executor, whose work ends when `signal` aborts. */
@@ -150,7 +150,7 @@ export function executorUntil(signal: AbortSignal, executor: Executor): Executor
     replay: (trials, other) => executor.replay(trials, eitherOf(signal, other)),
     inspect: (inspections, other) => executor.inspect(inspections, eitherOf(signal, other)),
     profile: (trials, own, other) => executor.profile(trials, own, eitherOf(signal, other)),
-    ...(executor.openBench && { openBench: executor.openBench.bind(executor, signal) }),
+    ...(executor.openBenchmarker && { openBenchmarker: executor.openBenchmarker.bind(executor, signal) }),
   };
 }
 

@@ -42,7 +42,7 @@ export interface Batch {
 export const toolReportPath = '/out/report';
 
 /** The worker's side of one replayer process. */
-export interface Desk {
+export interface ReplayerJob {
   /** The folder that the process sees as /plan. */
   plan: string;
   job: Job & { limits: { timeMs: number } };
@@ -50,7 +50,11 @@ export interface Desk {
   read(trials: Trial[], outcome: Outcome): Promise<Batch>;
 }
 
-export function withDesk<T>(setup: ReplayerSetup, run: ReplayerRun, work: (desk: Desk) => Promise<T>): Promise<T> {
+export function withReplayerJob<T>(
+  setup: ReplayerSetup,
+  run: ReplayerRun,
+  work: (replayer: ReplayerJob) => Promise<T>,
+): Promise<T> {
   return withScratch(async (scratch) => {
     const [plan, out] = [join(scratch, 'plan'), join(scratch, 'out')];
     await Promise.all([mkdir(plan), mkdir(out)]);
@@ -84,7 +88,7 @@ export function withDesk<T>(setup: ReplayerSetup, run: ReplayerRun, work: (desk:
 
 /** One replayer process. */
 export const runBatch = (setup: ReplayerSetup, run: ReplayerRun, trials: Trial[]): Promise<Batch> =>
-  withDesk(setup, run, async ({ job, write, read }) => {
+  withReplayerJob(setup, run, async ({ job, write, read }) => {
     await write(trials);
     // Trials run one after another, and each frees its buffers.
     const deviceBytes = Math.max(0, ...trials.map(bytesOfTrial));

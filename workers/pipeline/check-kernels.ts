@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { uniqBy } from 'es-toolkit/array';
 import { nowhere } from '../../core/evidence/evidence.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
 import { type Executor, executorUntil } from '../lanes/lane.ts';
@@ -15,12 +16,11 @@ import { checker } from '../stages/validate/checks.ts';
 import { choosePlans } from '../stages/validate/choose-plans.ts';
 import { validate } from '../stages/validate/validate.ts';
 import { allFinished } from '../system/all-finished.ts';
-import { uniqueBy } from '../system/unique-by.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
 import { leftForReview } from './unlaunched.ts';
 
 /** Work that needs only to know what the kernels are for, and so can run beside their validation. */
-export type Meanwhile = (recognised: RecognisedKernel[]) => Promise<unknown>;
+export type SideWork = (recognised: RecognisedKernel[]) => Promise<unknown>;
 
 function budgeted({ host, budget }: Examination): Executor {
   const executor = executorUntil(budget.checkingEnds, host.executor);
@@ -31,7 +31,7 @@ function budgeted({ host, budget }: Examination): Executor {
   };
 }
 
-async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, meanwhile?: Meanwhile) {
+async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, sideWork?: SideWork) {
   const { host, seed, hints, timed } = examination;
   const executor = budgeted(examination);
   const runs = programs.flatMap((program) => program.runs);
@@ -49,13 +49,13 @@ async function recogniseAndValidate(programs: ExaminedProgram[], examination: Ex
   const choices = await timed('validate', () => choosePlans(bindings, checker(executor, seed)));
   const recognised = choices.flatMap(({ binding, plan }): RecognisedKernel[] => {
     const run = runOf(binding.sequence);
-    return run ? [{ run, binding, plan, measured: null, conduct: null }] : [];
+    return run ? [{ run, binding, plan, measured: null, hostBehaviour: null }] : [];
   });
   const readFormula = await formulaReader(join(host.folder, 'tree'));
   const { kernelSeconds } = host.allowance;
   const [verdicts] = await allFinished([
     timed('validate', () => validate(choices, { executor, seed, kernelSeconds, launchPlace, sourcesOf, readFormula })),
-    meanwhile?.(recognised),
+    sideWork?.(recognised),
   ]);
 
   for (const run of new Set(recognised.map((kernel) => kernel.run))) {
@@ -76,12 +76,12 @@ async function recogniseAndValidate(programs: ExaminedProgram[], examination: Ex
 export async function checkKernels(
   programs: ExaminedProgram[],
   examination: Examination,
-  meanwhile?: Meanwhile,
+  sideWork?: SideWork,
 ): Promise<void> {
-  if (await unlessOutOfBudget(() => recogniseAndValidate(programs, examination, meanwhile))) return;
+  if (await unlessOutOfBudget(() => recogniseAndValidate(programs, examination, sideWork))) return;
   for (const { runs, unaccounted } of programs) {
     const launched = runs.flatMap(({ launches }) => launches.map(({ kernel }) => kernel));
-    const own = uniqueBy(launched, ({ symbol }) => symbol).filter(({ fromLibrary }) => !fromLibrary);
+    const own = uniqBy(launched, ({ symbol }) => symbol).filter(({ fromLibrary }) => !fromLibrary);
     unaccounted.push(
       ...own.map((kernel) => leftForReview({ name: kernel.name, ...kernel.place }, ruledOutByCode(kernel))),
     );

@@ -37,7 +37,7 @@ const inTurns = <T>(lists: T[][]): T[] =>
 
 /** The kernels whose program's host code could still change the grade, the most promising first. */
 export function needingExperiments(kernels: CheckedKernel[], finished: Solution[]): CheckedKernel[] {
-  const isDone = ({ conduct }: CheckedKernel): boolean => conduct !== null;
+  const isDone = ({ hostBehaviour }: CheckedKernel): boolean => hostBehaviour !== null;
   const contenders = inTurns(rankings(kernels, finished).map((ranking) => aheadOfTheFirstDone(ranking, isDone)));
   const unsure = kernels.filter((kernel) => !isDone(kernel) && dependsOnHostCode(kernel));
   return [...new Set([...contenders, ...unsure])];
@@ -46,7 +46,7 @@ export function needingExperiments(kernels: CheckedKernel[], finished: Solution[
 /** The best solution of each task that has none with its experiments done. */
 export function firstToFinish(kernels: CheckedKernel[], finished: Solution[]): CheckedKernel[] {
   const unfinished = rankings(kernels, finished).filter((ranking) =>
-    ranking.every((kernel) => kernel?.conduct === null),
+    ranking.every((kernel) => kernel?.hostBehaviour === null),
   );
   return unfinished.flatMap(([best]) => best ?? []);
 }

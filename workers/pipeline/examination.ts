@@ -4,7 +4,7 @@ import type { Lane } from '../lanes/lane.ts';
 import type { Built, Program } from '../programs/built.ts';
 import type { Hints } from '../source/commands/hints.ts';
 import type { RunCommand } from '../source/commands/run-commands.ts';
-import type { Conduct } from '../stages/experiment/conduct.ts';
+import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import type { OwnRun } from '../stages/host-code/own-run.ts';
 import type { Host } from '../stages/observe/program-job.ts';
 import type { Observed } from '../stages/observe/runs.ts';
@@ -37,7 +37,7 @@ export interface RecognisedKernel {
   binding: Binding;
   plan: SizePlan | null;
   measured: Measurements | Fact | null;
-  conduct: Conduct | null;
+  hostBehaviour: HostBehaviour | null;
 }
 
 export interface CheckedKernel extends RecognisedKernel {
@@ -48,7 +48,7 @@ export interface CheckedKernel extends RecognisedKernel {
 /** What a smaller copy of a program showed. */
 export interface CopyFindings {
   /** For the original's kernels to adopt. */
-  conducts: Map<string, Conduct>;
+  hostBehaviours: Map<string, HostBehaviour>;
   /** Of the kernels that the original had not reached. */
   solutions: Solution[];
   unaccounted: UnaccountedKernel[];

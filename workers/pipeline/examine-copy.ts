@@ -8,7 +8,7 @@ import {
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
-import type { Conduct } from '../stages/experiment/conduct.ts';
+import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { hostUntil } from '../stages/observe/program-job.ts';
 import type { Observed } from '../stages/observe/runs.ts';
 import { placeOfCall } from '../stages/observe/trace.ts';
@@ -33,11 +33,11 @@ function identity({ binding: { sequence, task } }: CheckedKernel): string {
   return JSON.stringify([task.id, kernel.name, kernel.place, call.block]);
 }
 
-/** Host code answers a wrong result otherwise than a right one, so a conduct goes with the kernel's status. */
-const conductKey = (kernel: CheckedKernel): string => `${identity(kernel)} ${statusOf(kernel.verdict.facts)}`;
+/** Host code answers a wrong result otherwise than a right one, so a hostBehaviour goes with the kernel's status. */
+const behaviourKey = (kernel: CheckedKernel): string => `${identity(kernel)} ${statusOf(kernel.verdict.facts)}`;
 
-/** A leak's size is the one thing in a copy's conduct that is not the original's. */
-function withOwnLeakSizes(conduct: Conduct, { observation: { trace } }: Observed): Conduct {
+/** A leak's size is the one thing in a copy's hostBehaviour that is not the original's. */
+function withOwnLeakSizes(hostBehaviour: HostBehaviour, { observation: { trace } }: Observed): HostBehaviour {
   const allocations = trace.calls.filter((call) => call.op === 'allocate');
   function resized(leak: Fact): Fact {
     const here = allocations.filter((call) => {
@@ -47,14 +47,17 @@ function withOwnLeakSizes(conduct: Conduct, { observation: { trace } }: Observed
     const bytes = here.reduce((total, call) => total + call.bytes, 0);
     return bytes > 0 ? { ...leak, values: { bytes } } : leak;
   }
-  return { ...conduct, facts: conduct.facts.map((found) => (found.code === 'device-leak' ? resized(found) : found)) };
+  return {
+    ...hostBehaviour,
+    facts: hostBehaviour.facts.map((found) => (found.code === 'device-leak' ? resized(found) : found)),
+  };
 }
 
-/** Gives each of a program's kernels the conduct that its copy showed. They keep the verdicts of their own launches. */
-export function adoptConducts({ kernels, copy }: ExaminedProgram): void {
+/** Gives each of a program's kernels the hostBehaviour that its copy showed. They keep the verdicts of their own launches. */
+export function adoptHostBehaviours({ kernels, copy }: ExaminedProgram): void {
   for (const kernel of kernels) {
-    const conduct = copy?.conducts.get(conductKey(kernel));
-    if (conduct) kernel.conduct = withOwnLeakSizes(conduct, kernel.run);
+    const hostBehaviour = copy?.hostBehaviours.get(behaviourKey(kernel));
+    if (hostBehaviour) kernel.hostBehaviour = withOwnLeakSizes(hostBehaviour, kernel.run);
   }
 }
 
@@ -86,8 +89,8 @@ async function findingsOf(
   const results = onlySmall.map((kernel) => seenOnlySmall(kernel, sizes));
   const unaccounted = [...results.filter((result) => 'why' in result), ...small.unaccounted];
   return {
-    conducts: new Map(
-      small.kernels.flatMap((kernel) => (kernel.conduct ? [[conductKey(kernel), kernel.conduct]] : [])),
+    hostBehaviours: new Map(
+      small.kernels.flatMap((kernel) => (kernel.hostBehaviour ? [[behaviourKey(kernel), kernel.hostBehaviour]] : [])),
     ),
     solutions: results.filter((result) => 'task' in result),
     unaccounted,

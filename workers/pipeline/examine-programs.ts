@@ -6,7 +6,7 @@ import { likeliestFirst, likelyTasks } from '../source/cuda/likelihood.ts';
 import type { Kernel } from '../stages/observe/kernels.ts';
 import { allFinished } from '../system/all-finished.ts';
 import { batcher } from './batches.ts';
-import { checkKernels, type Meanwhile } from './check-kernels.ts';
+import { checkKernels, type SideWork } from './check-kernels.ts';
 import { firstToFinish, needingExperiments, needingMeasurement } from './contenders.ts';
 import type { CheckedKernel, Examination, ExaminedProgram, FollowUp } from './examination.ts';
 import { followUp, isQuick, nextFollowUp, unseenKernels } from './follow-up.ts';
@@ -80,7 +80,7 @@ async function takeFirstLook(programs: Program[], known: Known, examination: Exa
   function check(ready: ExaminedProgram[]): Promise<void> {
     // Each start of ncu takes the GPU a second, so a batch that leaves some programs out waits to share one with them.
     const mayMeasure = !lane.pace.hasProfilerQueue || ready.length === programs.length;
-    const doEverything: Meanwhile = (kernels) => {
+    const doEverything: SideWork = (kernels) => {
       const quick = kernels.filter(({ run }) => isQuick(run));
       return allFinished([mayMeasure && measure(kernels, examination), experimentOn(quick, examination)]);
     };

@@ -3,7 +3,7 @@ import { lackedTime } from '../stages/observe/observe.ts';
 import type { Observed } from '../stages/observe/runs.ts';
 import { checkKernels } from './check-kernels.ts';
 import type { Examination, ExaminedProgram, FollowUp } from './examination.ts';
-import { adoptConducts, examineSmallerCopy } from './examine-copy.ts';
+import { adoptHostBehaviours, examineSmallerCopy } from './examine-copy.ts';
 import { experimentOn, watch } from './program-steps.ts';
 
 /**
@@ -40,7 +40,7 @@ export function nextFollowUp(examined: ExaminedProgram): FollowUp | null {
     if (!examined.tried.has('smaller-copy')) return 'smaller-copy';
     if (!examined.tried.has('full-run') && wasCutShort(examined)) return 'full-run';
   }
-  return examined.kernels.some(({ conduct }) => conduct === null) ? 'experiments' : null;
+  return examined.kernels.some(({ hostBehaviour }) => hostBehaviour === null) ? 'experiments' : null;
 }
 
 const launchesIn = ({ runs }: ExaminedProgram): number => runs.reduce((total, run) => total + run.launches.length, 0);
@@ -55,7 +55,7 @@ async function watchToTheEnd(examined: ExaminedProgram, examination: Examination
   examined.runs = again.runs;
   examined.kernels = again.kernels;
   examined.unaccounted = again.unaccounted;
-  adoptConducts(examined);
+  adoptHostBehaviours(examined);
 }
 
 /** Takes one step towards what a first look left undone: the program's host code, and the kernels that it did not reach. */
@@ -63,11 +63,11 @@ export async function followUp(examined: ExaminedProgram, step: FollowUp, examin
   examined.tried.add(step);
   if (step === 'smaller-copy') {
     examined.copy = await examineSmallerCopy(examined, examination);
-    adoptConducts(examined);
+    adoptHostBehaviours(examined);
   } else if (step === 'full-run') {
     await watchToTheEnd(examined, examination);
   } else {
-    const untried = examined.kernels.filter(({ conduct }) => conduct === null);
+    const untried = examined.kernels.filter(({ hostBehaviour }) => hostBehaviour === null);
     await experimentOn(untried, examination);
   }
 }

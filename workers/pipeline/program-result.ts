@@ -1,7 +1,7 @@
 import type { Doubt, Fact } from '../../core/evidence/evidence.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
-import type { Conduct } from '../stages/experiment/conduct.ts';
+import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { corruptions } from '../stages/experiment/self-check.ts';
 import { transferFault } from '../stages/host-code/transfers.ts';
 import { solvesWholeProblem } from '../stages/host-code/whole-problem.ts';
@@ -11,7 +11,7 @@ import { describeDifference } from '../stages/validate/difference.ts';
 import type { CheckedKernel } from './examination.ts';
 
 /** Everything that the stages found about one binding. */
-export type Findings = CheckedKernel & { conduct: Conduct };
+export type KernelFindings = CheckedKernel & { hostBehaviour: HostBehaviour };
 
 /** What is known of a program's result for one task, host code included. */
 export interface ProgramResult {
@@ -40,19 +40,19 @@ export function kernelFacts({ binding, verdict, run }: CheckedKernel): Fact[] {
 
 const ask = (why: Fact, undecided: boolean): Doubt => ({ criterion: 'correctness', undecided, why });
 
-const failureSaid = ({ ownVerdict }: Conduct, { observation }: Observed): string =>
+const failureSaid = ({ ownVerdict }: HostBehaviour, { observation }: Observed): string =>
   ownVerdict.says === 'fail' ? ownVerdict.line : `exit(${observation.run.status})`;
 
 /** What keeps a right kernel's result from reaching the host as it should. */
-function hostFault({ binding, verdict, conduct, run, ownRun }: Findings): Fact | Doubt | null {
+function hostFault({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindings): Fact | Doubt | null {
   const { reading, sequence } = binding;
-  const { races, ownVerdict, failsOwnCheck, selfCheck } = conduct;
+  const { races, ownVerdict, failsOwnCheck, selfCheck } = hostBehaviour;
   if (!reading) return null;
-  const stray = conduct.facts.find(({ code, variant }) => code === 'invalid-pointer' && variant === 'argument');
+  const stray = hostBehaviour.facts.find(({ code, variant }) => code === 'invalid-pointer' && variant === 'argument');
   if (stray && failsOwnCheck) {
     return fact('wrong-result/invalid-argument', stray, {
       position: stray.values.position ?? 0,
-      said: failureSaid(conduct, run),
+      said: failureSaid(hostBehaviour, run),
     });
   }
   const unsetRead = verdict.facts.find(({ code }) => code === 'uninitialised-read');
@@ -68,13 +68,13 @@ function hostFault({ binding, verdict, conduct, run, ownRun }: Findings): Fact |
 }
 
 /** How the program checks a result that is right, as far as we can tell. */
-function ownCheck({ binding, verdict, conduct, run, ownRun }: Findings): ProgramResult {
-  const { selfCheck, whyUnknown, failsOwnCheck, ownVerdict } = conduct;
+function ownCheck({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindings): ProgramResult {
+  const { selfCheck, whyUnknown, failsOwnCheck, ownVerdict } = hostBehaviour;
   const { trace } = run.observation;
   const { first, launches } = binding.sequence;
   const at = placeOfCall(trace, first.call);
   const saysFail = ownVerdict.says === 'fail';
-  const said = failureSaid(conduct, run);
+  const said = failureSaid(hostBehaviour, run);
   const isCheckAtFault = (ownRun.is === 'right' || ownRun.is === 'close') && solvesWholeProblem(binding);
   const fails = fact(isCheckAtFault ? 'own-check-fails/result-right' : 'own-check-fails', at, { said });
   const reacts = selfCheck === 'strict' || selfCheck === 'loose';
@@ -94,9 +94,9 @@ function ownCheck({ binding, verdict, conduct, run, ownRun }: Findings): Program
 }
 
 /** Weighs our replays, the recorded run and the program's own check against each other. */
-export function programResult(findings: Findings): ProgramResult {
+export function programResult(findings: KernelFindings): ProgramResult {
   const ofKernel = kernelFacts(findings);
-  if (statusOf(ofKernel) !== 'correct') return { facts: [...ofKernel, ...findings.conduct.races], doubts: [] };
+  if (statusOf(ofKernel) !== 'correct') return { facts: [...ofKernel, ...findings.hostBehaviour.races], doubts: [] };
   const fault = hostFault(findings);
   if (fault && !('why' in fault)) return { facts: [fault, ...ofKernel], doubts: [] };
   const check = ownCheck(findings);

@@ -3,21 +3,26 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { unlessOutOfBudget } from '../budget/budget.ts';
 import type { Program } from '../programs/built.ts';
-import { conductOf, experiment } from '../stages/experiment/conduct.ts';
+import { experiment } from '../stages/experiment/experiment.ts';
+import { hostBehaviourOf } from '../stages/experiment/host-behaviour.ts';
 import { hostUntil } from '../stages/observe/program-job.ts';
 import { observeProgram } from '../stages/observe/runs.ts';
-import type { Patience } from '../stages/observe/watch.ts';
+import type { WatchMode } from '../stages/observe/watch.ts';
 import { profile } from '../stages/profile/profile.ts';
 import { allFinished } from '../system/all-finished.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
 
-/** Watches a program run. It has no runs if the budget had no time for it. */
-export async function watch(program: Program, patience: Patience, examination: Examination): Promise<ExaminedProgram> {
+/** Watches a program run. The result has no runs if the budget had no time for the program. */
+export async function watch(
+  program: Program,
+  watchMode: WatchMode,
+  examination: Examination,
+): Promise<ExaminedProgram> {
   const { built, host, lane, budget, commands, scratch, timed } = examination;
   const observe = async () =>
     observeProgram(hostUntil(budget.ends, host), program, built, commands.get(program.path) ?? [], {
       notes: await mkdtemp(join(scratch, 'program-')),
-      patience,
+      watchMode,
       silenceSeconds: lane.pace.silenceSeconds,
       budgetEnds: budget.watchingEnds,
     });
@@ -32,7 +37,7 @@ export async function watch(program: Program, patience: Patience, examination: E
   };
 }
 
-/** For the experiments on one run. Other programs are usually being worked on beside it. */
+/** The experiments on one run get half the cores, since other programs are usually being worked on beside them. */
 const coresForEach = Math.ceil(availableParallelism() / 2);
 
 /** Finds out what the host code does for each of these kernels. */
@@ -46,15 +51,18 @@ export async function experimentOn(kernels: RecognisedKernel[], examination: Exa
       const found = await timed('experiment', () =>
         experiment(run, sequences, hostUntil(budget.ends, host), coresForEach),
       );
-      for (const kernel of own) kernel.conduct = conductOf(kernel.binding.sequence, run, found);
+      for (const kernel of own) kernel.hostBehaviour = hostBehaviourOf(kernel.binding.sequence, run, found);
     }),
   );
 }
 
-/** Measures the kernels in one start of the profiler. Its own limits bound it, and not the budget. */
+/**
+ * Measures the kernels in one start of the profiler. The profiler has its own time limits, and the budget does not stop
+ * it.
+ */
 export async function measure(kernels: RecognisedKernel[], examination: Examination): Promise<void> {
   const { host, lane, budget, seed, timed } = examination;
   const work = () => timed('profile', () => profile(kernels, host.executor, lane.device, seed));
   const measurements = await (lane.pace.hasProfilerQueue ? budget.uncounted(work) : work());
-  for (const [i, kernel] of kernels.entries()) kernel.measured = measurements[i] ?? null;
+  for (const { kernel, measured } of measurements) kernel.measured = measured;
 }

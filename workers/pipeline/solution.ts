@@ -10,7 +10,8 @@ import { volume } from '../../core/evidence/launches.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
 import { bytesOf } from '../../core/tasks/reference/element.ts';
-import { type Conduct, conductOf, noExperiments } from '../stages/experiment/conduct.ts';
+import { noExperiments } from '../stages/experiment/experiment.ts';
+import { type HostBehaviour, hostBehaviourOf } from '../stages/experiment/host-behaviour.ts';
 import type { SelfCheck } from '../stages/experiment/self-check.ts';
 import { hostCase } from '../stages/failing-case/host-case.ts';
 import { placeOfCall } from '../stages/observe/trace.ts';
@@ -18,23 +19,23 @@ import type { Binding } from '../stages/recognise/binding.ts';
 import { usualBlockSizes } from '../stages/recognise/chains.ts';
 import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import type { CheckedKernel } from './examination.ts';
-import { type Findings, programResult } from './program-result.ts';
+import { type KernelFindings, programResult } from './program-result.ts';
 import { isAboutOtherWork, suspicionsOf, whyNotASolution } from './suspicions.ts';
 import { outOfTime } from './unlaunched.ts';
 
 /** Kernels are ranked again after every step, and reading a long trace each time would add up. */
-const byTraceAlone = new WeakMap<Binding, Conduct>();
+const byTraceAlone = new WeakMap<Binding, HostBehaviour>();
 
 /** Until the experiments have been made, the host code is judged by its trace alone. */
-function withConduct(kernel: CheckedKernel): Findings {
+function withHostBehaviour(kernel: CheckedKernel): KernelFindings {
   const { binding, run } = kernel;
-  if (kernel.conduct) return { ...kernel, conduct: kernel.conduct };
-  const conduct = byTraceAlone.get(binding) ?? conductOf(binding.sequence, run, noExperiments);
-  byTraceAlone.set(binding, conduct);
-  return { ...kernel, conduct };
+  if (kernel.hostBehaviour) return { ...kernel, hostBehaviour: kernel.hostBehaviour };
+  const hostBehaviour = byTraceAlone.get(binding) ?? hostBehaviourOf(binding.sequence, run, noExperiments);
+  byTraceAlone.set(binding, hostBehaviour);
+  return { ...kernel, hostBehaviour };
 }
 
-function blockSizeFrom({ binding, run }: Findings): NonNullable<Solution['launch']>['blockSizeFrom'] {
+function blockSizeFrom({ binding, run }: KernelFindings): NonNullable<Solution['launch']>['blockSizeFrom'] {
   const { first } = binding.sequence;
   const { calls } = run.observation.trace;
   const sizes = new Set(
@@ -48,9 +49,9 @@ const wasGivenUp = ({ run }: CheckedKernel): boolean => isOutOfBudget(run.observ
 
 /** Whether it takes more of the program than has been seen to tell if this kernel is an attempt at its task. */
 export function dependsOnHostCode(kernel: CheckedKernel): boolean {
-  const findings = withConduct(kernel);
+  const findings = withHostBehaviour(kernel);
   function isSolutionIf(selfCheck: SelfCheck): boolean {
-    const supposed = { ...findings, conduct: { ...findings.conduct, selfCheck } };
+    const supposed = { ...findings, hostBehaviour: { ...findings.hostBehaviour, selfCheck } };
     return whyNotASolution(supposed, programResult(supposed)) === null;
   }
   // The launches that would have finished its result may have been still to come.
@@ -84,15 +85,15 @@ function withHostCases(result: Solution | UnaccountedKernel, kernel: CheckedKern
 /** As `solutionOf`, once nothing more will be found out. A verdict that rests on what the budget left unseen is not given. */
 export function concludedSolutionOf(kernel: CheckedKernel): Solution | UnaccountedKernel {
   const { binding } = kernel;
-  const lackedTime = isOutOfBudget(withConduct(kernel).conduct.whyUnknown);
+  const lackedTime = isOutOfBudget(withHostBehaviour(kernel).hostBehaviour.whyUnknown);
   if (!lackedTime || !dependsOnHostCode(kernel)) return withHostCases(solutionOf(kernel), kernel);
   const { name, place } = binding.sequence.first.kernel;
   return leftToAPerson(binding, outOfTime(name, place));
 }
 
 /** What the budget or the lane left unseen of a solution. */
-function gapsIn(findings: Findings, status: Solution['status']): Doubt[] {
-  const { binding, conduct, run } = findings;
+function gapsIn(findings: KernelFindings, status: Solution['status']): Doubt[] {
+  const { binding, hostBehaviour, run } = findings;
   const { kernel, call } = binding.sequence.first;
   const gaps: Doubt[] = [];
   if (status === 'correct' && binding.mayFallShort) {
@@ -100,16 +101,16 @@ function gapsIn(findings: Findings, status: Solution['status']): Doubt[] {
     gaps.push({ criterion: 'correctness', undecided: true, why }, { criterion: 'launch', undecided: true, why });
   }
   // A program that tries several block sizes may have been stopped before the usual ones.
-  if (wasGivenUp(findings) && conduct.whyUnknown && !usualBlockSizes.includes(volume(call.block))) {
-    gaps.push({ criterion: 'launch', undecided: true, why: conduct.whyUnknown });
+  if (wasGivenUp(findings) && hostBehaviour.whyUnknown && !usualBlockSizes.includes(volume(call.block))) {
+    gaps.push({ criterion: 'launch', undecided: true, why: hostBehaviour.whyUnknown });
   }
   return gaps;
 }
 
 /** Puts a binding's findings together, or says why it cannot be called a solution. */
 export function solutionOf(checked: CheckedKernel): Solution | UnaccountedKernel {
-  const findings = withConduct(checked);
-  const { binding, verdict, conduct, run } = findings;
+  const findings = withHostBehaviour(checked);
+  const { binding, verdict, hostBehaviour, run } = findings;
   const { first, launches } = binding.sequence;
   const { kernel, call } = first;
   const result = programResult(findings);
@@ -138,10 +139,10 @@ export function solutionOf(checked: CheckedKernel): Solution | UnaccountedKernel
       usesSharedAtomics: kernel.uses.sharedAtomics,
       sumsSharedData: kernels.some((one) => one.sumsSharedData),
     },
-    facts: [...result.facts, ...conduct.facts],
+    facts: [...result.facts, ...hostBehaviour.facts],
     doubts: [
       ...verdict.doubts,
-      ...conduct.doubts,
+      ...hostBehaviour.doubts,
       ...result.doubts,
       ...gapsIn(findings, status),
       ...suspicionsOf(findings, result),

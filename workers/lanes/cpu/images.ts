@@ -1,10 +1,10 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { uniqBy } from 'es-toolkit/array';
 import type { Place } from '../../../core/evidence/evidence.ts';
 import type { Built, DeviceModule } from '../../programs/built.ts';
 import { parsePtx } from '../../ptx/parse.ts';
 import type { Mount } from '../../sandbox/job/sandbox.ts';
-import { uniqueBy } from '../../system/unique-by.ts';
 import { imageOf, SourceLines } from './lower/image.ts';
 
 /** A build's device code, lowered for the engine. */
@@ -17,7 +17,7 @@ export interface Images {
 
 /** Writes one image for each cubin into `into`, so that units which were linked together stay together. */
 export async function writeImages(built: Built, folder: string, into: string): Promise<Images> {
-  const modules = uniqueBy(
+  const modules = uniqBy(
     built.programs.flatMap((program) => program.modules),
     ({ ptx, cubin }) => `${ptx} ${cubin}`,
   );

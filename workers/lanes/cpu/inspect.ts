@@ -1,4 +1,5 @@
 import { allFinished } from '../../system/all-finished.ts';
+import { withResults } from '../../system/with-results.ts';
 import type { Hazard, Inspection } from '../lane.ts';
 import type { LoadedEngine } from './engine.ts';
 
@@ -15,7 +16,7 @@ export async function inspect(
   seconds: number,
   signal?: AbortSignal,
 ): Promise<(Seen | null)[]> {
-  const found = new Map<Inspection | undefined, Seen>();
+  const found = new Map<Inspection, Seen>();
   await allFinished(
     [...new Set(inspections.map(({ check }) => check))].map(async (check) => {
       const asked = inspections.filter((inspection) => inspection.check === check);
@@ -25,9 +26,9 @@ export async function inspect(
         seconds,
         signal,
       );
-      for (const [i, { status, hazards, partial }] of executed.entries()) {
-        if (status === 'ok' || hazards.length > 0)
-          found.set(asked[i], { hazards, isWhole: status === 'ok' && !partial });
+      for (const { item, result } of withResults(asked, executed)) {
+        const { status, hazards, partial } = result;
+        if (status === 'ok' || hazards.length > 0) found.set(item, { hazards, isWhole: status === 'ok' && !partial });
       }
     }),
   );

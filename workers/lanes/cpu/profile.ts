@@ -5,6 +5,7 @@ import { scaledLines, volume } from '../../../core/evidence/launches.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
 import { occupancyOf } from '../../../core/occupancy/occupancy.ts';
 import { allFinished } from '../../system/all-finished.ts';
+import { withResults } from '../../system/with-results.ts';
 import type { Device, Profiled, Trial, TrialLaunch } from '../lane.ts';
 import type { Executed, LoadedEngine } from './engine.ts';
 
@@ -22,13 +23,12 @@ export async function countLines(
   signal?: AbortSignal,
 ): Promise<(LineTraffic[] | null)[]> {
   const limit = pLimit(availableParallelism());
-  const executed = await allFinished(
-    trials.map((trial) => limit(() => engine.execute([trial], 'counters', countingSeconds, signal))),
-  );
-  return executed.flat().map((result, i) => {
-    const launch = trials[i]?.steps[0];
-    return result.status === 'ok' && launch?.kind === 'launch' ? wholeGrid(result, launch) : null;
-  });
+  async function count(trial: Trial): Promise<LineTraffic[] | null> {
+    const [executed] = await engine.execute([trial], 'counters', countingSeconds, signal);
+    const [launch] = trial.steps;
+    return executed?.status === 'ok' && launch?.kind === 'launch' ? wholeGrid(executed, launch) : null;
+  }
+  return allFinished(trials.map((trial) => limit(count, trial)));
 }
 
 function profileOf(launch: TrialLaunch, lines: LineTraffic[], device: Device): LaunchProfile | null {
@@ -69,15 +69,16 @@ function profileOf(launch: TrialLaunch, lines: LineTraffic[], device: Device): L
   };
 }
 
-/** Traffic is counted and occupancy is modelled. What takes a clock stays unmeasured. */
+/** Counts the memory traffic and models the occupancy. Times and achieved occupancy need a GPU, and stay null. */
 export async function profile(
   engine: LoadedEngine,
   device: Device,
   trials: Trial[],
   signal?: AbortSignal,
 ): Promise<(Profiled | Fact)[]> {
-  return (await countLines(engine, trials, signal)).map((lines, i) => {
-    const launch = trials[i]?.steps[0];
+  const counted = withResults(trials, await countLines(engine, trials, signal));
+  return counted.map(({ item: trial, result: lines }) => {
+    const [launch] = trial.steps;
     const measured = lines && launch?.kind === 'launch' && profileOf(launch, lines, device);
     return measured ? { profile: measured, lines } : fact('not-measured/figure', nowhere);
   });

@@ -9,7 +9,7 @@ import { countLines } from '../cpu/profile.ts';
 import type { Executor, Replayed, Trial } from '../lane.ts';
 import { toolsRoot } from '../native-tools.ts';
 import { type ReplayerRun, type ReplayerSetup, replayAll } from '../replayer.ts';
-import { openBench } from './bench.ts';
+import { openBenchmarker } from './benchmarker.ts';
 import { type Card, type Claim, contextBytes, runLeased } from './lease/lease.ts';
 import { profile, profilerOf, startProfiler } from './profiler/profile.ts';
 import type { Standby } from './profiler/standby.ts';
@@ -86,7 +86,8 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
         onEngine: (asked) => inspectOnEngine(engine, asked, 1, signal),
         underSanitizer: (asked) => inspect(shared(signal), gpu.sanitizerVersion, asked),
       }),
-    openBench: (signal) => openBench({ ...given, signal }, gpu.cache, { ...card, architecture: gpu.architecture }),
+    openBenchmarker: (signal) =>
+      openBenchmarker({ ...given, signal }, gpu.cache, { ...card, architecture: gpu.architecture }),
     expectProfile() {
       if (gpu.hasProfiler) standby ??= startProfiler(given, card);
     },

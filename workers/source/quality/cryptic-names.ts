@@ -1,5 +1,5 @@
+import { uniqBy } from 'es-toolkit/array';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import { uniqueBy } from '../../system/unique-by.ts';
 import type { Code, DeclaredName } from './read-code.ts';
 import { listNames, type Sign } from './sign.ts';
 
@@ -38,7 +38,7 @@ const wordless = { leastWeight: 2, mostTelling: 0.1 };
 /** A few bare letters among telling names are no fault. A file with many, and little else, is. */
 export function crypticNames({ file, names }: Code): Sign[] {
   const chosen = names.filter(({ name }) => !given.has(name));
-  const distinct = uniqueBy(chosen, ({ name, isFunction }) => `${name} ${isFunction}`);
+  const distinct = uniqBy(chosen, ({ name, isFunction }) => `${name} ${isFunction}`);
   const cryptic = distinct.filter(isCryptic).sort((a, b) => a.line - b.line);
   const [first] = cryptic;
   if (!first || distinct.length < fewestNames) return [];

@@ -1,11 +1,14 @@
-import { uniqueBy } from '../../system/unique-by.ts';
+import { uniqBy } from 'es-toolkit/array';
 import type { Call, Site, Trace } from '../observe/trace.ts';
-import type { Laboratory } from './laboratory.ts';
+import type { Rerunner } from './rerunner.ts';
 
-/** Call stacks tried in one program. A course's longest has about 60. */
+/** The most call stacks that are tried in one program. Coursework has up to about 60. */
 const mostSites = 200;
 
-/** Sites whose error a real one replaces before the program asks for the last error, so that it could not react. */
+/**
+ * The sites whose injected error a real one replaces before the program asks for the last error. The program cannot
+ * react to those.
+ */
 function maskedSites({ calls, errorQueries }: Trace): Set<number> {
   const masked = errorQueries.flatMap(({ after, code }, i) =>
     code === 0 ? [] : calls.slice(errorQueries[i - 1]?.after, after),
@@ -21,21 +24,20 @@ const isTheirsToCheck = ({ call, place, isInLibrary }: Site): boolean =>
 export async function errorChecks(
   trace: Trace,
   calls: Call[],
-  laboratory: Laboratory,
+  rerunner: Rerunner,
 ): Promise<Map<number, boolean | null>> {
   // A call that really failed has no success to turn into a failure.
   const worked = new Set(calls.filter(({ code }) => code === 0).map(({ site }) => site));
   const sites = [...trace.sites].filter(([id, site]) => worked.has(id) && isTheirsToCheck(site));
-  const firstOfEachLine = uniqueBy(sites, ([, { call, place }]) => `${call} ${place.file}:${place.line}`);
+  const firstOfEachLine = uniqBy(sites, ([, { call, place }]) => `${call} ${place.file}:${place.line}`);
   const tried = [...new Set([...firstOfEachLine, ...sites])].slice(0, mostSites).map(([id]) => id);
   // Many programs check nothing, and one run with every call failing shows that.
-  const [toAny] = await laboratory.tryEach(['WARPGRADE_FAIL=1']);
-  if (toAny === false) return new Map(sites.map(([id]) => [id, false]));
-  const reactions = await laboratory.tryEach(tried.map((id) => `WARPGRADE_FAIL=${id}`));
+  const [allAtOnce] = await rerunner.tryEach([{ disturbance: 'WARPGRADE_FAIL=1' }]);
+  if (allAtOnce?.reacted === false) return new Map(sites.map(([id]) => [id, false]));
+
+  const reactions = await rerunner.tryEach(tried.map((site) => ({ site, disturbance: `WARPGRADE_FAIL=${site}` })));
+  const checks = new Map<number, boolean | null>(firstOfEachLine.map(([id]) => [id, null]));
+  for (const { site, reacted } of reactions) checks.set(site, reacted);
   const masked = maskedSites(trace);
-  const checks = new Map([
-    ...firstOfEachLine.map(([id]): [number, null] => [id, null]),
-    ...tried.map((id, i): [number, boolean | null] => [id, reactions[i] ?? null]),
-  ]);
   return new Map([...checks].filter(([id, reacted]) => reacted !== false || !masked.has(id)));
 }

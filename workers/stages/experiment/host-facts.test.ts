@@ -3,7 +3,6 @@ import { capturedProgram } from '../../../test/support/captured-programs.ts';
 import type { Observation } from '../observe/observe.ts';
 import type { Site } from '../observe/trace.ts';
 import { hostFacts, timesWithEvents } from './host-facts.ts';
-import { ownersOfCalls } from './ownership.ts';
 
 interface Changes {
   edit?(trace: string): string;
@@ -16,8 +15,7 @@ interface Changes {
 function judge(program: string, { edit, reacts = () => true, observed, kernel = 0 }: Changes = {}) {
   const { observation, trace, launches, kernels } = capturedProgram(program, edit);
   const errorChecks = new Map([...trace.sites].map(([id, site]) => [id, reacts(site)]));
-  const owners = ownersOfCalls(trace, launches);
-  const evidence = { observation: { ...observation, ...observed }, launches, owners, errorChecks };
+  const evidence = { observation: { ...observation, ...observed }, launches, errorChecks };
   return hostFacts(evidence, kernels.slice(kernel, kernel + 1));
 }
 

@@ -1,30 +1,30 @@
+import { uniqBy } from 'es-toolkit/array';
 import { type Doubt, type Fact, nowhere } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import { uniqueBy } from '../../system/unique-by.ts';
 import type { Launch } from '../observe/data-flow.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { Observation } from '../observe/observe.ts';
 import { type Call, nameOfCall, placeOfCall, type Trace } from '../observe/trace.ts';
+import { callsServing } from './ownership.ts';
 
-/** One program's run, with what its calls were for and how it answered their failure. */
+/** One run of a program, with whether it reacted to a failure at each call site. */
 export interface HostEvidence {
   observation: Observation;
   launches: Launch[];
-  owners: Set<Kernel>[];
   errorChecks: Map<number, boolean | null>;
 }
 
 /** cudaErrorInvalidValue, InvalidSymbol, InvalidHostPointer, InvalidDevicePointer and InvalidMemcpyDirection. */
 const badPointerCodes = [1, 13, 16, 17, 21];
 
-/** What the recorder has a call return in an experiment. */
-const madeUpError = 'cudaErrorUnknown';
+/** The error that the recorder injects in an experiment. */
+const injectedError = 'cudaErrorUnknown';
 
 const byLine = (facts: Fact[]): Fact[] =>
-  uniqueBy(facts, ({ code, file, line, values }) => `${code} ${file}:${line} ${values.call ?? ''}`);
+  uniqBy(facts, ({ code, file, line, values }) => `${code} ${file}:${line} ${values.call ?? ''}`);
 
-/** The program got as far as cleaning up, so what it did not free it never would have. */
-function finished({ ending, run, trace }: Observation, launches: Launch[]): boolean {
+/** Whether the program got as far as cleaning up, so that whatever it did not free is a leak. */
+function reachedCleanUp({ ending, run, trace }: Observation, launches: Launch[]): boolean {
   const cleansUp = trace.calls.slice(launches.at(-1)?.index).some(({ op }) => op === 'free');
   return ending.kind === 'exited' && !trace.truncated && (run.status === 0 || cleansUp);
 }
@@ -70,21 +70,21 @@ function invalidPointers(calls: Call[], launches: Launch[], trace: Trace): Fact[
 
 /** What the host code does for these kernels, judged by what happened. */
 export function hostFacts(
-  { observation, launches, owners, errorChecks }: HostEvidence,
+  { observation, launches, errorChecks }: HostEvidence,
   kernels: Kernel[],
 ): { facts: Fact[]; doubts: Doubt[] } {
   const { trace, ending, program, shortfall, run } = observation;
   // A program that was handed results which no GPU would give may have stopped, or crashed, because of them.
   const misled = shortfall !== null && (ending.kind !== 'exited' || run.status !== 0);
-  const calls = trace.calls.filter((_, index) => kernels.some((kernel) => owners[index]?.has(kernel)));
-  const tried = uniqueBy(calls, ({ site }) => String(site)).filter(({ site }) => errorChecks.has(site));
+  const calls = callsServing(kernels, trace, launches);
+  const tried = uniqBy(calls, ({ site }) => String(site)).filter(({ site }) => errorChecks.has(site));
   const variant = tried.some(({ site }) => errorChecks.get(site) !== false) ? 'some' : 'none';
   const unchecked = tried
     .filter(({ site }) => errorChecks.get(site) === false)
     .map((call) =>
       fact(`unchecked-call/${variant}`, placeOfCall(trace, call), {
         call: nameOfCall(trace, call),
-        error: madeUpError,
+        error: injectedError,
       }),
     );
   const facts = [
@@ -94,7 +94,7 @@ export function hostFacts(
       launches.filter(({ kernel }) => kernels.includes(kernel)),
       trace,
     ),
-    ...(finished(observation, launches) && !misled ? leaks(calls, trace) : []),
+    ...(reachedCleanUp(observation, launches) && !misled ? leaks(calls, trace) : []),
     ...byLine(unchecked),
   ];
   const untried =
@@ -108,7 +108,7 @@ export function hostFacts(
 export const crashFact = ({ trace, program }: Observation, signal: string): Fact =>
   fact('host-crash', trace.crash?.place ?? nowhere, { program: program.path, signal });
 
-/** Two events were recorded on either side of a launch, and the time between them was asked for. */
+/** Whether the program recorded events on either side of a launch, and asked for the time between them. */
 export function timesWithEvents({ calls }: Trace): boolean {
   const launchesBefore = new Map<string, number>();
   let launches = 0;

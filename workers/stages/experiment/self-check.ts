@@ -2,18 +2,23 @@ import type { ElementType } from '../../../core/tasks/reference/element.ts';
 import { type Launch, readsOf } from '../observe/data-flow.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { Trace } from '../observe/trace.ts';
-import type { Disturbance, Laboratory } from './laboratory.ts';
+import type { Rerunner } from './rerunner.ts';
 
-/** `unknown` is a run that could not be completed. */
+/**
+ * How closely a student's program checks its own result. `unknown` means that the experiment could not be completed.
+ */
 export type SelfCheck = 'strict' | 'loose' | 'none' | 'unknown';
 
-const gross = '1.5 1000';
-const slight = '1.005 0';
-/** The same two, as a finding's witness states them. */
+/** The factor and the offset by which native/recorder/corruption.h changes each value. */
+const changes = { gross: '1.5 1000', slight: '1.005 0' };
+/** The change that went unnoticed, as a finding's witness states it. */
 export const corruptions = { none: 'x → 1.5 x ± 1000', loose: 'x → 1.005 x' };
 const mostReads = 400;
 
-/** Each time the host reads what the kernel wrote, or what other kernels made of that, in corruption.h's words. */
+/**
+ * Each time the host reads what the kernel wrote, or what other kernels made of that, in the format that corruption.h
+ * parses.
+ */
 function readsOfResults(kernel: Kernel, launches: Launch[], trace: Trace): string[] {
   const byIndex = new Map(launches.map((launch) => [launch.index, launch]));
   const results = new Map<number, ElementType>();
@@ -42,30 +47,37 @@ function readsOfResults(kernel: Kernel, launches: Launch[], trace: Trace): strin
   return reads.map(({ key, first, last }) => `${key} ${first} ${last}`);
 }
 
+function selfCheckFrom(toGross: boolean | null, toSlight: boolean | null): SelfCheck {
+  if (toSlight) return 'strict';
+  if (toGross === null || toSlight === null) return 'unknown';
+  return toGross ? 'loose' : 'none';
+}
+
 /** Spoils each kernel's output, grossly and by half a percent, and sees whether the program notices. */
 export async function selfChecks(
   kernels: Kernel[],
   launches: Launch[],
   trace: Trace,
-  laboratory: Laboratory,
+  rerunner: Rerunner,
 ): Promise<Map<Kernel, SelfCheck>> {
-  const targets = kernels.map((kernel) => ({ kernel, reads: readsOfResults(kernel, launches, trace) }));
-  const read = targets.filter(({ reads }) => reads.length > 0);
-  const disturbances = read.flatMap(({ reads }) =>
-    [gross, slight].map((change): Disturbance => `WARPGRADE_CORRUPT=${change} ${reads.join(' ')}`),
-  );
-  const reactions = await laboratory.tryEach(disturbances);
+  const trials = kernels.flatMap((kernel) => {
+    const reads = readsOfResults(kernel, launches, trace);
+    if (reads.length === 0) return [];
+    return [changes.gross, changes.slight].map((change) => ({
+      kernel,
+      change,
+      disturbance: `WARPGRADE_CORRUPT=${change} ${reads.join(' ')}`,
+    }));
+  });
+  const reactions = await rerunner.tryEach(trials);
   // A library's kernel may take the result and hand the host a norm or a verdict.
   const usesLibrary = trace.calls.filter(({ op }) => op === 'launch').length > launches.length;
   const mayCheckUnseen = trace.opaque || trace.truncated || usesLibrary;
-  return new Map(
-    targets.map((target): [Kernel, SelfCheck] => {
-      const at = 2 * read.indexOf(target);
-      if (at < 0) return [target.kernel, mayCheckUnseen ? 'unknown' : 'none'];
-      const [toGross = null, toSlight = null] = reactions.slice(at, at + 2);
-      if (toSlight) return [target.kernel, 'strict'];
-      if (toGross === null || toSlight === null) return [target.kernel, 'unknown'];
-      return [target.kernel, toGross ? 'loose' : 'none'];
-    }),
-  );
+  function selfCheckOf(kernel: Kernel): SelfCheck {
+    const own = reactions.filter((reaction) => reaction.kernel === kernel);
+    if (own.length === 0) return mayCheckUnseen ? 'unknown' : 'none';
+    const reactedTo = (change: string) => own.find((reaction) => reaction.change === change)?.reacted ?? null;
+    return selfCheckFrom(reactedTo(changes.gross), reactedTo(changes.slight));
+  }
+  return new Map(kernels.map((kernel) => [kernel, selfCheckOf(kernel)]));
 }

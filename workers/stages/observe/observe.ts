@@ -129,7 +129,7 @@ ${locateFrames}`;
 /** For a program whose prompts we found no trace of. It also serves as a key press. */
 const usualInput = '256\n'.repeat(8);
 
-export interface RunOptions extends Partial<Pick<Watching, 'patience' | 'silenceSeconds' | 'budgetEnds'>> {
+export interface RunOptions extends Partial<Pick<Watching, 'watchMode' | 'silenceSeconds' | 'budgetEnds'>> {
   /** Launches of these kernels do nothing. */
   skipped?: string[];
 }
@@ -148,7 +148,7 @@ export async function observe(
   built: Built,
   notes: string,
   command: RunCommand,
-  { patience = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
+  { watchMode = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
 ): Promise<Observation> {
   const kernels = await kernelsOf(program, built, host.folder);
   const table = [...kernels.values()].map((kernel) => tableRow(kernel, skipped.includes(kernel.symbol)));
@@ -163,7 +163,7 @@ export async function observe(
   const awaited = await awaitedKernels(kernels, program, join(host.folder, 'tree'));
   const watch = watchProgram({
     awaited: awaited.map(({ symbol }) => symbol),
-    patience,
+    watchMode,
     silenceSeconds,
     programSeconds,
     budgetEnds,
@@ -177,7 +177,7 @@ export async function observe(
     await mkdir(out);
     const outcome = await host.executor.runProgram(program, job, {
       wholeDevice,
-      isFirstLook: patience === 'first-look',
+      isFirstLook: watchMode === 'first-look',
     });
     return { outcome, trace: await readTrace(out) };
   };

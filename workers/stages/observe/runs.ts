@@ -13,7 +13,7 @@ export interface Observed {
 }
 
 const mostRuns = 8;
-/** Other arguments may make a slow program quick, but are worth only one more wait. */
+/** Other arguments may make a slow program quick, so it gets one more run after the first that had to be stopped. */
 const mostStoppedRuns = 2;
 
 const started = ({ call }: Launch): boolean => call.code === 0;
@@ -26,6 +26,7 @@ const wentWell = ({ observation, launches }: Observed): boolean => {
 const isTiny = ({ observation }: Observed): boolean =>
   [...observation.trace.allocations.values()].every(({ bytes }) => bytes <= 64);
 
+/** Whether the student wrote the command down, as opposed to our having guessed it. */
 const isWritten = ({ origin }: RunCommand): boolean => !['source', 'usage', 'none'].includes(origin);
 
 /** Whether a run shows the program as its author means it. `isLikeliest` is for our best guess at how to run it. */
@@ -37,7 +38,10 @@ function isAsMeant(observed: Observed, isLikeliest: boolean): boolean {
   return isWritten(command) || (isLikeliest && observed.launches.length > 0);
 }
 
-/** After a fault every call fails, and what the program does then is not how it treats those kernels. */
+/**
+ * The kernels launched before any kernel fault. After a fault every call fails, so later launches cannot be graded from
+ * this run.
+ */
 function symbolsBeforeFault({ observation: { trace }, launches }: Observed): string[] {
   const fault = trace.calls.findIndex(isKernelFault);
   return launches.filter(({ index }) => fault < 0 || index < fault).map(({ kernel }) => kernel.symbol);
@@ -48,6 +52,49 @@ function culpritOf({ observation: { trace }, launches }: Observed): string | und
   const fault = trace.calls.findIndex(isKernelFault);
   return launches.findLast(({ index, call }) => (fault < 0 ? call.code !== 0 : index < fault))?.kernel.symbol;
 }
+
+/** The runs of one program so far, and which of them each kernel is graded from. */
+class RunHistory {
+  readonly all: Observed[] = [];
+  /** The runs that at least one kernel is graded from. */
+  readonly kept: Observed[] = [];
+  private readonly gradedSymbols = new Set<string>();
+
+  /** Keeps a run if it launched a kernel that no earlier run did, and says whether it was kept. */
+  keepIfNew(observed: Observed): boolean {
+    const fresh = symbolsBeforeFault(observed).filter((symbol) => !this.gradedSymbols.has(symbol));
+    observed.observation.gradedElsewhere = [...this.gradedSymbols];
+    if (fresh.length === 0) return false;
+    for (const symbol of fresh) this.gradedSymbols.add(symbol);
+    for (const { observation } of this.kept) observation.gradedElsewhere.push(...fresh);
+    this.kept.push(observed);
+    return true;
+  }
+
+  /** Whether a kernel is still unseen, and the limits allow another run to look for it. */
+  needsAnotherRun({ observation }: Observed): boolean {
+    const stopped = this.all.filter((earlier) => earlier.observation.ending.kind === 'stopped');
+    const isWithinLimits = this.all.length < mostRuns && stopped.length < mostStoppedRuns;
+    return isWithinLimits && observation.awaited.some(({ symbol }) => !this.gradedSymbols.has(symbol));
+  }
+
+  /** The kept runs. If there are none, the one run that best shows what went wrong. */
+  runsToGrade(): Observed[] {
+    if (this.kept.length > 0) return this.kept;
+    const best =
+      this.all.find(({ launches }) => launches.some(started)) ??
+      this.all.find(({ observation }) => !observation.command.mayLackArguments) ??
+      this.all[0];
+    return best ? [best] : [];
+  }
+}
+
+const withStandIns = (command: RunCommand): RunCommand => ({
+  ...command,
+  origin: 'source',
+  mayLackArguments: false,
+  hasStandIns: true,
+});
 
 /**
  * Runs a program as its author would, trying `commands` in turn, and again without any kernel that takes the later
@@ -60,56 +107,50 @@ export async function observeProgram(
   commands: RunCommand[],
   { notes, ...options }: { notes: string } & Omit<RunOptions, 'skipped'>,
 ): Promise<Observed[]> {
-  const runs: Observed[] = [];
-  const run = async (command: RunCommand, skipped: string[] = []): Promise<Observed> => {
-    const observation = await observe(host, program, built, join(notes, String(runs.length)), command, {
-      ...options,
-      skipped,
-    });
+  const history = new RunHistory();
+  const shouldGoOn = (latest: Observed): boolean => !options.budgetEnds?.aborted && history.needsAnotherRun(latest);
+
+  async function run(command: RunCommand, skipped: string[] = []): Promise<Observed> {
+    const folder = join(notes, String(history.all.length));
+    const observation = await observe(host, program, built, folder, command, { ...options, skipped });
     const observed = { observation, launches: launchesOf(observation) };
-    runs.push(observed);
+    history.all.push(observed);
     return observed;
-  };
-  const kept: Observed[] = [];
-  const graded = new Set<string>();
-  const keepIfNew = (observed: Observed): boolean => {
-    const fresh = symbolsBeforeFault(observed).filter((symbol) => !graded.has(symbol));
-    observed.observation.gradedElsewhere = [...graded];
-    for (const symbol of fresh) graded.add(symbol);
-    for (const { observation } of kept) observation.gradedElsewhere.push(...fresh);
-    if (fresh.length > 0) kept.push(observed);
-    return fresh.length > 0;
-  };
-  const hasMore = ({ observation }: Observed): boolean =>
-    runs.length < mostRuns &&
-    runs.filter((earlier) => earlier.observation.ending.kind === 'stopped').length < mostStoppedRuns &&
-    !options.budgetEnds?.aborted &&
-    observation.awaited.some(({ symbol }) => !graded.has(symbol));
+  }
+
+  /** Keeps a run, and repeats its command with each faulting kernel skipped in turn. Returns the last run. */
+  async function keepAndSkipFaults(first: Observed, command: RunCommand): Promise<Observed> {
+    const skipped: string[] = [];
+    let latest = first;
+    while (history.keepIfNew(latest) && shouldGoOn(latest)) {
+      const culprit = culpritOf(latest);
+      if (!culprit || skipped.includes(culprit)) break;
+      skipped.push(culprit);
+      latest = await run(command, [...skipped]);
+    }
+    return latest;
+  }
 
   const queue = [...commands];
   const likeliest = commands.find(({ mayLackArguments }) => !mayLackArguments);
   for (const [position, command] of queue.entries()) {
-    if (kept.length > 0 && !isWritten(command) && !command.isMode) continue;
-    const hasWorked = runs.some(wentWell);
-    let observed = await run(command);
-    const { ending, trace, run: outcome } = observed.observation;
+    if (history.kept.length > 0 && !isWritten(command) && !command.isMode) continue;
     // A guess that fails must not take the place of defaults that work.
-    const isLikeliest = command.isMode || command.hasStandIns || (command === likeliest && !hasWorked);
-    const counts = isAsMeant(observed, isLikeliest);
-    if (!counts && trace.missesFile && !queue.some(({ hasStandIns }) => hasStandIns)) {
-      queue.splice(position + 1, 0, { ...command, origin: 'source', mayLackArguments: false, hasStandIns: true });
+    const isLikeliest = command.isMode || command.hasStandIns || (command === likeliest && !history.all.some(wentWell));
+    const first = await run(command);
+    const { ending, trace } = first.observation;
+
+    let latest = first;
+    if (isAsMeant(first, isLikeliest)) {
+      latest = await keepAndSkipFaults(first, command);
+    } else if (trace.missesFile && !queue.some(({ hasStandIns }) => hasStandIns)) {
+      queue.splice(position + 1, 0, withStandIns(command));
     }
-    for (const skipped: string[] = []; counts && keepIfNew(observed) && hasMore(observed); ) {
-      const culprit = culpritOf(observed);
-      if (!culprit || skipped.includes(culprit)) break;
-      skipped.push(culprit);
-      observed = await run(command, [...skipped]);
+    if (!shouldGoOn(latest) || (ending.kind === 'stopped' && history.kept.length > 0)) break;
+    // A first run that launched nothing may have printed how the program is to be called.
+    if (history.all.length === 1 && history.kept.length === 0) {
+      queue.push(...(await usageCommands(join(host.folder, 'tree'), program, first.observation.run.output)));
     }
-    if (!hasMore(observed) || (ending.kind === 'stopped' && kept.length > 0)) break;
-    if (runs.length === 1 && kept.length === 0)
-      queue.push(...(await usageCommands(join(host.folder, 'tree'), program, outcome.output)));
   }
-  if (kept.length > 0) return kept;
-  const withArguments = runs.find(({ observation }) => !observation.command.mayLackArguments);
-  return [runs.find(({ launches }) => launches.some(started)) ?? withArguments ?? runs[0] ?? []].flat();
+  return history.runsToGrade();
 }

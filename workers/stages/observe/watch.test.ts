@@ -9,7 +9,7 @@ afterEach(() => void vi.useRealTimers());
 function start(changes: Partial<Watching> = {}) {
   const watch = watchProgram({
     awaited: ['add', 'sum'],
-    patience: 'first-look',
+    watchMode: 'first-look',
     silenceSeconds: 10,
     programSeconds: 60,
     ...changes,
@@ -56,8 +56,8 @@ it('waits longer for a kernel that is still to come, at low priority', () => {
 
 it("blames the program only at its own limit, and never when the submission's budget ends", () => {
   const budget = new AbortController();
-  const unhurried = start({ patience: 'to-the-end' });
-  const hurried = start({ patience: 'to-the-end', budgetEnds: budget.signal });
+  const unhurried = start({ watchMode: 'to-the-end' });
+  const hurried = start({ watchMode: 'to-the-end', budgetEnds: budget.signal });
   expect(unhurried.after(59)).toBeNull();
   budget.abort();
   expect([unhurried.after(2), hurried.after(0)]).toEqual(['time', 'budget']);

@@ -1,17 +1,17 @@
-import { everyTick, fairTimeout, insist } from '../../budget/clock.ts';
+import { everyTick, fairTimeout, repeatAfterAbort } from '../../budget/clock.ts';
 import type { Job, RunningJob } from '../../sandbox/job/sandbox.ts';
 
 /**
  * How long a program is watched. A `first-look` soon gives up on one that shows nothing new. `all-kernels` waits for
  * every kernel, though not for what follows them.
  */
-export type Patience = 'first-look' | 'all-kernels' | 'to-the-end';
+export type WatchMode = 'first-look' | 'all-kernels' | 'to-the-end';
 
 /** How far a run has got, in fair seconds. */
 export interface Progress {
   elapsed: number;
   /** Since a call from a new place, or a launch unlike the earlier ones. */
-  sinceNews: number;
+  sinceNewActivity: number;
   sinceNewKernel: number;
   hasShownAllKernels: boolean;
 }
@@ -23,24 +23,25 @@ const mostNewLaunches = 64;
 
 export function hasShownEnough(
   progress: Progress,
-  { patience, silenceSeconds }: Pick<Watching, 'patience' | 'silenceSeconds'>,
+  { watchMode, silenceSeconds }: Pick<Watching, 'watchMode' | 'silenceSeconds'>,
 ): boolean {
-  if (patience === 'to-the-end') return false;
+  if (watchMode === 'to-the-end') return false;
   if (progress.hasShownAllKernels)
-    return progress.sinceNews >= silenceSeconds / 3 || progress.sinceNewKernel >= silenceSeconds;
+    return progress.sinceNewActivity >= silenceSeconds / 3 || progress.sinceNewKernel >= silenceSeconds;
   return (
-    patience === 'first-look' && (progress.sinceNews >= silenceSeconds || progress.elapsed >= 2.5 * silenceSeconds)
+    watchMode === 'first-look' &&
+    (progress.sinceNewActivity >= silenceSeconds || progress.elapsed >= 2.5 * silenceSeconds)
   );
 }
 
 export function lowerPriorityInTime({ ended, lowerPriority }: RunningJob): void {
-  insist(fairTimeout(fullPrioritySeconds, ended), ended, lowerPriority);
+  repeatAfterAbort(fairTimeout(fullPrioritySeconds, ended), ended, lowerPriority);
 }
 
 export interface Watching {
   /** The symbols of the kernels that the program may launch. */
   awaited: string[];
-  patience: Patience;
+  watchMode: WatchMode;
   /** How long a first look waits for news while some kernels are still to come. After them it waits a third of that. */
   silenceSeconds: number;
   programSeconds: number;
@@ -59,25 +60,25 @@ export function watchProgram(watching: Watching): Watch {
   const { awaited, programSeconds, budgetEnds } = watching;
   let launches = new Map<string, Set<string>>();
   let unfinishedLine = '';
-  let newsAt = 0;
+  let newActivityAt = 0;
   let newKernelAt = 0;
 
   function hear(line: string): void {
-    if (line.startsWith('{"op":"site"')) newsAt = watch.seconds;
+    if (line.startsWith('{"op":"site"')) newActivityAt = watch.seconds;
     const [shape = '', symbol = ''] = /"kernel":"([\w$.]*)".{0,2000}/.exec(line) ?? [];
     if (!awaited.includes(symbol)) return;
     const earlier = launches.get(symbol) ?? new Set();
     if (earlier.size === 0) newKernelAt = watch.seconds;
     if (earlier.has(shape) || earlier.size >= mostNewLaunches) return;
     launches.set(symbol, earlier.add(shape));
-    newsAt = watch.seconds;
+    newActivityAt = watch.seconds;
   }
 
   function reasonToStop(elapsed: number): Watch['stoppedBy'] {
     if (elapsed >= programSeconds) return 'time';
     const progress: Progress = {
       elapsed,
-      sinceNews: elapsed - newsAt,
+      sinceNewActivity: elapsed - newActivityAt,
       sinceNewKernel: elapsed - newKernelAt,
       hasShownAllKernels: launches.size > 0 && launches.size === awaited.length,
     };
@@ -98,12 +99,12 @@ export function watchProgram(watching: Watching): Watch {
       // A job that gave way on the GPU starts again from the beginning.
       launches = new Map();
       unfinishedLine = '';
-      newsAt = 0;
+      newActivityAt = 0;
       newKernelAt = 0;
       watch.stoppedBy = null;
       const stop = new AbortController();
       lowerPriorityInTime(running);
-      insist(stop.signal, running.ended, running.interrupt);
+      repeatAfterAbort(stop.signal, running.ended, running.interrupt);
       everyTick(running.ended, (elapsed) => {
         if (stop.signal.aborted) return;
         watch.seconds = elapsed;

@@ -1,7 +1,8 @@
-import type { Fact, LineTraffic, Measurements, Place } from '../../../core/evidence/evidence.ts';
+import type { Dim3, Fact, LineTraffic, Measurements, Place } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
 import type { Device, Executor, Profiled, Trial } from '../../lanes/lane.ts';
+import { profileEach } from '../../lanes/run-each.ts';
 import type { Binding } from '../recognise/binding.ts';
 import { prepare } from '../recognise/trial.ts';
 import type { SizePlan } from '../validate/size-plans.ts';
@@ -47,41 +48,68 @@ const isProfiled = (result: Profiled | Fact | undefined): result is Profiled =>
 const startsByMoving = ({ binding: { sequence } }: Subject): boolean =>
   sequence.first.kernel.onlyMovesData && sequence.launches.some(({ kernel }) => !kernel.onlyMovesData);
 
-/** Measures each kernel's own launch, and a launch that fills the device where its own does not. */
-export async function profile(
-  subjects: Subject[],
+interface LaunchToProfile {
+  binding: Binding;
+  /** `own` is the student's launch, and `grown` is the same launch enlarged to fill the device. */
+  size: 'own' | 'grown';
+  trial: Trial;
+  needsLines: boolean;
+}
+
+const gridToProfile = (binding: Binding, device: Device): Dim3 | null =>
+  affordableGrid(binding.sequence.first.call, secondsOf(binding), device);
+
+function launchesToProfile(subject: Subject, device: Device, seed: string): LaunchToProfile[] {
+  const { binding } = subject;
+  const { sequence, probe, reading } = binding;
+  const grid = gridToProfile(binding, device);
+  const runsWell = reading && probe.status === 'ok' && volume(sequence.first.call.block) <= 1024;
+  if (!runsWell || !grid || startsByMoving(subject)) return [];
+  const { trial } = prepare(sequence, { firstStepOnly: true, launch: () => ({ grid }) }, seed);
+  const own: LaunchToProfile = { binding, size: 'own', trial, needsLines: true };
+  // Launches that need no lines run last. That suits a grown one, which has never run and may end the profiler.
+  const larger = grownTrial(subject, device, seed);
+  return larger ? [own, { binding, size: 'grown', trial: larger, needsLines: false }] : [own];
+}
+
+function measurementsOf(
+  subject: Subject,
+  results: (LaunchToProfile & { profiled: Profiled | Fact })[],
+  device: Device,
+): Measurements | Fact {
+  const { kernel, call } = subject.binding.sequence.first;
+  if (startsByMoving(subject)) return fact('not-measured/prepares-input', kernel.place, { kernel: kernel.name });
+  if (!gridToProfile(subject.binding, device))
+    return fact('not-measured/too-slow', kernel.place, { kernel: kernel.name });
+  const sample = results.find(({ size }) => size === 'own')?.profiled;
+  const filled = results.find(({ size }) => size === 'grown')?.profiled;
+  if (!sample) return fact('not-measured/kernel-fails', kernel.place);
+  if (!isProfiled(sample)) return { ...sample, ...kernel.place };
+  const own = forWholeGrid(sample, call.grid);
+  return {
+    own: own.profile,
+    filled: !own.profile.fillsDevice && isProfiled(filled) ? filled.profile : null,
+    spillBytes: kernel.resources?.spillBytes ?? null,
+    scatteredAt: worstLine(own.lines, ['global-load'], wastedSectors) ?? kernel.lines.globalLoad,
+    divergentAt: worstLine(own.lines, ['shared-load', 'shared-store'], idleLanes) ?? kernel.lines.sharedStore,
+    lines: own.lines,
+  };
+}
+
+/**
+ * Measures each kernel's own launch, and a launch that fills the device where its own does not. For a kernel that was
+ * not measured, a fact says why.
+ */
+export async function profile<Kernel extends Subject>(
+  kernels: Kernel[],
   executor: Executor,
   device: Device,
   seed: string,
-): Promise<(Measurements | Fact)[]> {
-  const runs = subjects.map((subject) => {
-    const { sequence, probe, reading } = subject.binding;
-    const grid = affordableGrid(sequence.first.call, secondsOf(subject.binding), device);
-    const runsWell = reading && probe.status === 'ok' && volume(sequence.first.call.block) <= 1024;
-    if (!runsWell || !grid || startsByMoving(subject)) return { own: null, grown: null, isTooSlow: !grid };
-    const own = prepare(sequence, { firstStepOnly: true, launch: () => ({ grid }) }, seed).trial;
-    return { own, grown: grownTrial(subject, device, seed), isTooSlow: false };
-  });
-  // Grown launches go last: they are the ones that have not been tried.
-  const trials = [...runs.map(({ own }) => own), ...runs.map(({ grown }) => grown)].filter((trial) => trial !== null);
-  const results = trials.length > 0 ? await executor.profile(trials, runs.filter(({ own }) => own).length) : [];
-  const resultOf = (trial: Trial | null | undefined): Profiled | Fact | undefined =>
-    trial ? results[trials.indexOf(trial)] : undefined;
-
-  return subjects.map((subject, i) => {
-    const { kernel } = subject.binding.sequence.first;
-    if (startsByMoving(subject)) return fact('not-measured/prepares-input', kernel.place, { kernel: kernel.name });
-    if (runs[i]?.isTooSlow) return fact('not-measured/too-slow', kernel.place, { kernel: kernel.name });
-    const [sample, filled] = [resultOf(runs[i]?.own), resultOf(runs[i]?.grown)];
-    if (!isProfiled(sample)) return { ...(sample ?? fact('not-measured/kernel-fails', kernel.place)), ...kernel.place };
-    const own = forWholeGrid(sample, subject.binding.sequence.first.call.grid);
-    return {
-      own: own.profile,
-      filled: !own.profile.fillsDevice && isProfiled(filled) ? filled.profile : null,
-      spillBytes: kernel.resources?.spillBytes ?? null,
-      scatteredAt: worstLine(own.lines, ['global-load'], wastedSectors) ?? kernel.lines.globalLoad,
-      divergentAt: worstLine(own.lines, ['shared-load', 'shared-store'], idleLanes) ?? kernel.lines.sharedStore,
-      lines: own.lines,
-    };
+): Promise<{ kernel: Kernel; measured: Measurements | Fact }[]> {
+  const launches = kernels.flatMap((kernel) => launchesToProfile(kernel, device, seed));
+  const results = await profileEach(launches, executor);
+  return kernels.map((kernel) => {
+    const own = results.filter(({ binding }) => binding === kernel.binding);
+    return { kernel, measured: measurementsOf(kernel, own, device) };
   });
 }

@@ -3,10 +3,13 @@ import { scaledLines, volume } from '../../../core/evidence/launches.ts';
 import type { Device, Profiled } from '../../lanes/lane.ts';
 import type { Binding } from '../recognise/binding.ts';
 
-/** ncu runs a launch five times, and once of those up to a hundred times slower, while no other profiler can work. */
+/**
+ * A launch that takes longer is profiled on a sample of its blocks. ncu runs a launch five times, one of them up to a
+ * hundred times slower, and no other profiler can work in that time.
+ */
 const slowSeconds = 0.02;
 export const tooSlowSeconds = 0.25;
-/** ncu's slow pass counts every access, so a launch with much work is slow for it however fast it runs. */
+/** ncu's slow pass counts every access, so its time depends on the work in a launch and not on the launch's speed. */
 const countedTermsPerSecond = 1e11;
 
 /**

@@ -1,5 +1,5 @@
+import { uniqBy } from 'es-toolkit/array';
 import { volume } from '../../../core/evidence/launches.ts';
-import { uniqueBy } from '../../system/unique-by.ts';
 import { type Launch, readsOf, type Touch } from '../observe/data-flow.ts';
 import type { Call, CopyCall, Trace } from '../observe/trace.ts';
 
@@ -107,7 +107,7 @@ export function chainFrom(first: Launch, launches: Launch[], trace: Trace, exten
 export function chunksAround(first: Launch, launches: Launch[]): Chain | null {
   const arrays = ({ call }: Launch): string =>
     JSON.stringify([call.kernel, call.block, call.pointers.map(({ allocation, offset }) => [allocation, offset])]);
-  const [leader, ...rest] = uniqueBy(
+  const [leader, ...rest] = uniqBy(
     launches.filter((launch) => arrays(launch) === arrays(first)),
     ({ call }) => call.parameters,
   );

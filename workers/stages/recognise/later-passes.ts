@@ -26,7 +26,7 @@ export function withoutLaterPasses(decided: Decided[]): { bindings: Binding[]; u
       return failed && isPassOf(sequence, chain);
     });
   // After a kernel that only pads or copies the input, the next one is the solution, and the one to measure.
-  const heirs = bindings.filter(({ sequence, task, basis }) => {
+  const successors = bindings.filter(({ sequence, task, basis }) => {
     const parent = parentOf(sequence);
     const follows = parent?.sequence.launches[1]?.kernel === sequence.first.kernel;
     const isRight = basis === 'agrees' && parent?.basis === 'agrees' && parent.task === task;
@@ -34,8 +34,8 @@ export function withoutLaterPasses(decided: Decided[]): { bindings: Binding[]; u
   });
   return {
     bindings: bindings.flatMap((binding) => {
-      if (heirs.includes(binding)) return [binding];
-      if (heirs.some(({ sequence }) => parentOf(sequence) === binding)) return [{ ...binding, auxiliary: true }];
+      if (successors.includes(binding)) return [binding];
+      if (successors.some(({ sequence }) => parentOf(sequence) === binding)) return [{ ...binding, auxiliary: true }];
       const parent = parentOf(binding.sequence);
       if (!parent) return followsFailure(binding) ? [] : [binding];
       return parent.task === binding.task || binding.basis !== 'agrees' ? [] : [{ ...binding, auxiliary: true }];

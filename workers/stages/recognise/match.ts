@@ -1,28 +1,30 @@
 import { volume } from '../../../core/evidence/launches.ts';
 import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
 import { isTotal, type Reading } from '../../../core/tasks/reference/task.ts';
-import type { Replayed } from '../../lanes/lane.ts';
+import type { Probe } from './probe.ts';
 import type { Sequence } from './sequence.ts';
-import { judge, type Prepared } from './trial.ts';
-
-export interface Probe {
-  prepared: Prepared;
-  replayed: Replayed;
-}
+import { judge } from './trial.ts';
 
 export interface Match {
   reading: Reading;
   comparison: Comparison;
 }
 
+/** How many readings get a full comparison. */
 const shortlist = 8;
-const shareOf = ({ matched, checked }: Comparison): number => (checked > 0 ? matched / checked : 0);
-const meritOf = (comparison: Comparison): number =>
-  comparison.overreaches
-    ? -1
-    : 4 * Number(agrees(comparison)) + 2 * shareOf(comparison) + Math.round(comparison.similarity * 10) / 100;
 
-/** The readings that best explain a probe's output, best first. A glance at each picks those worth a full comparison. */
+const shareOf = ({ matched, checked }: Comparison): number => (checked > 0 ? matched / checked : 0);
+
+/** Ranks by agreement, then by the share of right elements. Similarity only breaks ties. */
+function meritOf(comparison: Comparison): number {
+  if (comparison.overreaches) return -1;
+  return 4 * Number(agrees(comparison)) + 2 * shareOf(comparison) + Math.round(comparison.similarity * 10) / 100;
+}
+
+/**
+ * The readings that best explain a probe's output, best first. A quick comparison of a few elements picks the readings
+ * that are worth a full one.
+ */
 export function bestMatches(readings: Reading[], { prepared, replayed }: Probe): Match[] {
   const ranked = (candidates: Reading[], budget?: number): Match[] => {
     const matches: Match[] = [];
@@ -36,7 +38,8 @@ export function bestMatches(readings: Reading[], { prepared, replayed }: Probe):
   const promising = ranked(readings, 0).filter(
     ({ comparison }) => comparison.matched > 0 || comparison.similarity > 0.3,
   );
-  // A glance cannot tell borders apart, nor does a likeness tell a mask's divisors apart.
+  // A quick comparison passes every border rule, and similarity is the same for every divisor of a mask, so many
+  // readings may look perfect. All of those then go on to the full comparison.
   const perfect = promising.filter(({ comparison }) => agrees(comparison)).slice(0, 4 * shortlist);
   return ranked((perfect.length > shortlist ? perfect : promising.slice(0, shortlist)).map(({ reading }) => reading));
 }
@@ -47,13 +50,15 @@ export const tellingShare = (match: Match | undefined): number =>
 export const sharesElements = ({ comparison: { telling, checked } }: Match): boolean =>
   telling >= Math.max(4, checked / 5);
 
-/** Too many elements are right, or close, for chance. */
+/** Whether more elements are right, or close to right, than chance would explain. */
 export const isNear = (match: Match): boolean =>
   !isTotal(match.reading) &&
   !match.comparison.overreaches &&
   (sharesElements(match) || (match.comparison.checked >= 64 && match.comparison.similarity >= 0.6));
 
-/** The sum is exactly that of the elements which the grid reaches, so the rest are uncovered. */
+/**
+ * Finds a total that equals the sum of just the elements that the grid reaches, which shows that the grid is too small.
+ */
 export function shortSum(readings: Reading[], sequence: Sequence, { prepared, replayed }: Probe): Match | null {
   const { grid, block } = sequence.first.call;
   for (const reading of readings.filter(isTotal)) {
@@ -61,9 +66,10 @@ export function shortSum(readings: Reading[], sequence: Sequence, { prepared, re
     const full = judge(reading, reading.sizes, prepared, replayed);
     // A kernel that writes more elements than its grid reaches has a loop, and is doing something else.
     const written = replayed.outputs.get(reading.output.buffer)?.changed ?? 0;
-    for (const reached of [1, 2, 4, 8]
-      .map((each) => each * volume(grid) * volume(block))
-      .filter((length) => written <= length && length < n)) {
+    const reachableLengths = [1, 2, 4, 8]
+      .map((elementsPerThread) => elementsPerThread * volume(grid) * volume(block))
+      .filter((length) => written <= length && length < n);
+    for (const reached of reachableLengths) {
       const prefix = judge(reading, { n: reached }, prepared, replayed);
       if (full && prefix && agrees(prefix) && prefix.telling > 0)
         return { reading, comparison: { ...full, uncovered: { count: n - reached, index: reached } } };
@@ -72,7 +78,9 @@ export function shortSum(readings: Reading[], sequence: Sequence, { prepared, re
   return null;
 }
 
-/** On constant input, the kernel boils many elements down to a few numbers whose sum is of the right order. */
+/**
+ * Whether, on constant input, the kernel reduces many elements to a few numbers whose sum is of the right magnitude.
+ */
 export function sumsSomething(reading: Reading, { prepared, replayed }: Probe): boolean {
   const output = replayed.outputs.get(reading.output.buffer);
   const first = isTotal(reading) && judge(reading, reading.sizes, prepared, replayed)?.first;
@@ -82,6 +90,6 @@ export function sumsSomething(reading: Reading, { prepared, replayed }: Probe): 
   return elements >= 2 * output.changed && elements >= n / 64 && elements <= 2.2 * n;
 }
 
-/** Right on constant input, as a wrong index is. */
+/** Whether most of the output is right on constant input, which is what a kernel with a wrong index gives. */
 export const passesOnConstants = ({ comparison }: Match): boolean =>
   !comparison.overreaches && comparison.telling > 0 && shareOf(comparison) >= 0.6;

@@ -6,10 +6,13 @@ import type { Launch } from '../observe/data-flow.ts';
 import { lackedTime, type Run, reportsFailure } from '../observe/observe.ts';
 import type { Trace } from '../observe/trace.ts';
 import type { Binding, Unrecognised } from './binding.ts';
-import { agreed, type Candidate, candidateOf, matchAll, matchRarer, probeAll } from './candidate.ts';
+import { agreed, type Candidate, candidateOf, matchRarer } from './candidate.ts';
 import { type Chain, chainFrom, chunksAround, firstLaunches, isLaunch } from './chains.ts';
 import { decide, idleTask, secondResults } from './decide.ts';
+import type { Decided } from './later-passes.ts';
 import { withoutLaterPasses } from './later-passes.ts';
+import type { Prober } from './probe-candidates.ts';
+import { matchAll, probeOnConstants } from './probe-candidates.ts';
 import { sequenceOf } from './sequence.ts';
 
 /** What recognition needs of one run of a program. */
@@ -21,18 +24,76 @@ export interface Launched {
   gradedElsewhere: string[];
 }
 
-/** Kernels replayed for one run of a program. A course's largest has under 20. */
+/** The most kernels that are replayed for one run of a program. Coursework usually has under 20. */
 const mostKernels = 64;
 
 /** A texture is reached through a handle, which a replay cannot supply. */
 const usesTextures = ({ steps }: Chain): boolean => steps.filter(isLaunch).some(({ kernel }) => kernel.uses.textures);
 
-const isUnsolved = ({ single, chain }: { single: Candidate; chain: Candidate | undefined }): boolean =>
-  !agreed(single) && !(chain && agreed(chain));
+/** The ways in which one launch may be a solution. */
+interface Alternatives {
+  /** The launch by itself. */
+  single: Candidate;
+  /** The launch with the later ones that work on its results. */
+  chain: Candidate | undefined;
+  /** The launch with those that do the other parts of the same arrays. */
+  chunks: Candidate | null;
+  isReplayed: boolean;
+}
+
+const singleAndChain = ({ single, chain }: Alternatives): Candidate[] => (chain ? [single, chain] : [single]);
+
+const isUnsolved = (alternatives: Alternatives): boolean => !singleAndChain(alternatives).some(agreed);
+
+function alternativesIn({ launches, trace, gradedElsewhere, run, shortfall }: Launched, hints: Hints): Alternatives[] {
+  const candidateFor = (chain: Chain): Candidate => ({
+    ...candidateOf(sequenceOf(chain, launches, trace), hints),
+    isHeavy: lackedTime({ shortfall }),
+    failed: reportsFailure({ run, shortfall }),
+  });
+  const graded = firstLaunches(launches).filter(({ kernel }) => !gradedElsewhere.includes(kernel.symbol));
+  return graded.map((first, position) => {
+    const chain = chainFrom(first, launches, trace, true);
+    const hasLaterLaunches = chain.steps.filter(isLaunch).length > 1 && !chain.isFragment && !usesTextures(chain);
+    const chunks = chunksAround(first, launches);
+    return {
+      single: candidateFor(chainFrom(first, launches, trace, false)),
+      chain: hasLaterLaunches ? candidateFor(chain) : undefined,
+      chunks: chunks && candidateFor(chunks),
+      isReplayed: position < mostKernels && !first.kernel.uses.textures,
+    };
+  });
+}
 
 const coversMore = (chunks: Candidate, single: Candidate): boolean =>
   agreed(chunks) !== undefined ||
   (chunks.matches[0]?.comparison.matched ?? 0) > 1.5 * (single.matches[0]?.comparison.matched ?? Number.NaN);
+
+/** Replaces a launch with all its chunks together where those give more of the right result. */
+async function tryChunks(unsolved: Alternatives[], prober: Prober): Promise<void> {
+  const readable = unsolved.flatMap(({ chunks }) => (chunks?.readings.length ? [chunks] : []));
+  await matchAll(readable, prober);
+  for (const alternatives of unsolved) {
+    const { chunks, single } = alternatives;
+    if (chunks && coversMore(chunks, single)) alternatives.single = chunks;
+  }
+}
+
+async function tryRarerReadings(unsolved: Alternatives[]): Promise<void> {
+  for (const alternatives of unsolved) {
+    for (const candidate of [alternatives.chain, alternatives.single]) {
+      if (candidate && isUnsolved(alternatives)) matchRarer(candidate);
+    }
+    // Comparing is slow, and timers and messages need a turn on this thread.
+    await setImmediate();
+  }
+}
+
+function decisionsOn({ single, chain }: Alternatives, all: Candidate[]): Decided[] {
+  const main = decide(single, chain, all);
+  if (!main) return [];
+  return [main, ...secondResults(single)].map((decision) => ({ decision, chain: chain?.sequence }));
+}
 
 /** Works out, from behaviour on fresh data, which task each launched kernel solves and what its arguments are. */
 export async function recognise(
@@ -42,58 +103,22 @@ export async function recognise(
   seed: string,
 ): Promise<{ bindings: Binding[]; unrecognised: Unrecognised[] }> {
   const prober = { executor, seed, hints };
-  const groups = programs.flatMap(({ launches, trace, gradedElsewhere, run, shortfall }) =>
-    firstLaunches(launches)
-      .filter(({ kernel }) => !gradedElsewhere.includes(kernel.symbol))
-      .map((first, position) => {
-        const following = (chain: Chain): Candidate => ({
-          ...candidateOf(sequenceOf(chain, launches, trace), hints),
-          isHeavy: lackedTime({ shortfall }),
-          failed: reportsFailure({ run, shortfall }),
-        });
-        const chain = chainFrom(first, launches, trace, true);
-        const chunks = chunksAround(first, launches);
-        return {
-          isReplayed: position < mostKernels && !first.kernel.uses.textures,
-          chunks: chunks && following(chunks),
-          single: following(chainFrom(first, launches, trace, false)),
-          chain:
-            chain.steps.filter(isLaunch).length > 1 && !chain.isFragment && !usesTextures(chain)
-              ? following(chain)
-              : undefined,
-        };
-      }),
-  );
-  const replayed = groups.filter(({ isReplayed }) => isReplayed);
+  const all = programs.flatMap((program) => alternativesIn(program, hints));
+  const replayed = all.filter(({ isReplayed }) => isReplayed);
   const candidates = replayed
-    .flatMap(({ single, chain }) => (chain ? [single, chain] : [single]))
+    .flatMap(singleAndChain)
     .filter((candidate) => candidate.readings.length > 0 || idleTask(candidate));
-
   await matchAll(candidates, prober);
-  const unfinished = replayed.filter(isUnsolved);
-  await matchAll(
-    unfinished.flatMap(({ chunks }) => (chunks?.readings.length ? [chunks] : [])),
-    prober,
-  );
-  for (const group of unfinished)
-    if (group.chunks && coversMore(group.chunks, group.single)) group.single = group.chunks;
-  for (const group of unfinished) {
-    for (const one of [group.chain, group.single]) if (one && isUnsolved(group)) matchRarer(one);
-    await setImmediate();
-  }
-  const puzzling = groups
-    .filter(isUnsolved)
-    .flatMap(({ single, chain }) => (chain ? [single, chain] : [single]))
-    .filter(({ probe }) => probe?.replayed.status === 'ok');
-  for (const [i, constants] of (await probeAll(puzzling, 'constants', prober)).entries())
-    Object.assign(puzzling[i] ?? {}, { constants });
 
-  return withoutLaterPasses(
-    groups.flatMap(({ single, chain }) => {
-      const decision = decide(single, chain, candidates);
-      return decision
-        ? [decision, ...secondResults(single)].map((one) => ({ decision: one, chain: chain?.sequence }))
-        : [];
-    }),
-  );
+  const unsolved = replayed.filter(isUnsolved);
+  await tryChunks(unsolved, prober);
+  await tryRarerReadings(unsolved);
+
+  const unexplained = all
+    .filter(isUnsolved)
+    .flatMap(singleAndChain)
+    .filter(({ probe }) => probe?.replayed.status === 'ok');
+  await probeOnConstants(unexplained, prober);
+
+  return withoutLaterPasses(all.flatMap((alternatives) => decisionsOn(alternatives, candidates)));
 }

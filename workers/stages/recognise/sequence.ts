@@ -64,6 +64,10 @@ export interface Sequence {
   shrunkTo?: number;
 }
 
+export const kernelsOfSequence = ({ launches }: Sequence): Kernel[] => [
+  ...new Set(launches.map(({ kernel }) => kernel)),
+];
+
 export const countOf = ({ bytes, type }: Pick<SequenceBuffer, 'bytes' | 'type'>): number =>
   Math.floor(bytes / bytesOf(type));
 

@@ -3,12 +3,15 @@ import { volume } from '../../../core/evidence/launches.ts';
 import { agrees } from '../../../core/tasks/reference/compare.ts';
 import { bytesOf } from '../../../core/tasks/reference/element.ts';
 import type { Reading, Sizes } from '../../../core/tasks/reference/task.ts';
-import type { Executor, Trial } from '../../lanes/lane.ts';
+import type { Executor, Hazard, Trial } from '../../lanes/lane.ts';
+import { inspectEach } from '../../lanes/run-each.ts';
 import { type Grown, grown } from '../profile/growth.ts';
+import { probeEach } from '../recognise/probe.ts';
 import { countOf, type Sequence } from '../recognise/sequence.ts';
 import { judge, type Prepared, prepare, returnedFor } from '../recognise/trial.ts';
 import type { SizePlan } from '../validate/size-plans.ts';
 
+/** A kernel whose block size is to be varied. */
 export interface Swept {
   sequence: Sequence;
   reading: Reading;
@@ -21,7 +24,7 @@ export interface Sweep {
   points: { block: Dim3; own: boolean; trial: Trial | null }[];
 }
 
-/** A block size, with as many threads in all as before or else as many blocks. */
+/** A block size to try. The grid is either kept, or scaled so that the number of threads stays the same. */
 interface Layout {
   block: Dim3;
   keepsGrid: boolean;
@@ -36,7 +39,7 @@ const planar: Dim3[] = [
   [32, 16, 1],
   [32, 32, 1],
 ];
-/** Well beyond an L2 cache, and small enough for a student's own GPU. */
+/** The size of the timed problem: well beyond an L2 cache, and small enough for a student's own GPU. */
 const mostBytes = 200 * 2 ** 20;
 
 export const bytesMoved = (reading: Reading, sizes: Sizes): number =>
@@ -48,7 +51,7 @@ function largest({ sequence, reading, plan }: Swept): Grown | null {
   return sizes.findLast((one) => one && bytesMoved(reading, one.resizing.sizes) <= mostBytes) ?? null;
 }
 
-/** Partial sums that the host adds up: there are more of them with more blocks. */
+/** Whether the kernel leaves partial sums for the host to add up. More blocks then need a longer output. */
 function leavesPartials({ sequence, reading }: Swept): boolean {
   const { result } = reading.at(reading.sizes);
   const { buffer } = reading.output;
@@ -71,30 +74,47 @@ function laidOut(swept: Swept, { block, keepsGrid }: Layout, size: Grown | null,
   return prepare(sequence, { resizing: { ...resizing, lengths }, launch, returned: returnedFor(reading) }, seed);
 }
 
-async function areRight(swept: Swept, sizes: Sizes, prepared: Prepared[], executor: Executor): Promise<boolean[]> {
-  const replayed = await executor.replay(prepared.map(({ trial }) => trial));
+/** The layouts under which the kernel gives the right result. A null `size` is the student's own. */
+async function rightLayouts(
+  swept: Swept,
+  layouts: Layout[],
+  size: Grown | null,
+  executor: Executor,
+  seed: string,
+): Promise<Layout[]> {
   const withEveryPartial: Reading['at'] = (asked) => {
     const { result, ...problem } = swept.reading.at(asked);
     const isWidened = result.kind === 'total' && leavesPartials(swept);
     return { ...problem, result: isWidened ? { ...result, slots: { ...result.slots, to: 2 ** 31 } } : result };
   };
-  return prepared.map((one, i) => {
-    const comparison = replayed[i] && judge({ ...swept.reading, at: withEveryPartial }, sizes, one, replayed[i]);
-    return Boolean(comparison && agrees(comparison));
+  const reading = { ...swept.reading, at: withEveryPartial };
+  const sizes = size?.resizing.sizes ?? reading.sizes;
+  const requests = layouts.map((layout) => ({ layout, prepared: laidOut(swept, layout, size, seed) }));
+  return (await probeEach(requests, executor)).flatMap(({ layout, probe }) => {
+    const comparison = judge(reading, sizes, probe.prepared, probe.replayed);
+    return comparison && agrees(comparison) ? [layout] : [];
   });
 }
 
-/** A block that overruns a tile of fixed size, or races in it, can be right by luck. */
-async function areSafe({ sequence }: Swept, trials: Trial[], executor: Executor): Promise<boolean[]> {
-  const checks = sequence.first.kernel.uses.shared ? (['memcheck', 'racecheck'] as const) : [];
-  const inspections = trials.flatMap((subject) => {
-    const steps = subject.steps.slice(0, 1).map((step) => ({ ...step, grid: [1, 1, 1] as Dim3 }));
-    const buffers = subject.buffers.map((buffer) => ({ ...buffer, returnBytes: 0 }));
-    return checks.map((check) => ({ check, subject, trial: { buffers, steps } }));
+function firstBlockOf({ steps, buffers }: Trial): Trial {
+  return {
+    steps: steps.slice(0, 1).map((step) => ({ ...step, grid: [1, 1, 1] as Dim3 })),
+    buffers: buffers.map((buffer) => ({ ...buffer, returnBytes: 0 })),
+  };
+}
+
+const isClean = (hazards: Hazard[] | null): boolean =>
+  hazards?.every((hazard) => hazard.kind === 'race' && hazard.withinWarp) ?? false;
+
+/** Leaves out the layouts whose blocks overrun a tile of fixed size, or race in it, since those can be right by luck. */
+async function safeLayouts(swept: Swept, layouts: Layout[], executor: Executor, seed: string): Promise<Layout[]> {
+  const checks = swept.sequence.first.kernel.uses.shared ? (['memcheck', 'racecheck'] as const) : [];
+  const inspections = layouts.flatMap((layout) => {
+    const trial = firstBlockOf(laidOut(swept, layout, null, seed).trial);
+    return checks.map((check) => ({ check, subject: layout, trial }));
   });
-  const found = await executor.inspect(inspections);
-  const isClean = (i: number) => found[i]?.every((hazard) => hazard.kind === 'race' && hazard.withinWarp);
-  return trials.map((trial) => inspections.every(({ subject }, i) => subject !== trial || isClean(i)));
+  const faulty = (await inspectEach(inspections, executor)).filter(({ hazards }) => !isClean(hazards));
+  return layouts.filter((layout) => !faulty.some(({ subject }) => subject === layout));
 }
 
 /** Finds the block sizes at which a correct kernel stays correct, and a problem large enough to time them on. */
@@ -102,21 +122,17 @@ export async function planSweep(swept: Swept, executor: Executor, seed: string):
   const { sequence, reading } = swept;
   const own: Layout = { block: sequence.first.call.block, keepsGrid: true };
   const isOwn = (block: Dim3): boolean => block.join() === own.block.join();
-  const others = sequence.inChunks ? [] : (own.block[1] > 1 ? planar : linear).filter((block) => !isOwn(block));
+  const usualBlocks = own.block[1] > 1 ? planar : linear;
+  const others = sequence.inChunks ? [] : usualBlocks.filter((block) => !isOwn(block));
   const layouts = others.flatMap((block) => [false, true].map((keepsGrid) => ({ block, keepsGrid })));
 
-  const atOwnSize = layouts.map((layout) => laidOut(swept, layout, null, seed));
-  const right = await areRight(swept, reading.sizes, atOwnSize, executor);
-  const chosen = others.flatMap((block) => layouts.find((layout, i) => layout.block === block && right[i]) ?? []);
-  const trials = chosen.map((layout) => laidOut(swept, layout, null, seed).trial);
-  const safe = await areSafe(swept, trials, executor);
-  const sound = [own, ...chosen.filter((_, i) => safe[i])];
+  const right = await rightLayouts(swept, layouts, null, executor, seed);
+  const onePerBlock = others.flatMap((block) => right.find((layout) => layout.block === block) ?? []);
+  const sound = [own, ...(await safeLayouts(swept, onePerBlock, executor, seed))];
 
   const large = largest(swept);
-  const [grows] = large
-    ? await areRight(swept, large.resizing.sizes, [laidOut(swept, own, large, seed)], executor)
-    : [];
-  const size = grows ? large : null;
+  const isRightWhenLarge = large !== null && (await rightLayouts(swept, [own], large, executor, seed)).length > 0;
+  const size = isRightWhenLarge ? large : null;
   const points = [own.block, ...others].map((block) => {
     const layout = sound.find((one) => one.block === block);
     return { block, own: layout === own, trial: layout ? laidOut(swept, layout, size, seed).trial : null };

@@ -2,7 +2,7 @@ import type { Dim3, TaskId } from '../../../core/evidence/evidence.ts';
 import type { Study } from '../../../core/evidence/study.ts';
 import { bytesOf, type ElementType } from '../../../core/tasks/reference/element.ts';
 import { type Problem, type Reading, type Sizes, sizeOf } from '../../../core/tasks/reference/task.ts';
-import type { Bench, Trial } from '../../lanes/lane.ts';
+import type { Benchmarker, Trial } from '../../lanes/lane.ts';
 
 /** A launch of a kernel in native/tuned, all of which take two inputs, an output and three sizes. */
 interface TunedLaunch {
@@ -15,7 +15,8 @@ interface TunedLaunch {
 const threads = 256;
 const blocksFor = (count: number, each: number): number => Math.ceil(count / each);
 
-function trialOf({ tuned }: Bench, type: ElementType, { name, lengths, sizes, grid }: TunedLaunch): Trial {
+function trialOf({ tuned }: Benchmarker, type: ElementType, { name, lengths, sizes, grid }: TunedLaunch): Trial {
+  // The three 64-bit pointers fill the first six words, and the replayer sets them.
   const parameters = Buffer.from(Int32Array.from({ length: 9 }, (_, i) => sizes[i - 6] ?? 0).buffer);
   return {
     buffers: lengths.map((length, seed) => {
@@ -35,8 +36,15 @@ function trialOf({ tuned }: Bench, type: ElementType, { name, lengths, sizes, gr
     }),
     steps: [
       {
-        ...{ kind: 'launch', module: tuned, symbol: `${name}_${type}`, grid, block: [threads, 1, 1], parameters },
-        ...{ sharedBytes: 0, cooperative: false, parameterOffsets: [0, 8, 16, 24, 28, 32] },
+        kind: 'launch',
+        module: tuned,
+        symbol: `${name}_${type}`,
+        grid,
+        block: [threads, 1, 1],
+        parameters,
+        sharedBytes: 0,
+        cooperative: false,
+        parameterOffsets: [0, 8, 16, 24, 28, 32],
         pointers: [0, 1, 2].map((buffer) => ({ at: 8 * buffer, buffer, offset: 0 })),
       },
     ],
@@ -60,7 +68,9 @@ const launches: Partial<Record<TaskId, (sizes: Sizes, problem: Problem) => Tuned
   'dot-product': (sizes, problem) => total('dot', sizeOf(sizes, 'n'), sizeOf(sizes, 'n'), problem),
   reduction: (sizes, problem) => total('sum', 1, sizeOf(sizes, 'n'), problem),
   gemm: ({ m = 0, n = 0, k = 0 }) => ({
-    ...{ name: 'gemm', lengths: [m * k, k * n, m * n], sizes: [m, n, k] },
+    name: 'gemm',
+    lengths: [m * k, k * n, m * n],
+    sizes: [m, n, k],
     grid: [blocksFor(n, 128), blocksFor(m, 128), 1],
   }),
   convolution: ({ width = 0, height = 0 }, { result, work }) => {
@@ -73,20 +83,25 @@ const launches: Partial<Record<TaskId, (sizes: Sizes, problem: Problem) => Tuned
 };
 
 /** Our kernel on a problem like the student's; null for a type or a variety of the task that we have none for. */
-export function tunedTrial(bench: Bench, reading: Reading, sizes: Sizes): Trial | null {
+export function tunedTrial(benchmarker: Benchmarker, reading: Reading, sizes: Sizes): Trial | null {
   const type = reading.data[0]?.type === 'u32' ? 'i32' : reading.data[0]?.type;
   const launch = launches[reading.task.id]?.(sizes, reading.at(sizes));
-  return launch && (type === 'f32' || type === 'f64' || type === 'i32') ? trialOf(bench, type, launch) : null;
+  return launch && (type === 'f32' || type === 'f64' || type === 'i32') ? trialOf(benchmarker, type, launch) : null;
 }
 
-/** The roofs are what our own kernels reach: a long vector sum, and multiply-adds that touch no memory. */
-export async function measureRoofline(bench: Bench, multiprocessors: number): Promise<Study['roofline']> {
-  const [n, turns, blocks] = [2 ** 25, 2048, 32 * multiprocessors];
+/**
+ * Measures the roofline with our own kernels: a long vector sum for bandwidth, and multiply-adds that touch no memory
+ * for arithmetic.
+ */
+export async function measureRoofline(benchmarker: Benchmarker, multiprocessors: number): Promise<Study['roofline']> {
+  const n = 2 ** 25;
+  const turns = 2048;
+  const blocks = 32 * multiprocessors;
   const peak: TunedLaunch = { name: 'peak', lengths: [1, 1, threads], sizes: [turns], grid: [blocks, 1, 1] };
-  const [memory, single, double] = await bench.time([
-    trialOf(bench, 'f32', add(n)),
-    trialOf(bench, 'f32', peak),
-    trialOf(bench, 'f64', peak),
+  const [memory, single, double] = await benchmarker.time([
+    trialOf(benchmarker, 'f32', add(n)),
+    trialOf(benchmarker, 'f32', peak),
+    trialOf(benchmarker, 'f64', peak),
   ]);
   if (!memory || !single || !double) return null;
   const flops = 32 * turns * threads * blocks;

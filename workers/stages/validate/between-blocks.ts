@@ -8,8 +8,8 @@ import type { Inspected } from './hazard-facts.ts';
 type BlockRace = Extract<Hazard, { kind: 'block-order' | 'lost-update' }>;
 
 /**
- * For a result that came out right although its blocks race. Blocks that add to one total without an atomic lose sums
- * on any GPU. Other races may never show, so a person decides.
+ * Judges a kernel whose result came out right although its blocks race. Blocks that add to one total without an atomic
+ * lose sums on any GPU. Other races may never show, so a person decides.
  */
 export function betweenBlocks(
   { reading, sequence }: Binding,

@@ -1,47 +1,62 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Comparison } from '../../../core/tasks/reference/compare.ts';
+import { agrees } from '../../../core/tasks/reference/compare.ts';
 import { isTotal, type Reading, type Sizes } from '../../../core/tasks/reference/task.ts';
 import type { Executor } from '../../lanes/lane.ts';
 import type { Binding } from '../recognise/binding.ts';
-import type { Probe } from '../recognise/match.ts';
+import type { Probe } from '../recognise/probe.ts';
+import { probeEach } from '../recognise/probe.ts';
+import type { Prepared } from '../recognise/trial.ts';
 import { judge, prepare, returnedFor, startable, type Variation } from '../recognise/trial.ts';
 
 /** One replay of a binding, to be compared with its reading's reference. */
-export interface Request extends Pick<Variation, 'resizing' | 'launch' | 'carried'> {
+export interface CheckRequest extends Pick<Variation, 'resizing' | 'launch' | 'carried'> {
   binding: Binding;
   reading: Reading;
   data: NonNullable<Variation['data']>;
 }
 
-export interface Checked extends Request {
+export interface Checked extends CheckRequest {
   sizes: Sizes;
-  probe: Probe | null;
+  probe: Probe;
   /** Null where the kernel did not finish. */
   comparison: Comparison | null;
 }
 
-export type Checker = <R extends Request>(requests: R[]) => Promise<(R & Checked)[]>;
+/** Replays the requests in one batch, and returns each with its comparison. */
+export type Checker = <R extends CheckRequest>(requests: R[]) => Promise<(R & Checked)[]>;
 
-/** Recognition has already seen whether the grid covers the result, and each element of it is judged by itself. */
-const maySample = (request: Request | undefined): boolean =>
-  request?.data === 'fractions' && request.binding.sequence.steps.length === 1 && !isTotal(request.reading);
+/**
+ * A sample of the blocks is enough for fractions, because recognition has already seen whether the grid covers the
+ * result and each element is judged by itself.
+ */
+const maySample = ({ data, binding, reading }: CheckRequest): boolean =>
+  data === 'fractions' && binding.sequence.steps.length === 1 && !isTotal(reading);
 
-export const checker =
-  (executor: Executor, seed: string): Checker =>
-  async (requests) => {
-    const prepared = requests.map(({ binding, reading, data, resizing, carried, launch = startable }) =>
-      prepare(binding.sequence, { data, resizing, carried, launch, returned: returnedFor(reading) }, seed),
-    );
-    const replayed = await executor.replay(
-      prepared.map(({ trial }, i) => ({ ...trial, maySample: maySample(requests[i]) })),
-    );
+function prepareRequest(
+  { binding, reading, data, resizing, carried, launch = startable }: CheckRequest,
+  seed: string,
+): Prepared {
+  return prepare(binding.sequence, { data, resizing, carried, launch, returned: returnedFor(reading) }, seed);
+}
+
+export function checker(executor: Executor, seed: string): Checker {
+  return async (requests) => {
+    const batch = requests.map((request) => ({
+      request,
+      prepared: prepareRequest(request, seed),
+      maySample: maySample(request),
+    }));
     const results = [];
-    for (const [i, request] of requests.entries()) {
-      const probe = prepared[i] && replayed[i] ? { prepared: prepared[i], replayed: replayed[i] } : null;
+    for (const { request, probe } of await probeEach(batch, executor)) {
       const sizes = request.resizing?.sizes ?? request.reading.sizes;
-      const comparison = probe && judge(request.reading, sizes, probe.prepared, probe.replayed);
+      const comparison = judge(request.reading, sizes, probe.prepared, probe.replayed);
       results.push({ ...request, sizes, probe, comparison });
+      // Comparing is slow, and timers and messages need a turn on this thread.
       await setImmediate();
     }
     return results;
   };
+}
+
+export const isRight = ({ comparison }: Checked): boolean => comparison !== null && agrees(comparison);

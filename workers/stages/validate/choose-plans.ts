@@ -1,44 +1,55 @@
-import { agrees } from '../../../core/tasks/reference/compare.ts';
 import type { Binding } from '../recognise/binding.ts';
-import { type Resizing, startable } from '../recognise/trial.ts';
-import type { Checker, Request } from './checks.ts';
-import { awkwardResizings, type SizePlan, sizePlans, trimmedGrid } from './size-plans.ts';
+import type { Resizing } from '../recognise/trial.ts';
+import type { Checked, Checker, CheckRequest } from './checks.ts';
+import { isRight } from './checks.ts';
+import { awkwardResizings, type SizePlan, sizePlans, smallerLaunch } from './size-plans.ts';
 
 export interface PlanChoice {
   binding: Binding;
-  /** How its size arguments work; null if it has none, or we cannot tell. */
+  /** How the kernel's size arguments work. Null if it has none, or we cannot tell. */
   plan: SizePlan | null;
-  /** A problem that is not square, on which it was wrong. */
+  /** A problem that is not square, on which the kernel was wrong. */
   squareOnly: Resizing | undefined;
 }
 
-/** The plan under which each kernel is right at a smaller size, or else the safest. */
-export async function choosePlans(bindings: Binding[], check: Checker): Promise<PlanChoice[]> {
-  const plans = bindings.map(({ sequence, reading, basis }) =>
-    reading && (basis === 'agrees' || basis === 'near') ? sizePlans(sequence, reading) : [],
-  );
-  const requests = bindings.flatMap((binding, i) => {
-    const { sequence, reading, basis } = binding;
-    const choices = plans[i] ?? [];
-    if (!reading || basis !== 'agrees' || choices.length < 2) return [];
-    return choices.flatMap((plan) =>
-      awkwardResizings(sequence, reading, plan)
-        .slice(0, 1)
-        .map((resizing): Request & { plan: SizePlan } => ({
-          ...{ binding, reading, plan, resizing, data: 'integers' },
-          launch: (step) =>
-            sequence.steps.length > 1 ? startable(step) : startable({ ...step, grid: trimmedGrid(step, resizing) }),
-        })),
-    );
+interface PlanRequest extends CheckRequest {
+  plan: SizePlan;
+}
+
+/** Whether the kernel is close enough to its reading for the reading's sizes to be believed. */
+export const hasKnownSizes = ({ basis }: Binding): boolean => basis === 'agrees' || basis === 'near';
+
+function possiblePlans(binding: Binding): SizePlan[] {
+  const { sequence, reading } = binding;
+  return reading && hasKnownSizes(binding) ? sizePlans(sequence, reading) : [];
+}
+
+/** One replay at a smaller size under each plan. Only a right kernel can tell plans apart. */
+function planRequests(binding: Binding, plans: SizePlan[]): PlanRequest[] {
+  const { sequence, reading, basis } = binding;
+  if (!reading || basis !== 'agrees' || plans.length < 2) return [];
+  return plans.flatMap((plan): PlanRequest[] => {
+    const [resizing] = awkwardResizings(sequence, reading, plan);
+    if (!resizing) return [];
+    return [{ binding, reading, plan, resizing, data: 'integers', launch: smallerLaunch(sequence, resizing) }];
   });
-  const results = await check(requests);
-  return bindings.map((binding, i) => {
+}
+
+function choiceFor(binding: Binding, plans: SizePlan[], tried: (PlanRequest & Checked)[]): PlanChoice {
+  const passed = tried.find(isRight);
+  if (!passed) return { binding, plan: plans.at(-1) ?? null, squareOnly: undefined };
+  // With more arguments than dimensions, only their usual orders were tried, so a failure proves nothing.
+  const takesEveryDimension = passed.plan.roles.size === Object.keys(passed.reading.sizes).length;
+  const isSquareOnly = passed.plan.tied && takesEveryDimension && Object.keys(passed.sizes).length > 1;
+  return { binding, plan: passed.plan, squareOnly: isSquareOnly ? tried[0]?.resizing : undefined };
+}
+
+/** Finds the plan under which each kernel is right at a smaller size, or else takes the safest one. */
+export async function choosePlans(bindings: Binding[], check: Checker): Promise<PlanChoice[]> {
+  const kernels = bindings.map((binding) => ({ binding, plans: possiblePlans(binding) }));
+  const results = await check(kernels.flatMap(({ binding, plans }) => planRequests(binding, plans)));
+  return kernels.map(({ binding, plans }) => {
     const tried = results.filter((result) => result.binding === binding);
-    const passed = tried.find(({ comparison }) => comparison && agrees(comparison));
-    // With more arguments than dimensions, only their usual orders were tried.
-    const takesEveryDimension = passed?.plan.roles.size === Object.keys(binding.reading?.sizes ?? {}).length;
-    const squareOnly =
-      passed?.plan.tied && takesEveryDimension && Object.keys(passed.sizes).length > 1 ? tried[0]?.resizing : undefined;
-    return { binding, plan: passed?.plan ?? plans[i]?.at(-1) ?? null, squareOnly };
+    return choiceFor(binding, plans, tried);
   });
 }

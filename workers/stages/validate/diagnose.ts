@@ -5,15 +5,15 @@ import { likelyCause } from '../../../core/tasks/reference/causes.ts';
 import { agrees } from '../../../core/tasks/reference/compare.ts';
 import type { Binding } from '../recognise/binding.ts';
 import type { Resizing } from '../recognise/trial.ts';
-import type { Checked, Checker, Request } from './checks.ts';
+import type { Checked, Checker, CheckRequest } from './checks.ts';
 import { type DifferenceValues, differenceOf } from './difference.ts';
 import { kernelCase } from './kernel-case.ts';
 
 /** A kernel whose result is wrong, and the smaller sizes that it can be given, largest first. */
-export interface Patient {
+export interface WrongKernel {
   binding: Binding;
   resizings: Resizing[];
-  /** It is right on whole numbers. */
+  /** The kernel is right on whole numbers, so only fractions show its fault. */
   needsFractions: boolean;
   /** A check has found its fault, so none has to be inferred from the output. */
   isExplained: boolean;
@@ -28,15 +28,21 @@ export interface Diagnosis {
   simplest: { values: DifferenceValues; source: string | undefined } | null;
 }
 
-function requestsFor({ binding, resizings, needsFractions }: Patient): Request[] {
+/** The `cause` replay is searched for a likely cause. The `case` replays use data that a student can type. */
+interface DiagnosisRequest extends CheckRequest {
+  purpose: 'cause' | 'case';
+}
+
+function requestsFor({ binding, resizings, needsFractions }: WrongKernel): DiagnosisRequest[] {
   const { reading, comparison } = binding;
   if (!reading) return [];
   const data = needsFractions ? 'fractional-cycles' : 'cycles';
-  // A grid that is too small is so only at the student's own size.
-  const sizes = [...(comparison?.uncovered ? [] : resizings.toReversed()), undefined];
+  // A grid that is too small for the student's own size would be large enough for a smaller one.
+  const smallestFirst = comparison?.uncovered ? [] : resizings.toReversed();
   return [
-    { binding, reading, data: 'integers' },
-    ...sizes.map((resizing): Request => ({ binding, reading, data, resizing })),
+    { purpose: 'cause', binding, reading, data: 'integers' },
+    ...smallestFirst.map((resizing): DiagnosisRequest => ({ purpose: 'case', binding, reading, data, resizing })),
+    { purpose: 'case', binding, reading, data },
   ];
 }
 
@@ -44,49 +50,45 @@ function requestsFor({ binding, resizings, needsFractions }: Patient): Request[]
 function describeInputs({ binding: { sequence }, probe }: Checked): string {
   const { kernel } = sequence.first;
   const [first] = sequence.steps;
-  const described = probe?.prepared.trial.buffers.flatMap(({ pattern, symbol }, buffer) => {
+  const described = probe.prepared.trial.buffers.flatMap(({ pattern, symbol }, buffer) => {
     if (pattern.kind !== 'cycle') return [];
     const at = first?.kind === 'launch' ? first.pointers.find((pointer) => pointer.buffer === buffer)?.at : undefined;
     const position = kernel.parameters.findLastIndex(({ offset }) => offset <= (at ?? -1)) + 1;
     return [`${symbol?.name ?? `arg${position || ''}`}[i] = i % ${pattern.period} + ${pattern.first}`];
   });
-  return described?.join('; ') ?? '';
+  return described.join('; ');
 }
 
-function diagnosisOf(
-  { binding, needsFractions, isExplained, sources }: Patient,
-  [own, ...cases]: Checked[],
-): Diagnosis {
+function causeFacts({ binding, needsFractions, isExplained }: WrongKernel, { reading, probe }: Checked): Fact[] {
   const { kernel, call } = binding.sequence.first;
-  const output = own?.probe?.replayed.outputs.get(own.reading.output.buffer);
-  const cause =
-    own?.probe &&
-    output &&
-    !needsFractions &&
-    !isExplained &&
-    likelyCause(own.reading, own.probe.prepared.data, output, volume(call.block));
-  const failing = cases.find(
-    ({ comparison }) => comparison && !agrees(comparison) && (comparison.first || comparison.uncovered),
-  );
-  const facts = cause ? [fact(`likely-cause/${cause}`, kernel.place)] : [];
+  const output = probe.replayed.outputs.get(reading.output.buffer);
+  if (!output || needsFractions || isExplained) return [];
+  const cause = likelyCause(reading, probe.prepared.data, output, volume(call.block));
+  return cause ? [fact(`likely-cause/${cause}`, kernel.place)] : [];
+}
+
+const showsWhereItFails = ({ comparison }: Checked): boolean =>
+  comparison !== null && !agrees(comparison) && Boolean(comparison.first || comparison.uncovered);
+
+function diagnosisOf(kernel: WrongKernel, results: (DiagnosisRequest & Checked)[]): Diagnosis {
+  const { place } = kernel.binding.sequence.first.kernel;
+  const facts = results.filter(({ purpose }) => purpose === 'cause').flatMap((result) => causeFacts(kernel, result));
+  const failing = results.find((result) => result.purpose === 'case' && showsWhereItFails(result));
   if (!failing?.comparison) return { facts, simplest: null };
   const values = differenceOf(failing.comparison, failing.sizes, describeInputs(failing));
   return {
-    facts: [...facts, fact('failing-case', kernel.place, { ...values, inputs: values.input })],
-    simplest: { values, source: kernelCase(failing, values.index, sources) },
+    facts: [...facts, fact('failing-case', place, { ...values, inputs: values.input })],
+    simplest: { values, source: kernelCase(failing, values.index, kernel.sources) },
   };
 }
 
 /** For each wrong kernel, its likely cause and the smallest case on which it was seen to fail. Neither costs a level. */
-export async function diagnose(patients: Patient[], check: Checker): Promise<Map<Binding, Diagnosis>> {
-  const results = await check(patients.flatMap(requestsFor));
-  return new Map(
-    patients.map((patient) => [
-      patient.binding,
-      diagnosisOf(
-        patient,
-        results.filter(({ binding }) => binding === patient.binding),
-      ),
-    ]),
-  );
+export async function diagnose(kernels: WrongKernel[], check: Checker): Promise<Map<Binding, Diagnosis>> {
+  const results = await check(kernels.flatMap(requestsFor));
+  const diagnoses = new Map<Binding, Diagnosis>();
+  for (const kernel of kernels) {
+    const own = results.filter(({ binding }) => binding === kernel.binding);
+    diagnoses.set(kernel.binding, diagnosisOf(kernel, own));
+  }
+  return diagnoses;
 }

@@ -1,13 +1,13 @@
 import type { Dim3, Fact, Place } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import { agrees } from '../../../core/tasks/reference/compare.ts';
 import { isTotal, type Reading, type Sizes, sizeOf } from '../../../core/tasks/reference/task.ts';
 import type { GridFormula } from '../../source/launches/grid-formula.ts';
 import type { Binding } from '../recognise/binding.ts';
 import type { Scalar, Sequence } from '../recognise/sequence.ts';
 import type { Resizing } from '../recognise/trial.ts';
-import type { Checked, Request } from './checks.ts';
+import type { Checked, CheckRequest } from './checks.ts';
+import { isRight } from './checks.ts';
 import { awkwardResizings, describeSizes, resize, type SizePlan } from './size-plans.ts';
 
 /** The grid that the host would launch for another size. With no `resizing`, the kernel's size is compiled in. */
@@ -17,9 +17,12 @@ interface HostLaunch {
   resizing?: Resizing;
 }
 
-export type GridRequest = Request & { host: HostLaunch; isControl: boolean };
+export type GridRequest = CheckRequest & { host: HostLaunch; isControl: boolean };
 
-/** Null if the host passes one name for two arguments that are to differ, and so could not make this launch. */
+/**
+ * The value of each variable that the host passes as an argument. Null if the host passes one variable for two
+ * arguments that are to differ, because it could not make such a launch.
+ */
 function valuesByName(
   { sequence }: Binding,
   formula: GridFormula,
@@ -66,15 +69,19 @@ function resizedLaunch(binding: Binding, reading: Reading, plan: SizePlan, formu
   return null;
 }
 
+/**
+ * For a kernel whose size is compiled in: the grid that the host would launch for one element less. Null unless that
+ * grid has lost a block which it still needs.
+ */
 function launchForOneLess({ sequence }: Binding, { sizes }: Reading, formula: GridFormula): HostLaunch | null {
   const seen = sequence.first.call.grid.join();
   if (formula.gridWith(new Map())?.join() !== seen) return null;
   const lengths = [...formula.constants].filter(([, value]) => Object.values(sizes).includes(value));
   const grid = formula.gridWith(new Map(lengths.map(([name, value]) => [name, value - 1])));
   const oneLess = Object.entries(sizes).map(([name, size]) => [name, size - 1]);
-  // One element over a whole number of blocks is the one size at which a sound formula loses a block too.
+  // A sound formula also loses a block if the size was one over a whole number of blocks, which an even size is not.
   const isExact = Object.values(sizes).every((size) => size % 2 === 0);
-  // So does a block for each element, or for each row.
+  // A sound formula with one block for each element, or for each row, also loses a block.
   const losesSeveral = sequence.first.call.grid.some(
     (blocks, axis) => grid && grid[axis] !== blocks && !Object.values(sizes).includes(blocks),
   );
@@ -82,8 +89,8 @@ function launchForOneLess({ sequence }: Binding, { sizes }: Reading, formula: Gr
 }
 
 /**
- * Later passes keep their recorded sizes, so after a smaller first pass in place they add up leftover input. The replay
- * then fails whatever the formula, and says something only of a grid that has too few threads.
+ * Whether the replay would fail whatever the formula is. Later passes keep their recorded sizes, so after a smaller
+ * first pass in place they add up leftover input. Only a grid with too few threads can be blamed then.
  */
 function failsRegardless({ sequence }: Binding, reading: Reading, { grid, sizes }: HostLaunch): boolean {
   const isInPlace = sequence.buffers.some(({ role, writers }) => role === 'input' && writers.includes(0));
@@ -108,8 +115,9 @@ export function gridRequests(binding: Binding, plan: SizePlan | null, formula: G
 }
 
 export function gridFacts(results: (GridRequest & Checked)[], launchAt: Place): Fact[] {
-  const [control, tried] = results;
-  if (!control?.comparison || !agrees(control.comparison) || !tried?.comparison || agrees(tried.comparison)) return [];
+  const control = results.find(({ isControl }) => isControl);
+  const tried = results.find(({ isControl }) => !isControl);
+  if (!control || !isRight(control) || !tried?.comparison || isRight(tried)) return [];
   const { sizes, grid } = tried.host;
   const blocks = grid.slice(0, grid[1] > 1 ? 2 : 1).join('×');
   return [fact('uncovered-elements/grid-formula', launchAt, { size: describeSizes(sizes), blocks })];

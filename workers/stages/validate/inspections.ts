@@ -1,11 +1,14 @@
 import type { Dim3, Place } from '../../../core/evidence/evidence.ts';
-import type { Check, Inspection, TrialLaunch } from '../../lanes/lane.ts';
+import type { Reading } from '../../../core/tasks/reference/task.ts';
+import { isTotal } from '../../../core/tasks/reference/task.ts';
+import type { Inspection, TrialLaunch } from '../../lanes/lane.ts';
+import type { Launch } from '../observe/data-flow.ts';
 import type { Binding } from '../recognise/binding.ts';
 import { countOf } from '../recognise/sequence.ts';
 import { prepare, type Resizing, startable, type Variation } from '../recognise/trial.ts';
-import { trimmedGrid } from './size-plans.ts';
+import { smallerLaunch } from './size-plans.ts';
 
-/** A sanitizer run, and whose size it is at. */
+/** A run under a check, with the size that it runs at: the student's own, one block more, or one of ours. */
 export interface Planned extends Inspection {
   size: 'own' | 'extra-block' | Resizing;
 }
@@ -18,13 +21,15 @@ const capped = (most: number) => (step: TrialLaunch) => {
   return { block, grid: grid.map((blocks) => Math.min(blocks, most)) as Dim3 };
 };
 
-/** A kernel with no size argument cannot be shrunk. One more block asks the same question: is the index guarded? */
+/**
+ * A kernel with no size argument cannot be shrunk, so one more block is launched to see whether its index is guarded.
+ */
 function withExtraBlock(binding: Binding): Variation {
   const { sequence, reading } = binding;
-  const isTotal = reading?.at(reading.sizes).result.kind === 'total';
+  const makesTotal = reading?.at(reading.sizes).result.kind === 'total';
   // The new block's partial sum needs somewhere to go.
   const partials = sequence.buffers.flatMap((buffer, index) =>
-    isTotal && buffer.role !== 'input' && buffer.writers.length > 0
+    makesTotal && buffer.role !== 'input' && buffer.writers.length > 0
       ? [[index, 4 * countOf(buffer) + 1024] as const]
       : [],
   );
@@ -39,54 +44,94 @@ function withExtraBlock(binding: Binding): Variation {
   };
 }
 
-/** What to run under which check. `resizings` is null where the sizes are unknown, and empty where they are fixed. */
-export function planInspections(binding: Binding, resizings: Resizing[] | null, seed: string): Planned[] {
-  const { sequence, reading, basis, probe } = binding;
-  if (!reading || probe.status === 'timeout' || probe.status === 'launch-failed') return [];
-  const planned: Planned[] = [];
-  const hasCodeAt = (place: Place): boolean => sequence.launches.some(({ kernel }) => kernel.hasCodeAt(place));
-  const add = (check: Check, size: Planned['size'], variation: Variation): void =>
-    void planned.push({ check, size, subject: binding, hasCodeAt, trial: prepare(sequence, variation, seed).trial });
+/** An inspection before its trial has been prepared. */
+interface Wanted extends Pick<Planned, 'check' | 'size'> {
+  variation: Variation;
+}
 
-  const { work, result } = reading.at(reading.sizes);
-  const isHeavy = basis === 'agrees' && work > heavyWork;
-  // A corner of the grid would leave a later pass, or a grid-stride loop, with all the work.
-  const ownLaunch = isHeavy && result.kind === 'elements' && sequence.first.call.grid[1] > 1 ? capped(2) : startable;
-  const smaller = (resizing: Resizing): Variation => ({
-    resizing,
-    launch: (step) =>
-      sequence.steps.length > 1 ? startable(step) : startable({ ...step, grid: trimmedGrid(step, resizing) }),
+const isHeavy = ({ basis }: Binding, reading: Reading): boolean =>
+  basis === 'agrees' && reading.at(reading.sizes).work > heavyWork;
+
+/**
+ * Whether a heavy launch can be checked on a corner of its grid. In a sum or a 1D grid, a corner would leave a later
+ * pass, or a grid-stride loop, with all the work.
+ */
+const isCheckedOnCorner = (binding: Binding, reading: Reading): boolean =>
+  isHeavy(binding, reading) && !isTotal(reading) && binding.sequence.first.call.grid[1] > 1;
+
+const ownLaunch = (binding: Binding, reading: Reading): Variation['launch'] =>
+  isCheckedOnCorner(binding, reading) ? capped(2) : startable;
+
+function boundsChecks(binding: Binding, reading: Reading, resizings: Resizing[] | null): Wanted[] {
+  const wanted: Wanted[] = [];
+  if (!isHeavy(binding, reading) || isCheckedOnCorner(binding, reading) || !resizings?.length) {
+    wanted.push({
+      check: 'memcheck',
+      size: 'own',
+      variation: { memory: 'exact', launch: ownLaunch(binding, reading) },
+    });
+  }
+  for (const resizing of resizings ?? []) {
+    const launch = smallerLaunch(binding.sequence, resizing);
+    wanted.push({ check: 'memcheck', size: resizing, variation: { memory: 'exact', resizing, launch } });
+  }
+  if (resizings?.length === 0)
+    wanted.push({ check: 'memcheck', size: 'extra-block', variation: withExtraBlock(binding) });
+  return wanted;
+}
+
+function unsetMemoryCheck(binding: Binding, reading: Reading, resizing: Resizing | undefined): Wanted {
+  const { sequence } = binding;
+  const atOwnSize = (launch: Variation['launch']): Wanted => ({
+    check: 'initcheck',
+    size: 'own',
+    variation: { memory: 'as-left', launch },
   });
-
-  if (!isHeavy || ownLaunch !== startable || !resizings?.length)
-    add('memcheck', 'own', { memory: 'exact', launch: ownLaunch });
-  for (const resizing of resizings ?? []) add('memcheck', resizing, { ...smaller(resizing), memory: 'exact' });
-  if (resizings?.length === 0) add('memcheck', 'extra-block', withExtraBlock(binding));
-  if (probe.status === 'crashed') return planned;
-
-  // Whether the host wrote enough of an input depends on the size, so an input left incomplete is checked at its own.
-  const isComplete = sequence.buffers.every(
+  // Whether the host wrote enough of an input depends on the size, so an incomplete input is checked at the student's.
+  const hasCompleteInputs = sequence.buffers.every(
     ({ role, prior, bytes }) => role !== 'input' || prior.restByte !== null || prior.dataBytes >= bytes,
   );
-  const small = isComplete && sequence.steps.length === 1 ? resizings?.[0] : undefined;
-  add('initcheck', small ?? 'own', {
-    ...(small ? smaller(small) : { launch: isComplete && sequence.steps.length === 1 ? ownLaunch : startable }),
-    memory: 'as-left',
-  });
+  if (!hasCompleteInputs || sequence.steps.length !== 1) return atOwnSize(startable);
+  if (!resizing) return atOwnSize(ownLaunch(binding, reading));
+  const launch = smallerLaunch(sequence, resizing);
+  return { check: 'initcheck', size: resizing, variation: { memory: 'as-left', resizing, launch } };
+}
 
-  const uses = sequence.launches.map(({ kernel }) => kernel.uses);
-  const readsItsOutput = sequence.launches.some(({ touches }) =>
-    touches.some(
-      ({ allocation, written }) => written && touches.some((use) => use.read && use.allocation === allocation),
-    ),
+const readsItsOutput = ({ touches }: Launch): boolean =>
+  touches.some(
+    ({ allocation, written }) => written && touches.some((use) => use.read && use.allocation === allocation),
   );
-  // Races and barriers are a matter of one block, and racecheck is slow.
-  for (const resizing of resizings?.length ? resizings : [undefined]) {
-    const variation = { resizing, launch: capped(sequence.first.call.grid[1] > 1 ? 1 : 2) };
-    if (uses.some(({ shared }) => shared)) add('racecheck', resizing ?? 'own', variation);
-    if (uses.some(({ shared, shuffles }) => shared || shuffles)) add('synccheck', resizing ?? 'own', variation);
-    if (basis === 'agrees' && (readsItsOutput || result.kind === 'total'))
-      add('blocks', resizing ?? 'own', { resizing, launch: capped(2) });
+
+function raceChecks({ sequence, basis }: Binding, reading: Reading, resizing: Resizing | undefined): Wanted[] {
+  const size = resizing ?? 'own';
+  const uses = sequence.launches.map(({ kernel }) => kernel.uses);
+  // One or two blocks show a race or a barrier fault within a block, and racecheck is slow.
+  const variation = { resizing, launch: capped(sequence.first.call.grid[1] > 1 ? 1 : 2) };
+  const wanted: Wanted[] = [];
+  if (uses.some(({ shared }) => shared)) wanted.push({ check: 'racecheck', size, variation });
+  if (uses.some(({ shared, shuffles }) => shared || shuffles)) wanted.push({ check: 'synccheck', size, variation });
+  if (basis === 'agrees' && (sequence.launches.some(readsItsOutput) || isTotal(reading))) {
+    wanted.push({ check: 'blocks', size, variation: { resizing, launch: capped(2) } });
   }
-  return planned;
+  return wanted;
+}
+
+/** What to run under which check. `resizings` is null where the sizes are unknown, and empty where they are fixed. */
+export function planInspections(binding: Binding, resizings: Resizing[] | null, seed: string): Planned[] {
+  const { sequence, reading, probe } = binding;
+  if (!reading || probe.status === 'timeout' || probe.status === 'launch-failed') return [];
+  const wanted = boundsChecks(binding, reading, resizings);
+  if (probe.status !== 'crashed') {
+    wanted.push(unsetMemoryCheck(binding, reading, resizings?.[0]));
+    for (const resizing of resizings?.length ? resizings : [undefined])
+      wanted.push(...raceChecks(binding, reading, resizing));
+  }
+  const hasCodeAt = (place: Place): boolean => sequence.launches.some(({ kernel }) => kernel.hasCodeAt(place));
+  return wanted.map(({ check, size, variation }) => ({
+    check,
+    size,
+    subject: binding,
+    hasCodeAt,
+    trial: prepare(sequence, variation, seed).trial,
+  }));
 }

@@ -10,8 +10,8 @@ import type { Checked } from './checks.ts';
 
 function partToCheck({ reading, sizes, probe }: Checked, index: number): CheckedPart | undefined {
   const { result } = reading.at(sizes);
-  const output = probe?.replayed.outputs.get(reading.output.buffer);
-  if (!probe || !output) return undefined;
+  const output = probe.replayed.outputs.get(reading.output.buffer);
+  if (!output) return undefined;
   const array = arrayName(reading.output.buffer);
   if (result.kind === 'elements') {
     const expected = result.expected(probe.prepared.data)(index)?.value;
@@ -29,9 +29,9 @@ function partToCheck({ reading, sizes, probe }: Checked, index: number): Checked
 /** A program that repeats a failed trial on the student's own source, and checks element `index`. */
 export function kernelCase(failed: Checked, index: number, sources: string[]): string | undefined {
   const kernels = failed.binding.sequence.launches.map(({ kernel }) => kernel);
-  const trial = failed.probe?.prepared.trial;
+  const trial = failed.probe.prepared.trial;
   const part = partToCheck(failed, index);
-  if (!trial || !part) return undefined;
+  if (!part) return undefined;
   const body = [
     ...trial.buffers.flatMap(arrayLines),
     ...trial.steps.map((step) => stepLine(step, kernels)),

@@ -3,7 +3,8 @@ import { isFloat } from '../../../core/tasks/reference/element.ts';
 import { type Quantity, type Reading, type Sizes, sizeOf } from '../../../core/tasks/reference/task.ts';
 import type { TrialLaunch } from '../../lanes/lane.ts';
 import type { Scalar, Sequence } from '../recognise/sequence.ts';
-import type { Resizing } from '../recognise/trial.ts';
+import type { Resizing, Variation } from '../recognise/trial.ts';
+import { startable } from '../recognise/trial.ts';
 
 /** Which integer argument stands for which quantity. */
 export interface SizePlan {
@@ -14,65 +15,83 @@ export interface SizePlan {
 
 const mostPlans = 12;
 
-function assignments(options: [Scalar, Quantity[]][]): Map<Scalar, Quantity>[] {
-  const [first, ...rest] = options;
+/** An integer argument, with the reading's quantities that have the same value. */
+interface SizeArgument {
+  scalar: Scalar;
+  matching: Quantity[];
+}
+
+type Roles = SizePlan['roles'];
+
+const isDimension = ({ dimension }: Quantity): boolean => dimension !== null;
+
+function sizeArgumentsOf({ scalars }: Sequence, { quantities, sizes }: Reading): SizeArgument[] {
+  return scalars
+    .filter(({ type }) => !isFloat(type))
+    .map((scalar) => {
+      const matching = quantities.filter((quantity) => quantity.of(sizes) === scalar.value);
+      const dimensions = matching.filter(isDimension);
+      return { scalar, matching: dimensions.length > 0 ? dimensions : matching };
+    })
+    .filter(({ matching }) => matching.length > 0);
+}
+
+/** Every way to give each argument one of its quantities. */
+function assignments([first, ...rest]: SizeArgument[]): Roles[] {
   if (!first) return [new Map()];
-  const [scalar, quantities] = first;
-  return assignments(rest).flatMap((roles) => quantities.map((quantity) => new Map([[scalar, quantity], ...roles])));
+  const { scalar, matching } = first;
+  return assignments(rest).flatMap((roles) => matching.map((quantity) => new Map([[scalar, quantity], ...roles])));
 }
 
 /** One role for each argument, in the order of the parameters. Empty if their values do not fit that order. */
-function inOrder(options: [Scalar, Quantity[]][], dimensions: string[]): Map<Scalar, Quantity>[] {
-  const roles = options
-    .toSorted(([a], [b]) => a.at - b.at)
-    .flatMap(([scalar, matching], i) => {
-      const role = matching.find(({ dimension }) => dimension === dimensions[i]);
+function inOrder(sizeArguments: SizeArgument[], dimensions: string[]): Roles[] {
+  const roles = sizeArguments
+    .toSorted((a, b) => a.scalar.at - b.scalar.at)
+    .flatMap(({ scalar, matching }, position) => {
+      const role = matching.find(({ dimension }) => dimension === dimensions[position]);
       return role ? [[scalar, role] as const] : [];
     });
-  return roles.length === options.length ? [new Map(roles)] : [];
+  return roles.length === sizeArguments.length ? [new Map(roles)] : [];
 }
 
-const loose = (roles: Map<Scalar, Quantity>): SizePlan => ({ roles, tied: false });
+const firstChoices = (sizeArguments: SizeArgument[]): Roles =>
+  new Map(sizeArguments.flatMap(({ scalar, matching: [quantity] }) => (quantity ? [[scalar, quantity] as const] : [])));
+
+const untied = (roles: Roles): SizePlan => ({ roles, tied: false });
 
 /**
  * The ways that the arguments can map to the reading's sizes, with the safest last. One trace cannot tell M from N
  * in a square product, so those are told apart by trying each. Empty when no argument is a size.
  */
-export function sizePlans({ scalars, inChunks, steps }: Sequence, { quantities, sizes, task }: Reading): SizePlan[] {
-  const options = scalars
-    .filter(({ type }) => !isFloat(type))
-    .map((scalar): [Scalar, Quantity[]] => {
-      const matching = quantities.filter((quantity) => quantity.of(sizes) === scalar.value);
-      const direct = matching.filter(({ dimension }) => dimension !== null);
-      return [scalar, direct.length > 0 ? direct : matching];
-    })
-    .filter(([, matching]) => matching.length > 0);
-  if (!options.some(([, matching]) => matching.some(({ dimension }) => dimension !== null))) return [];
-  // A chunk that is told only its own bounds cannot be held to a smaller whole.
-  if (inChunks && options.length < steps.length) return [];
-  const firstChoices = (some: typeof options): Map<Scalar, Quantity> =>
-    new Map(some.flatMap(([scalar, [quantity]]) => (quantity ? [[scalar, quantity] as const] : [])));
-  const tied: SizePlan = { roles: firstChoices(options), tied: true };
-  const isAmbiguous = options.some(([, matching]) => matching.length > 1);
-  if (isAmbiguous && task.argumentOrders && options.length > Object.keys(sizes).length) {
-    return [...task.argumentOrders.flatMap((order) => inOrder(options, order)).map(loose), tied];
-  }
-  if (options.length > 4) return [tied];
+export function sizePlans(sequence: Sequence, reading: Reading): SizePlan[] {
+  const { argumentOrders } = reading.task;
+  const dimensionCount = Object.keys(reading.sizes).length;
+  const sizeArguments = sizeArgumentsOf(sequence, reading);
+  if (!sizeArguments.some(({ matching }) => matching.some(isDimension))) return [];
+  // A chunk that is told only its own bounds cannot be resized as part of a smaller whole.
+  if (sequence.inChunks && sizeArguments.length < sequence.steps.length) return [];
 
-  const spread = (roles: Map<Scalar, Quantity>): boolean =>
-    options.every(
-      ([scalar, matching]) =>
+  const tied: SizePlan = { roles: firstChoices(sizeArguments), tied: true };
+  const isAmbiguous = sizeArguments.some(({ matching }) => matching.length > 1);
+  if (isAmbiguous && argumentOrders && sizeArguments.length > dimensionCount) {
+    return [...argumentOrders.flatMap((order) => inOrder(sizeArguments, order)).map(untied), tied];
+  }
+  if (sizeArguments.length > 4) return [tied];
+
+  const sharesNoRole = (roles: Roles): boolean =>
+    sizeArguments.every(
+      ({ scalar, matching }) =>
         matching.length === 1 || [...roles.values()].filter((role) => role === roles.get(scalar)).length === 1,
     );
-  const distinct = isAmbiguous && options.length > 1 ? assignments(options).filter(spread) : [];
-  // A block size or a count of partial sums can equal the length by coincidence.
-  const coincidences =
-    Object.keys(sizes).length === 1 && options.length > 1 ? options.map((option) => firstChoices([option])) : [];
-  const likeliest = coincidences.length > 0 ? [tied, ...coincidences.map(loose)] : distinct.map(loose);
+  const hasSeveral = sizeArguments.length > 1;
+  const distinct = isAmbiguous && hasSeveral ? assignments(sizeArguments).filter(sharesNoRole) : [];
+  // A block size or a count of partial sums can equal the length by coincidence, so each argument is tried alone.
+  const eachAlone = dimensionCount === 1 && hasSeveral ? sizeArguments.map((one) => firstChoices([one])) : [];
+  const likeliest = eachAlone.length > 0 ? [tied, ...eachAlone.map(untied)] : distinct.map(untied);
   return [...likeliest.slice(0, mostPlans), tied];
 }
 
-/** The sequence with each dimension that an argument controls set to `choose` of it. */
+/** Resizes the problem. `choose` gives the new size of each dimension that an argument controls. */
 export function resize(
   sequence: Sequence,
   reading: Reading,
@@ -122,13 +141,22 @@ export function awkwardResizings(sequence: Sequence, reading: Reading, plan: Siz
 }
 
 /** The part of the recorded grid that a smaller problem can need, with blocks to spare. */
-export function trimmedGrid({ grid, block }: TrialLaunch, { sizes, lengths }: Resizing): Dim3 {
+function trimmedGrid({ grid, block }: TrialLaunch, { sizes, lengths }: Resizing): Dim3 {
   const dimensions = Object.values(sizes);
   const longest = Math.max(...dimensions);
   const isFlat = grid[1] === 1 && grid[2] === 1 && dimensions.length > 1;
   const needed = (threads: number): number =>
     isFlat ? Math.max(longest, Math.max(...lengths.values()) / threads) : longest / threads;
   return grid.map((blocks, axis) => Math.min(blocks, 2 * Math.ceil(needed(block[axis] ?? 1)) + 1)) as Dim3;
+}
+
+/**
+ * How to launch a sequence on a smaller problem. With several steps the grids are kept, since later passes rely on
+ * them.
+ */
+export function smallerLaunch(sequence: Sequence, resizing: Resizing): Variation['launch'] {
+  if (sequence.steps.length > 1) return startable;
+  return (step) => startable({ ...step, grid: trimmedGrid(step, resizing) });
 }
 
 export const describeSizes = (sizes: Sizes): string =>

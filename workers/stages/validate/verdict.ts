@@ -17,7 +17,7 @@ export interface Verdict {
   doubts: Doubt[];
   /** A check found a fault that accounts for a wrong result, whatever the student meant to compute. */
   explained: boolean;
-  /** It reads or writes out of range at the student's own size. */
+  /** The kernel reads or writes out of range at the student's own size. */
   overruns: boolean;
 }
 
@@ -28,7 +28,7 @@ const onlyImprecise = ({ checked, matched, imprecise, uncovered }: Comparison): 
 const showsFault = (comparison: Comparison | null): comparison is Comparison =>
   comparison !== null && !agrees(comparison) && (comparison.checked > 0 || comparison.uncovered !== null);
 
-function failure({ sequence, probe }: Binding, launchAt: Place, seconds: number): Fact | null {
+function launchFailure({ sequence, probe }: Binding, launchAt: Place, seconds: number): Fact | null {
   const { place } = sequence.first.kernel;
   if (probe.status === 'timeout') return fact('timeout/kernel', place, { seconds });
   if (probe.status === 'crashed') return fact('kernel-crash', place, { error: probe.error });
@@ -82,7 +82,7 @@ function laterFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
 
 /** Empty for a kernel that is right at the student's own size. */
 function resultFacts(binding: Binding, checked: Checked[], launchAt: Place, seconds: number): Fact[] {
-  const stopped = failure(binding, launchAt, seconds);
+  const stopped = launchFailure(binding, launchAt, seconds);
   if (stopped) return [stopped];
   const found = wholeNumberFacts(binding, launchAt);
   return found.length > 0 ? found : laterFacts(binding, checked);
@@ -110,12 +110,12 @@ const dependsOnStart = (checked: Checked[]): boolean =>
   checked.some(({ data, comparison }) => data === 'dirty' && comparison && !agrees(comparison));
 
 /** The host may mean to go on from the earlier total, or take it off afterwards, so a person decides. */
-function notReset({ sequence }: Binding, checked: Checked[], launchAt: Place): Doubt[] {
+function notResetDoubts({ sequence }: Binding, checked: Checked[], launchAt: Place): Doubt[] {
   if (!dependsOnStart(checked) || !sequence.buffers.some(({ isNotReset }) => isNotReset)) return [];
   return [{ criterion: 'correctness', undecided: false, why: fact('total-not-reset', launchAt) }];
 }
 
-function dirtyStart({ sequence }: Binding, checked: Checked[]): Fact[] {
+function dirtyStartFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
   if (!dependsOnStart(checked) || !sequence.buffers.some(isLeftDirty)) return [];
   const dirty = sequence.buffers.filter(isLeftDirty).map(({ allocation }) => allocation);
   const touch = sequence.launches
@@ -124,6 +124,7 @@ function dirtyStart({ sequence }: Binding, checked: Checked[]): Fact[] {
   return [fact('uninitialised-read', touch?.readAt ?? sequence.first.kernel.place, { check: 'dirty-start' })];
 }
 
+/** Judges a kernel by its replays and by the hazards that the checks found. */
 export function verdictOf(
   binding: Binding,
   checked: Checked[],
@@ -141,16 +142,16 @@ export function verdictOf(
   const explained = overruns || has('shared-race') || has('barrier-misuse');
 
   const looksSound = isRight && !has('out-of-bounds') && !has('shared-race');
-  // At a size of ours, an unguarded index may be all that brings two blocks together.
-  const telling = inspected.filter(({ size }) => looksSound || size === 'own');
-  const blocks = betweenBlocks(binding, isRight ? telling : []);
+  // At one of our sizes, an unguarded index may be the only reason why two blocks touch the same element.
+  const reliable = inspected.filter(({ size }) => looksSound || size === 'own');
+  const blocks = betweenBlocks(binding, isRight ? reliable : []);
   if (blocks.wrong) return { facts: [blocks.wrong, ...hazards], doubts, explained: true, overruns };
 
   const otherSizes = looksSound ? otherSizeFacts(binding, checked) : [];
-  const dirty = has('uninitialised-read') || has('shared-race') ? [] : dirtyStart(binding, checked);
+  const dirty = has('uninitialised-read') || has('shared-race') ? [] : dirtyStartFacts(binding, checked);
   return {
     facts: [...ofResult, ...hazards, ...dirty, ...otherSizes],
-    doubts: [...doubts, ...blocks.doubts, ...notReset(binding, checked, launchAt)],
+    doubts: [...doubts, ...blocks.doubts, ...notResetDoubts(binding, checked, launchAt)],
     explained,
     overruns,
   };

@@ -19,7 +19,7 @@ const pause = (cues: number) => `echo waiting >&2; until (($(wc -c </plan/cue) >
 const answer = `cp "$1" /out/report; echo '{"status":"ok","error":"","outputs":[]}' >/out/0.json`;
 const wellBehaved = `${pause(1)}; ${pause(2)}; ${answer}`;
 
-function start(script: string, patienceMs?: number) {
+function start(script: string, maxIdleMs?: number) {
   const jobs = { running: 0, plan: '' };
   const run = (job: Job) => {
     jobs.running++;
@@ -28,7 +28,7 @@ function start(script: string, patienceMs?: number) {
   };
   const setup = { sandbox: { ...sandbox, run }, allowance, mounts: [], pathOf: () => '/a.cubin' };
   const command = ['bash', '-c', script, 'replayer'];
-  return { jobs, standby: standBy(setup, { command, gpu: 'none', slowdown: 1 }, card, patienceMs) };
+  return { jobs, standby: standBy(setup, { command, gpu: 'none', slowdown: 1 }, card, maxIdleMs) };
 }
 
 it('waits without the counters, and then runs a plan that was made after it started', async () => {

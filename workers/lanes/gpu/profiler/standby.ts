@@ -3,7 +3,7 @@ import { appendFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { MiB } from '../../../sandbox/job/limits.ts';
 import { bytesOfTrial, type Trial } from '../../lane.ts';
-import { type Batch, type Desk, type ReplayerRun, type ReplayerSetup, withDesk } from '../../replayer.ts';
+import { type Batch, type ReplayerJob, type ReplayerRun, type ReplayerSetup, withReplayerJob } from '../../replayer.ts';
 import { acquire, type Card, type Lease, withLease } from '../lease/lease.ts';
 
 /** A replayer under ncu that has been through its start-up, and waits with an idle context for its plan. */
@@ -17,13 +17,13 @@ export interface Standby {
 }
 
 /** It takes a core and a context, which a slow examination should not tie up. */
-const defaultPatienceMs = 15_000;
+const defaultMaxIdleMs = 15_000;
 /** The largest trial that it keeps room for. ncu needs as much again for its copy. */
 const mostTrialBytes = 256 * MiB;
 
-const cue = ({ plan }: Desk): Promise<void> => appendFile(join(plan, 'cue'), '.');
+const cue = ({ plan }: ReplayerJob): Promise<void> => appendFile(join(plan, 'cue'), '.');
 
-export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, patienceMs = defaultPatienceMs): Standby {
+export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, maxIdleMs = defaultMaxIdleMs): Standby {
   const events = new EventEmitter();
   const closing = new AbortController();
   const planned = once(events, 'planned') as Promise<[Trial[]]>;
@@ -33,30 +33,30 @@ export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, pati
    * The replayer's `standby` mode says `waiting` when it has a context, when it is warm and when it has finished with the
    * GPU. It goes on each time that /plan/cue grows. Only those two steps need the counters.
    */
-  async function serve(desk: Desk, signal: AbortSignal): Promise<Batch> {
+  async function serve(replayer: ReplayerJob, signal: AbortSignal): Promise<Batch> {
     // Both exist from the start, which is when the sandbox makes files readable to the job.
-    await Promise.all([desk.write([]), writeFile(join(desk.plan, 'cue'), '')]);
+    await Promise.all([replayer.write([]), writeFile(join(replayer.plan, 'cue'), '')]);
     const hasContext = once(events, 'waiting');
     const running = setup.sandbox.run({
-      ...desk.job,
-      limits: { ...desk.job.limits, timeMs: desk.job.limits.timeMs + patienceMs },
+      ...replayer.job,
+      limits: { ...replayer.job.limits, timeMs: replayer.job.limits.timeMs + maxIdleMs },
       signal,
       onStderr: (said) => said.includes('waiting') && events.emit('waiting'),
     });
     const unlessEnded = <T>(step: Promise<T>): Promise<T> =>
       Promise.race([step, running.then(() => Promise.reject(new Error('The profiler ended early.')))]);
-    const nextStep = () => Promise.race([Promise.all([once(events, 'waiting'), cue(desk)]), running]);
+    const nextStep = () => Promise.race([Promise.all([once(events, 'waiting'), cue(replayer)]), running]);
     let expiry: NodeJS.Timeout | undefined;
     try {
       await unlessEnded(hasContext);
       await withLease(card, { kind: 'counters' }, nextStep, signal);
       events.emit('warm');
-      expiry = setTimeout(() => closing.abort(), patienceMs);
+      expiry = setTimeout(() => closing.abort(), maxIdleMs);
       const [trials] = await unlessEnded(planned);
       clearTimeout(expiry);
-      await desk.write(trials);
+      await replayer.write(trials);
       await withLease(card, { kind: 'counters' }, nextStep, signal);
-      return await desk.read(trials, await running);
+      return await replayer.read(trials, await running);
     } finally {
       clearTimeout(expiry);
       closing.abort();
@@ -74,7 +74,9 @@ export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, pati
         closing.signal,
       );
       leases.push(memory);
-      return await withDesk(setup, run, (desk) => serve(desk, AbortSignal.any([closing.signal, memory.wanted])));
+      return await withReplayerJob(setup, run, (replayer) =>
+        serve(replayer, AbortSignal.any([closing.signal, memory.wanted])),
+      );
     } finally {
       for (const lease of leases) await lease.release();
     }

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { chunk } from 'es-toolkit/array';
 import { submissionRoot } from '../../../programs/built.ts';
 
 /** One run of nvcc or of a host compiler, as the wrapper recorded it. Paths are absolute, in the sandbox. */
@@ -12,12 +13,12 @@ export interface CompilerCall {
   outputs: string[];
   log: string;
   /** Removed calls that the wrapper supplied, each with the compiler's error without it. */
-  mended: { from: string; to: string; error: string }[];
+  repairs: { from: string; to: string; error: string }[];
 }
 
-const maxMends = 16;
+const maxRepairs = 16;
 
-export function parseCall(record: string[], log: string, mends: string[] = []): CompilerCall {
+export function parseCall(record: string[], log: string, repairFields: string[] = []): CompilerCall {
   const [tool = '', folder = '', status, ...args] = record;
   const cwd = posix.resolve('/', folder);
   const isOutput = (i: number) => /^(-o|--output-file)$/.test(args[i - 1] ?? '');
@@ -30,9 +31,7 @@ export function parseCall(record: string[], log: string, mends: string[] = []): 
   const implied = compilesOnly ? inputs.map((input) => `${posix.parse(input).name}.o`) : ['a.out'];
   const absolute = (paths: string[]) => paths.map((path) => posix.resolve(cwd, path));
   const outputs = absolute(named.length > 0 ? named : implied);
-  const mended = mends.flatMap((from, i) =>
-    i % 3 === 0 ? { from, to: mends[i + 1] ?? '', error: mends[i + 2] ?? '' } : [],
-  );
+  const repairs = chunk(repairFields, 3).map(([from = '', to = '', error = '']) => ({ from, to, error }));
   return {
     tool,
     cwd,
@@ -41,7 +40,7 @@ export function parseCall(record: string[], log: string, mends: string[] = []): 
     inputs: absolute(inputs),
     outputs,
     log,
-    mended: mended.slice(0, maxMends),
+    repairs: repairs.slice(0, maxRepairs),
   };
 }
 

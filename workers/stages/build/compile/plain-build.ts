@@ -2,10 +2,10 @@ import { existsSync } from 'node:fs';
 import { extname, join } from 'node:path';
 import { type CompilerCall, inSandbox } from './compiler-call.ts';
 import { type PlainProgram, type Unit, unitsOf } from './plain-programs.ts';
-import { type PlanResult, runPlan, type Step, type Workshop } from './run-plan.ts';
+import { type BuildContext, type PlanResult, runPlan, type Step } from './run-plan.ts';
 
 /** How plain nvcc fared with one program. */
-export interface PlainAttempt {
+export interface PlainBuild {
   program: PlainProgram;
   /** Where the program is in the repository, if it was built. */
   path: string;
@@ -33,20 +33,21 @@ function optionsFor(units: Unit[], separate: boolean): string[] {
   return [...(separate ? ['-rdc=true'] : []), ...implied.flatMap(([, options]) => options)];
 }
 
-async function attempt(
+async function compileAndLink(
   programs: PlainProgram[],
   paths: Map<PlainProgram, string>,
   separate: boolean,
-  workshop: Workshop,
-): Promise<PlainAttempt[]> {
+  context: BuildContext,
+): Promise<PlainBuild[]> {
   const units = [...new Set(programs.flatMap(unitsOf))];
   const objectOf = (unit: Unit) => `/tmp/objects/${units.indexOf(unit)}.o`;
   const pathOf = (program: PlainProgram) => paths.get(program) ?? '';
-  const compiles = units.map((unit): Step => {
+  const compileStep = (unit: Unit): Step => {
     const language = unit.isCuda ? ['-x', 'cu', '--extended-lambda', '--expt-relaxed-constexpr'] : [];
     const includes = unit.includeFolders.map((folder) => `-I${inSandbox(folder)}`);
     return ['compile', objectOf(unit), inSandbox(unit.file), ...language, ...includes, ...optionsFor([unit], separate)];
-  });
+  };
+  const compiles = units.map((unit) => ({ unit, step: compileStep(unit) }));
   const links = programs.map(
     (program): Step => [
       'link',
@@ -56,13 +57,13 @@ async function attempt(
       ...optionsFor(unitsOf(program), separate),
     ],
   );
-  // Links go among the compilations, so that running out of time keeps the programs that were ready. Each comes a
-  // program late, when its objects are likely to be there.
+  // Links go among the compilations, so that running out of time keeps the programs that were ready. Each link follows
+  // the next program's compilations, by when its own objects are likely to be there.
   const steps = programs.flatMap((program, i) => [
-    ...compiles.filter((_, u) => unitsOf(program).some((unit) => unit === units[u])),
+    ...compiles.filter(({ unit }) => unitsOf(program).includes(unit)).map(({ step }) => step),
     ...links.slice(Math.max(i - 1, 0), i),
   ]);
-  const result = await runPlan([[...new Set([...steps, ...links])]], workshop);
+  const result = await runPlan([[...new Set([...steps, ...links])]], context);
 
   return programs.map((program) => {
     const own = unitsOf(program);
@@ -74,7 +75,7 @@ async function attempt(
   });
 }
 
-/** Beside its source and named after it, unless that name is taken. */
+/** Each program goes beside its source and is named after it, unless that name is taken. */
 function choosePaths(programs: PlainProgram[], tree: string): Map<PlainProgram, string> {
   const paths = new Map<PlainProgram, string>();
   for (const program of programs) {
@@ -86,18 +87,21 @@ function choosePaths(programs: PlainProgram[], tree: string): Map<PlainProgram, 
   return paths;
 }
 
-/** Compiles each source once and links each program, in the order given. Those that turn out to need `-rdc` are built again with it. */
-export async function buildPlain(programs: PlainProgram[], workshop: Workshop): Promise<PlainAttempt[]> {
+/**
+ * Compiles each source once and links each program, in the order given. Those that turn out to need `-rdc` are built
+ * again with it.
+ */
+export async function buildPlain(programs: PlainProgram[], context: BuildContext): Promise<PlainBuild[]> {
   if (programs.length === 0) return [];
-  const paths = choosePaths(programs, workshop.tree);
-  const first = await attempt(programs, paths, false, workshop);
+  const paths = choosePaths(programs, context.tree);
+  const first = await compileAndLink(programs, paths, false, context);
   const again = first.filter(({ calls }) => calls.some(({ log }) => wantsSeparateCompilation.test(log)));
   if (again.length === 0) return first;
-  const second = await attempt(
+  const second = await compileAndLink(
     again.map(({ program }) => program),
     paths,
     true,
-    workshop,
+    context,
   );
   return [...first.filter((tried) => !again.includes(tried)), ...second];
 }

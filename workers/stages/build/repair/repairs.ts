@@ -6,7 +6,7 @@ import { isTranslationUnit } from '../../../source/cuda/read-sources.ts';
 import { type BuildFile, buildFileOf } from '../compile/build-files.ts';
 import { type CompilerCall, inRepository, inSandbox, withAncestors } from '../compile/compiler-call.ts';
 import { diagnose } from '../compile/diagnose.ts';
-import type { PlainAttempt } from '../compile/plain-build.ts';
+import type { PlainBuild } from '../compile/plain-build.ts';
 import type { PlanResult } from '../compile/run-plan.ts';
 import { unworkableFlag } from './architecture-flags.ts';
 
@@ -45,7 +45,7 @@ export function flagRepairs(
       const place = placeOf(/(sm|compute)_\d+/.exec(flag)?.[0] ?? flag, buildFiles);
       return repair('environment', place, flag, `-arch=${architecture}`);
     }),
-    ...[...new Map(result.substitutions)].map(([from, to]) =>
+    ...[...new Map(result.substitutions.map(({ from, to }) => [from, to]))].map(([from, to]) =>
       repair('environment', placeOf(from.replace(/^-ccbin |\/bin\/nvcc$/, ''), buildFiles), from, to),
     ),
   ];
@@ -55,14 +55,17 @@ export function flagRepairs(
 const foreignMachine =
   /command not found|: \/(?!submission\/)[^\s:]+: No such file|Read-only file system|Permission denied|No rule to make target '\/|Unknown option|is not defined for option|static-global-template-stub|^\/(usr|opt)\/.*#error/m;
 
-/** Some target, if not the default one, starts a compiler or something that could. Saying "nvcc" is not enough. */
+/**
+ * Whether any target's recipe starts a compiler, or something that could start one. A mere mention of nvcc does not
+ * count.
+ */
 function mayCompile(makefile: string): boolean {
   const heads = shellCommands(recipeLines(makefile), '.').map(({ words: [head = ''] }) => head);
   const compiles = (head: string) => /nvcc|make$|sh$/.test(head) || head.includes(unknown);
   return heads.some(compiles) || /^-?include\s/m.test(makefile);
 }
 
-/** It names a source that only a file system that ignores case would find. */
+/** Whether the build file names a source that only a file system that ignores case would find. */
 function namesInAnotherCase({ file, text }: BuildFile, files: Set<string>): boolean {
   const lowered = new Set([...files].map((path) => path.toLowerCase()));
   const named = text.replace(/#.*/g, '').split(/\s+/).filter(isTranslationUnit);
@@ -73,12 +76,12 @@ function namesInAnotherCase({ file, text }: BuildFile, files: Set<string>): bool
 
 /** Why plain nvcc had to build a program that a Makefile should have; null if no Makefile was meant to. */
 export function makefileRepair(
-  attempt: PlainAttempt,
+  plainBuild: PlainBuild,
   result: PlanResult,
   buildFiles: BuildFile[],
   files: Set<string>,
 ): Fact | null {
-  const { main, companions } = attempt.program;
+  const { main, companions } = plainBuild.program;
   const makefile = buildFileOf(main.file, buildFiles);
   if (makefile?.kind !== 'make' || result.stoppedBy) return null;
   const log = result.stepLogs.get(makefile.step) ?? '';
@@ -102,5 +105,5 @@ export function makefileRepair(
     failed.some((call) => diagnose(call, result.calls, files)?.missingDependency || foreignMachine.test(call.log)) ||
     (failed.length === 0 && foreignMachine.test(log));
   const place = { file: makefile.file, line: stopped?.[1] ? Number(stopped[1]) : null };
-  return repair(environment ? 'environment' : 'own-fault', place, 'make', attempt.command);
+  return repair(environment ? 'environment' : 'own-fault', place, 'make', plainBuild.command);
 }

@@ -33,13 +33,13 @@ export async function standInRepairs(programs: Program[], outlines: Outline[]): 
   });
 }
 
-/** Our headers are smaller than the real ones, so a name missing beside one of them may be our lack. */
+/** Our stand-in headers are smaller than the real ones, so an unknown name in a file that uses one may be our fault. */
 export async function excuseStandIns(failures: BuildFailure[], outlines: Outline[]): Promise<BuildFailure[]> {
   const headers = await standIns();
   return failures.map((failure) => {
     const sources = withHeaders(failure.sources, outlines);
     const uses = (header: string): boolean => userOf(header, sources, outlines) !== undefined;
-    // So little of OpenCV is there that any error may follow from it.
+    // The stand-in has so little of OpenCV that any error may follow from it.
     const isOurs = uses('opencv.hpp') || (unknownName.test(failure.message) && headers.some(uses));
     return isOurs ? { ...failure, missingDependency: true } : failure;
   });
@@ -48,7 +48,7 @@ export async function excuseStandIns(failures: BuildFailure[], outlines: Outline
 /** One fact for each kind of removed call in each file, at the error that called for the repair. */
 export function removedCallRepairs(calls: CompilerCall[], files: Set<string>): Fact[] {
   const facts = calls.flatMap((call) =>
-    call.mended.flatMap(({ from, to, error }) => {
+    call.repairs.flatMap(({ from, to, error }) => {
       const place = diagnose({ ...call, log: error }, calls, files);
       return place ? repair('environment', { file: place.file, line: place.line }, from, to) : [];
     }),

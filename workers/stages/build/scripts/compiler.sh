@@ -89,13 +89,13 @@ trap 'rm -f "/tmp/compiling/$$"' EXIT
 # One runaway compilation then fails alone, instead of using up the job's memory or disk. Sizes are in KiB.
 ulimit -v $((4 * 1024 * 1024)) -f $((256 * 1024))
 # Turns on each part of removed-calls.h that the log's errors call for. Fails if there is no new one.
-mend() {
+supply_removed_call() {
   local name pattern from to error outcome=1
   while IFS=$'\t' read -r name pattern from to; do
-    [[ " ${mends[*]} " != *" -DWARPGRADE_$name "* ]] || continue
+    [[ " ${repair_flags[*]} " != *" -DWARPGRADE_$name "* ]] || continue
     error=$(grep -a -m 1 -E "error.*($pattern)" "$call.log") || continue
-    mends+=("-DWARPGRADE_$name")
-    printf '%s\0' "$from" "$to" "$error" >>"$call.mended"
+    repair_flags+=("-DWARPGRADE_$name")
+    printf '%s\0' "$from" "$to" "$error" >>"$call.repairs"
     outcome=0
   done <"${0%/*}/removed-calls.tsv"
   return "$outcome"
@@ -114,19 +114,19 @@ omit_header() {
     cp "$call.log" "$omitted.log"
   fi
   [[ ! -e $omitted/$name ]] && install -D /dev/null "$omitted/$name" || return
-  printf '%s\0' "<$name>" '//' "${error%%$'\n'*}" >>"$omitted.mended"
+  printf '%s\0' "<$name>" '//' "${error%%$'\n'*}" >>"$omitted.repairs"
 }
 
 compile() {
-  mends=() omitted=
+  repair_flags=() omitted=
   while :; do
-    "$tool" ${mends:+-include "${0%/*}/removed-calls.h"} "${mends[@]}" ${omitted:+"-I$omitted"} "${options[@]}" 2>"$call.log"
+    "$tool" ${repair_flags:+-include "${0%/*}/removed-calls.h"} "${repair_flags[@]}" ${omitted:+"-I$omitted"} "${options[@]}" 2>"$call.log"
     status=$?
-    ((status != 0)) && { mend || omit_header; } || break
+    ((status != 0)) && { supply_removed_call || omit_header; } || break
   done
   [[ $omitted ]] || return 0
   # If the code does use the library, its absence is the error to report.
-  if ((status == 0)); then cat "$omitted.mended" >>"$call.mended"; else cp "$omitted.log" "$call.log"; fi
+  if ((status == 0)); then cat "$omitted.repairs" >>"$call.repairs"; else cp "$omitted.log" "$call.log"; fi
 }
 
 source "${0%/*}/recall.sh"

@@ -1,5 +1,5 @@
 # Read by compiler.sh. A call to nvcc is answered from /earlier when its arguments and every file that it read are as
-# they were then. An entry is NAME.made, NAME.log, NAME.mended and, written last, the checksums NAME.read.
+# they were then. An entry is NAME.made, NAME.log, NAME.repairs and, written last, the checksums NAME.read.
 
 # Sets `output` and `entry`. Fails for a call that may read or write files which we would not know about.
 name_entry() {
@@ -23,7 +23,7 @@ name_entry() {
 recall() {
   sha256sum --check --status --strict "/earlier/$entry.read" 2>/dev/null || return
   cp -- "/earlier/$entry.made" "$output" && cp "/earlier/$entry.log" "$call.log" || return
-  [[ ! -e /earlier/$entry.mended ]] || cp "/earlier/$entry.mended" "$call.mended"
+  [[ ! -e /earlier/$entry.repairs ]] || cp "/earlier/$entry.repairs" "$call.repairs"
   cp "/earlier/$entry".* /out/cache
 }
 
@@ -38,6 +38,6 @@ remember() {
   # Only real paths, because the aliases of awkward ones are new in every build.
   mapfile -d '' headers < <(realpath -z -m -- /out/nvcc-version "${headers[@]}" | sort -z -u)
   cp -- "$output" "/out/cache/$entry.made" && cp "$call.log" "/out/cache/$entry.log" || return
-  [[ ! -e $call.mended ]] || cp "$call.mended" "/out/cache/$entry.mended"
+  [[ ! -e $call.repairs ]] || cp "$call.repairs" "/out/cache/$entry.repairs"
   sha256sum -- "${headers[@]}" >"$1" && mv "$1" "/out/cache/$entry.read"
 } 2>/dev/null

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Timing } from '../../../core/evidence/study.ts';
-import type { Bench } from '../lane.ts';
+import type { Benchmarker } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
 import { type ReplayerRun, type ReplayerSetup, replayAll, runBatch } from '../replayer.ts';
 import { type Card, runLeased } from './lease/lease.ts';
@@ -21,11 +21,11 @@ export function timingOf(times: number[]): Timing | null {
 }
 
 /** Everything here has the GPU to itself, and gives it up to any grade that asks for it. */
-export async function openBench(
+export async function openBenchmarker(
   given: ReplayerSetup,
   cache: string,
   gpu: Card & { architecture: string },
-): Promise<Bench> {
+): Promise<Benchmarker> {
   const recipe = { 'tuned.cubin': `-cubin -arch=${gpu.architecture} /native/tuned/tuned.cu` };
   const source = await nativeTools(given.sandbox, cache, recipe);
   const setup: ReplayerSetup = {

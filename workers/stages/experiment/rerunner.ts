@@ -1,5 +1,6 @@
 import { mkdtemp } from 'node:fs/promises';
 import { allFinished } from '../../system/all-finished.ts';
+import { withResults } from '../../system/with-results.ts';
 import { killedStatus, type Observation, type Run, readRun, readTrace, timedOutStatus } from '../observe/observe.ts';
 import { type Host, locateFrames, programJob } from '../observe/program-job.ts';
 import type { HostUse } from '../observe/trace.ts';
@@ -10,18 +11,24 @@ import { reacts } from './wording.ts';
 export type Disturbance = string;
 
 /** Runs one program again, disturbed in one way at a time. */
-export interface Laboratory {
-  /** Whether the program reacted to each; null where the run could not be completed. */
-  tryEach(disturbances: Disturbance[]): Promise<(boolean | null)[]>;
+export interface Rerunner {
+  /** Makes one run for each item. `reacted` is null where the run could not be completed. */
+  tryEach<Item extends { disturbance: Disturbance }>(items: Item[]): Promise<(Item & { reacted: boolean | null })[]>;
   /** When host code uses managed and pinned memory. Empty for a run that cannot be played back. */
   hostUses(): Promise<HostUse[]>;
 }
 
-/** For all the runs of one call to `tryEach`. */
+/** The time limit for all the runs of one call to `tryEach`. */
 const mostSeconds = 150;
-/** The recorder stops at about this many, so only a forged trace has more. */
+/** The recorder stops at about this many host uses, so only a forged trace has more. */
 const mostHostUses = 2000;
 const undisturbed = 'WARPGRADE_FAIL=0';
+
+/** Undisturbed runs to compare with, and whether the disturbed runs have to be live rather than played back. */
+interface Controls {
+  runs: Run[];
+  live: boolean;
+}
 
 function concurrencyFor({ trace }: Observation, { allowance }: Host, cores: number): number {
   // A program holds about twice on the host what it allocates on the device: its inputs, and a reference result.
@@ -33,7 +40,7 @@ function concurrencyFor({ trace }: Observation, { allowance }: Host, cores: numb
  * Runs are played back from the tape, with no GPU, when an undisturbed playback behaves as the real run did.
  * Otherwise they run for real. Each job of runs uses at most `cores` cores.
  */
-export function openLaboratory(observation: Observation, host: Host, cores: number): Laboratory {
+export function openRerunner(observation: Observation, host: Host, cores: number): Rerunner {
   const { program, notes, trace, seconds } = observation;
   const eachSeconds = Math.ceil(15 + 4 * seconds);
 
@@ -57,8 +64,8 @@ export function openLaboratory(observation: Observation, host: Host, cores: numb
   };
 
   const hasTape = !trace.calls.some(({ offTape }) => offTape) && !trace.opaque;
-  let controls: Promise<{ runs: Run[]; live: boolean }> | undefined;
-  const calibrate = async (): Promise<{ runs: Run[]; live: boolean }> => {
+  let controls: Promise<Controls> | undefined;
+  const calibrate = async (): Promise<Controls> => {
     if (hasTape) {
       const played = (await runAll([undisturbed, undisturbed], false)).filter((run) => run !== null);
       if (played.length === 2 && !reacts(observation.run, played)) return { runs: played, live: false };
@@ -78,13 +85,17 @@ export function openLaboratory(observation: Observation, host: Host, cores: numb
       });
       return (await readTrace(out)).hostUses.slice(0, mostHostUses);
     },
-    async tryEach(disturbances) {
-      if (disturbances.length === 0) return [];
+    async tryEach(items) {
+      if (items.length === 0) return [];
+      const disturbances = items.map(({ disturbance }) => disturbance);
       controls ??= calibrate();
-      // A slow program should not wait for its controls, which nearly always come out as expected.
-      const [{ runs, live }, expected] = await allFinished([controls, runAll(disturbances, !hasTape)]);
-      const results = live && hasTape ? await runAll(disturbances, true) : expected;
-      return results.map((run) => run && reacts(run, runs));
+      // The disturbed runs start beside the controls, and are repeated in the rare case that playback proves unfaithful.
+      const [{ runs, live }, early] = await allFinished([controls, runAll(disturbances, !hasTape)]);
+      const disturbed = live && hasTape ? await runAll(disturbances, true) : early;
+      return withResults(items, disturbed).map(({ item, result }) => ({
+        ...item,
+        reacted: result && reacts(result, runs),
+      }));
     },
   };
 }
