@@ -4,16 +4,16 @@ import type { Progress } from '../pipeline/progress.ts';
 import type { GraderSettings } from '../settings/grader-settings.ts';
 import type { ResultCache } from '../system/result-cache.ts';
 
-/** What a worker asks of an examiner, one call at a time. */
-export interface ExaminerCalls {
+/** What a worker asks of a pool process, one call at a time. */
+export interface PoolProcessCalls {
   open(settings: GraderSettings): Promise<void>;
   examine(built: string, seed: string, hasCache: boolean): Promise<Evidence>;
   study(built: string, seed: string, evidence: Evidence, into: string): Promise<Study>;
-  /** Kills the jobs of the call in hand, which then throws. The examiner is of no use afterwards. */
+  /** Kills the jobs of the current call, which then throws. The process cannot be used again. */
   stop(): void;
 }
 
-/** What an examiner asks of its worker meanwhile. */
+/** What a pool process asks of its worker during a call. */
 export interface WorkerCalls extends ResultCache {
   progress: Progress;
   /** A job has been given the GPU (1), or has ended (-1). */

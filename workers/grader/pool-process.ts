@@ -1,11 +1,11 @@
-// The process that examiner-pool.ts starts.
+// The program that each process of the pool runs. See start-pool-process.ts for the worker's side.
 import { setMaxListeners } from 'node:events';
 import { createBirpc } from 'birpc';
 import { countingGpuJobs } from '../sandbox/count-gpu-jobs.ts';
 import { openSandbox } from '../sandbox/open-sandbox.ts';
 import type { Grader } from './grader.ts';
 import { openGrader } from './open-grader.ts';
-import type { ExaminerCalls, WorkerCalls } from './pool-calls.ts';
+import type { PoolProcessCalls, WorkerCalls } from './pool-calls.ts';
 
 // Dozens of an examination's jobs listen to one abort signal at a time, which Node would report as a leak.
 setMaxListeners(1000);
@@ -13,7 +13,7 @@ setMaxListeners(1000);
 let grader: Grader;
 const stopping = new AbortController();
 
-const calls: ExaminerCalls = {
+const calls: PoolProcessCalls = {
   async open(settings) {
     const sandbox = await openSandbox(settings.sandbox);
     grader = await openGrader(settings, countingGpuJobs(sandbox, worker.gpuJobs));
@@ -24,7 +24,7 @@ const calls: ExaminerCalls = {
   stop: () => stopping.abort(),
 };
 
-const worker = createBirpc<WorkerCalls, ExaminerCalls>(calls, {
+const worker = createBirpc<WorkerCalls, PoolProcessCalls>(calls, {
   post: (message) => process.send?.(message),
   on: (handle) => void process.on('message', handle),
   eventNames: ['progress', 'gpuJobs'],

@@ -2,13 +2,13 @@ import { everyTick, fairTimeout, repeatAfterAbort } from '../../budget/clock.ts'
 import type { Job, RunningJob } from '../../sandbox/job/sandbox.ts';
 
 /**
- * How long a program is watched. A `first-look` soon gives up on one that shows nothing new. `all-kernels` waits for
- * every kernel, though not for what follows them.
+ * How long a program is watched. A `first-look` soon gives up on a program that shows nothing new. `all-kernels` waits
+ * until every kernel has been launched, but not for the program's end.
  */
 export type WatchMode = 'first-look' | 'all-kernels' | 'to-the-end';
 
 /** How far a run has got, in fair seconds. */
-export interface Progress {
+export interface RunState {
   elapsed: number;
   /** Since a call from a new place, or a launch unlike the earlier ones. */
   sinceNewActivity: number;
@@ -18,19 +18,21 @@ export interface Progress {
 
 /** A program that has run this long is computing, waiting or looping on the host, and other work goes before it. */
 const fullPrioritySeconds = 3;
-/** More launches of one kernel than any solution has passes. A loop that goes on is no longer news. */
+/**
+ * After this many different launches of one kernel, more no longer count as new activity. No solution has as many
+ * passes.
+ */
 const mostNewLaunches = 64;
 
-export function hasShownEnough(
-  progress: Progress,
+function hasShownEnough(
+  state: RunState,
   { watchMode, silenceSeconds }: Pick<Watching, 'watchMode' | 'silenceSeconds'>,
 ): boolean {
   if (watchMode === 'to-the-end') return false;
-  if (progress.hasShownAllKernels)
-    return progress.sinceNewActivity >= silenceSeconds / 3 || progress.sinceNewKernel >= silenceSeconds;
+  if (state.hasShownAllKernels)
+    return state.sinceNewActivity >= silenceSeconds / 3 || state.sinceNewKernel >= silenceSeconds;
   return (
-    watchMode === 'first-look' &&
-    (progress.sinceNewActivity >= silenceSeconds || progress.elapsed >= 2.5 * silenceSeconds)
+    watchMode === 'first-look' && (state.sinceNewActivity >= silenceSeconds || state.elapsed >= 2.5 * silenceSeconds)
   );
 }
 
@@ -42,7 +44,10 @@ export interface Watching {
   /** The symbols of the kernels that the program may launch. */
   awaited: string[];
   watchMode: WatchMode;
-  /** How long a first look waits for news while some kernels are still to come. After them it waits a third of that. */
+  /**
+   * How long a first look waits for new activity while some kernels are still to come. After the last kernel it waits a
+   * third of that.
+   */
   silenceSeconds: number;
   programSeconds: number;
   budgetEnds?: AbortSignal | undefined;
@@ -63,7 +68,7 @@ export function watchProgram(watching: Watching): Watch {
   let newActivityAt = 0;
   let newKernelAt = 0;
 
-  function hear(line: string): void {
+  function noteTraceLine(line: string): void {
     if (line.startsWith('{"op":"site"')) newActivityAt = watch.seconds;
     const [shape = '', symbol = ''] = /"kernel":"([\w$.]*)".{0,2000}/.exec(line) ?? [];
     if (!awaited.includes(symbol)) return;
@@ -76,15 +81,16 @@ export function watchProgram(watching: Watching): Watch {
 
   function reasonToStop(elapsed: number): Watch['stoppedBy'] {
     if (elapsed >= programSeconds) return 'time';
-    const progress: Progress = {
+    const state: RunState = {
       elapsed,
       sinceNewActivity: elapsed - newActivityAt,
       sinceNewKernel: elapsed - newKernelAt,
       hasShownAllKernels: launches.size > 0 && launches.size === awaited.length,
     };
-    // A limit that is about to be reached anyway is left to be the reason.
+    // A program that is about to reach its own time limit is left to do so, so that the limit is reported as the
+    // reason.
     const isEarly = elapsed + 1 < programSeconds;
-    return budgetEnds?.aborted || (isEarly && hasShownEnough(progress, watching)) ? 'budget' : null;
+    return budgetEnds?.aborted || (isEarly && hasShownEnough(state, watching)) ? 'budget' : null;
   }
 
   const watch: Watch = {
@@ -93,7 +99,7 @@ export function watchProgram(watching: Watching): Watch {
     onStderr(chunk) {
       const lines = (unfinishedLine + chunk.toString('latin1')).split('\n');
       unfinishedLine = (lines.pop() ?? '').slice(0, 4096);
-      for (const line of lines) hear(line);
+      for (const line of lines) noteTraceLine(line);
     },
     onStart(running) {
       // A job that gave way on the GPU starts again from the beginning.
