@@ -1,10 +1,10 @@
 import { everyTick } from './clock.ts';
 
-/** What one submission may take, in the fair seconds of clock.ts. */
+/** How long one submission may take, in the fair seconds of clock.ts. */
 export interface BudgetLimits {
-  /** For its build and its examination together. */
+  /** For the build and the examination together. */
   seconds: number;
-  /** Of those, the seconds in which any of its kernels is being replayed or checked. */
+  /** The part of that in which any of the submission's kernels is being replayed or checked. */
   gpuSeconds: number;
 }
 
@@ -17,13 +17,13 @@ export class OutOfBudget extends Error {
 export interface Budget {
   /** Programs are no longer watched for their kernels. */
   watchingEnds: AbortSignal;
-  /** Kernels are no longer replayed or checked, for want of either kind of time. */
+  /** Kernels are no longer replayed or checked, because either the time or the GPU time has run out. */
   checkingEnds: AbortSignal;
   /** Nothing more is done, apart from one measurement of the graded kernels. */
   ends: AbortSignal;
   /** Counts the time that `work` takes as GPU time. Work that overlaps is counted once. */
   onGpu<T>(work: () => Promise<T>): Promise<T>;
-  /** Stops the clock during `work`, which mostly waits its turn behind other submissions. */
+  /** Stops the clock during `work`. It is meant for work that mostly waits its turn behind other submissions. */
   uncounted<T>(work: () => Promise<T>): Promise<T>;
 }
 
@@ -44,14 +44,14 @@ export async function withBudget<T>(
   const checking = new AbortController();
   const whole = new AbortController();
   const finished = new AbortController();
-  const inHand = { onGpu: 0, uncounted: 0 };
+  const running = { onGpu: 0, uncounted: 0 };
   let elapsed = 0;
   let gpuSeconds = 0;
   let lastTick = 0;
 
   everyTick(finished.signal, (now) => {
-    if (inHand.uncounted === 0) elapsed += now - lastTick;
-    if (inHand.onGpu > 0) gpuSeconds += now - lastTick;
+    if (running.uncounted === 0) elapsed += now - lastTick;
+    if (running.onGpu > 0) gpuSeconds += now - lastTick;
     lastTick = now;
     const hasNoGpuTime = gpuSeconds >= limits.gpuSeconds;
     // A kernel that can no longer be checked is not worth waiting for.
@@ -60,12 +60,12 @@ export async function withBudget<T>(
     if (elapsed >= seconds) whole.abort(new OutOfBudget());
   });
 
-  async function tracked<Result>(kind: keyof typeof inHand, job: () => Promise<Result>): Promise<Result> {
-    inHand[kind]++;
+  async function tracked<Result>(kind: keyof typeof running, job: () => Promise<Result>): Promise<Result> {
+    running[kind]++;
     try {
       return await job();
     } finally {
-      inHand[kind]--;
+      running[kind]--;
     }
   }
   try {

@@ -11,12 +11,12 @@ export const rateOf = (threads: number, cores: number): number =>
   Math.min(1, Math.max(1 / mostSlowdown, (cores + 1) / threads));
 
 /**
- * The threads that want a turn, from the text of /proc/loadavg. Those that wait for the GPU's driver are asleep, so
+ * How many threads want a core, from the text of /proc/loadavg. Threads that wait for the GPU's driver are asleep, so
  * only the load average shows them.
  */
 export function demandIn(loadavg: string): number {
   const [lastMinute = '', , , runnableOfAll = ''] = loadavg.split(' ');
-  // This thread is one of the runnable.
+  // The thread that reads the file counts as runnable itself.
   const runnable = Number.parseInt(runnableOfAll, 10) - 1;
   return Math.max(1, runnable, Number(lastMinute));
 }
@@ -29,8 +29,9 @@ let rate = 1;
 let rateReadAt = Number.NEGATIVE_INFINITY;
 
 /**
- * Seconds on a clock that slows down while the host has more work than cores. Budgets are kept on it, so that a
- * submission is not charged for its neighbours' work. It is right only while something reads it often.
+ * Seconds on a clock that slows down while the host has more work than cores. Budgets are kept on this clock, so that a
+ * submission is not charged for its neighbours' work. The load is sampled only when the clock is read, so it has to be
+ * read often.
  */
 export function fairSeconds(): number {
   const now = performance.now();
@@ -59,7 +60,10 @@ export function fairTimeout(seconds: number, until: AbortSignal): AbortSignal {
   return timeout.signal;
 }
 
-/** Acts when `from` aborts, and again every second until `until` does: a job may miss or undo the first time. */
+/**
+ * Calls `act` when `from` aborts, and again every second until `until` aborts. A job may miss the first call, or undo
+ * its effect.
+ */
 export function repeatAfterAbort(from: AbortSignal, until: AbortSignal, act: () => void): void {
   function begin(): void {
     if (until.aborted) return;

@@ -13,7 +13,7 @@ export interface Grader extends ReportReader {
   readonly lane: LaneId;
   /** What `build` compiles for, such as `sm_90`. */
   readonly architecture: string;
-  /** The UUID of its GPU, on a host with several. */
+  /** The UUID of the grader's GPU, on a host with several. */
   readonly gpu?: string | undefined;
   /** What that GPU had free before grading began. */
   readonly freeDeviceBytes?: number | undefined;
@@ -35,6 +35,9 @@ export interface Grader extends ReportReader {
     cache?: ResultCache,
     signal?: AbortSignal,
   ): Promise<Evidence>;
-  /** Measures the graded kernels for the student, writing `profileFile` into the folder `into`. It gives way to grading. */
+  /**
+   * Measures the graded kernels for the student, and writes `profileFile` into the folder `into`. A study gives up the
+   * GPU to any examination.
+   */
   study(built: string, seed: string, evidence: Evidence, into: string, signal?: AbortSignal): Promise<Study>;
 }

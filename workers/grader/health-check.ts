@@ -12,12 +12,20 @@ import { packFolder, unpackFolder } from '../system/tar-folder.ts';
 
 const source = join(packageRoot, 'workers/grader/known-kernel');
 /** The blocks are enough to reach every multiprocessor of any GPU. */
-const [blocks, threads] = [2048, 256];
+const blocks = 2048;
+const threads = 256;
 
 function trialOf(module: DeviceModule, inputs: DataPattern[]): Trial {
   const floats = (count: number, pattern: TrialBuffer['pattern'], isOutput: boolean): TrialBuffer => ({
-    ...{ type: 'f32', bytes: 4 * count, filledBytes: 4 * count, pattern, padBytes: 0, symbol: null, restByte: 0 },
-    ...{ returnBytes: isOutput ? 4 * count : 0, poisoned: isOutput },
+    type: 'f32',
+    bytes: 4 * count,
+    filledBytes: 4 * count,
+    pattern,
+    padBytes: 0,
+    symbol: null,
+    restByte: 0,
+    returnBytes: isOutput ? 4 * count : 0,
+    poisoned: isOutput,
   });
   return {
     buffers: [
@@ -26,20 +34,28 @@ function trialOf(module: DeviceModule, inputs: DataPattern[]): Trial {
     ],
     steps: [
       {
-        ...{ kind: 'launch', module, symbol: 'known', grid: [blocks, 1, 1], block: [threads, 1, 1] },
-        ...{ sharedBytes: 0, cooperative: false, parameters: Buffer.alloc(24), parameterOffsets: [0, 8, 16] },
+        kind: 'launch',
+        module,
+        symbol: 'known',
+        grid: [blocks, 1, 1],
+        block: [threads, 1, 1],
+        sharedBytes: 0,
+        cooperative: false,
+        parameters: Buffer.alloc(24),
+        parameterOffsets: [0, 8, 16],
         pointers: [0, 1, 2].map((buffer) => ({ at: 8 * buffer, buffer, offset: 0 })),
       },
     ],
   };
 }
 
-async function runKnown(lane: Lane, folder: string): Promise<void> {
+async function runKnownKernel(lane: Lane, folder: string): Promise<void> {
   const built = await readBuilt(folder);
   const module = built.programs[0]?.modules[0];
   if (!module) throw new Error(`A known kernel did not build: ${built.failures[0]?.message ?? 'nvcc made nothing'}`);
   const fresh = (): DataPattern => ({ kind: 'integers', seed: randomInt(2 ** 31), range: 31 });
-  const [left, right] = [fresh(), fresh()];
+  const left = fresh();
+  const right = fresh();
   const [replayed] = await lane.withExecutor(built, folder, (executor) =>
     executor.replay([trialOf(module, [left, right])]),
   );
@@ -47,24 +63,28 @@ async function runKnown(lane: Lane, folder: string): Promise<void> {
   if (!sums)
     throw new Error(`A known kernel did not run on ${lane.device.name}: ${replayed?.error || replayed?.status}`);
 
-  const [a, b] = [readerOf(left, 'f32'), readerOf(right, 'f32')];
+  const leftAt = readerOf(left, 'f32');
+  const rightAt = readerOf(right, 'f32');
   for (let block = 0; block < blocks; block++) {
     let sum = 0;
-    for (let i = block * threads; i < (block + 1) * threads; i++) sum += a(i) * b(i);
+    for (let i = block * threads; i < (block + 1) * threads; i++) sum += leftAt(i) * rightAt(i);
     if (sums.at(block) !== sum) {
       throw new Error(`A known kernel gave ${sums.at(block)} instead of ${sum} on ${lane.device.name}.`);
     }
   }
 }
 
-/** The first check also proves the compiler: it builds the kernel as a submission is built, and keeps it for the rest. */
+/**
+ * Makes the grader's health check. Its first run also tests the compiler, by building the kernel as a submission is
+ * built. Later runs reuse that build.
+ */
 export function healthCheck(sandbox: Sandbox, lane: Lane): () => Promise<void> {
-  let proven: Buffer | undefined;
+  let packedBuild: Buffer | undefined;
   return () =>
     withScratch(async (into) => {
-      if (proven) await unpackFolder([proven], into);
+      if (packedBuild) await unpackFolder([packedBuild], into);
       else await build({ source, into, sandbox, architecture: lane.device.architecture });
-      await runKnown(lane, into);
-      proven ??= await packFolder(into).concat();
+      await runKnownKernel(lane, into);
+      packedBuild ??= await packFolder(into).concat();
     });
 }

@@ -32,7 +32,7 @@ export async function openLane(sandbox: Sandbox, settings: GraderSettings): Prom
   return gpu ?? cpuLane(sandbox, ready, settings);
 }
 
-const never = (): AbortSignal => new AbortController().signal;
+const neverAborted = (): AbortSignal => new AbortController().signal;
 
 async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {
   const lane = await openLane(sandbox, settings);
@@ -50,9 +50,11 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
     freeDeviceBytes: lane.freeDeviceBytes,
     isBacklogged: async () => (await lane.isBacklogged?.()) ?? false,
     checkHealth: healthCheck(sandbox, lane),
-    sweep: async () => void (await allFinished([sweepScratch(), sandbox.sweep?.()])),
+    async sweep() {
+      await allFinished([sweepScratch(), sandbox.sweep?.()]);
+    },
     endJobsOf: async (pid) => sandbox.endJobsOf?.(pid),
-    async build(source, into, progress, cache, signal = never()) {
+    async build(source, into, progress, cache, signal = neverAborted()) {
       progress?.('build');
       const budgetSeconds = buildShare * settings.budget.seconds;
       await build({ source, into, sandbox: abortableBy(signal, sandbox), architecture, budgetSeconds, cache });
@@ -61,7 +63,7 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       withHost(folder, (built, host) =>
         examine(built, host, lane, { seed, limits: settings.budget, progress, cache, signal }),
       ),
-    study: (folder, seed, evidence, into, signal = never()) =>
+    study: (folder, seed, evidence, into, signal = neverAborted()) =>
       withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, seed, evidence, into)),
     ...reportReader(sandbox),
   };
@@ -71,7 +73,7 @@ async function graderOn(gpu: HostGpu, sandbox: Sandbox, settings: GraderSettings
   return { ...(await graderIn(onlyOn(sandbox, gpu), { ...settings, lane: 'gpu' })), gpu: gpu.uuid };
 }
 
-/** Gets a sandbox, a lane and our own tools ready, or throws an error that says what to install. It takes the first GPU. */
+/** Gets a sandbox, a lane and our own tools ready on the first GPU, or throws an error that says what to install. */
 export async function openGrader(settings: GraderSettings, given?: Sandbox): Promise<Grader> {
   const sandbox = given ?? (await openSandbox(settings.sandbox));
   const [named] = settings.gpus && settings.lane !== 'cpu' ? chooseGpus(await hostGpus(sandbox), settings.gpus) : [];
@@ -96,7 +98,7 @@ export async function openGraders(settings: GraderSettings, given?: Sandbox): Pr
   return graders.length > 0 ? graders : [await graderIn(sandbox, settings)];
 }
 
-/** For a worker, which examines several submissions at once. */
+/** As `openGraders`, with a process pool for each, since a worker examines several submissions at once. */
 export async function openWorkerGraders(settings: GraderSettings): Promise<Grader[]> {
   return (await openGraders(settings)).map((grader) => withProcessPool(grader, settings));
 }

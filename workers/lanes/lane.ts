@@ -19,8 +19,9 @@ export interface TrialBuffer {
   filledBytes: number;
   /** What follows the filled bytes; null leaves it uninitialised. */
   restByte: number | null;
-  /** How much of it to bring back. */
+  /** How much of the buffer to bring back. */
   returnBytes: number;
+  /** The buffer starts with a value that no kernel would write, so that an unwritten element shows. */
   poisoned: boolean;
 }
 
@@ -55,7 +56,7 @@ export interface TrialCopy {
 export interface Trial {
   buffers: TrialBuffer[];
   steps: (TrialLaunch | TrialCopy)[];
-  /** Some of its blocks would show what is asked, so a slow lane need not run them all. */
+  /** A sample of the blocks would answer the question, so a slow lane need not run them all. */
   maySample?: boolean;
 }
 
@@ -64,12 +65,12 @@ export interface Replayed {
   status: 'ok' | 'crashed' | 'timeout' | 'launch-failed' | 'not-run' | 'too-large';
   error: string;
   outputs: Map<number, Output>;
-  /** About how long its launches ran, on a real GPU. */
+  /** About how long the trial's launches ran, on a real GPU. */
   gpuSeconds?: number | undefined;
 }
 
 export const checks = ['memcheck', 'racecheck', 'initcheck', 'synccheck'] as const;
-/** What no tool of compute-sanitizer looks for, and the CPU engine does on both lanes. */
+/** The checks that compute-sanitizer has no tool for. The CPU engine makes them on both lanes. */
 export const engineChecks = ['blocks', 'unset-shared'] as const;
 export type Check = (typeof checks | typeof engineChecks)[number];
 
@@ -85,11 +86,11 @@ export type Hazard = { at: Place | null } & (
 export interface Inspection {
   check: Check;
   /**
-   * What is being inspected. Once memcheck has faulted one of its trials, a lane may pass the others untried.
-   * It may also list all of a subject's races under one trial.
+   * What the inspection belongs to, such as a binding. Once memcheck has found a fault in one of a subject's trials, a
+   * lane may skip the others. A lane may also list all of a subject's races under one trial.
    */
   subject: object;
-  /** Helps to tell whose a hazard is. */
+  /** Whether the subject has code from that line. A lane that checks many trials at once uses it to assign a hazard. */
   hasCodeAt?(place: Place): boolean;
   trial: Trial;
 }
@@ -107,11 +108,11 @@ export interface Device {
   multiprocessors: number;
 }
 
-/** What takes a real GPU and a clock. */
+/** Times and profiles kernels for a study, which needs a real GPU. */
 export interface Benchmarker {
   /** Our own kernels, from native/tuned. */
   tuned: DeviceModule;
-  /** All the steps of each trial together; null for one that did not run. */
+  /** Times all the steps of each trial together. Null for a trial that did not run. */
   time(trials: Trial[]): Promise<(Timing | null)[]>;
   /** Saves a full Nsight Compute profile of the trials as `file`, and says whether it could. */
   record(trials: Trial[], file: string): Promise<boolean>;
@@ -121,9 +122,9 @@ export const bytesOfTrial = ({ buffers }: Trial): number =>
   buffers.reduce((total, { bytes, padBytes }) => total + bytes + 2 * padBytes, 0);
 
 export interface ProgramNeeds {
-  /** It found the device's memory full, so all other jobs have to make room. */
+  /** An earlier run found the device's memory full, so all other jobs have to make room. */
   wholeDevice?: boolean;
-  /** It is a first look, in which the cpu lane may give up early on kernels that compute for long. */
+  /** On a first look, the cpu lane may give up early on kernels that compute for long. */
   isFirstLook?: boolean;
 }
 
@@ -136,8 +137,11 @@ export interface Executor {
   inspect(inspections: Inspection[], signal?: AbortSignal): Promise<(Hazard[] | null)[]>;
   /** Says that `profile` is likely to follow, so that a profiler can start meanwhile. */
   expectProfile?(): void;
-  /** Each trial is a single launch. A fact says why one was not measured. Only the first `own` need their lines. */
-  profile(trials: Trial[], own: number, signal?: AbortSignal): Promise<(Profiled | Fact)[]>;
+  /**
+   * Each trial is a single launch. A fact says why one was not measured. Only the first `withLines` trials need their
+   * traffic by source line.
+   */
+  profile(trials: Trial[], withLines: number, signal?: AbortSignal): Promise<(Profiled | Fact)[]>;
   openBenchmarker?(signal?: AbortSignal): Promise<Benchmarker>;
 }
 
@@ -149,7 +153,7 @@ export function executorUntil(signal: AbortSignal, executor: Executor): Executor
       executor.runProgram(program, { ...job, signal: eitherOf(signal, job.signal) }, needs),
     replay: (trials, other) => executor.replay(trials, eitherOf(signal, other)),
     inspect: (inspections, other) => executor.inspect(inspections, eitherOf(signal, other)),
-    profile: (trials, own, other) => executor.profile(trials, own, eitherOf(signal, other)),
+    profile: (trials, withLines, other) => executor.profile(trials, withLines, eitherOf(signal, other)),
     ...(executor.openBenchmarker && { openBenchmarker: executor.openBenchmarker.bind(executor, signal) }),
   };
 }
@@ -160,7 +164,7 @@ export interface Pace {
   batching: { waitMs: number; mostItems: number };
   /** How long a first look waits for a program that shows nothing new. */
   silenceSeconds: number;
-  /** Starting its profiler is slow, and means waiting behind other submissions. */
+  /** Starting the lane's profiler is slow, and means waiting behind other submissions. */
   hasProfilerQueue: boolean;
 }
 

@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync } from 'node:fs';
-import { chmod, mkdir, mkdtemp, readdir, readFile, rename, rm } from 'node:fs/promises';
+import { chmod, mkdir, mkdtemp, readFile, rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Sandbox } from '../sandbox/job/sandbox.ts';
+import { listFiles } from '../system/list-files.ts';
 import { packageRoot } from '../system/package-root.ts';
 
 const sources = join(packageRoot, 'workers/native');
@@ -18,10 +19,7 @@ const findHeaders = `headers=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's
 
 async function digestOfSources(): Promise<string> {
   const hash = createHash('sha256');
-  const entries = await readdir(sources, { recursive: true, withFileTypes: true });
-  for (const path of entries.flatMap((entry) => (entry.isFile() ? [join(entry.parentPath, entry.name)] : [])).sort()) {
-    hash.update(await readFile(path));
-  }
+  for (const file of await listFiles(sources)) hash.update(await readFile(join(sources, file)));
   return hash.digest('hex');
 }
 

@@ -4,7 +4,7 @@ import { readerOf } from '../../core/tasks/reference/data.ts';
 import { bytesOf, decoders } from '../../core/tasks/reference/element.ts';
 import type { DeviceModule } from '../programs/built.ts';
 import { readIfThere } from '../system/scratch.ts';
-import type { Replayed, Trial, TrialBuffer, TrialCopy, TrialLaunch } from './lane.ts';
+import type { Pattern, Replayed, Trial, TrialBuffer, TrialCopy, TrialLaunch } from './lane.ts';
 
 type Token = string | number;
 type PathOf = (module: DeviceModule) => string;
@@ -26,27 +26,42 @@ export function windowsOf({ bytes, returnBytes }: TrialBuffer): { offset: number
   return [{ offset: 0, bytes: end }, ...between, { offset: tail, bytes: bytes - tail }];
 }
 
+/** The two numbers that plan.h reads for every kind of pattern. Their meaning depends on the kind. */
+function patternNumbers(pattern: Pattern): Token[] {
+  if (pattern.kind === 'cycle') return [pattern.period, pattern.first];
+  if ('value' in pattern) return [0, pattern.value];
+  return ['seed' in pattern ? pattern.seed : 0, 'range' in pattern ? pattern.range : 0];
+}
+
 function bufferTokens(buffer: TrialBuffer, pathOf: PathOf): Token[] {
   const { pattern, symbol } = buffer;
   return [
-    ...[buffer.type, buffer.bytes, buffer.padBytes],
+    buffer.type,
+    buffer.bytes,
+    buffer.padBytes,
     ...(symbol ? [pathOf(symbol.module), symbol.name] : ['-', '-']),
     pattern.kind,
-    'seed' in pattern ? pattern.seed : 'period' in pattern ? pattern.period : 0,
-    'range' in pattern ? pattern.range : 'value' in pattern ? pattern.value : 'first' in pattern ? pattern.first : 0,
+    ...patternNumbers(pattern),
     `x${'hex' in pattern ? pattern.hex : ''}`,
-    ...[buffer.filledBytes, buffer.restByte ?? -1],
+    buffer.filledBytes,
+    buffer.restByte ?? -1,
     ...counted(windowsOf(buffer).map(({ offset, bytes }) => [offset, bytes])),
   ];
 }
 
 function stepTokens(step: TrialLaunch | TrialCopy, pathOf: PathOf): Token[] {
   if (step.kind === 'copy') {
+    // A copy is written as a launch with no kernel, whose shared-memory size is the number of bytes to copy.
     const ends = [step.to, step.from].map(({ buffer, offset }) => [0, buffer, offset]);
     return ['-', '-', 0, 0, 0, 0, 0, 0, step.bytes, 0, 'x', 0, ...counted(ends)];
   }
   return [
-    ...[pathOf(step.module), step.symbol, ...step.grid, ...step.block, step.sharedBytes, Number(step.cooperative)],
+    pathOf(step.module),
+    step.symbol,
+    ...step.grid,
+    ...step.block,
+    step.sharedBytes,
+    Number(step.cooperative),
     `x${step.parameters.toString('hex')}`,
     ...counted(step.parameterOffsets.map((offset) => [offset])),
     ...counted(step.pointers.map(({ at, buffer, offset }) => [at, buffer, offset])),
@@ -118,7 +133,10 @@ function outputOf(
   return { ...statistics, ranges, at, untouched, poisoned: buffer.poisoned, partial };
 }
 
-/** What the replayer's report.h wrote about a trial, with the whole report for a lane that adds to it. */
+/**
+ * Reads what the replayer's report.h wrote about a trial. `json` is the whole report, for a lane whose replayer adds
+ * fields to it.
+ */
 export async function readReplayed(
   folder: string,
   id: number,

@@ -10,12 +10,12 @@ import { readReplayed, writePlan } from './plan.ts';
 export interface ReplayerSetup {
   sandbox: Sandbox;
   allowance: Allowance;
-  /** The tools and the device code. Never the student's programs. */
+  /** The tools and the device code. The student's programs are never mounted. */
   mounts: Mount[];
   pathOf(module: DeviceModule): string;
   /** Starts a process that needs that much device memory. Default: at once, in the sandbox. */
   start?(job: Job, deviceBytes: number): Promise<Outcome>;
-  /** Ends its processes. */
+  /** Aborting it ends the replayer's processes. */
   signal?: AbortSignal | undefined;
 }
 
@@ -56,7 +56,8 @@ export function withReplayerJob<T>(
   work: (replayer: ReplayerJob) => Promise<T>,
 ): Promise<T> {
   return withScratch(async (scratch) => {
-    const [plan, out] = [join(scratch, 'plan'), join(scratch, 'out')];
+    const plan = join(scratch, 'plan');
+    const out = join(scratch, 'out');
     await Promise.all([mkdir(plan), mkdir(out)]);
     const timeoutMs = setup.allowance.kernelSeconds * 1000 * run.slowdown;
     return work({
@@ -86,7 +87,7 @@ export function withReplayerJob<T>(
   }, setup.sandbox.sharedFolder);
 }
 
-/** One replayer process. */
+/** Runs trials in one replayer process, as far as that process gets. */
 export const runBatch = (setup: ReplayerSetup, run: ReplayerRun, trials: Trial[]): Promise<Batch> =>
   withReplayerJob(setup, run, async ({ job, write, read }) => {
     await write(trials);
@@ -95,7 +96,8 @@ export const runBatch = (setup: ReplayerSetup, run: ReplayerRun, trials: Trial[]
     return read(trials, await (setup.start?.(job, deviceBytes) ?? setup.sandbox.run(job)));
   });
 
-export const lastWords = ({ stderr, stdout, exitCode, stoppedBy }: Outcome): string =>
+/** The end of what a process printed, or else how it ended. */
+export const failureMessage = ({ stderr, stdout, exitCode, stoppedBy }: Outcome): string =>
   (stderr.trim() || stdout.trim()).slice(-300) ||
   (stoppedBy ? `stopped at its ${stoppedBy} limit` : `exit status ${exitCode}`);
 
@@ -104,7 +106,7 @@ export async function replayAll(setup: ReplayerSetup, run: ReplayerRun, trials: 
   const results: Batch['replayed'] = [];
   while (results.length < trials.length) {
     const { replayed, outcome } = await runBatch(setup, run, trials.slice(results.length));
-    if (replayed.length === 0) throw new Error(`The replayer ran nothing: ${lastWords(outcome)}`);
+    if (replayed.length === 0) throw new Error(`The replayer ran nothing: ${failureMessage(outcome)}`);
     results.push(...replayed);
   }
   return results;

@@ -10,7 +10,7 @@ export function batcher<Item>(
   handle: (items: Item[]) => Promise<void>,
 ): Batcher<Item> {
   let preparing = 0;
-  let waiting: { item: Item; follow(handled: Promise<void>): void }[] = [];
+  let waiting: { item: Item; resolve(handled: Promise<void>): void }[] = [];
   let timer: NodeJS.Timeout | undefined;
 
   function send(): void {
@@ -19,15 +19,15 @@ export function batcher<Item>(
     waiting = [];
     if (batch.length === 0) return;
     const handled = handle(batch.map(({ item }) => item));
-    for (const { follow } of batch) follow(handled);
+    for (const { resolve } of batch) resolve(handled);
   }
 
   return {
     async add(prepare) {
       preparing++;
       const item = await prepare().finally(() => preparing--);
-      await new Promise<void>((follow) => {
-        waiting.push({ item, follow });
+      await new Promise<void>((resolve) => {
+        waiting.push({ item, resolve });
         if (preparing === 0 || waiting.length >= mostItems) send();
         else if (waiting.length === 1) timer = setTimeout(send, waitMs);
       });

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { uniqBy } from 'es-toolkit/array';
-import { nowhere } from '../../core/evidence/evidence.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
 import { type Executor, executorUntil } from '../lanes/lane.ts';
 import { formulaReader } from '../source/launches/launch-sources.ts';
 import { judgeOwnRun } from '../stages/host-code/own-run.ts';
+import type { Observation } from '../stages/observe/observe.ts';
 import { keptDataOf } from '../stages/observe/observe.ts';
 import type { Observed } from '../stages/observe/runs.ts';
 import { placeOfCall } from '../stages/observe/trace.ts';
@@ -14,7 +14,9 @@ import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import type { Sequence } from '../stages/recognise/sequence.ts';
 import { checker } from '../stages/validate/checks.ts';
 import { choosePlans } from '../stages/validate/choose-plans.ts';
+import type { Validation } from '../stages/validate/validate.ts';
 import { validate } from '../stages/validate/validate.ts';
+import type { Verdict } from '../stages/validate/verdict.ts';
 import { allFinished } from '../system/all-finished.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
 import { leftForReview } from './unlaunched.ts';
@@ -31,48 +33,78 @@ function budgeted({ host, budget }: Examination): Executor {
   };
 }
 
-async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, sideWork?: SideWork) {
-  const { host, seed, hints, timed } = examination;
-  const executor = budgeted(examination);
-  const runs = programs.flatMap((program) => program.runs);
-  const runOf = ({ first }: Sequence): Observed | undefined =>
-    runs.find(({ launches }) => launches.some(({ call }) => call === first.call));
-  const programOf = (run: Observed | undefined) => programs.find((program) => run && program.runs.includes(run));
-  const launchPlace = ({ sequence }: Binding) => {
-    const run = runOf(sequence);
-    return run ? placeOfCall(run.observation.trace, sequence.first.call) : nowhere;
+/** The run that a launch sequence was recorded in, and that run's program. */
+function originOf({ first }: Sequence, programs: ExaminedProgram[]): { program: ExaminedProgram; run: Observed } {
+  for (const program of programs) {
+    const run = program.runs.find(({ launches }) => launches.some(({ call }) => call === first.call));
+    if (run) return { program, run };
+  }
+  throw new Error(`No run holds the launch of ${first.kernel.name}.`);
+}
+
+async function validationFor(
+  programs: ExaminedProgram[],
+  executor: Executor,
+  { host, seed }: Examination,
+): Promise<Validation> {
+  const observationOf = ({ sequence }: Binding): Observation => originOf(sequence, programs).run.observation;
+  return {
+    executor,
+    seed,
+    kernelSeconds: host.allowance.kernelSeconds,
+    launchPlace: (binding) => placeOfCall(observationOf(binding).trace, binding.sequence.first.call),
+    sourcesOf: (binding) => observationOf(binding).program.sources,
+    readFormula: await formulaReader(join(host.folder, 'tree')),
   };
-  const sourcesOf = ({ sequence }: Binding) => runOf(sequence)?.observation.program.sources ?? [];
+}
 
-  const launched = runs.map(({ observation, launches }) => ({ ...observation, launches }));
-  const { bindings, unrecognised } = await timed('recognise', () => recognise(launched, hints, executor, seed));
-  const choices = await timed('validate', () => choosePlans(bindings, checker(executor, seed)));
-  const recognised = choices.flatMap(({ binding, plan }): RecognisedKernel[] => {
-    const run = runOf(binding.sequence);
-    return run ? [{ run, binding, plan, measured: null, hostBehaviour: null }] : [];
-  });
-  const readFormula = await formulaReader(join(host.folder, 'tree'));
-  const { kernelSeconds } = host.allowance;
-  const [verdicts] = await allFinished([
-    timed('validate', () => validate(choices, { executor, seed, kernelSeconds, launchPlace, sourcesOf, readFormula })),
-    sideWork?.(recognised),
-  ]);
-
+/** Gives each kernel its verdict and a check of the program's own run, and adds it to its program. */
+async function addToPrograms(
+  recognised: RecognisedKernel[],
+  verdicts: Map<Binding, Verdict>,
+  programs: ExaminedProgram[],
+): Promise<void> {
   for (const run of new Set(recognised.map((kernel) => kernel.run))) {
     const keptData = await keptDataOf(run.observation);
     for (const kernel of recognised.filter((one) => one.run === run)) {
       const verdict = verdicts.get(kernel.binding);
-      if (verdict)
-        programOf(run)?.kernels.push({ ...kernel, verdict, ownRun: judgeOwnRun(kernel.binding, run, keptData) });
+      if (!verdict) continue;
+      const ownRun = judgeOwnRun(kernel.binding, run, keptData);
+      originOf(kernel.binding.sequence, programs).program.kernels.push({ ...kernel, verdict, ownRun });
     }
   }
+}
+
+async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, sideWork?: SideWork) {
+  const { seed, hints, timed } = examination;
+  const executor = budgeted(examination);
+  const launched = programs
+    .flatMap(({ runs }) => runs)
+    .map(({ observation, launches }) => ({ ...observation, launches }));
+  const { bindings, unrecognised } = await timed('recognise', () => recognise(launched, hints, executor, seed));
+  const choices = await timed('validate', () => choosePlans(bindings, checker(executor, seed)));
+  const recognised = choices.map(({ binding, plan }): RecognisedKernel => {
+    const { run } = originOf(binding.sequence, programs);
+    return { run, binding, plan, measured: null, hostBehaviour: null };
+  });
+
+  const validation = await validationFor(programs, executor, examination);
+  const [verdicts] = await allFinished([
+    timed('validate', () => validate(choices, validation)),
+    sideWork?.(recognised),
+  ]);
+
+  await addToPrograms(recognised, verdicts, programs);
   for (const { sequence, ...account } of unrecognised) {
-    programOf(runOf(sequence))?.unaccounted.push({ kernel: sequence.first.kernel.name, ...account });
+    originOf(sequence, programs).program.unaccounted.push({ kernel: sequence.first.kernel.name, ...account });
   }
   return programs;
 }
 
-/** Works out what the programs' launched kernels are for and whether they are right, sharing each process on the GPU. */
+/**
+ * Works out what the programs' launched kernels are for and whether they are right, in shared batches. If the budget
+ * runs out first, all their kernels are left for review.
+ */
 export async function checkKernels(
   programs: ExaminedProgram[],
   examination: Examination,

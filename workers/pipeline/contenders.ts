@@ -4,7 +4,7 @@ import { inOrderOfMerit } from '../../core/scoring/code/task-work.ts';
 import type { CheckedKernel } from './examination.ts';
 import { dependsOnHostCode, solutionOf } from './solution.ts';
 
-/** Null stands for a solution about which there is nothing more to find out. */
+/** One task's solutions, best first. Null stands for a solution about which there is nothing more to find out. */
 type Ranking = (CheckedKernel | null)[];
 
 /**
@@ -43,7 +43,7 @@ export function needingExperiments(kernels: CheckedKernel[], finished: Solution[
   return [...new Set([...contenders, ...unsure])];
 }
 
-/** The best solution of each task that has none with its experiments done. */
+/** The best solution of each task for which no solution has had its experiments yet. */
 export function firstToFinish(kernels: CheckedKernel[], finished: Solution[]): CheckedKernel[] {
   const unfinished = rankings(kernels, finished).filter((ranking) =>
     ranking.every((kernel) => kernel?.hostBehaviour === null),

@@ -31,7 +31,10 @@ export interface Examination {
   signal: AbortSignal;
 }
 
-/** A kernel that was recognised as an attempt at a task. Its later findings are null until they have been sought. */
+/**
+ * A kernel that was recognised as being meant for a task. `measured` and `hostBehaviour` are null until those stages
+ * have run.
+ */
 export interface RecognisedKernel {
   run: Observed;
   binding: Binding;
@@ -47,15 +50,15 @@ export interface CheckedKernel extends RecognisedKernel {
 
 /** What a smaller copy of a program showed. */
 export interface CopyFindings {
-  /** For the original's kernels to adopt. */
+  /** What the copy's host code did, which stands for the original's. The keys come from `behaviourKey`. */
   hostBehaviours: Map<string, HostBehaviour>;
-  /** Of the kernels that the original had not reached. */
+  /** The solutions among the kernels that the original had not reached. */
   solutions: Solution[];
   unaccounted: UnaccountedKernel[];
-  /** A full run of the original would show no other kernel, and settle none. */
+  /** A full run of the original would add nothing to what the copy has shown. */
   hasShownAll: boolean;
   runs: RunSummary[];
-  /** Tells the student of the copy. */
+  /** Tells the student that a copy was used. */
   note: Fact;
 }
 

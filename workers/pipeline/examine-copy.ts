@@ -33,10 +33,15 @@ function identity({ binding: { sequence, task } }: CheckedKernel): string {
   return JSON.stringify([task.id, kernel.name, kernel.place, call.block]);
 }
 
-/** Host code answers a wrong result otherwise than a right one, so a hostBehaviour goes with the kernel's status. */
+/**
+ * Host code treats a wrong result differently from a right one, so its behaviour carries over only to a kernel with the
+ * same status.
+ */
 const behaviourKey = (kernel: CheckedKernel): string => `${identity(kernel)} ${statusOf(kernel.verdict.facts)}`;
 
-/** A leak's size is the one thing in a copy's hostBehaviour that is not the original's. */
+/**
+ * Replaces the sizes of the copy's leaks with the original's. Nothing else in the host's behaviour depends on the size.
+ */
 function withOwnLeakSizes(hostBehaviour: HostBehaviour, { observation: { trace } }: Observed): HostBehaviour {
   const allocations = trace.calls.filter((call) => call.op === 'allocate');
   function resized(leak: Fact): Fact {
@@ -53,7 +58,10 @@ function withOwnLeakSizes(hostBehaviour: HostBehaviour, { observation: { trace }
   };
 }
 
-/** Gives each of a program's kernels the hostBehaviour that its copy showed. They keep the verdicts of their own launches. */
+/**
+ * Gives each of a program's kernels the host behaviour that the copy showed. The kernels keep the verdicts of their own
+ * launches.
+ */
 export function adoptHostBehaviours({ kernels, copy }: ExaminedProgram): void {
   for (const kernel of kernels) {
     const hostBehaviour = copy?.hostBehaviours.get(behaviourKey(kernel));
@@ -61,7 +69,10 @@ export function adoptHostBehaviours({ kernels, copy }: ExaminedProgram): void {
   }
 }
 
-/** A kernel that was never run at the student's size. It can earn its levels, but what is amiss may be our change. */
+/**
+ * Judges a kernel that was never run at the student's size. It can earn its levels, but a fault may come from our
+ * change and goes to a person.
+ */
 function seenOnlySmall(kernel: CheckedKernel, sizes: string): Solution | UnaccountedKernel {
   const result = solutionOf(kernel);
   if (!('task' in result)) return result;

@@ -27,7 +27,10 @@ interface Request {
 
 const hasDeviceCode = ({ modules }: Program): boolean => modules.some(({ kernels }) => kernels.length > 0);
 
-/** From a build to its evidence. A program is not run if it has no device code, or if the cache knows it. */
+/**
+ * Turns a build into its evidence. A program is not run if it has no device code, or if the result cache already has
+ * its findings.
+ */
 export async function examine(built: Built, given: Host, lane: Lane, request: Request): Promise<Evidence> {
   const { seed, limits, progress, cache, signal = new AbortController().signal } = request;
   const host = hostUntil(signal, given);
@@ -37,10 +40,10 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
 
   const commands = await runCommands(tree, programs);
   const { hints } = await readHints(tree, await listFiles(tree));
-  const known = cache && (await programCache(cache, built, commands, host, lane));
+  const programResults = cache && (await programCache(cache, built, commands, host, lane));
   const recalled = new Map<Program, ProgramFindings>();
   for (const program of programs) {
-    const findings = await known?.recall(program);
+    const findings = await programResults?.recall(program);
     if (findings) recalled.set(program, findings);
   }
 
@@ -56,7 +59,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
   signal.throwIfAborted();
   const watched = examined.filter(({ runs }) => runs.length > 0);
   const fresh = new Map(watched.map((one) => [one.program, findingsOf(one, seed, host.allowance)]));
-  for (const [program, findings] of fresh) await known?.remember(program, findings);
+  for (const [program, findings] of fresh) await programResults?.remember(program, findings);
 
   const all = programs.flatMap((program) => recalled.get(program) ?? fresh.get(program) ?? []);
   const runs = all.flatMap((findings) => findings.runs);

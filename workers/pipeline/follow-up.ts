@@ -7,8 +7,8 @@ import { adoptHostBehaviours, examineSmallerCopy } from './examine-copy.ts';
 import { experimentOn, watch } from './program-steps.ts';
 
 /**
- * Experiments run a program dozens of times, so beyond this a smaller copy repays its build. The time that passes may be
- * longer, since on a busy GPU even a small program waits seconds for its context.
+ * Experiments run a program dozens of times, so beyond these times a smaller copy is worth building. The limit on
+ * elapsed time is generous, since on a busy GPU even a small program waits seconds for its context.
  */
 const quick = { userSeconds: 1.5, seconds: 8 };
 

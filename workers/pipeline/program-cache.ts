@@ -23,15 +23,15 @@ export interface ProgramCache {
   remember(program: Program, findings: ProgramFindings): Promise<void>;
 }
 
-/** A busy or sick worker can make a good program look bad, so nothing that could be its doing is ever carried over. */
+/** A busy or faulty worker can make a good program look bad, so only flawless findings are cached. */
 const isBeyondDoubt = ({ solutions, unaccounted, runs }: ProgramFindings): boolean =>
   unaccounted.length === 0 &&
   runs.every(({ cutShort, facts }) => !cutShort && facts.length === 0) &&
   solutions.every(({ status, measurements, doubts }) => status === 'correct' && measurements && doubts.length === 0);
 
 /**
- * Findings by all that went into them: the program, its sources and commands, any file that it might read, and this
- * grader. A README reaches a program only as a command.
+ * Caches a program's findings under a digest of all that went into them: the program, its sources and commands, any
+ * file that it might read, and this grader. A README is left out, since it affects a program only through its commands.
  */
 export async function programCache(
   cache: ResultCache,
@@ -49,7 +49,14 @@ export async function programCache(
   const data = await keyOf([...digests].filter(([file]) => !isSource(file) && !paths.has(file)));
   const keyFor = ({ path, cwd, sources }: Program): Promise<string> =>
     keyOf({
-      ...{ id, device, tools, allowance, nvcc: built.nvccVersion, data, cwd, commands: commands.get(path) },
+      id,
+      device,
+      tools,
+      allowance,
+      nvcc: built.nvccVersion,
+      data,
+      cwd,
+      commands: commands.get(path),
       files: [path, ...sources].map((file) => [file, digests.get(file)]),
       kernels: built.kernels.filter(({ file }) => sources.includes(file)),
     });

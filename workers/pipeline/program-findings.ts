@@ -7,7 +7,7 @@ import { concludedSolutionOf } from './solution.ts';
 
 /** What one program adds to the evidence. */
 export interface ProgramFindings {
-  /** Of the data that its kernels were checked on. */
+  /** The seed of the data that the program's kernels were checked on. */
   seed: string;
   solutions: Solution[];
   unaccounted: UnaccountedKernel[];
@@ -18,7 +18,8 @@ function summariesOf(examined: ExaminedProgram, allowance: Allowance): RunSummar
   return examined.runs.map((run) => {
     const summary = summarise(run, allowance);
     const { ending } = run.observation;
-    // On a shared GPU a call may wait behind others' kernels. Only a replay, which is tried alone, can blame the student's.
+    // On a shared GPU a call may wait behind other submissions' kernels. Only a replay, which is retried alone, can
+    // prove that the student's kernel is endless.
     const isUnproven = ending.kind === 'stopped' && ending.by === 'waiting' && !hasEndlessKernel(examined);
     return isUnproven ? { ...summary, facts: [] } : summary;
   });
@@ -30,14 +31,16 @@ export function findingsOf(examined: ExaminedProgram, seed: string, allowance: A
   const results = [...kernels.map(concludedSolutionOf), ...examined.unaccounted];
   const ofCopy = [...(copy?.solutions ?? []), ...(copy?.unaccounted ?? [])];
 
-  const wasBeyondUs = (result: Solution | UnaccountedKernel): boolean =>
+  const wasTooLarge = (result: Solution | UnaccountedKernel): boolean =>
     'why' in result && result.why.variant === 'too-large';
   const own = results.filter(
-    (result) => !wasBeyondUs(result) || !ofCopy.some(({ kernel }) => kernel === result.kernel),
+    (result) => !wasTooLarge(result) || !ofCopy.some(({ kernel }) => kernel === result.kernel),
   );
   // The copy may have got further in a sweep of block sizes, and its launch is then another solution.
-  const repeats = (a: Solution | UnaccountedKernel, b: Solution | UnaccountedKernel): boolean =>
-    a.kernel === b.kernel && !('task' in a && 'task' in b && `${a.launch?.block}` !== `${b.launch?.block}`);
+  function repeats(a: Solution | UnaccountedKernel, b: Solution | UnaccountedKernel): boolean {
+    const differInBlock = 'task' in a && 'task' in b && `${a.launch?.block}` !== `${b.launch?.block}`;
+    return a.kernel === b.kernel && !differInBlock;
+  }
   const all = [...own, ...ofCopy.filter((small) => !own.some((result) => repeats(small, result)))];
   return {
     seed,

@@ -21,7 +21,10 @@ export interface ProgramResult {
   isUnexplained?: boolean;
 }
 
-/** Our replay forgives a launch too large to start and an overrun into padding; the student's own run may not have. */
+/**
+ * The verdict's facts, with the failures of the student's own run. Our replay splits a block that is too large to start
+ * and pads against overruns, so it can succeed where that run did not.
+ */
 export function kernelFacts({ binding, verdict, run }: CheckedKernel): Fact[] {
   const { trace } = run.observation;
   const { first, launches } = binding.sequence;
@@ -38,9 +41,9 @@ export function kernelFacts({ binding, verdict, run }: CheckedKernel): Fact[] {
   return [fact('kernel-crash', first.kernel.place, { error: fault.error }), ...verdict.facts];
 }
 
-const ask = (why: Fact, undecided: boolean): Doubt => ({ criterion: 'correctness', undecided, why });
+const doubtOnCorrectness = (why: Fact, undecided: boolean): Doubt => ({ criterion: 'correctness', undecided, why });
 
-const failureSaid = ({ ownVerdict }: HostBehaviour, { observation }: Observed): string =>
+const failureQuote = ({ ownVerdict }: HostBehaviour, { observation }: Observed): string =>
   ownVerdict.says === 'fail' ? ownVerdict.line : `exit(${observation.run.status})`;
 
 /** What keeps a right kernel's result from reaching the host as it should. */
@@ -52,7 +55,7 @@ function hostFault({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindi
   if (stray && failsOwnCheck) {
     return fact('wrong-result/invalid-argument', stray, {
       position: stray.values.position ?? 0,
-      said: failureSaid(hostBehaviour, run),
+      said: failureQuote(hostBehaviour, run),
     });
   }
   const unsetRead = verdict.facts.find(({ code }) => code === 'uninitialised-read');
@@ -63,18 +66,18 @@ function hostFault({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindi
   const at = placeOfCall(run.observation.trace, sequence.first.call);
   const difference = describeDifference(ownRun.difference, reading.sizes, 'own');
   if (failsOwnCheck) return fact('wrong-result/own-run', at, difference);
-  // Against both our replay and a real check, it is likelier that we misread the run.
-  return selfCheck === 'strict' ? null : ask(fact('own-run-differs', at, difference), false);
+  // If both our replay and the program's strict check say that the result is right, we have probably misread the run.
+  return selfCheck === 'strict' ? null : doubtOnCorrectness(fact('own-run-differs', at, difference), false);
 }
 
-/** How the program checks a result that is right, as far as we can tell. */
+/** Judges how the program checks a result that we found to be right. */
 function ownCheck({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindings): ProgramResult {
   const { selfCheck, whyUnknown, failsOwnCheck, ownVerdict } = hostBehaviour;
   const { trace } = run.observation;
   const { first, launches } = binding.sequence;
   const at = placeOfCall(trace, first.call);
   const saysFail = ownVerdict.says === 'fail';
-  const said = failureSaid(hostBehaviour, run);
+  const said = failureQuote(hostBehaviour, run);
   const isCheckAtFault = (ownRun.is === 'right' || ownRun.is === 'close') && solvesWholeProblem(binding);
   const fails = fact(isCheckAtFault ? 'own-check-fails/result-right' : 'own-check-fails', at, { said });
   const reacts = selfCheck === 'strict' || selfCheck === 'loose';
@@ -82,12 +85,12 @@ function ownCheck({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindin
   // A check that already reports a failure has nothing left to change when the result is corrupted.
   if (failsOwnCheck && !reacts) {
     const isExplained = isCheckAtFault || verdict.explained;
-    return { facts: [], doubts: [ask(fails, true)], isUnexplained: !isExplained && !whyUnknown };
+    return { facts: [], doubts: [doubtOnCorrectness(fails, true)], isUnexplained: !isExplained && !whyUnknown };
   }
-  if (whyUnknown) return { facts: [], doubts: [ask(whyUnknown, true)] };
+  if (whyUnknown) return { facts: [], doubts: [doubtOnCorrectness(whyUnknown, true)] };
   const hasOtherKernels = run.launches.some(({ kernel }) => !launches.some((own) => own.kernel === kernel));
   const isAboutAnother = hasOtherKernels && ownRun.is === 'right';
-  const doubts = saysFail && !isAboutAnother ? [ask(fails, false)] : [];
+  const doubts = saysFail && !isAboutAnother ? [doubtOnCorrectness(fails, false)] : [];
   if (selfCheck !== 'none' && selfCheck !== 'loose') return { facts: [], doubts };
   const key = selfCheck === 'none' ? 'no-self-check' : 'loose-self-check';
   return { facts: [fact(key, at, { corruption: corruptions[selfCheck] })], doubts };

@@ -11,17 +11,18 @@ import { lackedDeviceMemory } from '../stages/observe/trace.ts';
 
 /** What one run of a program adds to the findings about the whole repository. */
 export const runSummarySchema = z.object({
-  /** The source's kernels that it launched, and those that the program holds, by `idOf`. */
+  /** The source's kernels that the run launched, by `idOf`. */
   launched: z.array(z.string()),
+  /** The source's kernels that are compiled into the program. */
   held: z.array(z.string()),
-  /** Those that it holds and has a launch for. */
+  /** The compiled kernels that the source also has a launch for. */
   awaited: z.array(z.string()),
-  /** Where the kernels that it holds are. */
+  /** The files that the compiled kernels come from. */
   files: z.array(z.string()),
   launchedAny: z.boolean(),
   timedWithEvents: z.boolean(),
   facts: z.array(factSchema),
-  /** It may time its kernel, had it got that far. */
+  /** Set if the program might have timed its kernel, had the run got that far. */
   timingDoubt: factSchema.nullable(),
 });
 
@@ -53,6 +54,7 @@ export function summarise({ observation, launches }: Observed, allowance: Allowa
   const endedWell = ending.kind === 'exited' && run.status === 0 && launches.length > 0;
   // A program that ends early has not come to ask for the time, but has shown that it means to.
   const hasStartedTimer = trace.calls.slice(0, launches.at(-1)?.index ?? 0).some(({ op }) => op === 'record');
+  const whyUnfinished = shortfall ?? fact('not-measured/experiments', nowhere, { program: program.path });
   const wasAllSeen = !shortfall && !trace.truncated && !trace.calls.some(({ op }) => op === 'opaque');
   return {
     launched: idsOf(launches.map(({ kernel }) => kernel)),
@@ -62,10 +64,7 @@ export function summarise({ observation, launches }: Observed, allowance: Allowa
     launchedAny: launches.length > 0,
     timedWithEvents: timesWithEvents(trace) || (mayTime && !endedWell && hasStartedTimer),
     facts: endingFacts(observation, allowance),
-    timingDoubt:
-      mayTime && !endedWell
-        ? (shortfall ?? fact('not-measured/experiments', nowhere, { program: program.path }))
-        : null,
+    timingDoubt: mayTime && !endedWell ? whyUnfinished : null,
     cutShort: endedWell && wasAllSeen && !ranOnGuesses(observation) ? null : observation,
   };
 }

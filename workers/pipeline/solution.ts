@@ -18,12 +18,13 @@ import { placeOfCall } from '../stages/observe/trace.ts';
 import type { Binding } from '../stages/recognise/binding.ts';
 import { usualBlockSizes } from '../stages/recognise/chains.ts';
 import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
+import { kernelsOfSequence } from '../stages/recognise/sequence.ts';
 import type { CheckedKernel } from './examination.ts';
 import { type KernelFindings, programResult } from './program-result.ts';
 import { isAboutOtherWork, suspicionsOf, whyNotASolution } from './suspicions.ts';
 import { outOfTime } from './unlaunched.ts';
 
-/** Kernels are ranked again after every step, and reading a long trace each time would add up. */
+/** A cache. Kernels are ranked again after every step, and reading a long trace each time would add up. */
 const byTraceAlone = new WeakMap<Binding, HostBehaviour>();
 
 /** Until the experiments have been made, the host code is judged by its trace alone. */
@@ -47,7 +48,7 @@ function blockSizeFrom({ binding, run }: KernelFindings): NonNullable<Solution['
 
 const wasGivenUp = ({ run }: CheckedKernel): boolean => isOutOfBudget(run.observation.shortfall);
 
-/** Whether it takes more of the program than has been seen to tell if this kernel is an attempt at its task. */
+/** Whether we have to see more of the program to tell if this kernel is meant as a solution of its task. */
 export function dependsOnHostCode(kernel: CheckedKernel): boolean {
   const findings = withHostBehaviour(kernel);
   function isSolutionIf(selfCheck: SelfCheck): boolean {
@@ -62,7 +63,7 @@ export function dependsOnHostCode(kernel: CheckedKernel): boolean {
   return mayBeUnfinished || isSolutionIf('strict') !== isSolutionIf('none');
 }
 
-/** A kernel that is like its task, and cannot be given a status. */
+/** Accounts for a kernel that resembles its task and cannot be given a status. */
 export function leftToAPerson(binding: Binding, why: UnaccountedKernel['why']): UnaccountedKernel {
   const { sequence, task, basis } = binding;
   const { kernel } = sequence.first;
@@ -73,7 +74,10 @@ export function leftToAPerson(binding: Binding, why: UnaccountedKernel['why']): 
   return { kernel: kernel.name, resembles: [task.id], ruledOut, why };
 }
 
-/** Only a right kernel can show that the fault is the host's. */
+/**
+ * Adds a failing case to each fault of the host code. That takes a right kernel, so that the case can only fail through
+ * the host's fault.
+ */
 function withHostCases(result: Solution | UnaccountedKernel, kernel: CheckedKernel): Solution | UnaccountedKernel {
   const { binding, verdict, run } = kernel;
   if (!('task' in result) || statusOf(verdict.facts) !== 'correct') return result;
@@ -82,7 +86,10 @@ function withHostCases(result: Solution | UnaccountedKernel, kernel: CheckedKern
   return { ...result, facts: result.facts.map(withCase) };
 }
 
-/** As `solutionOf`, once nothing more will be found out. A verdict that rests on what the budget left unseen is not given. */
+/**
+ * As `solutionOf`, for when nothing more will be found out. A kernel whose status rests on what the budget left unseen
+ * goes to a person.
+ */
 export function concludedSolutionOf(kernel: CheckedKernel): Solution | UnaccountedKernel {
   const { binding } = kernel;
   const lackedTime = isOutOfBudget(withHostBehaviour(kernel).hostBehaviour.whyUnknown);
@@ -111,14 +118,13 @@ function gapsIn(findings: KernelFindings, status: Solution['status']): Doubt[] {
 export function solutionOf(checked: CheckedKernel): Solution | UnaccountedKernel {
   const findings = withHostBehaviour(checked);
   const { binding, verdict, hostBehaviour, run } = findings;
-  const { first, launches } = binding.sequence;
-  const { kernel, call } = first;
+  const { kernel, call } = binding.sequence.first;
   const result = programResult(findings);
   const why = whyNotASolution(findings, result);
   if (why) return leftToAPerson(binding, why);
 
   const status = statusOf(result.facts);
-  const kernels = [...new Set(launches.map((launch) => launch.kernel))];
+  const kernels = kernelsOfSequence(binding.sequence);
   const measured = checked.measured ?? fact('not-measured/outranked', kernel.place, { kernel: kernel.name });
   const uses = (what: keyof typeof kernel.uses): boolean => kernels.some((one) => one.uses[what]);
   return {

@@ -3,7 +3,10 @@ import type { Progress, Stage } from './progress.ts';
 
 export type Timed = <T>(stage: Stage, work: () => Promise<T>) => Promise<T>;
 
-/** Adds to `timings` the milliseconds in which each stage had any work in hand, and announces its first. */
+/**
+ * Adds to `timings` the milliseconds in which each stage had any work running, and reports each stage's first start to
+ * `progress`.
+ */
 export function stageTimer(timings: Evidence['timings'], progress?: Progress): Timed {
   const open = new Map<Stage, { jobs: number; since: number }>();
   return async (stage, work) => {

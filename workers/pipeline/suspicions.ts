@@ -27,7 +27,10 @@ function ownRunContradicts({ binding, ownRun }: KernelFindings): boolean {
   return Boolean(isMostlyWrong) && isAllVaried && ownRun.is === 'right';
 }
 
-/** A kernel that says or shows that it does something else is not a failed attempt at a task, however like one it looks. */
+/**
+ * Whether the kernel's name or code shows that it does something else. It is then no faulty solution, however like one
+ * it looks.
+ */
 export function isAboutOtherWork({ basis, isNamed, sequence }: Binding): boolean {
   const { name, onlyComparesData } = sequence.first.kernel;
   return basis !== 'agrees' && (onlyComparesData || (!isNamed && namesOtherWork(name)));
@@ -108,7 +111,7 @@ function guessedInput({ binding, run }: KernelFindings): Fact {
 const mayFollowFromSizes = ({ code, variant }: Fact): boolean =>
   code === 'launch-failed' || code === 'kernel-crash' || variant === 'own-size';
 
-/** Why the kernel cannot be given a status, for want of proof. Null if it can. */
+/** Why there is too little proof to give the kernel a status. Null if it can have one. */
 export function whyNotASolution(findings: KernelFindings, result: ProgramResult): Fact | null {
   const { basis, reading, sequence } = findings.binding;
   const { name, place } = sequence.first.kernel;
@@ -133,7 +136,7 @@ function isShapeBorneOut(findings: KernelFindings): boolean {
   );
 }
 
-/** Reasons to doubt that the kernel is an attempt at its task, or that it was checked as it really runs. */
+/** Reasons to doubt that the kernel is meant for its task, or that it was checked as it really runs. */
 function doubtsOnRecognition(findings: KernelFindings): Fact[] {
   const { binding, verdict, hostBehaviour } = findings;
   const { basis, reading, sequence } = binding;

@@ -22,7 +22,7 @@ import { idOf, type RunSummary } from './run-summary.ts';
 
 type Account = Pick<Evidence, 'solutions' | 'unaccounted' | 'facts'>;
 
-/** A program that reads arguments or files may have died for want of them, which is our doing. */
+/** Whether a crashed program reads arguments or files, and so may have crashed because we did not supply them. */
 async function mayLackInput({ trace }: Observation, folder: string): Promise<boolean> {
   const files = new Set(trace.crash?.stack.flatMap(({ file }) => file ?? []));
   const sources = await Promise.all(
@@ -51,13 +51,13 @@ export const leftForReview = (
 
 function unaccounted(kernel: SourceKernel, why: Fact): UnaccountedKernel {
   const task = taskByName(kernel.name, kernel.file);
-  // An empty kernel, as in a course's template, can outdo no solution.
+  // An empty kernel, as in a course's template, cannot be better than any solution.
   const readsNothing = kernel.traits !== null && kernel.traits.inputs + kernel.traits.updated === 0;
   const resembles = task && !readsNothing ? [task.id] : [];
   return { kernel: kernel.name, resembles, ruledOut: ruledOutBySource(kernel), why };
 }
 
-/** An attempt at the task that it is named after, which `cause` kept from running. */
+/** The solution for a kernel that is named after a task, and that `cause` kept from running. */
 function neverRan(kernel: SourceKernel, task: TaskId, cause: Fact): Solution {
   const { name, file, line, commented } = kernel;
   return {
@@ -80,14 +80,16 @@ function neverRan(kernel: SourceKernel, task: TaskId, cause: Fact): Solution {
 async function faultThatEnded(run: Observation, hasLaunched: boolean, folder: string): Promise<Fact | null> {
   const { ending, trace } = run;
   if (ending.kind === 'crashed' && !(await mayLackInput(run, folder))) return crashFact(run, ending.signal);
-  // It gave up when CUDA refused one of its pointers.
+  // The program may have given up when CUDA refused one of its pointers.
   return ranOnGuesses(run) || hasLaunched ? null : (refusedPointers(trace.calls, trace)[0] ?? null);
 }
 
-/** A kernel that its program ended well without launching. That is no proof that its task was not attempted. */
+/**
+ * Accounts for a kernel whose program ended well without launching it. That does not prove that its task is missing.
+ */
 function passedOver(kernel: SourceKernel, hasLaunch: boolean): UnaccountedKernel {
   const named = taskByName(kernel.name, null)?.id;
-  // Without so much as a launch in the source it is dead code, unless it is all that there is of a task.
+  // A kernel with no launch anywhere in the source is dead code, except for the task that it is named after.
   const ruledOut = hasLaunch ? ruledOutBySource(kernel) : taskIds.filter((task) => task !== named);
   const why = fact('unrecognised/not-launched', kernel, { kernel: kernel.name });
   return { kernel: kernel.name, resembles: [], ruledOut, why };

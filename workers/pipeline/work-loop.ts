@@ -8,7 +8,9 @@ export async function whileThereIsWork(atOnce: number, startNext: () => Promise<
     for (;;) {
       const started = running.size < atOnce ? startNext() : undefined;
       if (started) {
-        const work = started.then(() => void running.delete(work));
+        const work = started.then(() => {
+          running.delete(work);
+        });
         running.add(work);
       } else if (running.size > 0) await Promise.race(running);
       else return;

@@ -22,7 +22,7 @@ export interface CompiledKernel {
 /** The device code of one translation unit. Paths are relative to the build's folder. */
 export interface DeviceModule {
   ptx: string;
-  /** Loadable as it is. With separate compilation, the units of a program share the linked cubin. */
+  /** A cubin that can be loaded as it is. With separate compilation, the units of a program share the linked cubin. */
   cubin: string;
   kernels: CompiledKernel[];
 }
@@ -47,7 +47,7 @@ export interface SourceKernel {
   endLine: number;
   commented: boolean;
   parameters: string[];
-  /** Null where its text does not show what it does. */
+  /** Null where the kernel's text does not show what it does. */
   traits: KernelTraits | null;
 }
 
@@ -73,6 +73,6 @@ export interface Built {
   /** Source files of the programs that the budget left unbuilt. */
   unbuilt: string[];
   durationMs: number;
-  /** What it took of the submission's budget. */
+  /** How much of the submission's budget the build took. */
   spentSeconds: number;
 }

@@ -3,7 +3,7 @@ import type { ElementType } from '../../core/tasks/reference/element.ts';
 export interface DeclaredParameter {
   isPointer: boolean;
   isConst: boolean;
-  /** Of the value, or of what it points at. Null for a struct or `void`. */
+  /** The type of the value, or of what it points at. Null for a struct or `void`. */
   type: ElementType | null;
 }
 
@@ -22,7 +22,7 @@ const elementTypes: [RegExp, ElementType][] = [
 ];
 
 /** Blanks what is nested in brackets, keeping positions. */
-function outline(text: string): string {
+function withoutNested(text: string): string {
   let depth = 0;
   return text.replace(/./g, (character) => {
     if ('>)'.includes(character)) depth--;
@@ -35,7 +35,7 @@ function outline(text: string): string {
 function declared(text: string): DeclaredParameter {
   const base = text.replace(/\b(const|volatile|restrict)\b|\(\*\).*|\*/g, '').trim();
   return {
-    isPointer: outline(text).includes('*') || text.includes('(*)'),
+    isPointer: withoutNested(text).includes('*') || text.includes('(*)'),
     isConst: /const ?\(?\*/.test(text),
     type: elementTypes.find(([pattern]) => pattern.test(base))?.[1] ?? null,
   };
@@ -43,11 +43,11 @@ function declared(text: string): DeclaredParameter {
 
 /** A demangled signature's name as a launch would write it, and its parameters' types. An `extern "C"` one has none. */
 export function splitSignature(signature: string): { callee: string; types: string[] } {
-  const open = outline(signature).lastIndexOf('(');
+  const open = withoutNested(signature).lastIndexOf('(');
   if (open < 0) return { callee: signature, types: [] };
   const list = signature.slice(open + 1, -1);
   let start = 0;
-  const types = outline(list)
+  const types = withoutNested(list)
     .split(',')
     .map(({ length }) => {
       start += length + 1;
@@ -58,6 +58,6 @@ export function splitSignature(signature: string): { callee: string; types: stri
 
 export function parseSignature(signature: string): { name: string; parameters: DeclaredParameter[] } {
   const { callee, types } = splitSignature(signature);
-  const name = /(\w+)(?:< *>)?$/.exec(outline(callee))?.[1] ?? signature;
+  const name = /(\w+)(?:< *>)?$/.exec(withoutNested(callee))?.[1] ?? signature;
   return { name, parameters: types.map(declared) };
 }

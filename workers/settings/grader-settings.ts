@@ -38,12 +38,12 @@ export interface Allowance {
 
 export interface GraderSettings {
   lane: 'auto' | 'gpu' | 'cpu';
-  /** Of the GPU that the cpu lane models. */
+  /** The architecture of the GPU that the cpu lane models. */
   architecture: string;
   /** Indexes or UUIDs, as nvidia-smi lists them. Null is all of them. */
   gpus: string[] | null;
   sandbox: SandboxSettings;
-  /** Holds our compiled C++. */
+  /** The folder in which our compiled C++ tools are kept. */
   cache: string;
   allowance: Allowance;
   budget: BudgetLimits;
@@ -51,7 +51,10 @@ export interface GraderSettings {
   freeDeviceBytes?: number | undefined;
 }
 
-/** Most of a large repository's time goes on compiling, so a small host needs longer. So does a course with long programs. */
+/**
+ * Most of a large repository's time goes on compiling, so a small host gets a longer budget. The budget also grows with
+ * the limits on programs and kernels.
+ */
 function budgetOf(settings: z.infer<typeof settingsSchema>): BudgetLimits {
   const forThisHost = availableParallelism() >= 8 ? 80 : 160;
   const stretch = Math.max(

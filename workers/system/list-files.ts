@@ -1,7 +1,7 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join, relative } from 'node:path';
 
-/** The regular files of a staged tree, relative to it and sorted. */
+/** The regular files under a folder, relative to it and sorted. */
 export async function listFiles(tree: string): Promise<string[]> {
   const entries = await readdir(tree, { recursive: true, withFileTypes: true });
   return entries

@@ -30,7 +30,7 @@ async function digestOfGrader(): Promise<string> {
 }
 let grader: Promise<string> | undefined;
 
-/** The grader's own code is part of every key, so that an upgrade never repeats a mistake that it has mended. */
+/** The grader's own code is part of every key, so that results from before an upgrade are never reused. */
 export async function keyOf(parts: unknown): Promise<string> {
   grader ??= digestOfGrader();
   return digestOf([await grader, parts]);

@@ -10,7 +10,8 @@ const inUse = new Set<string>();
 /** Runs `work` with a new folder and removes the folder afterwards. */
 export async function withScratch<T>(work: (folder: string) => Promise<T>, parent = tmpdir()): Promise<T> {
   const folder = await mkdtemp(join(parent, prefix));
-  // Its date tells other processes that it is in use. A process id would not, from inside a container.
+  // A recent modification time tells other processes that the folder is in use. A process id would mean nothing across
+  // containers.
   const touching = setInterval(() => utimes(folder, new Date(), new Date()).catch(() => {}), touchMs).unref();
   inUse.add(folder);
   try {
@@ -22,7 +23,7 @@ export async function withScratch<T>(work: (folder: string) => Promise<T>, paren
   }
 }
 
-/** Removes the folders that this user's killed processes left. */
+/** Removes the scratch folders that this user's killed processes left behind. */
 export async function sweepScratch(parent = tmpdir()): Promise<void> {
   for (const name of (await readdir(parent)).filter((each) => each.startsWith(prefix))) {
     const folder = join(parent, name);
@@ -33,7 +34,7 @@ export async function sweepScratch(parent = tmpdir()): Promise<void> {
   }
 }
 
-/** A file that a job may not have got as far as writing. */
+/** Reads a file that a job may not have got as far as writing. Null if it is not there. */
 export async function readIfThere(folder: string, name: string): Promise<Buffer | null> {
   return readFile(join(folder, name)).catch((error: NodeJS.ErrnoException) => {
     if (error.code === 'ENOENT') return null;

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { metricNames } from '../../../workers/lanes/gpu/profiler/ncu-report.ts';
 import { checks } from '../../../workers/lanes/lane.ts';
-import { lastWords } from '../../../workers/lanes/replayer.ts';
+import { failureMessage } from '../../../workers/lanes/replayer.ts';
 import { GiB } from '../../../workers/sandbox/job/limits.ts';
 import type { Job, Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
 import { allFinished } from '../../../workers/system/all-finished.ts';
@@ -49,7 +49,7 @@ export async function timeBaseline(
     for (const job of jobs) {
       const outcome = await sandbox.run({ ...job, limits });
       if (outcome.stoppedBy || !sign.test(outcome.stdout) || /==ERROR==/.test(outcome.stdout)) {
-        throw new Error(`${job.command.join(' ').slice(0, 120)} did not do its work: ${lastWords(outcome)}`);
+        throw new Error(`${job.command.join(' ').slice(0, 120)} did not do its work: ${failureMessage(outcome)}`);
       }
     }
     const [seconds, contexts] = [secondsSince(started), jobs.filter(({ gpu }) => gpu).length];

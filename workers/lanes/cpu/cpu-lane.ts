@@ -36,7 +36,7 @@ export async function cpuLane(sandbox: Sandbox, engine: Engine, settings: Grader
     replay: (trials, signal) => loaded.execute(trials, 'none', allowance.kernelSeconds, signal),
     inspect: async (inspections, signal) =>
       (await inspect(loaded, inspections, allowance.kernelSeconds, signal)).map((seen) => seen?.hazards ?? null),
-    profile: (trials, _own, signal) => profile(loaded, device, trials, signal),
+    profile: (trials, _withLines, signal) => profile(loaded, device, trials, signal),
   });
   return {
     id: 'cpu',

@@ -9,16 +9,20 @@ import { nativeTools, type Recipes, toolsRoot } from '../native-tools.ts';
 import { replayAll } from '../replayer.ts';
 import { type Images, writeImages } from './images.ts';
 
-/** Warp instructions that the engine gets through in a second, roughly. Budgets count them, and not time, so that a busy worker gives the same grade. */
+/**
+ * Roughly how many warp instructions the engine runs in a second. A kernel's limit is counted in instructions rather
+ * than time, so that a busy worker gives the same grade.
+ */
 export const instructionsPerSecond = 30_000_000;
 
-// A GPU wraps on overflow and rounds each operation as written.
-const exactly = '-O3 -march=native -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno -fno-trapping-math';
+// These flags make the engine compute as a GPU does: integers wrap on overflow, and each operation is rounded as
+// written.
+const likeAGpu = '-O3 -march=native -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno -fno-trapping-math';
 const withEngine = `-L/out -lengine -Wl,-rpath,${toolsRoot}`;
 const recipes: Recipes[] = [
   {
-    'engine.o': `${exactly} -fPIC -c /native/engine/engine.cpp`,
-    'arithmetic.o': `${exactly} -fPIC -c /native/engine/arithmetic.cpp`,
+    'engine.o': `${likeAGpu} -fPIC -c /native/engine/engine.cpp`,
+    'arithmetic.o': `${likeAGpu} -fPIC -c /native/engine/arithmetic.cpp`,
   },
   { 'libengine.so': '-O1 -shared -fPIC /native/engine/memory.cpp /out/engine.o /out/arithmetic.o' },
   {
@@ -86,7 +90,7 @@ function hazardOf({ kind, line, otherLine }: Report['hazards'][number], { placeO
   };
 }
 
-/** Compiles the engine, or finds it in the cache. What it runs is the student's code, so it runs in the sandbox. */
+/** Compiles the engine, or finds it in the cache. The engine executes the student's code, so it runs in the sandbox. */
 export async function openEngine(sandbox: Sandbox, { cache, allowance }: GraderSettings): Promise<Engine> {
   const tools: Mount = { source: await nativeTools(sandbox, cache, ...recipes), target: toolsRoot, mode: 'read' };
   return (built, folder, work) =>

@@ -20,7 +20,7 @@ export function timingOf(times: number[]): Timing | null {
   return low && median && high ? { median, low, high } : null;
 }
 
-/** Everything here has the GPU to itself, and gives it up to any grade that asks for it. */
+/** Every job of a benchmarker has the GPU to itself, and gives it up to any examination that asks for it. */
 export async function openBenchmarker(
   given: ReplayerSetup,
   cache: string,

@@ -7,7 +7,7 @@ export interface Cupti {
   library: string;
 }
 
-/** NVIDIA's installer, its packages, conda and Debian each put it somewhere else. */
+/** NVIDIA's installer, its packages, conda and Debian each put CUPTI in a different place. */
 const search = `
 toolkit=$(nvcc --dryrun -E -x cu /dev/null 2>&1 | sed -n 's/^#\\$ _HERE_=//p')/..
 first() { for path; do [[ -e $path ]] && realpath -- "$path" && return; done; exit 1; }

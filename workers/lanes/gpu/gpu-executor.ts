@@ -27,15 +27,21 @@ export interface Gpu {
 
 const plain: ReplayerRun = { command: [`${toolsRoot}/gpu-replayer`, 'plain'], gpu: 'compute', slowdown: 1 };
 
-/** What a program will allocate is not known beforehand. Few take more, and one that finds no room is run again. */
+/**
+ * What a program will allocate is not known beforehand. Few programs take more than this, and one that finds no room is
+ * run again alone.
+ */
 const sharedProgram: Claim = { kind: 'shared', bytes: 512 * MiB, graceSeconds: 2 };
 const loneProgram: Claim = { kind: 'alone', graceSeconds: 5 };
 
-/** Other jobs take turns with a kernel on the GPU, and hold some of its memory. */
+/**
+ * Whether a failure may be the fault of other jobs, which take turns with a kernel on the GPU and hold some of its
+ * memory.
+ */
 const mayBeCrowdedOut = ({ status, error }: Replayed): boolean =>
   status === 'timeout' || error.includes('CUDA_ERROR_OUT_OF_MEMORY');
 
-/** Runs one build's code on a GPU that it shares with other submissions. It has to be closed. */
+/** Runs one build's code on a GPU that is shared with other submissions. The caller has to close the executor. */
 export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine): Executor & Pick<Standby, 'close'> {
   const { sandbox, allowance } = given;
   const { card } = gpu;
@@ -52,7 +58,10 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
     start: (job) => runLeased(sandbox, card, { kind: 'alone' }, job),
   });
 
-  /** Kernels that have outlasted their limit with the GPU to themselves. Each costs everyone that wait only once. */
+  /**
+   * Kernels that timed out even with the GPU to themselves. Such a retry holds up every other job, so it is made once
+   * for each kernel.
+   */
   const endless = new Set<string>();
   const kernelsOf = ({ steps }: Trial): string =>
     steps.flatMap((step) => (step.kind === 'launch' ? [step.module.cubin, step.symbol] : [])).join();
@@ -91,12 +100,12 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
     expectProfile() {
       if (gpu.hasProfiler) standby ??= startProfiler(given, card);
     },
-    async profile(trials, own, signal) {
+    async profile(trials, withLines, signal) {
       if (!gpu.hasProfiler) return trials.map(() => fact('not-measured/no-profiler', nowhere));
       // ncu's figures are for the whole kernel. The CPU engine tells which lines they come from.
       const [profiled, lines] = await allFinished([
         profile(profilerOf({ ...given, signal }, card, standby), trials),
-        countLines(engine, trials.slice(0, own), signal),
+        countLines(engine, trials.slice(0, withLines), signal),
       ]);
       return profiled.map((result, i) => ('profile' in result ? { ...result, lines: lines[i] ?? [] } : result));
     },

@@ -5,7 +5,7 @@ import type { GraderSettings } from '../../settings/grader-settings.ts';
 import type { Engine } from '../cpu/engine.ts';
 import type { Lane } from '../lane.ts';
 import { nativeTools, toolsRoot } from '../native-tools.ts';
-import { lastWords, type ReplayerSetup } from '../replayer.ts';
+import { failureMessage, type ReplayerSetup } from '../replayer.ts';
 import { cuptiAdvice, findCupti, recorderWith } from './cupti.ts';
 import { type Gpu, gpuExecutor } from './gpu-executor.ts';
 import { isBacklogged } from './lease/lease.ts';
@@ -49,7 +49,7 @@ async function askReplayer(sandbox: Sandbox, tools: Mount, question: 'device' | 
       throw reason ? new NoGpuError(`${reason} (${cause.message})`, { cause }) : cause;
     });
   if (outcome.exitCode === 0) return JSON.parse(outcome.stdout);
-  const said = lastWords(outcome);
+  const said = failureMessage(outcome);
   throw new NoGpuError(`No NVIDIA GPU works in the sandbox (${said}). ${noGpuReason(said) ?? ''}`.trim());
 }
 
@@ -92,7 +92,7 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
   return {
     id: 'gpu',
     pace: {
-      // Each start costs a context.
+      // Each start of a replayer costs a CUDA context, so programs wait to share one.
       batching: { waitMs: 1500, mostItems: 12 },
       // A kernel that only a smaller copy reaches goes to review. That is worth a longer wait where the grade is final.
       silenceSeconds: 10,

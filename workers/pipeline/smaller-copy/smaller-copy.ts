@@ -33,7 +33,7 @@ function numbersOf(runs: Observed[]): LaunchNumbers {
   const seen: LaunchNumbers = { arguments: new Set(), blockSizes: new Set() };
   for (const { call, kernel } of runs.flatMap(({ launches }) => launches)) {
     seen.blockSizes.add(volume(call.block));
-    // Room to spare, since the offsets come from the device code and the bytes from the trace.
+    // The bytes are padded, because the offsets come from the device code and may lie beyond what the trace holds.
     const parameters = new DataView(Uint8Array.from(Buffer.from(call.parameters.padEnd(8192, '0'), 'hex')).buffer);
     for (const [at, type] of kernel.numbers) {
       if (!isFloat(type) && at >= 0 && at + 8 <= parameters.byteLength)
@@ -44,8 +44,8 @@ function numbersOf(runs: Observed[]): LaunchNumbers {
 }
 
 /**
- * How a program checks results and errors, and what it frees, does not depend on its size. So one that is too slow to
- * watch to its end is watched small. Null if it has no size that we can find, or if the copy does not build.
+ * Builds a smaller copy of a program that is too slow to watch to its end. How a program checks results and errors, and
+ * what it frees, does not depend on its size. Null if we find no size to change, or if the copy does not build.
  */
 export async function withSmallerCopy<T>(
   original: Original,

@@ -19,7 +19,9 @@ const longestSide = 2 ** 15;
  * remainder by every usual block size, so that a kernel with no guard still fits its grid.
  */
 export function smallerSize(size: number): number {
-  const [least, step] = size <= longestSide ? [128, 256] : [2 ** 14, 2 ** 14];
+  const isSide = size <= longestSide;
+  const least = isSide ? 128 : 2 ** 14;
+  const step = isSide ? 256 : 2 ** 14;
   return least + ((size - least) % step);
 }
 
@@ -85,7 +87,10 @@ export function withSmallerSizes(source: string, seen: LaunchNumbers, replaced: 
     .replace(powerOfTwo, (whole, exponent) => smallerPower(whole, Number(exponent)));
 }
 
-/** The same for a command line. Without a launch to go by, a number that could be a block's size is left alone. */
+/**
+ * A command line with its sizes made small. Without a launch to go by, a number that could be a block's size is left
+ * alone.
+ */
 export function withSmallerArguments(args: string[], seen: LaunchNumbers, replaced: Replacements): string[] {
   return args.map((text) =>
     text.replace(/(?<=^|=)\d+$/, (digits) => {

@@ -12,7 +12,7 @@ export type Write = { from: number; to: number } & (
 
 /** A pointer argument, or a variable, that a launch's kernel follows. */
 export interface Touch extends BufferUse {
-  /** Its byte offset in the parameters; null for a variable that the code names. */
+  /** The pointer's byte offset in the parameters. Null for a variable that the code names. */
   at: number | null;
   allocation: number;
   offset: number;
@@ -21,7 +21,7 @@ export interface Touch extends BufferUse {
 }
 
 export interface Launch {
-  /** Its position among the trace's calls. */
+  /** The launch's position among the trace's calls. */
   index: number;
   call: LaunchCall;
   kernel: Kernel;
@@ -74,67 +74,96 @@ function isUnchanged(history: readonly Write[], left: Kept | undefined): boolean
   return left !== undefined && last?.by === 'host' && last.from === 0 && last.data.kept?.at === left.at;
 }
 
-/** The program's launches, each with the memory that it touches and the state that memory was in. */
-export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kernels'>): Launch[] {
-  const histories = new Map<number, readonly Write[]>();
-  const sizeOf = (allocation: number): number => trace.allocations.get(allocation)?.bytes ?? 0;
-  const note = (allocation: number, write: Write): void =>
-    void histories.set(allocation, withWrite(histories.get(allocation) ?? [], write));
-  const variables = new Map([...trace.allocations].map(([id, { name }]) => [name, id]));
-  const launches: Launch[] = [];
+const bytesOfAllocation = (trace: Trace, allocation: number): number => trace.allocations.get(allocation)?.bytes ?? 0;
 
-  function noteLibraryWrites(call: LaunchCall): void {
-    for (const { allocation } of call.pointers) {
-      const left = leftIn(call, allocation);
-      if (isUnchanged(histories.get(allocation) ?? [], left)) continue;
-      note(allocation, { from: 0, to: sizeOf(allocation), by: 'device', left });
+/** What has been written to each allocation so far, as a trace is read from its start. */
+class WriteLog {
+  private readonly histories = new Map<number, readonly Write[]>();
+
+  constructor(private readonly trace: Trace) {}
+
+  historyOf(allocation: number): readonly Write[] {
+    return this.histories.get(allocation) ?? [];
+  }
+
+  private add(allocation: number, write: Write): void {
+    this.histories.set(allocation, withWrite(this.historyOf(allocation), write));
+  }
+
+  addTransfer(call: Extract<Call, { op: 'copy' | 'fill' }>): void {
+    if (!call.to || call.code !== 0) return;
+    const { allocation, offset } = call.to;
+    const range = { from: offset, to: offset + call.bytes };
+    if (call.op === 'fill') this.add(allocation, { ...range, by: 'fill', value: call.value });
+    else if (call.data) this.add(allocation, { ...range, by: 'host', data: call.data, rows: call.rows });
+    else this.add(allocation, { ...range, by: 'device' });
+  }
+
+  /** The host writes managed and pinned memory with no call, so the recorder reports their contents at a launch. */
+  addHostWritesBefore({ pointers }: LaunchCall): void {
+    for (const { allocation, data } of pointers) {
+      if (data) this.add(allocation, { from: 0, to: bytesOfAllocation(this.trace, allocation), by: 'host', data });
     }
   }
 
-  for (const [index, call] of trace.calls.entries()) {
-    if ((call.op === 'copy' || call.op === 'fill') && call.to && call.code === 0) {
-      const range = { from: call.to.offset, to: call.to.offset + call.bytes };
-      if (call.op === 'fill') note(call.to.allocation, { ...range, by: 'fill', value: call.value });
-      else if (call.data) note(call.to.allocation, { ...range, by: 'host', data: call.data, rows: call.rows });
-      else note(call.to.allocation, { ...range, by: 'device' });
+  addKernelWrite(call: LaunchCall, allocation: number, from: number): void {
+    const to = bytesOfAllocation(this.trace, allocation);
+    this.add(allocation, { from, to, by: 'device', left: leftIn(call, allocation) });
+  }
+
+  /** A library's kernel is taken to write every allocation that it is given, unless the bytes show otherwise. */
+  addLibraryWrites(call: LaunchCall): void {
+    for (const { allocation } of call.pointers) {
+      if (!isUnchanged(this.historyOf(allocation), leftIn(call, allocation))) this.addKernelWrite(call, allocation, 0);
     }
-    if (call.op !== 'launch') continue;
-    for (const { allocation, data } of call.pointers) {
-      if (data) note(allocation, { from: 0, to: sizeOf(allocation), by: 'host', data });
-    }
-    const kernel = kernels.get(call.kernel);
-    if (!kernel) {
-      noteLibraryWrites(call);
-      continue;
-    }
-    const parameters = Buffer.from(call.parameters, 'hex');
-    if (kernel.parameters.some(({ offset, bytes }) => offset + bytes > parameters.length)) continue;
+  }
+}
+
+function straysOf(call: LaunchCall, kernel: Kernel, parameters: Buffer): number[] {
+  return kernel.parameters
+    .filter(
+      ({ offset, isPointer }) => isPointer && kernel.buffers.has(offset) && parameters.readBigUInt64LE(offset) !== 0n,
+    )
+    .map(({ offset }) => offset)
+    .filter((offset) => !call.pointers.some(({ at }) => at === offset));
+}
+
+/** The program's launches, each with the memory that it touches and the state that memory was in. */
+export function launchesOf({ trace, kernels }: Pick<Observation, 'trace' | 'kernels'>): Launch[] {
+  const log = new WriteLog(trace);
+  const variables = new Map([...trace.allocations].map(([id, { name }]) => [name, id]));
+
+  /** Pointer arguments come in the order of the parameters, and variables last. */
+  function touchesOf(call: LaunchCall, kernel: Kernel): Touch[] {
     const touches = [...kernel.buffers].flatMap(([origin, use]): Touch[] => {
       const pointer =
         typeof origin === 'number'
           ? call.pointers.find(({ at }) => at === origin)
           : { at: null, allocation: variables.get(origin), offset: 0 };
-      if (pointer?.allocation === undefined || pointer.offset >= sizeOf(pointer.allocation)) return [];
-      return [
-        {
-          ...use,
-          at: pointer.at,
-          allocation: pointer.allocation,
-          offset: pointer.offset,
-          history: histories.get(pointer.allocation) ?? [],
-        },
-      ];
+      if (pointer?.allocation === undefined) return [];
+      const { at, allocation, offset } = pointer;
+      if (offset >= bytesOfAllocation(trace, allocation)) return [];
+      return [{ ...use, at, allocation, offset, history: log.historyOf(allocation) }];
     });
-    const strays = kernel.parameters
-      .filter(
-        ({ offset, isPointer }) => isPointer && kernel.buffers.has(offset) && parameters.readBigUInt64LE(offset) !== 0n,
-      )
-      .map(({ offset }) => offset)
-      .filter((offset) => !call.pointers.some(({ at }) => at === offset));
-    launches.push({ index, call, kernel, touches: touches.sort((a, b) => (a.at ?? 1e9) - (b.at ?? 1e9)), strays });
+    return touches.sort((a, b) => (a.at ?? 1e9) - (b.at ?? 1e9));
+  }
+
+  const launches: Launch[] = [];
+  for (const [index, call] of trace.calls.entries()) {
+    if (call.op === 'copy' || call.op === 'fill') log.addTransfer(call);
+    if (call.op !== 'launch') continue;
+    log.addHostWritesBefore(call);
+    const kernel = kernels.get(call.kernel);
+    if (!kernel) {
+      log.addLibraryWrites(call);
+      continue;
+    }
+    const parameters = Buffer.from(call.parameters, 'hex');
+    if (kernel.parameters.some(({ offset, bytes }) => offset + bytes > parameters.length)) continue;
+    const touches = touchesOf(call, kernel);
+    launches.push({ index, call, kernel, touches, strays: straysOf(call, kernel, parameters) });
     for (const { allocation, offset, written } of touches) {
-      if (written)
-        note(allocation, { from: offset, to: sizeOf(allocation), by: 'device', left: leftIn(call, allocation) });
+      if (written) log.addKernelWrite(call, allocation, offset);
     }
   }
   return launches;

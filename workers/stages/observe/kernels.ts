@@ -4,6 +4,7 @@ import { nowhere, type Place } from '../../../core/evidence/evidence.ts';
 import type { ElementType } from '../../../core/tasks/reference/element.ts';
 import type { Built, CompiledKernel, DeviceModule, Program, SourceKernel } from '../../programs/built.ts';
 import { placeOf } from '../../programs/places.ts';
+import type { DeclaredParameter } from '../../programs/signature.ts';
 import { parseSignature } from '../../programs/signature.ts';
 import { type DataUse, dataUseOf } from '../../ptx/data-use.ts';
 import { type Access, memoryUseOf, namesIn, reachableInstructions } from '../../ptx/memory-use.ts';
@@ -22,13 +23,13 @@ import {
 export interface BufferUse {
   read: boolean;
   written: boolean;
-  /** It is written by a plain store, and not only by atomics. */
+  /** The buffer is written by a plain store, and not only by atomics. */
   isStored?: boolean | undefined;
   type: ElementType;
   readAt?: Place | null | undefined;
   /** The code could not be followed, so this is only the most that the kernel may do. */
   isAssumed?: boolean;
-  /** It is a variable whose declaration gives it no value. */
+  /** The buffer is a variable whose declaration gives it no value. */
   startsAsZero?: boolean;
 }
 
@@ -38,7 +39,7 @@ export interface Kernel extends CompiledKernel, DataUse {
   module: DeviceModule;
   place: Place;
   source: SourceKernel | null;
-  /** Its code is the toolkit's, as with Thrust and CUB, and not the student's. */
+  /** The kernel's code is the toolkit's, as with Thrust and CUB, and not the student's. */
   fromLibrary: boolean;
   parameters: { offset: number; bytes: number; isPointer: boolean }[];
   /** Parameters and struct fields that may be numbers, by byte offset. */
@@ -49,7 +50,7 @@ export interface Kernel extends CompiledKernel, DataUse {
     'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf' | 'textures',
     boolean
   >;
-  /** The width of its stores to shared memory, which may not be that of its input. */
+  /** The width of the kernel's stores to shared memory, which may differ from that of its input. */
   sharedElementBytes: number | null;
   lines: { globalLoad: Place; sharedStore: Place };
   /** Whether any of its code, or of the functions that it calls, comes from that line. */
@@ -65,6 +66,87 @@ function elementTypeOf(ptxType: string | null, floats: Set<string>): ElementType
   return ptxTypes[ptxType ?? ''] ?? (`${float ? 'f' : 'i'}${bits}` as ElementType);
 }
 
+const matching = (instructions: Instruction[], opcodes: RegExp, modifier = /(?:)/): Instruction[] =>
+  instructions.filter(({ opcode, modifiers }) => opcodes.test(opcode) && modifier.test(modifiers.join('.')));
+
+function featuresUsedBy(instructions: Instruction[]): Kernel['uses'] {
+  const has = (opcodes: RegExp, modifier?: RegExp): boolean => matching(instructions, opcodes, modifier).length > 0;
+  const storesAndLoadsShared = has(/^(st|cp)$/, /shared/) && has(/^(ld|ldmatrix|wmma)$/, /shared/);
+  return {
+    shared: has(/^(atom|red|cvta)$/, /shared/) || storesAndLoadsShared,
+    shuffles: has(/^(shfl|redux)$/),
+    sharedAtomics: has(/^(atom|red)$/, /shared/),
+    volatileShared: has(/^ld$/, /volatile/),
+    textures: has(/^(tex|tld4|suld|sust|sured)$/),
+    lowPrecision: has(/./, /f16|tf32/),
+    printf: matching(instructions, /^call$/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),
+  };
+}
+
+/** Works out which parameters are numbers and which are buffers, from the signature and from what the code does. */
+function interfaceOf(
+  declared: DeclaredParameter[],
+  ptx: PtxModule,
+  entry: PtxFunction,
+  instructions: Instruction[],
+): Pick<Kernel, 'parameters' | 'numbers' | 'buffers'> {
+  const floats = new Set(matching(instructions, /^(add|mul|fma)$/, /f\d/).flatMap(({ modifiers }) => modifiers));
+  const use = memoryUseOf(ptx, entry);
+  const layout = layOut(entry.parameters).map((slot, i) => ({ ...slot, parameter: declared[i] }));
+  const usage = ({ read, written, isStored, type, firstRead }: Access): BufferUse => ({
+    read,
+    written,
+    isStored,
+    type: elementTypeOf(type, floats),
+    readAt: firstRead && placeOfInstruction(ptx, firstRead),
+  });
+
+  const numbers = new Map([...use.fields].map(([offset, type]) => [offset, elementTypeOf(type, new Set())]));
+  const buffers = new Map<number | string, BufferUse>();
+  for (const [origin, access] of use.accesses) {
+    const startsAsZero = ptx.variables.some((variable) => variable.name === origin && variable.initial.length === 0);
+    buffers.set(origin, { ...usage(access), startsAsZero });
+  }
+  for (const { offset, variable, parameter } of layout) {
+    if (parameter?.isPointer) {
+      const most = usage({ read: true, written: !parameter.isConst, type: null });
+      const assumed = use.untracked ? { ...most, isAssumed: true } : null;
+      const found = buffers.get(offset) ?? assumed;
+      if (found) buffers.set(offset, { ...found, type: parameter.type ?? found.type });
+      numbers.delete(offset);
+    } else if (!variable.isArray) {
+      numbers.set(offset, parameter?.type ?? elementTypeOf(variable.type, new Set()));
+    }
+  }
+  const parameters = layout.map(({ offset, variable, parameter }) => ({
+    offset,
+    bytes: variable.bytes,
+    isPointer: parameter?.isPointer ?? false,
+  }));
+  return { parameters, numbers, buffers };
+}
+
+/** Finds a compiled kernel in the student's source, by its name and by the first line that its code comes from. */
+function locate(
+  name: string,
+  ptx: PtxModule,
+  entry: PtxFunction,
+  built: Built,
+): Pick<Kernel, 'place' | 'source' | 'fromLibrary'> {
+  const outermost = instructionsOf(entry).map((instruction) => ({
+    ...instruction,
+    lines: instruction.lines.slice(-1),
+  }));
+  const first = outermost.map((instruction) => placeOfInstruction(ptx, instruction)).find(Boolean) ?? null;
+  const namesakes = built.kernels.filter((kernel) => kernel.name === name && kernel.file === first?.file);
+  const source = namesakes.find(({ endLine }) => endLine >= (first?.line ?? 0)) ?? namesakes.at(-1) ?? null;
+  return {
+    place: source ? { file: source.file, line: source.line } : (first ?? nowhere),
+    source,
+    fromLibrary: first === null && outermost.some(({ lines }) => lines.length > 0),
+  };
+}
+
 function describe(
   compiled: CompiledKernel,
   module: DeviceModule,
@@ -74,79 +156,25 @@ function describe(
 ): Kernel {
   const { name, parameters: declared } = parseSignature(compiled.signature);
   const instructions = reachableInstructions(ptx, entry);
-  const matching = (opcodes: RegExp, modifier: RegExp): Instruction[] =>
-    instructions.filter(({ opcode, modifiers }) => opcodes.test(opcode) && modifier.test(modifiers.join('.')));
-  const has = (opcodes: RegExp, modifier = /(?:)/): boolean => matching(opcodes, modifier).length > 0;
-  const floats = new Set(matching(/^(add|mul|fma)$/, /f\d/).flatMap(({ modifiers }) => modifiers));
-  const use = memoryUseOf(ptx, entry);
-  const layout = layOut(entry.parameters).map((slot, i) => ({ ...slot, declared: declared[i] }));
-
-  const numbers = new Map([...use.fields].map(([offset, type]) => [offset, elementTypeOf(type, new Set())]));
-  const buffers = new Map<number | string, BufferUse>();
-  const usage = ({ read, written, isStored, type, firstRead }: Access): BufferUse => ({
-    read,
-    written,
-    isStored,
-    type: elementTypeOf(type, floats),
-    readAt: firstRead && placeOfInstruction(ptx, firstRead),
-  });
-  for (const [origin, access] of use.accesses) {
-    const startsAsZero = ptx.variables.some((variable) => variable.name === origin && variable.initial.length === 0);
-    buffers.set(origin, { ...usage(access), startsAsZero });
-  }
-  for (const { offset, variable, declared: parameter } of layout) {
-    if (parameter?.isPointer) {
-      const most = usage({ read: true, written: !parameter.isConst, type: null });
-      const assumed = use.untracked ? { ...most, isAssumed: true } : null;
-      const found = buffers.get(offset) ?? assumed;
-      if (found) buffers.set(offset, { ...found, type: parameter.type ?? found.type });
-      numbers.delete(offset);
-    } else if (!variable.isArray) numbers.set(offset, parameter?.type ?? elementTypeOf(variable.type, new Set()));
-  }
-
-  const outermost = instructionsOf(entry).map((instruction) => ({
-    ...instruction,
-    lines: instruction.lines.slice(-1),
-  }));
-  const first = outermost.map((instruction) => placeOfInstruction(ptx, instruction)).find(Boolean) ?? null;
-  const namesakes = built.kernels.filter((kernel) => kernel.name === name && kernel.file === first?.file);
-  const source = namesakes.find(({ endLine }) => endLine >= (first?.line ?? 0)) ?? namesakes.at(-1) ?? null;
-  const place = source ? { file: source.file, line: source.line } : (first ?? nowhere);
+  const location = locate(name, ptx, entry, built);
   const lineOf = (instruction: Instruction | undefined): Place =>
-    (instruction && placeOfInstruction(ptx, instruction)) ?? place;
-  const sharedStores = matching(/^st$/, /shared/);
-  // The first store to shared memory fills it; the tree is in those on later lines.
+    (instruction && placeOfInstruction(ptx, instruction)) ?? location.place;
+  const sharedStores = matching(instructions, /^st$/, /shared/);
+  // The first store to shared memory fills it. A reduction's tree is in the stores on later lines.
   const treeStore = sharedStores.find((store) => lineOf(store).line !== lineOf(sharedStores[0]).line);
   const storedType = sharedStores.at(-1)?.modifiers.findLast(isType);
 
   return {
     ...compiled,
+    ...location,
+    ...interfaceOf(declared, ptx, entry, instructions),
+    ...dataUseOf(instructions),
     name,
     module,
-    place,
-    source,
-    fromLibrary: first === null && outermost.some(({ lines }) => lines.length > 0),
-    parameters: layout.map(({ offset, variable, declared: parameter }) => ({
-      offset,
-      bytes: variable.bytes,
-      isPointer: parameter?.isPointer ?? false,
-    })),
-    numbers,
-    buffers,
-    ...dataUseOf(instructions),
-    uses: {
-      shared:
-        has(/^(atom|red|cvta)$/, /shared/) || (has(/^(st|cp)$/, /shared/) && has(/^(ld|ldmatrix|wmma)$/, /shared/)),
-      shuffles: has(/^(shfl|redux)$/),
-      sharedAtomics: has(/^(atom|red)$/, /shared/),
-      volatileShared: has(/^ld$/, /volatile/),
-      textures: has(/^(tex|tld4|suld|sust|sured)$/),
-      lowPrecision: has(/./, /f16|tf32/),
-      printf: matching(/^call$/, /(?:)/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),
-    },
+    uses: featuresUsedBy(instructions),
     sharedElementBytes: storedType ? bytesOfType(storedType) : null,
     lines: {
-      globalLoad: lineOf(matching(/^ld$/, /global/)[0]),
+      globalLoad: lineOf(matching(instructions, /^ld$/, /global/)[0]),
       sharedStore: lineOf(treeStore ?? sharedStores[0]),
     },
     hasCodeAt: ({ file, line }) =>

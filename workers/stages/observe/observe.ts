@@ -16,7 +16,7 @@ import { type Watching, watchProgram } from './watch.ts';
 
 /** How a run of a program looked from outside. */
 export interface Run {
-  /** As a shell reports it. */
+  /** The exit status, as a shell reports it. */
   status: number;
   output: string;
 }
@@ -33,20 +33,23 @@ export interface Observation {
   /** Kernels that are graded from another run of this program. */
   gradedElsewhere: string[];
   kernels: Map<string, Kernel>;
-  /** Those of them that it may launch. */
+  /** The kernels that the program may launch. */
   awaited: Kernel[];
   trace: Trace;
   run: Run;
   ending: Ending;
-  /** On the clock of budgets. */
+  /** How long the run took, in fair seconds. */
   seconds: number;
-  /** What its own code took of a core, which leaves out waits for the GPU's driver. */
+  /** The CPU time of the program's own code, which leaves out waits for the GPU's driver. */
   userSeconds: number;
-  /** It is linked to ask for the time between two events, whether or not this run did. */
+  /** The program imports `cudaEventElapsedTime`, whether or not this run called it. */
   mayTime: boolean;
-  /** What we could not give it: time, device memory, or a real GPU's results. What it did then is no fault of its own. */
+  /**
+   * What we could not give the program: time, device memory, or a real GPU's results. Its behaviour after that is not
+   * held against it.
+   */
   shortfall: Fact | null;
-  /** Holds the kernel table, the arguments and the tape, for experiments. */
+  /** The folder with the run's kernel table, arguments and tape, which experiments use. */
   notes: string;
 }
 
@@ -91,7 +94,7 @@ function shortfallOf(notes: string, { path: program }: Program): Fact | null {
   });
 }
 
-/** We made up its input, or it lacked a file that its author has. A failure may then be our doing. */
+/** Whether we made up the program's input, or it lacked a file that its author has. A failure may then be our fault. */
 export const ranOnGuesses = ({ command, trace }: Observation): boolean =>
   command.origin === 'source' || command.origin === 'usage' || trace.missesFile;
 
@@ -106,7 +109,7 @@ export const reportsFailure = ({ run, shortfall }: Pick<Observation, 'run' | 'sh
 export const outOfBudget = ({ path }: Pick<Program, 'path'>): Fact =>
   fact('not-measured/out-of-budget', nowhere, { program: path });
 
-/** We stopped it, or the cpu lane gave up on its kernels. */
+/** Whether we stopped the program early, or the cpu lane gave up on its kernels. */
 export const lackedTime = ({ shortfall }: Pick<Observation, 'shortfall'>): boolean =>
   isOutOfBudget(shortfall) || shortfall?.variant === 'over-budget';
 
@@ -126,7 +129,7 @@ if ! wait $!; then
 fi
 ${locateFrames}`;
 
-/** For a program whose prompts we found no trace of. It also serves as a key press. */
+/** Standard input for a program in which we found no prompts. It also serves as a key press. */
 const usualInput = '256\n'.repeat(8);
 
 export interface RunOptions extends Partial<Pick<Watching, 'watchMode' | 'silenceSeconds' | 'budgetEnds'>> {
@@ -141,7 +144,20 @@ function tableRow({ symbol, parameters, buffers }: Kernel, isSkipped: boolean): 
   return [symbol, Number(isSkipped), written.length, ...written, ...layout].join(' ');
 }
 
-/** Runs a program with the recorder in front of the CUDA runtime, by default to its end. `notes` is a folder to create and keep. */
+/** Writes the files that the recorder and the `run` shell function read from /notes. */
+async function writeNotes(notes: string, command: RunCommand, kernels: Kernel[], skipped: string[]): Promise<void> {
+  const table = kernels.map((kernel) => tableRow(kernel, skipped.includes(kernel.symbol)));
+  await mkdir(notes, { recursive: true });
+  await writeFile(join(notes, 'kernels.txt'), `${table.join('\n')}\n`);
+  await writeFile(join(notes, 'arguments'), command.args.map((argument) => `${argument}\0`).join(''));
+  await writeFile(join(notes, 'input'), command.input ?? usualInput);
+  if (command.hasStandIns) await writeStandIns(join(notes, 'stand-ins'));
+}
+
+/**
+ * Runs a program with the recorder in front of the CUDA runtime, by default to its end. `notes` is a folder to create,
+ * which has to last for the experiments.
+ */
 export async function observe(
   host: Host,
   program: Program,
@@ -151,13 +167,8 @@ export async function observe(
   { watchMode = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
 ): Promise<Observation> {
   const kernels = await kernelsOf(program, built, host.folder);
-  const table = [...kernels.values()].map((kernel) => tableRow(kernel, skipped.includes(kernel.symbol)));
+  await writeNotes(notes, command, [...kernels.values()], skipped);
   const out = join(notes, 'observed');
-  await mkdir(notes, { recursive: true });
-  await writeFile(join(notes, 'kernels.txt'), `${table.join('\n')}\n`);
-  await writeFile(join(notes, 'arguments'), command.args.map((argument) => `${argument}\0`).join(''));
-  await writeFile(join(notes, 'input'), command.input ?? usualInput);
-  if (command.hasStandIns) await writeStandIns(join(notes, 'stand-ins'));
 
   const { programSeconds } = host.allowance;
   const awaited = await awaitedKernels(kernels, program, join(host.folder, 'tree'));
@@ -168,7 +179,7 @@ export async function observe(
     programSeconds,
     budgetEnds,
   });
-  // The watch keeps the real limit. This one is for a job that ignores it.
+  // The watch enforces the real time limit. This later limit is for a job that ignores the watch's signal.
   const lastResort = Math.ceil(programSeconds * mostSlowdown) + 1;
   const { onStart, onStderr } = watch;
   const job = { ...programJob(host, program, script(lastResort), notes, out, lastResort), onStart, onStderr };

@@ -22,7 +22,9 @@ export const hostUntil = (signal: AbortSignal, host: Host): Host => ({
   executor: executorUntil(signal, host.executor),
 });
 
-/** Output is compared by its wording, and a verdict comes at one end or the other. */
+/**
+ * How much of each end of a program's output is kept. A program's verdict on its result comes at one end or the other.
+ */
 export const keptOutputBytes = 65_536;
 
 /**

@@ -1,9 +1,12 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
-/** Every number in a stand-in, since any of them may be read as a size. The kernels are then checked on our own data. */
+/**
+ * Every number in a stand-in file has this value, since any of them may be read as a size. The kernels are checked on
+ * our own data afterwards.
+ */
 const side = 64;
-/** Three square matrices and their sizes. */
+/** Enough rows for three square matrices and their sizes. */
 const rows = 3 * side + 4;
 
 const table = (separator: string): string => `${Array(side).fill(side).join(separator)}\n`.repeat(rows);

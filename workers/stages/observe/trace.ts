@@ -31,12 +31,15 @@ const callSchema = z.object({
   occurrence: count,
   code: count,
   error: symbol.default(''),
-  /** A playback cannot answer it: the tape was full, or it was seen at the driver. */
+  /**
+   * The call is missing from the tape, because the tape was full or the call was seen at the driver. It cannot be
+   * played back.
+   */
   offTape: z.boolean().default(false),
   /** Managed and pinned allocations whose contents the host can now read. */
   exposed: z.array(count).default([]),
   exposedData: z.array(keptSchema).default([]),
-  /** The stream that it works on, where 0 is the default one. */
+  /** The stream that the call works on, where 0 is the default stream. */
   stream: count.optional(),
 });
 
@@ -94,7 +97,8 @@ const eventSchema = z.discriminatedUnion('op', [
   callSchema.extend({ op: z.enum(['occupancy', 'opaque', 'other']) }),
 ]);
 
-export type Call = Extract<z.infer<typeof eventSchema>, { occurrence: number }>;
+type TraceEvent = z.infer<typeof eventSchema>;
+export type Call = Extract<TraceEvent, { occurrence: number }>;
 export type LaunchCall = Extract<Call, { op: 'launch' }>;
 export type CopyCall = Extract<Call, { op: 'copy' }>;
 export type Summary = z.infer<typeof summarySchema>;
@@ -121,7 +125,7 @@ export interface Site {
   call: string;
   /** The innermost line of the student's on the stack. */
   place: Place;
-  /** All of their lines on it. */
+  /** All of the student's lines on the stack. */
   stack: Place[];
   /** A library such as Thrust or cuBLAS makes the call, so the student does not answer for it. */
   isInLibrary: boolean;
@@ -134,19 +138,19 @@ export interface Trace {
   crash: Site | null;
   /** The program moved or ordered data in a way that the recorder cannot follow, as through a texture. */
   opaque: boolean;
-  /** It was cut at a limit or held something unreadable, so what is absent from it may still have happened. */
+  /** The trace was cut at a limit or held something unreadable, so a call that it lacks may still have happened. */
   truncated: boolean;
   /** The program tried to read a file that is not there. */
   missesFile: boolean;
   /** Each time that the program asked for the last error: how many calls came before, and the answer. */
   errorQueries: { after: number; code: number }[];
-  /** Only a playback that looks for them has any. */
+  /** Empty, except in the trace of a playback that looks for host uses. */
   hostUses: HostUse[];
 }
 
 /** The lines that one address of the program comes from. */
 interface Frame {
-  /** Those in the repository, innermost first. */
+  /** The places in the repository, innermost first. */
   places: Place[];
   isInLibrary: boolean;
 }
@@ -175,7 +179,7 @@ function siteOf({ call, library }: { call: string; library: boolean }, frames: F
   return { call, place: stack[0] ?? nowhere, stack, isInLibrary };
 }
 
-function parseEvent(line: string): z.infer<typeof eventSchema> | undefined {
+function parseEvent(line: string): TraceEvent | undefined {
   try {
     return eventSchema.safeParse(JSON.parse(line)).data;
   } catch {
@@ -183,7 +187,60 @@ function parseEvent(line: string): z.infer<typeof eventSchema> | undefined {
   }
 }
 
-/** The trace comes out of the student's process. It is a hint of what to replay, and is read with that in mind. */
+function addEvent(trace: Trace, event: TraceEvent, frames: Map<number, Frame>): void {
+  switch (event.op) {
+    case 'site': {
+      const stack = event.frames.flatMap((address) => frames.get(address) ?? []);
+      trace.sites.set(event.site, siteOf(event, stack));
+      break;
+    }
+    case 'host-use':
+      trace.hostUses.push({
+        after: { site: event.afterSite, occurrence: event.afterOccurrence },
+        allocation: event.allocation,
+        offset: event.offset,
+        isWrite: false,
+        place: trace.sites.get(event.site)?.place ?? nowhere,
+      });
+      break;
+    case 'was-write': {
+      const use = trace.hostUses.at(-1);
+      if (use) use.isWrite = true;
+      break;
+    }
+    case 'symbol':
+      trace.allocations.set(event.allocation, { bytes: event.bytes, kind: 'symbol', name: event.name });
+      break;
+    case 'left': {
+      const launch = trace.calls.at(-1);
+      if (launch?.op === 'launch') launch.left = event.contents;
+      break;
+    }
+    case 'crash':
+      trace.crash = trace.sites.get(event.site) ?? null;
+      break;
+    case 'library':
+      trace.opaque = true;
+      break;
+    case 'missing-file':
+      trace.missesFile = true;
+      break;
+    case 'last-error':
+      trace.errorQueries.push({ after: trace.calls.length, code: event.code });
+      break;
+    default:
+      trace.calls.push(event);
+      trace.opaque ||= event.op === 'opaque';
+      if (event.op === 'allocate' && event.allocation !== undefined) {
+        trace.allocations.set(event.allocation, { bytes: event.bytes, kind: event.kind, name: null });
+      }
+  }
+}
+
+/**
+ * The trace comes out of the student's process and can be forged, so every event is validated, and none can make a
+ * kernel right.
+ */
 export function parseTrace(text: string, addr2line: string): Trace {
   const frames = parseFrames(addr2line);
   const lines = text.split('\n').filter(Boolean);
@@ -199,37 +256,8 @@ export function parseTrace(text: string, addr2line: string): Trace {
     hostUses: [],
   };
   for (const event of lines.slice(0, traceLimits.events).map(parseEvent)) {
-    if (!event) trace.truncated = true;
-    else if (event.op === 'site') {
-      const stack = event.frames.flatMap((address) => frames.get(address) ?? []);
-      trace.sites.set(event.site, siteOf(event, stack));
-    } else if (event.op === 'host-use') {
-      const { allocation, offset } = event;
-      const after = { site: event.afterSite, occurrence: event.afterOccurrence };
-      trace.hostUses.push({
-        after,
-        allocation,
-        offset,
-        isWrite: false,
-        place: trace.sites.get(event.site)?.place ?? nowhere,
-      });
-    } else if (event.op === 'symbol') {
-      trace.allocations.set(event.allocation, { bytes: event.bytes, kind: 'symbol', name: event.name });
-    } else if (event.op === 'left') {
-      const launch = trace.calls.at(-1);
-      if (launch?.op === 'launch') launch.left = event.contents;
-    } else if (event.op === 'crash') trace.crash = trace.sites.get(event.site) ?? null;
-    else if (event.op === 'library') trace.opaque = true;
-    else if (event.op === 'missing-file') trace.missesFile = true;
-    else if (event.op === 'last-error') trace.errorQueries.push({ after: trace.calls.length, code: event.code });
-    else if (event.op === 'was-write') Object.assign(trace.hostUses.at(-1) ?? {}, { isWrite: true });
-    else {
-      trace.calls.push(event);
-      trace.opaque ||= event.op === 'opaque';
-      if (event.op === 'allocate' && event.allocation !== undefined) {
-        trace.allocations.set(event.allocation, { bytes: event.bytes, kind: event.kind, name: null });
-      }
-    }
+    if (event) addEvent(trace, event, frames);
+    else trace.truncated = true;
   }
   return trace;
 }

@@ -2,7 +2,7 @@ import { agrees, peek } from '../../../core/tasks/reference/compare.ts';
 import type { Reading, Task } from '../../../core/tasks/reference/task.ts';
 import { taskByName, tasks } from '../../../core/tasks/tasks.ts';
 import type { Hints } from '../../source/commands/hints.ts';
-import { hintFor, steered } from './hinted.ts';
+import { hintFor, withHintedRoles } from './hinted.ts';
 import { bestMatches, type Match, tellingShare } from './match.ts';
 import type { Probe } from './probe.ts';
 import { hasVariedData, type Sequence, shapeOf } from './sequence.ts';
@@ -12,7 +12,7 @@ import { judge } from './trial.ts';
 export interface Candidate {
   sequence: Sequence;
   readings: Reading[];
-  /** The task that a hint, or else its name, points to. */
+  /** The task that a hint, or else the kernel's name, points to. */
   named: Task | null;
   isHinted: boolean;
   /** Whether a reading fits the hint, if there is one. */
@@ -21,7 +21,7 @@ export interface Candidate {
    * The kernel's program reported a failure, so the kernel is unlikely to be a right solution of some other problem.
    */
   failed?: boolean;
-  /** The lane could not run its program in good time, so a sample of its blocks will have to do. */
+  /** The lane could not run the kernel's program in good time, so only a sample of the blocks is replayed. */
   isHeavy?: boolean;
   /** The replay on secret whole numbers. */
   probe?: Probe;
@@ -34,7 +34,7 @@ export interface Candidate {
 export function candidateOf(seen: Sequence, hints: Hints): Candidate {
   const { kernel } = seen.first;
   const hint = hintFor(kernel, hints);
-  const { sequence, allows } = steered(seen, hint?.arguments ?? []);
+  const { sequence, allows } = withHintedRoles(seen, hint?.arguments ?? []);
   const shape = shapeOf(sequence);
   const all = tasks.flatMap((task) => task.readings(shape)).filter(allows);
   const named = hint?.task ?? taskByName(kernel.name, kernel.place.file, [...new Set(all.map(({ task }) => task))]);
@@ -44,6 +44,7 @@ export function candidateOf(seen: Sequence, hints: Hints): Candidate {
   return { sequence, readings, named, isHinted: hint !== null, allows, matches: [] };
 }
 
+/** The match whose reference the kernel's output equals, if there is one. */
 export const agreed = ({ matches: [best] }: Candidate): Match | undefined =>
   best && agrees(best.comparison) ? best : undefined;
 
@@ -51,6 +52,7 @@ export const wasCutShort = ({ probe }: Candidate): boolean =>
   probe?.replayed.status === 'too-large' ||
   [...(probe?.replayed.outputs.values() ?? [])].some(({ partial }) => partial);
 
+/** Whether the kernel wrote at most a quarter as many elements as its input has, as a sum does. */
 export const writesFew = ({ output, data }: Reading, { probe }: Candidate): boolean =>
   (probe?.replayed.outputs.get(output.buffer)?.changed ?? 0) * 4 <= (data[0]?.count ?? 0);
 

@@ -1,4 +1,4 @@
-import { uniqBy } from 'es-toolkit/array';
+import { uniqBy, zip } from 'es-toolkit/array';
 import { volume } from '../../../core/evidence/launches.ts';
 import { type Launch, readsOf, type Touch } from '../observe/data-flow.ts';
 import type { Call, CopyCall, Trace } from '../observe/trace.ts';
@@ -8,9 +8,11 @@ export interface Chain {
   steps: [Launch, ...(Launch | CopyCall)[]];
   /** The byte range of each allocation that the host reads while it holds those results. */
   readBack: Map<number, { from: number; to: number }>;
-  /** Its steps are one kernel on the same arrays, each told by its arguments which part to do. */
+  /** The steps are launches of one kernel on the same arrays, each told by its arguments which part to do. */
   inChunks?: boolean;
-  /** One of its later kernels goes on to other parts of the same results, so the steps alone give no whole answer. */
+  /**
+   * A later kernel of the chain goes on to other parts of the same results, so the steps alone give no whole answer.
+   */
   isFragment?: boolean;
 }
 
@@ -43,7 +45,10 @@ function replacedBy(call: Call, first: Launch, trace: Trace): number | null {
   return isAsBefore || call.bytes === trace.allocations.get(allocation)?.bytes ? allocation : null;
 }
 
-/** A launch that adds up other data into another element of an array of totals starts a computation of its own. */
+/**
+ * Whether a launch works on the chain's results. One that adds up other data into another element of an array of totals
+ * does not.
+ */
 function continues({ touches }: Launch, { steps }: Chain, holdsResult: (allocation: number) => boolean): boolean {
   const before = steps.filter(isLaunch).flatMap((step) => step.touches);
   const hasOwnData = touches.some(({ allocation, read, written }) => read && !written && !holdsResult(allocation));
@@ -62,7 +67,7 @@ export function chainFrom(first: Launch, launches: Launch[], trace: Trace, exten
   const replaced = new Set<number>();
   const holdsResult = (allocation: number): boolean => results.has(allocation) && !replaced.has(allocation);
   // A kernel that reads nothing only prepares memory, and must not stand for those that follow it.
-  let open = extend && first.touches.some(({ read }) => read);
+  let isOpen = extend && first.touches.some(({ read }) => read);
 
   for (let index = first.index + 1; index < trace.calls.length && results.size > 0; index++) {
     const call = trace.calls[index];
@@ -71,15 +76,15 @@ export function chainFrom(first: Launch, launches: Launch[], trace: Trace, exten
       const known = chain.readBack.get(allocation) ?? { from, to };
       chain.readBack.set(allocation, { from: Math.min(known.from, from), to: Math.max(known.to, to) });
       // Waiting exposes managed memory whether or not the host looks, so only a copy ends the chain.
-      if (!call.exposed.includes(allocation)) open = false;
+      if (!call.exposed.includes(allocation)) isOpen = false;
     }
     const launch = byIndex.get(index);
     // The host zeroes managed memory with no call.
     for (const { allocation, data } of launch?.call.pointers ?? []) if (data?.zero) replaced.add(allocation);
-    open &&= chain.steps.length < mostSteps;
-    if (launch && seen.has(identity(launch))) open = false;
+    isOpen &&= chain.steps.length < mostSteps;
+    if (launch && seen.has(identity(launch))) isOpen = false;
     else if (launch) {
-      const joins = open && continues(launch, chain, holdsResult);
+      const joins = isOpen && continues(launch, chain, holdsResult);
       if (joins) {
         chain.steps.push(launch);
         seen.add(identity(launch));
@@ -91,7 +96,14 @@ export function chainFrom(first: Launch, launches: Launch[], trace: Trace, exten
           chain.readBack.delete(allocation);
         } else results.delete(allocation);
       }
-    } else if (call.op === 'copy' && call.to && call.from && !call.data && open && holdsResult(call.from.allocation)) {
+    } else if (
+      call.op === 'copy' &&
+      call.to &&
+      call.from &&
+      !call.data &&
+      isOpen &&
+      holdsResult(call.from.allocation)
+    ) {
       chain.steps.push(call);
       results.add(call.to.allocation);
       replaced.delete(call.to.allocation);
@@ -131,27 +143,24 @@ function representative(launches: Launch[]): Launch[] {
     Number(usualBlockSizes.includes(volume(call.block))),
     Math.min(volume(call.grid) * volume(call.block), 2 ** 24),
   ];
-  const better = (a: Launch, b: Launch): boolean => {
-    const theirs = merits(b);
-    return (
-      (merits(a)
-        .map((merit, i) => merit - (theirs[i] ?? 0))
-        .find(Boolean) ?? 0) > 0
-    );
-  };
-  return launches.length > 0 ? [launches.reduce((best, launch) => (better(launch, best) ? launch : best))] : [];
+  // The first merit in which two launches differ decides between them.
+  function isBetter(launch: Launch, other: Launch): boolean {
+    const differences = zip(merits(launch), merits(other)).map(([own, others]) => own - others);
+    return (differences.find((difference) => difference !== 0) ?? 0) > 0;
+  }
+  return launches.length > 0 ? [launches.reduce((best, launch) => (isBetter(launch, best) ? launch : best))] : [];
 }
 
 /** For each of the student's kernels, a launch on the host's data and a launch on another kernel's results. */
 export function firstLaunches(launches: Launch[]): Launch[] {
-  const fed = ({ touches }: Launch): boolean => {
+  const readsKernelResults = ({ touches }: Launch): boolean => {
     const inputs = touches.filter(({ read, written }) => read && !written);
     return (inputs.length > 0 ? inputs : touches).some(({ read, history }) => read && history.at(-1)?.by === 'device');
   };
   const kernels = new Set(launches.map(({ kernel }) => kernel).filter(({ fromLibrary }) => !fromLibrary));
   return [...kernels].flatMap((kernel) =>
     [false, true].flatMap((isFed) =>
-      representative(launches.filter((launch) => launch.kernel === kernel && fed(launch) === isFed)),
+      representative(launches.filter((launch) => launch.kernel === kernel && readsKernelResults(launch) === isFed)),
     ),
   );
 }

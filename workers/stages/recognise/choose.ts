@@ -3,9 +3,9 @@ import type { Reading } from '../../../core/tasks/reference/task.ts';
 import type { Binding } from './binding.ts';
 import type { Candidate } from './candidate.ts';
 
-/** What can speak for a reading, strongest first, and how far each lets a verdict go. */
+/** The kinds of evidence for a reading, strongest first, each with the basis that it gives a binding. */
 export const signs = {
-  /** Its first pass is right, so the fault in the whole is certain. */
+  /** The first pass is right, so the fault of the whole sequence is certain. */
   'spoils-right-sums': 'near',
   right: 'agrees',
   'mostly-right': 'near',
@@ -18,13 +18,13 @@ export const signs = {
 } as const satisfies Record<string, Binding['basis']>;
 export type Sign = keyof typeof signs;
 
-/** That some launches are an attempt at a task, read in one way. */
+/** The guess that some launches are meant for a task, with their buffers read in one way. */
 export interface Hypothesis {
   candidate: Candidate;
   reading: Reading;
   sign: Sign;
   comparison?: Comparison;
-  /** It is right on constant input. */
+  /** The kernel is wrong, but constant input hides its fault. */
   hidden: boolean;
 }
 

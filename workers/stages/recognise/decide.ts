@@ -17,14 +17,12 @@ const computes = ({ buffers }: Kernel): boolean =>
 
 const prepares = ({ name }: Kernel): boolean => /init|fill|zero|clear|reset|warm|inicia|llena|gen/i.test(name);
 
-/** A kernel with no input or no output computes nothing: it prepares data or warms up, unless it is named after a task. */
-export function idleTask({
-  sequence: {
-    first: { kernel },
-  },
-  named,
-  isHinted,
-}: Candidate): Task | null {
+/**
+ * The task of a kernel that has no input or no output. Such a kernel only prepares data or warms up, unless it is named
+ * after a task.
+ */
+export function idleTask({ sequence, named, isHinted }: Candidate): Task | null {
+  const { kernel } = sequence.first;
   if (computes(kernel) || prepares(kernel)) return null;
   return isHinted ? named : taskByName(kernel.name, null);
 }
@@ -35,7 +33,7 @@ const asSeen = (reading: Reading, candidate: Candidate): Reading =>
     ? { ...reading, leftToHost: false }
     : reading;
 
-/** A sample always has the grid's last block in it. */
+/** Whether a sampled replay left the end of the result unwritten. A sample always includes the grid's last block. */
 function mayFallShort({ probe }: Candidate, reading: Reading): boolean {
   const output = probe?.replayed.outputs.get(reading.output.buffer);
   const { result } = reading.at(reading.sizes);
@@ -59,7 +57,8 @@ function bind({ candidate, reading, sign, hidden, comparison }: Hypothesis): Bin
     comparison: compared,
     hidden,
     isNamed,
-    // Any product of elements fits the first, and any linear stencil the second.
+    // Any product of elements looks like a dot product left to the host, and any linear stencil like a filter with its
+    // own weights.
     auxiliary: !isNamed && (seen.leftToHost === true || seen.presumed === 'weights'),
   };
 }
@@ -70,7 +69,60 @@ function withLaterLaunches(single: Candidate, chain: Candidate, all: Candidate[]
   return [...spoiledSum(single, chain, all), ...strong];
 }
 
-/** What a kernel is for, from how it did alone and with the launches that follow it; null if it is no attempt at anything. */
+function unrecognised(
+  candidate: Candidate,
+  reason: 'unsupported' | 'too-large' | 'no-match',
+  values = {},
+): Unrecognised {
+  const { sequence, readings, named } = candidate;
+  const { kernel } = sequence.first;
+  const plausible = readings.filter(({ task, speculative }) => !speculative || task === named || isPlanar(candidate));
+  return {
+    sequence,
+    resembles: [...new Set(plausible.map(({ task }) => task.id))],
+    ruledOut: ruledOutByReplay(candidate),
+    why: fact(`unrecognised/${reason}`, kernel.place, { kernel: kernel.name, ...values }),
+  };
+}
+
+/** Accounts for a kernel that the lane could not replay well enough to judge. Null if it could. */
+function notReplayed(candidate: Candidate): Unrecognised | null {
+  const { sequence, probe, readings, matches } = candidate;
+  if (sequence.first.kernel.uses.textures)
+    return unrecognised(candidate, 'unsupported', { what: 'cudaTextureObject_t' });
+  if (probe?.replayed.status === 'not-run')
+    return unrecognised(candidate, 'unsupported', { what: probe.replayed.error });
+  const showedTooLittle = !probe || (wasCutShort(candidate) && !matches.some(isNear));
+  return readings.length > 0 && showedTooLittle ? unrecognised(candidate, 'too-large') : null;
+}
+
+/** Decides on a kernel that has no input or no output. */
+function decideIdle(single: Candidate, hasLaterLaunches: boolean): Binding | Unrecognised | null {
+  const { sequence, probe } = single;
+  const { kernel, call } = sequence.first;
+  const task = idleTask(single);
+  if (task && probe) {
+    const { status, error } = probe.replayed;
+    return {
+      sequence,
+      task,
+      reading: null,
+      basis: 'name',
+      probe: { status, error },
+      comparison: null,
+      hidden: false,
+      isNamed: true,
+      auxiliary: false,
+    };
+  }
+  // What the host fetches from the kernel may be a task's result, however it was arrived at.
+  const delivers =
+    !hasLaterLaunches && sequence.buffers.some(({ readBack, writers }) => readBack && writers.length > 0);
+  const ignoresArrays = kernel.buffers.size === 0 && call.pointers.length > 1;
+  return (delivers || ignoresArrays) && !prepares(kernel) ? unrecognised(single, 'no-match') : null;
+}
+
+/** What a kernel is for, from how it did alone and with the launches that follow it. Null if it is meant for no task. */
 export function decide(
   single: Candidate,
   chain: Candidate | undefined,
@@ -79,45 +131,12 @@ export function decide(
   const best = choose([...(chain ? withLaterLaunches(single, chain, all) : []), ...hypothesesOf(single)]);
   if (best && (best.sign === 'right' || best.sign === 'spoils-right-sums')) return bind(best);
 
-  const { sequence, probe } = single;
-  const { kernel } = sequence.first;
-  const resembles = [
-    ...new Set(
-      single.readings
-        .filter(({ task, speculative }) => !speculative || task === single.named || isPlanar(single))
-        .map(({ task }) => task.id),
-    ),
-  ];
-  const unrecognised = (reason: 'unsupported' | 'too-large' | 'no-match', values = {}): Unrecognised => ({
-    sequence,
-    resembles,
-    ruledOut: ruledOutByReplay(single),
-    why: fact(`unrecognised/${reason}`, kernel.place, { kernel: kernel.name, ...values }),
-  });
-  if (kernel.uses.textures) return unrecognised('unsupported', { what: 'cudaTextureObject_t' });
-  if (probe?.replayed.status === 'not-run') return unrecognised('unsupported', { what: probe.replayed.error });
-  if (single.readings.length > 0 && (!probe || (wasCutShort(single) && !single.matches.some(isNear))))
-    return unrecognised('too-large');
+  const beyondTheLane = notReplayed(single);
+  if (beyondTheLane) return beyondTheLane;
 
+  const { kernel } = single.sequence.first;
   if (best && !(signs[best.sign] === 'behaviour' && kernel.indexesByData)) return bind(best);
-  if (computes(kernel)) return unrecognised('no-match');
-  const task = idleTask(single);
-  // What the host fetches from it may be a task's result, however it was arrived at.
-  const delivers = !chain && sequence.buffers.some(({ readBack, writers }) => readBack && writers.length > 0);
-  const ignoresArrays = kernel.buffers.size === 0 && sequence.first.call.pointers.length > 1;
-  if (!task || !probe) return (delivers || ignoresArrays) && !prepares(kernel) ? unrecognised('no-match') : null;
-  const { status, error } = probe.replayed;
-  return {
-    sequence,
-    task,
-    reading: null,
-    basis: 'name',
-    probe: { status, error },
-    comparison: null,
-    hidden: false,
-    isNamed: true,
-    auxiliary: false,
-  };
+  return computes(kernel) ? unrecognised(single, 'no-match') : decideIdle(single, chain !== undefined);
 }
 
 /** A kernel may solve two tasks at once, as when it adds two vectors and takes their dot product. */

@@ -24,11 +24,15 @@ const dimensions: Partial<Record<ArgumentRole, string[]>> = {
   inner: ['k'],
 };
 
+/** An array that the hint calls the output, and that the kernel also reads, collects a result. */
+const bufferRoleFor = (role: ArgumentRole, buffer: SequenceBuffer): SequenceBuffer['role'] | undefined =>
+  role === 'output' && buffer.role === 'input' ? 'accumulator' : bufferRoles[role];
+
 /**
  * The sequence with its buffers in the roles that a hint gives them, and a test for readings that fit the hint.
  * The result is still replayed and compared, so a hint can help to find a right answer but cannot make one.
  */
-export function steered(
+export function withHintedRoles(
   sequence: Sequence,
   hinted: TaskHint['arguments'],
 ): { sequence: Sequence; allows(reading: Reading): boolean } {
@@ -46,7 +50,7 @@ export function steered(
   });
   const buffers = sequence.buffers.map((buffer, index): SequenceBuffer => {
     const role = roles.find((one) => one.buffer === index)?.role;
-    const wanted = role === 'output' && buffer.role === 'input' ? 'accumulator' : role && bufferRoles[role];
+    const wanted = role && bufferRoleFor(role, buffer);
     return wanted && buffer.role !== 'output' ? { ...buffer, role: wanted } : buffer;
   });
   const scalars = sequence.scalars.filter(

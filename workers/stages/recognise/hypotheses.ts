@@ -24,13 +24,15 @@ export function isPlanar({ sequence }: Candidate): boolean {
   return grid[1] > 1 || block[1] > 1;
 }
 
-/** Whether a result that differs from this reading's can be a failed attempt at it, rather than something else. */
+/**
+ * Whether a result that differs from this reading's can come from a faulty solution of it, rather than from other work.
+ */
 function mayBeMeant({ task, sizes, output, explainsReals, leftToHost }: Reading, candidate: Candidate): boolean {
   const { buffers, scalars, first } = candidate.sequence;
   const inputs = buffers.filter(({ role }, i) => role === 'input' && i !== output.buffer);
   // No task has a third array of data.
   if (!explainsReals || inputs.length > 2) return false;
-  // Whatever maps one array to another has some total.
+  // Any kernel that maps one array to another has some total, so only its name can tie it to a sum on the host.
   if (leftToHost) return task === candidate.named;
   if (task.id !== 'convolution') return true;
   // Any vector can be read as an image, so a filter in one or three dimensions looks like a failed one in two.
@@ -40,8 +42,9 @@ function mayBeMeant({ task, sizes, output, explainsReals, leftToHost }: Reading,
 
 function isClose(match: Match, candidate: Candidate): boolean {
   const { task, speculative } = match.reading;
-  // A mere likeness yields to a name that says otherwise. Every a·x + y is like a sum of vectors.
-  const isLikely = candidate.named ? task === candidate.named : task.id !== 'vector-add' || candidate.failed === true;
+  // A mere likeness counts for nothing against a name that says otherwise. Every a·x + y resembles a sum of vectors.
+  const isLikelyUnnamed = task.id !== 'vector-add' || candidate.failed === true;
+  const isLikely = candidate.named ? task === candidate.named : isLikelyUnnamed;
   return mayBeMeant(match.reading, candidate) && isNear(match) && (sharesElements(match) || (isLikely && !speculative));
 }
 
@@ -72,18 +75,18 @@ export function hypothesesOf(candidate: Candidate): Hypothesis[] {
   const summing = constants && readings.find((reading) => sumsSomething(reading, constants));
   const alone = (reading: Reading | undefined): Shown | undefined => reading && { reading };
 
-  const found: [Sign, Shown | null | undefined][] = [
-    ['mostly-right', matches.find((match) => isClose(match, candidate))],
-    ['right-as-far-as-it-reaches', probe && shortSum(readings, sequence, probe)],
-    ['right-on-constants', alone(onConstants[0]?.reading)],
-    ['sums-as-named', summing?.task === named ? alone(summing) : null],
-    ['named', alone(readings.find(({ task }) => task === named))],
-    ['sums', named || isPlanar(candidate) ? null : alone(summing)],
-    ['shaped', alone(byShapeAlone(readings, candidate)[0])],
+  const found: { sign: Sign; shown: Shown | null | undefined }[] = [
+    { sign: 'mostly-right', shown: matches.find((match) => isClose(match, candidate)) },
+    { sign: 'right-as-far-as-it-reaches', shown: probe && shortSum(readings, sequence, probe) },
+    { sign: 'right-on-constants', shown: alone(onConstants[0]?.reading) },
+    { sign: 'sums-as-named', shown: summing?.task === named ? alone(summing) : null },
+    { sign: 'named', shown: alone(readings.find(({ task }) => task === named)) },
+    { sign: 'sums', shown: named || isPlanar(candidate) ? null : alone(summing) },
+    { sign: 'shaped', shown: alone(byShapeAlone(readings, candidate)[0]) },
   ];
   const isHidden = ({ task }: Reading): boolean =>
     onConstants.some(({ reading, comparison }) => reading.task === task && agrees(comparison));
-  return found.flatMap(([sign, shown]) =>
+  return found.flatMap(({ sign, shown }) =>
     shown ? [{ ...shown, candidate, sign, hidden: isHidden(shown.reading) }] : [],
   );
 }

@@ -9,12 +9,12 @@ import { type Candidate, writesFew } from './candidate.ts';
 import { isPlanar } from './hypotheses.ts';
 import { countOf } from './sequence.ts';
 
-/** A third array may hold sizes or a switch, which its text does not show. */
+/** A third array is allowed, since it may hold sizes or a switch and the kernel's text does not show which. */
 const takesTwoArrays = ({ inputs, updated }: KernelTraits): boolean =>
   inputs === 2 || inputs === 3 || (inputs === 1 && updated > 0);
 
-/** What even a faulty attempt at each task has. These err towards yes, since a no can make a task `missing`. */
-const mayAttempt: Record<TaskId, (traits: KernelTraits) => boolean> = {
+/** What even a faulty solution of each task has. These tests err towards yes, since a no can make a task `missing`. */
+const maySolve: Record<TaskId, (traits: KernelTraits) => boolean> = {
   'vector-add': (traits) => takesTwoArrays(traits) && !(traits.combines && traits.multiplies),
   'dot-product': (traits) => takesTwoArrays(traits) && (traits.combines || traits.multiplies),
   convolution: ({ inputs, updated, combines, isPlanar }) => inputs + updated >= 1 && combines && isPlanar,
@@ -38,15 +38,15 @@ function namedTasks({ name, file, traits }: SourceKernel): TaskId[] {
 const looselyShaped: TaskId[] = ['convolution', 'reduction'];
 
 /**
- * The tasks that a kernel is no attempt at, from its text. A task that it or its file is named after is never among
- * them, so that a kernel too broken to show its purpose is not taken for absent.
+ * The tasks that a kernel cannot be meant for, going by its text. A task that the kernel or its file is named after is
+ * never among them, so that a kernel too broken to show its purpose is not taken for absent.
  */
 export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
   const { name, file, traits } = kernel;
   const named = namedTasks(kernel);
   if (namesOtherWork(name)) return allBut(named);
   const candidates = namesOtherWork(stemOf(file)) ? allBut(looselyShaped) : taskIds;
-  const fitting = candidates.filter((task) => !traits || mayAttempt[task](traits));
+  const fitting = candidates.filter((task) => !traits || maySolve[task](traits));
   const claimed = tasksNamedBy(name).map(({ id }) => id);
   // A name that the text bears out is believed, though a dot product is often called a reduction.
   const isBorneOut = claimed.some((task) => fitting.includes(task));
@@ -54,7 +54,10 @@ export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
   return allBut([...named, ...(isBorneOut ? fitting.filter(isAlias) : fitting)]);
 }
 
-/** The same for a compiled kernel, whose code may show it to be a copy, a transposition, a histogram or a maximum. */
+/**
+ * As `ruledOutBySource`, for a compiled kernel, whose code may show it to be a copy, a transposition, a histogram or a
+ * maximum.
+ */
 export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, indexesByData }: Kernel): TaskId[] {
   if (!source) return [];
   if (uses.textures) return ruledOutBySource(source);
@@ -63,7 +66,7 @@ export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, 
   return onlyMovesData || indexesByData ? allBut(namedTasks(source)) : ruledOutBySource(source);
 }
 
-/** Whether even a faulty attempt at the reading's task could have the arguments and the output that were seen. */
+/** Whether even a faulty solution of the reading's task could have the arguments and the output that were seen. */
 function mayBeFaulty(reading: Reading, candidate: Candidate): boolean {
   const { task, output, data, explainsReals } = reading;
   const inputs = candidate.sequence.buffers.filter(({ role }, i) => role === 'input' && i !== output.buffer);
@@ -77,8 +80,8 @@ function mayBeFaulty(reading: Reading, candidate: Candidate): boolean {
 }
 
 /**
- * The same for a kernel that was replayed and matched nothing. If we saw all its arrays and its program is content
- * with it, it is also no attempt at a task that its arguments and its output do not fit.
+ * As `ruledOutByCode`, for a kernel that was replayed and matched nothing. If we saw all its arrays and its program
+ * reports no failure, the tasks that its arguments and output do not fit are ruled out too.
  */
 export function ruledOutByReplay(candidate: Candidate): TaskId[] {
   const { sequence, failed } = candidate;
@@ -93,7 +96,7 @@ export function ruledOutByReplay(candidate: Candidate): TaskId[] {
   const named = namedTasks(kernel.source);
   const { traits } = kernel.source;
   const hasOneIndex = traits?.combines === true && !traits.isPlanar && !isPlanar(candidate);
-  // A working filter with a single index is one in a single dimension.
+  // A filter that works and has a single index is a 1D filter, which is not the task.
   if (hasOneIndex && named.includes('convolution')) return allBut(named.filter((task) => task !== 'convolution'));
   const readings = candidate.readings.filter((reading) => mayBeFaulty(reading, candidate));
   const possible = [...named, ...readings.map(({ task }) => task.id)];

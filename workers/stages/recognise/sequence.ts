@@ -3,9 +3,9 @@ import { bytesOf, decoders, type ElementType, isFloat } from '../../../core/task
 import type { Operand, Shape } from '../../../core/tasks/reference/task.ts';
 import type { Address, TrialBuffer, TrialCopy, TrialLaunch } from '../../lanes/lane.ts';
 import type { Launch, Touch, Write } from '../observe/data-flow.ts';
-import type { Kernel } from '../observe/kernels.ts';
+import type { BufferUse, Kernel } from '../observe/kernels.ts';
 import { findsOldResult } from '../observe/leftovers.ts';
-import type { Trace } from '../observe/trace.ts';
+import type { CopyCall, Trace } from '../observe/trace.ts';
 import { type Chain, isLaunch } from './chains.ts';
 
 /** What the program had put in a buffer when the sequence first used it. */
@@ -18,7 +18,7 @@ export interface Prior {
   zero: boolean;
   /** Varied enough to expose a wrong index, as all ones or an identity matrix is not. */
   varied: boolean;
-  /** The contents of a small one. */
+  /** The contents, if the buffer is small. */
   hex: string | null;
 }
 
@@ -34,7 +34,7 @@ export interface SequenceBuffer {
    * them, and an `output` is only ever written first.
    */
   role: 'input' | 'setting' | 'accumulator' | 'output';
-  /** Positions of the steps that write it, and that use it at all. */
+  /** The positions of the steps that write the buffer, and of those that use it at all. */
   writers: number[];
   users: number[];
   readBack: { from: number; to: number } | null;
@@ -60,7 +60,7 @@ export interface Sequence {
   /** Buffers in which the first kernel finds, when the program launches it again, what it left there. */
   carried: number[];
   inChunks: boolean;
-  /** Its length, where the program's own was too much for the lane. */
+  /** The length of the input, where the program's own was too much for the lane. */
   shrunkTo?: number;
 }
 
@@ -75,7 +75,7 @@ export const countOf = ({ bytes, type }: Pick<SequenceBuffer, 'bytes' | 'type'>)
 export const hasVariedData = ({ buffers }: Sequence, data: Operand[]): boolean =>
   data.every(({ buffer }) => buffers[buffer]?.prior.varied);
 
-/** Less than the smallest mask, 3×3 of 32 bits. */
+/** Whether a buffer is smaller than the smallest mask, which is 3×3 elements of 32 bits. */
 const isSmall = (buffer: SequenceBuffer): boolean => countOf(buffer) < 9 && buffer.bytes <= 64;
 
 /** A long array of a few values, as from `rand() % 10`, exposes a wrong index too. A short one may be a symmetric mask. */
@@ -109,8 +109,11 @@ function priorOf(history: readonly Write[], from: number, to: number, assumeWrit
   };
 }
 
-/** A buffer that is read and written holds the problem, or else collects the result. */
-function settleRoles(buffers: SequenceBuffer[]): void {
+/**
+ * A buffer that is both read and written is an input if it holds the problem, and stays an accumulator if it collects
+ * the result.
+ */
+function findUpdatedInputs(buffers: SequenceBuffer[]): void {
   const inputs = buffers.filter(({ role }) => role === 'input');
   const longest = Math.max(0, ...inputs.map(countOf));
   const updated = buffers.filter((buffer) => buffer.role === 'accumulator' && !isSmall(buffer));
@@ -148,125 +151,147 @@ function scalarsOf(steps: Sequence['steps'], kernels: (Kernel | null)[], buffers
   return [...passed, ...stored];
 }
 
-export function sequenceOf(chain: Chain, allLaunches: Launch[], trace: Trace): Sequence {
-  const launches = chain.steps.filter(isLaunch);
-  const kernels = new Set(launches.map(({ kernel }) => kernel));
-  // One allocation may hold several arrays, or be worked through in chunks: each ends where the next one starts.
-  const starts = allLaunches
-    .filter(({ kernel }) => kernels.has(kernel))
-    .flatMap(({ touches }) => touches.filter(({ offset }) => offset > 0));
-  const buffers: SequenceBuffer[] = [];
+/** Turns the memory that a chain's steps use into the numbered buffers of a sequence. */
+class BufferList {
+  readonly buffers: SequenceBuffer[] = [];
+  /** One allocation may hold several arrays, or be worked through in chunks. Each ends where the next one starts. */
+  private readonly arrayStarts: Touch[];
 
-  const bufferFor = (touch: Omit<Touch, 'at'>, step: number, kernel: Kernel | null): number => {
-    const { allocation, offset, type, read, written } = touch;
-    // An array passed as both operands gets different data in each, as if it were two.
+  constructor(
+    private readonly chain: Chain,
+    allLaunches: Launch[],
+    private readonly trace: Trace,
+  ) {
+    const kernels = new Set(chain.steps.filter(isLaunch).map(({ kernel }) => kernel));
+    this.arrayStarts = allLaunches
+      .filter(({ kernel }) => kernels.has(kernel))
+      .flatMap(({ touches }) => touches.filter(({ offset }) => offset > 0));
+  }
+
+  /** Records that a step uses some memory, and returns the number of its buffer. */
+  use(touch: Omit<Touch, 'at'>, step: number, kernel: Kernel | null): number {
+    const { allocation, offset, read, written } = touch;
+    // An array passed as both operands gets different data in each, as if it were two arrays.
     const isTwin = (known: SequenceBuffer): boolean => step === 0 && !written && known.role === 'input';
-    let buffer = buffers.find((known) => known.allocation === allocation && known.offset === offset && !isTwin(known));
-    if (!buffer) {
-      const { bytes = 0, name = null } = trace.allocations.get(allocation) ?? {};
-      const end = starts.reduce(
-        (least, start) =>
-          start.allocation === allocation && start.offset > offset ? Math.min(least, start.offset) : least,
-        bytes,
-      );
-      const range = chain.readBack.get(allocation);
-      const symbol =
-        name !== null && kernel?.buffers.has(name) && offset === 0 ? { module: kernel.module, name } : null;
-      buffer = {
-        ...{ allocation, offset, bytes: Math.max(end - offset, 0), type, symbol, writers: [], users: [] },
-        prior: priorOf(touch.history, offset, end, trace.opaque || name !== null),
-        role: read ? (written ? 'accumulator' : 'input') : 'output',
-        readBack:
-          range && range.from < end && range.to > offset
-            ? { from: Math.max(range.from - offset, 0), to: Math.min(range.to, end) - offset }
-            : null,
-      };
-      buffers.push(buffer);
-    }
-    // The same array given as both input and output.
-    const otherUse = buffer.role === 'input' ? written : read;
-    if (buffer.users[0] === step && otherUse) buffer.role = 'accumulator';
+    const buffer =
+      this.buffers.find((known) => known.allocation === allocation && known.offset === offset && !isTwin(known)) ??
+      this.add(touch, kernel);
+    // One step may be given the same array as both its input and its output.
+    const isOtherUse = buffer.role === 'input' ? written : read;
+    if (buffer.users[0] === step && isOtherUse) buffer.role = 'accumulator';
     buffer.users.push(step);
     if (written) buffer.writers.push(step);
-    return buffers.indexOf(buffer);
-  };
+    return this.buffers.indexOf(buffer);
+  }
 
-  const steps = chain.steps.map((step, i): TrialLaunch | TrialCopy => {
-    if (!isLaunch(step)) {
-      const end = (
-        address: { allocation: number; offset: number } | null,
-        written: boolean,
-        type: ElementType,
-      ): Address => ({
-        buffer: bufferFor(
-          {
-            allocation: address?.allocation ?? -1,
-            offset: address?.offset ?? 0,
-            read: !written,
-            written,
-            type,
-            history: [],
-          },
-          i,
-          null,
-        ),
-        offset: 0,
-      });
-      const from = end(step.from, false, 'u8');
-      const to = end(step.to, true, buffers[from.buffer]?.type ?? 'u8');
-      return { kind: 'copy', from, to, bytes: step.bytes };
-    }
-    const { call, kernel, touches, strays } = step;
-    const pointers = touches.flatMap((touch) => {
-      const buffer = bufferFor(touch, i, kernel);
-      return touch.at === null ? [] : [{ at: touch.at, buffer, offset: 0 }];
-    });
-    // A host pointer cannot be replayed. A buffer like its neighbours in its place still shows what the kernel is for.
-    for (const at of strays) {
-      const use = kernel.buffers.get(at) ?? { read: true, written: false, type: 'f32' };
-      const buffer = bufferFor({ ...use, allocation: -1 - at, offset: 0, history: [] }, i, kernel);
-      const bytes = Math.max(...buffers.map((other) => other.bytes), 4096);
-      Object.assign(buffers[buffer] ?? {}, { allocation: null, bytes, prior: priorOf([], 0, bytes, true) });
-      pointers.push({ at, buffer, offset: 0 });
-    }
-    const { grid, block, sharedBytes, cooperative } = call;
-    return {
-      ...{
-        kind: 'launch',
-        module: kernel.module,
-        symbol: kernel.symbol,
-        grid,
-        block,
-        sharedBytes,
-        cooperative,
-        pointers,
-      },
-      parameters: Buffer.from(call.parameters, 'hex'),
-      parameterOffsets: kernel.parameters.map(({ offset }) => offset),
+  private add(touch: Omit<Touch, 'at'>, kernel: Kernel | null): SequenceBuffer {
+    const { allocation, offset, type, history } = touch;
+    const { bytes = 0, name = null } = this.trace.allocations.get(allocation) ?? {};
+    const end = this.arrayStarts
+      .filter((start) => start.allocation === allocation && start.offset > offset)
+      .reduce((least, start) => Math.min(least, start.offset), bytes);
+    const range = this.chain.readBack.get(allocation);
+    const isReadBack = range && range.from < end && range.to > offset;
+    const buffer: SequenceBuffer = {
+      allocation,
+      offset,
+      bytes: Math.max(end - offset, 0),
+      type,
+      symbol: name !== null && kernel?.buffers.has(name) && offset === 0 ? { module: kernel.module, name } : null,
+      writers: [],
+      users: [],
+      prior: priorOf(history, offset, end, this.trace.opaque || name !== null),
+      role: firstRoleOf(touch),
+      readBack: isReadBack ? { from: Math.max(range.from - offset, 0), to: Math.min(range.to, end) - offset } : null,
     };
-  });
+    this.buffers.push(buffer);
+    return buffer;
+  }
+}
 
+function firstRoleOf({ read, written }: BufferUse): SequenceBuffer['role'] {
+  if (!read) return 'output';
+  return written ? 'accumulator' : 'input';
+}
+
+function copyStep(copy: CopyCall, step: number, list: BufferList): TrialCopy {
+  function addressOf(end: CopyCall['to'], written: boolean, type: ElementType): Address {
+    const { allocation, offset } = end ?? { allocation: -1, offset: 0 };
+    const buffer = list.use({ allocation, offset, read: !written, written, type, history: [] }, step, null);
+    return { buffer, offset: 0 };
+  }
+  const from = addressOf(copy.from, false, 'u8');
+  const to = addressOf(copy.to, true, list.buffers[from.buffer]?.type ?? 'u8');
+  return { kind: 'copy', from, to, bytes: copy.bytes };
+}
+
+function launchStep({ call, kernel, touches, strays }: Launch, step: number, list: BufferList): TrialLaunch {
+  const pointers = touches.flatMap((touch) => {
+    const buffer = list.use(touch, step, kernel);
+    return touch.at === null ? [] : [{ at: touch.at, buffer, offset: 0 }];
+  });
+  // A host pointer cannot be replayed. A buffer as large as the others, in its place, still shows what the kernel is for.
+  for (const at of strays) {
+    const use = kernel.buffers.get(at) ?? { read: true, written: false, type: 'f32' };
+    const buffer = list.use({ ...use, allocation: -1 - at, offset: 0, history: [] }, step, kernel);
+    const bytes = Math.max(...list.buffers.map((other) => other.bytes), 4096);
+    Object.assign(list.buffers[buffer] ?? {}, { allocation: null, bytes, prior: priorOf([], 0, bytes, true) });
+    pointers.push({ at, buffer, offset: 0 });
+  }
+  return {
+    kind: 'launch',
+    module: kernel.module,
+    symbol: kernel.symbol,
+    grid: call.grid,
+    block: call.block,
+    sharedBytes: call.sharedBytes,
+    cooperative: call.cooperative,
+    pointers,
+    parameters: Buffer.from(call.parameters, 'hex'),
+    parameterOffsets: kernel.parameters.map(({ offset }) => offset),
+  };
+}
+
+/** A small input beside a large one, or a single number, holds sizes or coefficients rather than data. */
+function findSettings(buffers: SequenceBuffer[]): void {
   const anyLarge = buffers.some((buffer) => buffer.role !== 'output' && !isSmall(buffer));
   for (const buffer of buffers) {
     if (buffer.role === 'input' && isSmall(buffer) && (anyLarge || countOf(buffer) === 1)) buffer.role = 'setting';
   }
-  settleRoles(buffers);
-  const scalars = scalarsOf(
-    steps,
-    chain.steps.map((step) => (isLaunch(step) ? step.kernel : null)),
-    buffers,
-  );
-  const [first] = chain.steps;
-  for (const buffer of buffers.filter(({ role, prior }) => role === 'accumulator' && prior.by === 'device'))
-    buffer.isNotReset = findsOldResult(first, buffer, allLaunches, trace);
-  const again = allLaunches.find(
-    ({ kernel, index }) => kernel === first.kernel && index > (launches.at(-1)?.index ?? 0),
-  );
-  const carried = buffers.flatMap(({ allocation, role }, index) => {
-    const touch = again?.touches.find((other) => other.allocation === allocation);
+}
+
+/** The accumulators that still hold a kernel's result when the program launches the first kernel again. */
+function carriedInto(nextLaunch: Launch | undefined, buffers: SequenceBuffer[]): number[] {
+  return buffers.flatMap(({ allocation, role }, index) => {
+    const touch = nextLaunch?.touches.find((other) => other.allocation === allocation);
     return role === 'accumulator' && touch?.history.at(-1)?.by === 'device' ? [index] : [];
   });
-  return { first, launches, steps, buffers, scalars, carried, inChunks: chain.inChunks ?? false };
+}
+
+export function sequenceOf(chain: Chain, allLaunches: Launch[], trace: Trace): Sequence {
+  const [first] = chain.steps;
+  const launches = chain.steps.filter(isLaunch);
+  const list = new BufferList(chain, allLaunches, trace);
+  const steps = chain.steps.map((step, i) => (isLaunch(step) ? launchStep(step, i, list) : copyStep(step, i, list)));
+
+  const { buffers } = list;
+  findSettings(buffers);
+  findUpdatedInputs(buffers);
+  for (const buffer of buffers.filter(({ role, prior }) => role === 'accumulator' && prior.by === 'device')) {
+    buffer.isNotReset = findsOldResult(first, buffer, allLaunches, trace);
+  }
+  const kernels = chain.steps.map((step) => (isLaunch(step) ? step.kernel : null));
+  const lastIndex = launches.at(-1)?.index ?? 0;
+  const nextLaunch = allLaunches.find(({ kernel, index }) => kernel === first.kernel && index > lastIndex);
+  return {
+    first,
+    launches,
+    steps,
+    buffers,
+    scalars: scalarsOf(steps, kernels, buffers),
+    carried: carriedInto(nextLaunch, buffers),
+    inChunks: chain.inChunks ?? false,
+  };
 }
 
 export function shapeOf({ buffers, scalars, first, steps }: Sequence): Shape {

@@ -18,14 +18,16 @@ export interface Resizing {
 
 export interface Variation {
   /**
-   * `dirty` is whole numbers, with garbage in each accumulator that the program left uninitialised. Cycles are for
-   * a student to type.
+   * `dirty` is whole numbers, with garbage in each accumulator that the program left uninitialised. Cycles are simple
+   * repeating values that a student can type.
    */
   data?: 'integers' | 'fractions' | 'constants' | 'dirty' | 'cycles' | 'fractional-cycles';
   /** Buffers that keep their contents from an earlier run of the sequence, on other data. */
   carried?: number[] | undefined;
   resizing?: Resizing | undefined;
-  /** `exact` gives each buffer its length and no more; `as-left` also leaves unwritten what the program did. */
+  /**
+   * `exact` gives each buffer its length and no padding. `as-left` leaves uninitialised whatever the program left so.
+   */
   memory?: 'padded' | 'exact' | 'as-left';
   /** How much of each buffer to bring back. */
   returned?: Map<number, number>;
@@ -40,7 +42,10 @@ export interface Prepared {
 }
 
 const MiB = 2 ** 20;
-/** Unequal, so that a sum, a product and either operand alone all differ. */
+/**
+ * The values of constant inputs. They differ, so that a sum, a product and either operand alone all give different
+ * results.
+ */
 const constants = [3, 5, 2, 7, 4, 6];
 
 /** The same threads in blocks small enough to start, so that a launch that fails still shows what it was for. */
@@ -55,6 +60,21 @@ export function startable({ grid, block }: TrialLaunch): { grid: Dim3; block: Di
 }
 
 const periods = [7, 5, 11, 3];
+
+/** How large the whole numbers in an input can be while the kernel's arithmetic stays exact. */
+function rangeOfIntegers(
+  { buffers }: Sequence,
+  buffer: SequenceBuffer,
+  inputs: SequenceBuffer[],
+  longest: number,
+): number {
+  const narrow = buffers.filter(({ type, role }) => role !== 'setting' && bytesOf(type) < 4);
+  // An average of 8-bit pixels cannot overflow, and its rounding would hide a fault in small numbers.
+  if (inputs.length === 1 && narrow.length > 1 && buffer.type === 'u8') return 250;
+  if (narrow.length === 0) return exactRange(longest);
+  const hasLargeMask = inputs.some((input) => countOf(input) > 36 && countOf(input) * 8 <= longest);
+  return hasLargeMask ? 2 : 4;
+}
 
 function dataPattern(
   sequence: Sequence,
@@ -77,15 +97,11 @@ function dataPattern(
   const label = JSON.stringify([sequence.first.kernel.symbol, index, data, resizing?.sizes]);
   const secret = createHmac('sha256', seed).update(label).digest().readUInt32LE(0);
   const longest = Math.max(...inputs.map(countOf));
-  // A filter may divide by the sum of its mask.
+  // A mask gets positive values, because a filter may divide by their sum.
   const isMask = countOf(buffer) <= 256 && countOf(buffer) * 8 <= longest;
   if (data === 'fractions' && isFloat(buffer.type))
     return { kind: isMask ? 'positive-fractions' : 'fractions', seed: secret };
-  // Narrow types would overflow, except under an average, whose rounding would hide a fault in small numbers.
-  const narrow = sequence.buffers.filter(({ type, role }) => role !== 'setting' && bytesOf(type) < 4);
-  const mayAverage = inputs.length === 1 && narrow.length > 1 && buffer.type === 'u8';
-  const narrowRange = inputs.some((input) => countOf(input) > 36 && countOf(input) * 8 <= longest) ? 2 : 4;
-  const range = mayAverage ? 250 : narrow.length > 0 ? narrowRange : exactRange(longest);
+  const range = rangeOfIntegers(sequence, buffer, inputs, longest);
   return { kind: isMask ? 'positive-integers' : 'integers', seed: secret, range };
 }
 
@@ -208,14 +224,14 @@ export function prepare(sequence: Sequence, variation: Variation, seed: string):
   const { carried, data = 'integers' } = variation;
   const earlier = carried && prepare(sequence, { launch: variation.launch }, `earlier ${seed}`).trial;
   return {
-    trial: earlier ? after(earlier, trial, carried) : trial,
+    trial: earlier ? concatenated(earlier, trial, carried) : trial,
     data: dataOf(buffers),
     exact: !data.startsWith('fraction'),
   };
 }
 
 /** Two trials of one sequence as a single one. Variables, and the `carried` buffers, are the same in both. */
-function after(earlier: Trial, trial: Trial, carried: number[]): Trial {
+function concatenated(earlier: Trial, trial: Trial, carried: number[]): Trial {
   const own = earlier.buffers.flatMap(({ symbol }, index) => (symbol || carried.includes(index) ? [] : [index]));
   const moved = <A extends Address>(address: A): A =>
     own.includes(address.buffer) ? { ...address, buffer: trial.buffers.length + own.indexOf(address.buffer) } : address;
@@ -230,14 +246,17 @@ function after(earlier: Trial, trial: Trial, carried: number[]): Trial {
   };
 }
 
-/** Partial sums are needed in full; of a large array of results, a megabyte is a good sample. */
+/**
+ * How much of the output to bring back. Partial sums are needed in full, while a megabyte is a good sample of a large
+ * array.
+ */
 export const returnedFor = (reading: Reading): Map<number, number> =>
   new Map([[reading.output.buffer, isTotal(reading) ? 32 * MiB : MiB]]);
 
-/** Terms of a reference computed for one comparison: about 30 ms of work. */
+/** How many terms of a reference are computed for a full comparison, which is about 30 ms of work. */
 const thorough = 3_000_000;
 
-/** Null unless the trial ran to its end. */
+/** Compares a replay's output with the reading's reference. Null unless the trial ran to its end. */
 export function judge(
   reading: Reading,
   sizes: Sizes,

@@ -25,14 +25,14 @@ export const contextBytes = 512 * MiB;
  * while its host code runs. After that long it gives way to anyone whom it keeps waiting.
  */
 export type Claim =
-  /** Beside others, once the card has room for `bytes`. It gives way to a job that must be alone. */
+  /** Runs beside others once the card has room for `bytes`, and gives way to a job that must be alone. */
   | { kind: 'shared'; bytes: number; graceSeconds?: number }
   | { kind: 'alone'; graceSeconds?: number }
   /** Alone, for as long as nobody else wants the GPU. */
   | { kind: 'idle' }
-  /** Taken on top of another claim, and never before it. */
+  /** The performance counters, which serve one profiler at a time. This claim is always taken after another one. */
   | { kind: 'counters' }
-  /** Refused at once if another has it. ncu keeps a core busy while it waits, so only one may. */
+  /** The right to keep a profiler waiting, refused at once if another has it. ncu keeps a core busy while it waits. */
   | { kind: 'standby' };
 
 const mostSlots = 64;
@@ -67,7 +67,7 @@ export interface Lease {
 /** Waits until the claim is granted, or `signal` aborts. */
 export async function acquire(card: Card, claim: Claim, signal?: AbortSignal): Promise<Lease> {
   signal?.throwIfAborted();
-  // A group of its own, so that it can be ended together with the flock that it waits in.
+  // The script gets a process group of its own, so that it can be killed together with the flock that it waits in.
   const holder = execa('bash', [script, prefixOf(card), ...argumentsFor(card, claim)], {
     reject: false,
     detached: true,

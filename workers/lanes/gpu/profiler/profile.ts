@@ -5,7 +5,7 @@ import type { Profiled, Trial } from '../../lane.ts';
 import { toolsRoot } from '../../native-tools.ts';
 import {
   type Batch,
-  lastWords,
+  failureMessage,
   type ReplayerRun,
   type ReplayerSetup,
   runBatch,
@@ -52,7 +52,7 @@ const withCounters = (setup: ReplayerSetup, card: Card): ReplayerSetup => ({
     ),
 });
 
-/** Uses the process that stands by while that is possible, and else starts one. */
+/** Uses the profiler that is standing by if it can, and otherwise starts a new one. */
 export const profilerOf =
   (setup: ReplayerSetup, card: Card, standby?: Pick<Standby, 'run'>): Profiler =>
   async (trials) => {
@@ -73,13 +73,14 @@ export async function profile(profiler: Profiler, trials: Trial[]): Promise<(Pro
   const firstFault = trials.findIndex((_, i) => replayed[i]?.status !== 'ok');
   const results = trials.slice(0, firstFault < 0 ? undefined : firstFault + 1).map(({ steps: [launch] }, id) => {
     const values = id === firstFault ? undefined : launches.get(id);
-    if (!values || launch?.kind !== 'launch') return failed(/==ERROR== (.*)/.exec(report)?.[1] ?? lastWords(outcome));
+    if (!values || launch?.kind !== 'launch')
+      return failed(/==ERROR== (.*)/.exec(report)?.[1] ?? failureMessage(outcome));
     const measured = profileOf(values, launch.grid, launch.block);
     return typeof measured === 'string' ? failed(`${measured}: n/a`) : { profile: measured, lines: [] };
   });
   const rest = trials.slice(results.length);
   return [
     ...results,
-    ...(replayed.length > 0 ? await profile(profiler, rest) : rest.map(() => failed(lastWords(outcome)))),
+    ...(replayed.length > 0 ? await profile(profiler, rest) : rest.map(() => failed(failureMessage(outcome)))),
   ];
 }

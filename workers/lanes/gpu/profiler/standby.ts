@@ -8,17 +8,17 @@ import { acquire, type Card, type Lease, withLease } from '../lease/lease.ts';
 
 /** A replayer under ncu that has been through its start-up, and waits with an idle context for its plan. */
 export interface Standby {
-  /** It is warm, or has failed. */
+  /** Resolves once the profiler has finished starting up, or has failed. */
   settled: Promise<unknown>;
-  /** Measures the trials. Null if they are too large for it, or if its process has failed, been used or been given up. */
+  /** Measures the trials. Null if they are too large, or if the process has failed, been used or been closed. */
   run(trials: Trial[], signal?: AbortSignal): Promise<Batch | null>;
-  /** Resolves once nothing of it is left. */
+  /** Resolves once the process has ended and its leases are released. */
   close(): Promise<void>;
 }
 
-/** It takes a core and a context, which a slow examination should not tie up. */
+/** A waiting profiler holds a core and a context, which a slow examination should not tie up for long. */
 const defaultMaxIdleMs = 15_000;
-/** The largest trial that it keeps room for. ncu needs as much again for its copy. */
+/** The largest trial that the profiler reserves room for. ncu needs as much again for its copy. */
 const mostTrialBytes = 256 * MiB;
 
 const cue = ({ plan }: ReplayerJob): Promise<void> => appendFile(join(plan, 'cue'), '.');
@@ -34,7 +34,7 @@ export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, maxI
    * GPU. It goes on each time that /plan/cue grows. Only those two steps need the counters.
    */
   async function serve(replayer: ReplayerJob, signal: AbortSignal): Promise<Batch> {
-    // Both exist from the start, which is when the sandbox makes files readable to the job.
+    // Both files have to exist before the job starts, which is when the sandbox makes files readable to it.
     await Promise.all([replayer.write([]), writeFile(join(replayer.plan, 'cue'), '')]);
     const hasContext = once(events, 'waiting');
     const running = setup.sandbox.run({
@@ -81,7 +81,7 @@ export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, maxI
       for (const lease of leases) await lease.release();
     }
   }
-  // A profiler started afresh meets the same fault, if it lasts, and reports it.
+  // A failure is dropped here. The caller then starts a new profiler, which reports the fault if it lasts.
   const ended = start().catch(() => null);
 
   async function close(): Promise<void> {

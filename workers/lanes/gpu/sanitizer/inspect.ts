@@ -20,7 +20,10 @@ function underSanitizer(version: string, check: Check): ReplayerRun {
   };
 }
 
-/** racecheck sets aside room for ten million hazards, and every other process waits for the driver meanwhile. */
+/**
+ * By default racecheck allocates room for ten million hazards, and every other process waits for the driver while it
+ * does.
+ */
 const roomForHazards = 100_000;
 
 async function runUnder(setup: ReplayerSetup, version: string, check: Check, trials: Trial[]): Promise<Batch> {
@@ -33,7 +36,10 @@ async function runUnder(setup: ReplayerSetup, version: string, check: Check, tri
   return runBatch(setup, underSanitizer(version, check), trials);
 }
 
-/** Records name functions without their mangling, which keeps each name in one piece. */
+/**
+ * Whether a record names one of the trial's kernels. Records give demangled names, and a mangled symbol holds each name
+ * in one piece.
+ */
 const isNamedIn = (trial: Trial, { functions }: Reported): boolean =>
   functions.some((name) => {
     const word = /(\w+)(?:[<(].*)?$/.exec(name)?.[1] ?? '';
@@ -49,7 +55,7 @@ const mayComeFrom = (inspection: Inspection, record: Reported): boolean =>
 
 type Found = Map<Inspection, Hazard[] | null>;
 
-/** Each record's first possible trial, if all of them are trials of one subject. Else null. */
+/** For each record, the first trial that it may come from. Null if any record could belong to more than one subject. */
 function soleOwners(records: Reported[], asked: Inspection[]): Inspection[] | null {
   const owners = records.flatMap((record) => {
     const [first, ...others] = asked.filter((one) => mayComeFrom(one, record));
@@ -107,7 +113,7 @@ async function inspectWith(run: (trials: Trial[]) => Promise<Batch>, asked: Insp
   } else {
     const unowned = records.some((record) => !reached.some(({ trial }) => isNamedIn(trial, record)));
     again = reached.filter((one, i) => unowned || !finished(i) || records.some((record) => mayComeFrom(one, record)));
-    // Once the report is full, the trials after the first suspect have had no say.
+    // Once the report is full, it says nothing about the trials after the first suspect.
     if (records.length >= mostRecords) {
       again = again.slice(0, 1);
       rest = asked.slice(asked.indexOf(again[0] ?? last) + 1);

@@ -7,10 +7,13 @@ interface Release {
   number: number;
 }
 
-/** From CUDA 11.8. Earlier ones know no RTX 40 or H100, and those before 2022.2.1 give wrong device backtraces. */
+/**
+ * The release of CUDA 11.8. Earlier ones know no RTX 40 or H100, and those before 2022.2.1 give wrong device
+ * backtraces.
+ */
 const oldestUsable: Release = { year: 2022, number: 3 };
 
-/** From CUDA 12.3. Earlier ones refuse a bare `--xml`, and later ones refuse `--xml yes`. */
+/** The release of CUDA 12.3. Earlier ones refuse a bare `--xml`, and later ones refuse `--xml yes`. */
 const firstWithBareXml: Release = { year: 2023, number: 3 };
 
 /** A version that cannot be read counts as a new one, since all the old ones can be read. */

@@ -8,7 +8,7 @@ export interface Inspectors {
   underSanitizer(inspections: Inspection[]): Promise<(Hazard[] | null)[]>;
 }
 
-/** The engine keeps a note for every byte, so a larger trial goes straight to the GPU. */
+/** The engine keeps a record for every byte, so a larger trial goes straight to the GPU. */
 const mostScreenedBytes = 64 * MiB;
 
 const isEngineOnly = ({ check }: Inspection): boolean => engineChecks.some((only) => only === check);
@@ -27,12 +27,11 @@ export async function screenAndInspect(
   inspectors: Inspectors,
 ): Promise<(Hazard[] | null)[]> {
   const found = new Map<Inspection, Hazard[]>();
-  const add = (inspection: Inspection, hazards: Hazard[]): void => void found.set(inspection, hazards);
 
   async function sanitize(asked: Inspection[]): Promise<void> {
     if (asked.length === 0) return;
     const results = await inspectors.underSanitizer(asked);
-    for (const [i, inspection] of asked.entries()) if (results[i]) add(inspection, results[i]);
+    for (const [i, inspection] of asked.entries()) if (results[i]) found.set(inspection, results[i]);
   }
   async function screen(asked: Inspection[]): Promise<void> {
     const results = await inspectors.onEngine(asked);
@@ -41,7 +40,7 @@ export async function screenAndInspect(
       const { hazards = [], isWhole = false } = results[i] ?? {};
       const isClean = isWhole && hazards.length === 0;
       const stands = hazards.length > 0 && engineDecides.includes(inspection.check);
-      if (isClean || stands) add(inspection, hazards);
+      if (isClean || stands) found.set(inspection, hazards);
       else if (!isEngineOnly(inspection)) suspects.push(inspection);
     }
     await sanitize(suspects);
