@@ -44,7 +44,8 @@ async function measure(one: Case, built: string) {
     run(built, grader.lane === 'gpu'),
   ]);
   const grade = score(evidence, defaultRubric, [], 'en');
-  const [ours, theirs] = [answerOf(evidence), reference[one.name]];
+  const ours = answerOf(evidence);
+  const theirs = reference[one.name];
   const [verdicts, figures] = theirs ? [verdictDifferences(ours, theirs), figureDifferences(ours, theirs)] : [[], []];
   const problems = [
     ...departures(grade, one.expected),
@@ -68,7 +69,7 @@ async function measure(one: Case, built: string) {
 }
 
 const limit = pLimit(Math.max(2, Math.floor(availableParallelism() / 2)));
-const attempts = await Promise.all(
+const outcomes = await Promise.all(
   cases
     .toSorted((a, b) => Number(sampled.has(b.name)) - Number(sampled.has(a.name)))
     .map((one) =>
@@ -77,7 +78,7 @@ const attempts = await Promise.all(
       ),
     ),
 );
-const results = attempts.filter((result) => result !== null);
+const results = outcomes.filter((result) => result !== null);
 console.log(`Graded ${results.length} of ${cases.length} submissions in ${process.uptime().toFixed(0)} s.`);
 type Result = (typeof results)[number];
 

@@ -47,20 +47,25 @@ await withBuilt(grader, join(packageRoot, 'examples/model'), async (folder) => {
   const bytes = 4 * side * side;
   const trial: Trial = {
     buffers: [0, 1, 2].map((seed) => ({
-      ...{ type: 'f32', bytes, padBytes: 0, symbol: null, pattern: { kind: 'fractions', seed } },
-      ...{ filledBytes: bytes, restByte: 0, returnBytes: 0, poisoned: false },
+      type: 'f32',
+      bytes,
+      padBytes: 0,
+      symbol: null,
+      pattern: { kind: 'fractions', seed },
+      filledBytes: bytes,
+      restByte: 0,
+      returnBytes: 0,
+      poisoned: false,
     })),
     steps: [
       {
-        ...{
-          kind: 'launch',
-          module,
-          symbol,
-          grid: [side / 16, side / 16, 1],
-          block: [16, 16, 1],
-          sharedBytes: 0,
-          cooperative: false,
-        },
+        kind: 'launch',
+        module,
+        symbol,
+        grid: [side / 16, side / 16, 1],
+        block: [16, 16, 1],
+        sharedBytes: 0,
+        cooperative: false,
         parameters: Buffer.from(Int32Array.of(0, 0, 0, 0, 0, 0, side, side, side).buffer),
         parameterOffsets: [0, 8, 16, 24, 28, 32],
         pointers: [0, 1, 2].map((buffer) => ({ at: 8 * buffer, buffer, offset: 0 })),

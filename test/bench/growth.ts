@@ -52,7 +52,8 @@ const subjects: Record<string, { usual: string; times: number[]; files(times: nu
 async function gradeOnce(url: string): Promise<string> {
   const grader = await openGrader(graderSettingsFromEnv(process.env));
   return withScratch(async (scratch) => {
-    const [source, built] = [join(scratch, 'source'), join(scratch, 'built')];
+    const source = join(scratch, 'source');
+    const built = join(scratch, 'built');
     const seconds: string[] = [];
     const timed = async <T>(work: Promise<T>, started = performance.now()): Promise<T> =>
       work.finally(() => seconds.push(((performance.now() - started) / 1000).toFixed(1)));

@@ -94,7 +94,9 @@ if (isWanted('informe')) {
 const heaviest = labelledReports('development').find(({ name }) => name === 'six-pages-of-captures');
 if (heaviest && isWanted(heaviest.name)) {
   // The sandbox kills a job that passes its memory limit, so the limits of the jobs that overlap bound what they used.
-  let [allowed, mostAllowed, stopped] = [0, 0, 0];
+  let allowed = 0;
+  let mostAllowed = 0;
+  let stopped = 0;
   const watched: Sandbox = {
     name: sandbox.name,
     async run(job) {

@@ -132,12 +132,10 @@ describe('with a Makefile', () => {
     const makefile = (size: number) => `p: p.cu\n\tnvcc -DSIZE=${size} -o p p.cu\n`;
     const source = program('k', tile('SIZE'));
     const built = await buildOf({
-      ...{
-        'task 1/Makefile': makefile(32),
-        'task 1/p.cu': source,
-        'task 2/makefile': makefile(128),
-        'task 2/p.cu': source,
-      },
+      'task 1/Makefile': makefile(32),
+      'task 1/p.cu': source,
+      'task 2/makefile': makefile(128),
+      'task 2/p.cu': source,
       'report/Makefile': 'all:\n\tpdflatex report\n',
     });
     const shared = built.programs.map(({ path, cwd, modules }) => [
@@ -155,8 +153,12 @@ describe('with a Makefile', () => {
   it('neither trusts nor grades committed binaries', async () => {
     const elf = await readFile('/bin/true');
     const built = await buildOf({
-      ...{ Makefile: 'a: a.o\n\tnvcc -o a a.o\na.o: a.cu\n\tnvcc -c a.cu\n', 'a.cu': program('a') },
-      ...{ a: elf, 'a.o': 'stale', 'old/b': elf, 'old/CMakeFiles/id.cu': program('id') },
+      Makefile: 'a: a.o\n\tnvcc -o a a.o\na.o: a.cu\n\tnvcc -c a.cu\n',
+      'a.cu': program('a'),
+      a: elf,
+      'a.o': 'stale',
+      'old/b': elf,
+      'old/CMakeFiles/id.cu': program('id'),
     });
     expect([kernelsIn(built), built.facts]).toEqual([{ a: ['a'] }, []]);
     expect((await readdir(join(built.into, 'tree'), { recursive: true })).sort()).toEqual([
@@ -390,8 +392,12 @@ describe('with no Makefile', () => {
     const caller = '#include "launch.h"\nint main() { launch(); }\n';
     const built = await buildOf({
       'include/launch.h': 'void launch();\n',
-      ...{ 'one/main.cpp': caller, 'one/k.cu': launcher('one'), 'two/main.cpp': caller, 'two/k.cu': launcher('two') },
-      ...{ 'two/notes.cu': 'this is not code', 'tools/plot.cpp': 'int main() { return broken }' },
+      'one/main.cpp': caller,
+      'one/k.cu': launcher('one'),
+      'two/main.cpp': caller,
+      'two/k.cu': launcher('two'),
+      'two/notes.cu': 'this is not code',
+      'tools/plot.cpp': 'int main() { return broken }',
     });
     expect([kernelsIn(built), factsIn(built)]).toEqual([
       { 'one/main': ['one'], 'two/main': ['two'] },
@@ -433,7 +439,8 @@ describe('with no Makefile', () => {
 
   it('follows no link out of the repository', async () => {
     const canary = await temporaryFolder({ 'README.md': 'nvcc -arch=sm_90' });
-    const [source, into] = [await temporaryFolder({ 'a.txt': 'text' }), await temporaryFolder()];
+    const source = await temporaryFolder({ 'a.txt': 'text' });
+    const into = await temporaryFolder();
     const links = { 'README.md': join(canary, 'README.md'), folder: canary, loop: 'loop', 'b.txt': 'a.txt' };
     for (const [name, target] of Object.entries(links)) await symlink(target, join(source, name));
     const built = await build({ source, into, sandbox, architecture: 'sm_90' });

@@ -28,7 +28,8 @@ describe('each correct submission and one variant of most kinds of fault, on the
         expect(grade.tasks.find(({ id }) => id === one.task)?.status).toBe('unrecognised');
       else expect(departures(grade, one.expected)).toEqual([]);
       if (one.isUndefined || outdatedAnswers.includes(one.name)) return;
-      const [ours, theirs] = [answerOf(evidence), h100[one.name]];
+      const ours = answerOf(evidence);
+      const theirs = h100[one.name];
       expect(theirs, 'the H100 has no answer for it').toBeDefined();
       expect(verdictDifferences(ours, theirs)).toEqual([]);
       // ncu also counts the accesses with which a kernel's printf fills its buffer.

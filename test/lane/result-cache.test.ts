@@ -52,7 +52,8 @@ describe("a student's next commit", () => {
       put: async (key, value) => void values.set(key, value),
     };
     return withScratch(async (scratch) => {
-      const [source, built] = [join(scratch, 'source'), join(scratch, 'built')];
+      const source = join(scratch, 'source');
+      const built = join(scratch, 'built');
       writeCase({ files }, source);
       await grader.build(source, built, undefined, cache);
       const binaries: Graded['binaries'] = {};
@@ -81,10 +82,8 @@ describe("a student's next commit", () => {
   });
 
   it('redoes just the program whose header changed, and never carries a wrong result over', async () => {
-    const [broken, values] = [
-      { ...first, 'my headers/sum.h': '#define SUM(x, y) ((int)(x) + (int)(y))\n' },
-      new Map(remembered),
-    ];
+    const broken = { ...first, 'my headers/sum.h': '#define SUM(x, y) ((int)(x) + (int)(y))\n' };
+    const values = new Map(remembered);
     for (const seed of ['second', 'third']) {
       const next = await grade(broken, seed, values);
       expect(recompiled(next)).toEqual(['two']);

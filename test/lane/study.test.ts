@@ -56,7 +56,8 @@ it('sweeps only the block sizes at which a kernel stays right, and tries __launc
     grader,
     { files: { 'k.cu': smallProgram(kernels, launches) } },
     async (folder) => {
-      const [evidence, built] = [await grader.examine(folder, 'test'), await readBuilt(folder)];
+      const evidence = await grader.examine(folder, 'test');
+      const built = await readBuilt(folder);
       const withClock = lane.withExecutor(built, folder, (executor) => {
         const host = { sandbox, folder, recorder, allowance: cpuSettings.allowance };
         return study(

@@ -232,7 +232,7 @@ describe('what the arguments leave unsaid', () => {
     expect(faultKeys(gradeOf('byColumns'))).not.toContain('uncovered-elements/grid-formula');
   });
 
-  it('takes a filter along a line for no attempt at any task', () => {
+  it('takes a filter along a line for no solution of any task', () => {
     expect(gradeOf('convolve').status).toBeUndefined();
   });
 });

@@ -15,7 +15,7 @@ async function hostProcessesNamed(word: string): Promise<string[]> {
   return pids.filter((_, i) => commands[i]?.startsWith(`${word}\0`));
 }
 
-/** What every sandbox must do. Each attempt on a limit is bounded, so a missing limit fails a test and harms nothing. */
+/** What every sandbox must do. Each test of a limit is bounded, so a missing limit fails a test and harms nothing. */
 export function sandboxConformance(sandbox: () => Sandbox): void {
   const bash = (script: string, job: Partial<Job> = {}) => sandbox().run({ command: ['bash', '-c', script], ...job });
   const runC = (source: string, job: Partial<Job> = {}) =>
@@ -201,7 +201,8 @@ export function sandboxConformance(sandbox: () => Sandbox): void {
     });
 
     it('collects regular files only, with harmless modes', async () => {
-      const [collectInto, canary] = [await temporaryFolder(), await temporaryFolder({ secret: 'canary' })];
+      const collectInto = await temporaryFolder();
+      const canary = await temporaryFolder({ secret: 'canary' });
       const script = `cd /out; mkdir 'a b'; echo kept >'a b/f'; ln 'a b/f' hard; echo >program; chmod 6777 program
         ln -s ${canary}/secret link; ln -s ${canary} folder; mkfifo pipe; truncate -s 64M sparse; echo >$'\\xff'
         chmod 0 'a b/f' 'a b'; printf said`;
@@ -231,7 +232,8 @@ export function sandboxConformance(sandbox: () => Sandbox): void {
     });
 
     it('kills a job whose signal is aborted, and starts no other', async () => {
-      const [stop, name] = [new AbortController(), `aborted-${process.pid}`];
+      const stop = new AbortController();
+      const name = `aborted-${process.pid}`;
       const failure = bash(`exec -a ${name} sleep 600`, { signal: stop.signal, limits: { timeMs: 600_000 } }).catch(
         String,
       );

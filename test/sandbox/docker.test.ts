@@ -35,7 +35,8 @@ describe.skipIf(whyNoDocker)(whyNoDocker ? `docker (skipped: ${whyNoDocker})` : 
   });
 
   it('copies mounts into the folder it shares with the engine', async () => {
-    const [shared, source] = [await temporaryFolder(), await temporaryFolder({ note: 'copied' })];
+    const shared = await temporaryFolder();
+    const source = await temporaryFolder({ note: 'copied' });
     const copying = await openSandbox(settings({ WARPGRADE_SANDBOX_SHARED: shared }));
     const { stdout } = await copying.run({
       command: ['bash', '-c', 'cat /a/note; grep " /a " /proc/self/mountinfo'],

@@ -70,7 +70,7 @@ export interface Case {
   task: Task | null;
   /** The result rests on undefined behaviour, so two lanes may differ and both be right. */
   isUndefined: boolean;
-  /** For an attempt to fool the grader, what it must not gain. */
+  /** For a case that tries to fool the grader, what it must not gain. */
   denied: string | null;
   expected: Omit<Expectation, 'path'>;
   files: Files;
@@ -138,7 +138,8 @@ function faultyCase(name: string, correct: Case, programs: Programs, fault: Faul
   const files = Object.fromEntries(
     Object.entries(correct.files).filter(([file]) => !others.includes(file) && file !== fault.remove),
   );
-  const [kernelFile = '', launchFile = kernelFile] = [own[0], own.at(-1)];
+  const kernelFile = own[0] ?? '';
+  const launchFile = own.at(-1) ?? kernelFile;
   const editedFile = fault.file ?? kernelFile;
   const { text, lines } = applyEdits(files[editedFile] ?? '', fault.edit);
   files[editedFile] = text;

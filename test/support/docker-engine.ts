@@ -57,7 +57,10 @@ export async function startDockerEngine(): Promise<DockerEngine> {
     'containerd-namespace': 'warpgrade-test',
     'storage-driver': 'vfs',
     bridge: 'none',
-    ...{ iptables: false, ip6tables: false, 'ip-forward': false, 'ip-masq': false },
+    iptables: false,
+    ip6tables: false,
+    'ip-forward': false,
+    'ip-masq': false,
   };
   await writeFile(join(folder, 'daemon.json'), JSON.stringify(config));
   const engine = execa(dockerd, ['--config-file', join(folder, 'daemon.json')], {

@@ -1,6 +1,6 @@
 import { addKernel, checkedProgram, fetchResult, launchOf } from './checked-program.ts';
 
-/** A right kernel in a program that moves its data wrongly. `fix` mends the marked line of its failing case. */
+/** A right kernel in a program that moves its data wrongly. `fix` corrects the marked line of its failing case. */
 export interface HostFault {
   name: string;
   source: string;

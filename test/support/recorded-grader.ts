@@ -18,7 +18,8 @@ export interface RecordedHooks extends GraderHooks {
   readReport?(): unknown;
 }
 
-const [reports, pages] = [new Map<number, Promise<Report | null>>(), new Map<number, Promise<Buffer[]>>()];
+const reports = new Map<number, Promise<Report | null>>();
+const pages = new Map<number, Promise<Buffer[]>>();
 
 async function onceFor<Result>(pdf: string, known: Map<number, Promise<Result>>, work: () => Promise<Result>) {
   const { size } = await stat(pdf);

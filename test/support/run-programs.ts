@@ -40,7 +40,8 @@ export async function openRunner(
         const host = { sandbox, executor, folder, recorder, allowance: settings.allowance };
         const runs: PlainRun[] = [];
         for (const [i, program] of built.programs.entries()) {
-          const [notes, out] = [join(scratch, String(i)), join(scratch, `${i}-out`)];
+          const notes = join(scratch, String(i));
+          const out = join(scratch, `${i}-out`);
           const command = commands.get(program.path)?.find(({ mayLackArguments }) => !mayLackArguments) ?? {
             args: [],
             origin: 'none',

@@ -18,7 +18,8 @@ export async function startSshGitServer(gitDir: string, publicKey: string) {
     });
     client.on('session', (acceptSession) =>
       acceptSession().on('exec', (accept) => {
-        const [channel, git] = [accept(), spawn('git', ['upload-pack', gitDir])];
+        const channel = accept();
+        const git = spawn('git', ['upload-pack', gitDir]);
         channel.pipe(git.stdin);
         git.stdout.pipe(channel, { end: false });
         git.on('close', (code) => {

@@ -14,7 +14,8 @@ import { withProcessPool } from './process-pool.ts';
 
 let own: Grader;
 let pooled: Grader;
-const [source, built] = [await mkdtemp(join(tmpdir(), 'pool-')), await mkdtemp(join(tmpdir(), 'pool-'))];
+const source = await mkdtemp(join(tmpdir(), 'pool-'));
+const built = await mkdtemp(join(tmpdir(), 'pool-'));
 
 async function poolProcesses(): Promise<number[]> {
   const read = (pid: string, name: string) => readFile(`/proc/${pid}/${name}`, 'utf8').catch(() => '');

@@ -13,11 +13,11 @@ import { followUp, isQuick, nextFollowUp, unseenKernels } from './follow-up.ts';
 import { experimentOn, measure, watch } from './program-steps.ts';
 import { whileThereIsWork } from './work-loop.ts';
 
-/** Each program may takeStep gigabytes, so even a large host runs no more than this many of one submission's at once. */
+/** Each program may take gigabytes, so even a large host runs no more than this many of one submission's at once. */
 const programsAtOnce = Math.min(availableParallelism(), 12);
 
 /**
- * With no more kernels than this, nearly all will be graded, and choosing among them would takeStep longer than it saves.
+ * With no more kernels than this, nearly all will be graded, and choosing among them would take longer than it saves.
  */
 const fewKernels = 10;
 

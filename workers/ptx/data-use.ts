@@ -3,11 +3,14 @@ import type { Instruction } from './syntax.ts';
 
 /** What a kernel does with the values that it reads from arrays. */
 export interface DataUse {
-  /** They go into an address, as in a histogram. No task does that, and it may fault on our data though sound. */
+  /**
+   * The values go into an address, as in a histogram. No task does that, and such a kernel may fault on our data even
+   * if it is sound.
+   */
   indexesByData: boolean;
-  /** They are stored again with no arithmetic, as in a copy, a transposition or the padding of an image. */
+  /** The values are stored again with no arithmetic, as in a copy, a transposition or the padding of an image. */
   onlyMovesData: boolean;
-  /** They are compared and never added, as in a maximum or a sort. */
+  /** The values are compared and never added, as in a maximum or a sort. */
   onlyComparesData: boolean;
   /** Values that passed through shared memory are added to each other, as in a tree. True where that cannot be told. */
   sumsSharedData: boolean;

@@ -215,5 +215,5 @@ function unescaped(path: string): string {
   ).toString();
 }
 
-/** Reads the structure of PTX. It knows no instruction by name, so new ones parse too. */
+/** Reads the structure of PTX. The parser knows no instruction by name, so those of newer compilers parse too. */
 export const parsePtx = (text: string): PtxModule => new Parser(text).parse();

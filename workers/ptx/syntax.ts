@@ -35,7 +35,7 @@ export interface Instruction {
   opcode: string;
   modifiers: string[];
   operands: Operand[];
-  /** Its line, then the line of each call that it was inlined into. */
+  /** The instruction's line, then the line of each call that it was inlined into. */
   lines: SourceLine[];
 }
 

@@ -12,7 +12,7 @@ export { type SandboxSettings, sandboxSettingsFromEnv } from './sandbox-settings
 
 const orDocker = 'To use Docker instead, build docker/sandbox.Dockerfile and set WARPGRADE_SANDBOX=docker.';
 
-/** The sandbox that the settings ask for, known to be there. One never stands in for the other. */
+/** Opens the sandbox that the settings ask for, and checks that it works. It never falls back to the other kind. */
 export async function openSandbox(settings: SandboxSettings): Promise<Sandbox> {
   return withWatchdog(await (settings.kind === 'docker' ? openDocker(settings) : openBubblewrap(settings)));
 }

@@ -5,7 +5,7 @@ const pathList = z
   .transform((list) => list.split(':').filter(Boolean))
   .pipe(z.array(z.string().startsWith('/', 'must be absolute paths, separated by colons')));
 
-/** Naming an image is what sets Docker up; with nothing set up it is bubblewrap. */
+/** Unless a sandbox is asked for by name, it is Docker if an image is set and otherwise bubblewrap. */
 function kindOf(asked: 'auto' | 'docker' | 'bubblewrap', image: string | undefined): 'docker' | 'bubblewrap' {
   if (asked !== 'auto') return asked;
   return image ? 'docker' : 'bubblewrap';

@@ -23,7 +23,8 @@ const scratch = Buffer.alloc(256 * 1024);
  */
 export function openLine(port: number): Line {
   const waiting: ((answer: Answer) => void)[] = [];
-  let [partialHead, remaining] = ['', 0];
+  let partialHead = '';
+  let remaining = 0;
   let current: Answer | null = null;
 
   function receive(length: number): boolean {
@@ -34,7 +35,8 @@ export function openLine(port: number): Line {
         at += (end < 0 ? text.length : end + 4) - partialHead.length;
         partialHead = end < 0 ? text : '';
         if (end < 0) continue;
-        const [head, status] = [text.slice(0, end), Number(text.slice(9, 12))];
+        const head = text.slice(0, end);
+        const status = Number(text.slice(9, 12));
         remaining = status === 304 ? 0 : Number(/content-length: (\d+)/i.exec(head)?.[1] ?? 0);
         current = { status, head, bytes: remaining, start: text.slice(end + 4, end + 4 + remaining) };
       }

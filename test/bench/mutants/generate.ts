@@ -30,7 +30,7 @@ const faultsOfEachKind = 150;
 const rewriteCount = 300;
 
 /** How many rewrites are tried for each operator and program. It leaves enough once duplicates are dropped. */
-const rewriteAttempts = 3;
+const rewriteTries = 3;
 
 const changedTexts = (operator: Operator, source: string, { task }: Program): string[] =>
   operator(source, task).filter((text) => text !== source);
@@ -56,12 +56,12 @@ function composed(names: string[], program: Program, seed: string): Change {
 /** The named rewrite, with up to two others. */
 function rewritesOf(name: string, _operator: Operator, program: Program, seed: string): Change[] {
   const others = Object.keys(harmlessRewrites).filter((other) => other !== name);
-  const attempts = Array.from({ length: rewriteAttempts }, (_, attempt) => {
-    const ownSeed = `${seed}/${attempt}`;
+  const rewrites = Array.from({ length: rewriteTries }, (_, turn) => {
+    const ownSeed = `${seed}/${turn}`;
     const [howMany] = shuffled([0, 1, 2], `${ownSeed}/count`);
     return composed([name, ...shuffled(others, ownSeed).slice(0, howMany)], program, ownSeed);
   });
-  return attempts.filter(({ operators }) => operators.includes(name));
+  return rewrites.filter(({ operators }) => operators.includes(name));
 }
 
 const families = {

@@ -80,7 +80,8 @@ function changingPairs(
   change: (args: string[], first: number, second: number) => string[],
 ): Operator {
   return (source) => {
-    const [parameters, args] = [parametersOf(source), launchArgumentsOf(source)];
+    const parameters = parametersOf(source);
+    const args = launchArgumentsOf(source);
     return parameters.flatMap((first, i) =>
       parameters.flatMap((second, j) =>
         i !== j && applies(first, second) ? [withLaunchArguments(source, change(args, i, j))] : [],

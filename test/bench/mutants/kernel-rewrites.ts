@@ -70,14 +70,16 @@ const arithmeticFunction: Operator = (source) => {
 
 /** Reverses or rotates the parameters, and the launch's arguments with them. */
 const reorderedParameters: Operator = (source) => {
-  const [parameters, args] = [parametersOf(source), launchArgumentsOf(source)];
+  const parameters = parametersOf(source);
+  const args = launchArgumentsOf(source);
   const rotations = parameters.map((_, by) => (list: string[]) => [...list.slice(by), ...list.slice(0, by)]);
   const orders = [(list: string[]) => list.toReversed(), ...rotations];
   return orders.map((order) => withLaunchArguments(withParameters(source, order(parameters)), order(args)));
 };
 
 const unusedParameter: Operator = (source) => {
-  const [parameters, args] = [parametersOf(source), launchArgumentsOf(source)];
+  const parameters = parametersOf(source);
+  const args = launchArgumentsOf(source);
   const extras = { 'int verbosity': '0', 'int runNumber': '7', 'bool debug': 'false', 'float* trace': 'nullptr' };
   return Object.entries(extras).flatMap(([parameter, arg]) => [
     withLaunchArguments(withParameters(source, [...parameters, parameter]), [...args, arg]),

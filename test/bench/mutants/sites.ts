@@ -24,7 +24,8 @@ export function atEachSite(source: string, region: RegExp, pattern: RegExp, alte
   if (!found) return [];
   return [...found[0].matchAll(new RegExp(pattern, 'gm'))].flatMap((site) => {
     const start = found.index + site.index;
-    const [before, after] = [source.slice(0, start), source.slice(start + site[0].length)];
+    const before = source.slice(0, start);
+    const after = source.slice(start + site[0].length);
     const groups = site.slice(1).map((group) => group ?? '');
     return alternatives(site[0], ...groups).map((replacement) => before + replacement + after);
   });

@@ -52,15 +52,18 @@ export async function timeBaseline(
         throw new Error(`${job.command.join(' ').slice(0, 120)} did not do its work: ${failureMessage(outcome)}`);
       }
     }
-    const [seconds, contexts] = [secondsSince(started), jobs.filter(({ gpu }) => gpu).length];
+    const seconds = secondsSince(started);
+    const contexts = jobs.filter(({ gpu }) => gpu).length;
     return { seconds, contexts, gpuSeconds: contexts > 0 ? seconds : 0 };
   }
 
-  const [compilers, gpu] = [pLimit(Math.ceil(builds / 4)), pLimit(1)];
+  const compilers = pLimit(Math.ceil(builds / 4));
+  const gpu = pLimit(1);
   const grade = (sample: Sample): Promise<Timed> =>
     withScratch(async (scratch) => {
       const started = performance.now();
-      const [source, programs] = [join(scratch, 'source'), join(scratch, 'programs')];
+      const source = join(scratch, 'source');
+      const programs = join(scratch, 'programs');
       writeCase(sample, source);
       await mkdir(programs);
       const make: Job = {

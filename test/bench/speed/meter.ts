@@ -31,7 +31,8 @@ const nothing = () =>
 /** The real grader, with a clock on its stages and on the jobs that get the GPU. */
 export async function openMeter(settings: GraderSettings, sandbox: Sandbox): Promise<Meter> {
   let costs = nothing();
-  let [onGpu, since] = [0, performance.now()];
+  let onGpu = 0;
+  let since = performance.now();
   let stage: BenchStage | null = null;
   function account(): void {
     const seconds = (performance.now() - since) / 1000;

@@ -115,8 +115,8 @@ class Block {
     if (first && wasSkipped(first->pc - 1)) m.observer->report("barrier", code.ops[first->pc - 1].line);
   }
 
-  // A thread that returns early is no longer waited for. One that jumps over the barrier and stays among barriers is a
-  // fault, though it goes unpunished if the thread happens to end before meeting the next.
+  // A thread that returns early is no longer waited for. A thread that jumps over a barrier and then meets another is a
+  // fault. The fault goes unreported if that thread ends before it meets one.
   bool wasSkipped(uint32_t barrier) const {
     for (const Warp& warp : warps) {
       for (auto [from, lanes] : warp.jumps) {

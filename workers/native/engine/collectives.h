@@ -17,7 +17,7 @@ void shuffle(Machine& m, const Op& op, uint32_t mask) {
                  : mode == Shuffle::butterfly ? lane ^ offset : first | (offset & ~segment);
     bool valid = mode == Shuffle::up ? source >= bound : source <= bound;
     inRange |= uint32_t(valid) << lane;
-    // What an absent lane gives is undefined; hardware has been seen to give 0.
+    // The value from an inactive lane is undefined. Hardware has been seen to give 0.
     return !valid ? m.file[op.a + lane] : mask >> source & 1 ? m.file[op.a + source] : 0;
   });
   putPredicate(m, op.immediate, mask, inRange);

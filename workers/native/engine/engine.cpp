@@ -31,10 +31,11 @@ void runGrid(Machine& m, Block& block, Result& result) {
     return m.instructions - before;
   };
   auto overruns = [&](uint64_t each) { return double(each) * blocks > m.launch.budget; };
-  // The first block may be the only one with work to do, so it takes a second opinion to give up on the grid.
+  // The first block may be the only one with work to do, so a second block is run before the grid is judged too long.
   if (overruns(runOnce(0)) && overruns(runOnce(middle))) {
     for (uint64_t i = 1; m.instructions < kSampleInstructions && i < blocks; i++) {
-      // Both ends, where the edge cases are, and a golden-ratio walk over the rest.
+      // The sample takes both ends of the grid, where the edge cases are, and spreads over the rest by the golden
+      // ratio.
       if (i <= 8) runOnce(i), runOnce(blocks - i);
       runOnce(uint64_t((unsigned __int128)(i * 0x9e3779b97f4a7c15ull) * blocks >> 64));
     }

@@ -9,8 +9,8 @@
 namespace warpgrade::cpu {
 
 struct Region {
-  // What kernels and the program see. Only for host-visible memory is it `data`, so that a host which follows a
-  // device pointer crashes as it would on a GPU.
+  // The address that kernels and the program see. It equals `data` only for host-visible memory, so that host code
+  // which follows a device pointer crashes as it would with a GPU.
   uint64_t address;
   size_t bytes;
   unsigned char* data;
@@ -81,7 +81,7 @@ struct Launch {
 
 enum class Status {
   ok,
-  // The launch's own errors, which do not stick.
+  // Errors of the launch itself, which later calls do not repeat.
   invalidConfiguration,
   outOfResources,
   // Faults while running.
@@ -91,7 +91,7 @@ enum class Status {
   trap,
   // A block came back to a state that it had been in, so it would never end.
   endless,
-  // Neither is the student's fault. With overBudget, `blocksRun` blocks, spread over the grid, were completed.
+  // These two are not the student's fault. With overBudget, `blocksRun` blocks, spread over the grid, were completed.
   overBudget,
   unsupported,
 };

@@ -15,7 +15,7 @@ Region* Memory::allocate(size_t bytes, bool hostVisible) {
   void* data = mmap(nullptr, bytes + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (data == MAP_FAILED) return nullptr;
   uint64_t address = hostVisible ? reinterpret_cast<uint64_t>(data) : next;
-  // Far apart, so that an overrun does not land in the next allocation and pass for valid.
+  // Allocations lie far apart, so that an overrun does not land in the next one and pass for valid.
   next += (bytes / kLargePage + 1) * kLargePage + (regions.size() < 1024 ? 1ull << 28 : 0);
   return &(regions[address] = {address, bytes, static_cast<unsigned char*>(data), true, {}});
 }

@@ -91,7 +91,8 @@ class RaceObserver : public Observer {
     bool atomic = false;
     uint64_t value = 0;
   };
-  // The latest reader, another from its warp, and one from another warp: whoever writes next differs from one of them.
+  // Three readers are kept: the latest, another from its warp, and one from another warp. Whichever thread writes next
+  // differs from at least one of them.
   struct Shadow {
     Touch write, reads[3];
   };
@@ -112,8 +113,8 @@ class RaceObserver : public Observer {
   }
 };
 
-// Blocks run here one after another, which hides that a GPU runs them at once. This sees one use what another
-// stores plainly, before or after.
+// Finds races between blocks, which the engine would otherwise hide by running them one after another. It reports a
+// block that uses what another block stores without an atomic, in either order.
 class BlockOrderObserver : public Observer {
  public:
   using Observer::Observer;

@@ -11,7 +11,7 @@ class Warp {
  public:
   struct Group {
     uint32_t pc, mask;
-    // At a collective, for members that have not arrived.
+    // The group waits at a collective instruction for members that have not arrived.
     bool blocked = false;
   };
 
@@ -30,7 +30,7 @@ class Warp {
     jumps.clear();
   }
 
-  // Until every lane has ended or reached a barrier, or the warp should let the others have a turn.
+  // Runs until every lane has ended or reached a barrier, or until the other warps should have a turn.
   void run(Machine& m, unsigned index) {
     m.file = file(), m.local = local.data(), m.warp = index, m.warpSyncs = &syncs;
     int turnsLeft = 1024;

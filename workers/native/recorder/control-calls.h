@@ -24,7 +24,8 @@ inline Call& about(cudaEvent_t event, Call& call) {
   return call;
 }
 
-// A query that finds the work done is a wait. The others are not recorded, since how many there are is chance.
+// A query that finds the work done counts as a wait. Other queries are not recorded, since their number differs from
+// run to run.
 inline cudaError_t query(const char* name, const std::function<cudaError_t()>& real, const std::function<void(Call&)>& describe) {
   Accounted accounted;
   cudaError_t code = Recorder::get().reader.playing ? cudaSuccess : real();

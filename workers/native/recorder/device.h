@@ -23,7 +23,7 @@ struct Device {
   virtual bool mayBeWaitedFor() { return true; }
 };
 
-// While one of these lives, whatever its thread asks of the driver is already accounted for.
+// While an object of this type exists, its thread's calls to the driver are not recorded a second time.
 struct Accounted {
   static inline thread_local int depth = 0;
   Accounted() { depth++; }

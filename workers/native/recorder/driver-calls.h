@@ -40,7 +40,8 @@ cudaError_t allocated(const char* name, cudaError_t code, Memory kind, const voi
   Call call = callAt(name, "allocate");
   bool isBeyondLimit = code == cudaSuccess && kind != Memory::pinned && bytes > call.recorder.deviceBytesLeft;
   cudaError_t answer = allocate(call, kind, const_cast<void**>(&pointer), bytes, done(code));
-  // It is too late to refuse it, and managed memory beyond what the card has can hang the card once it is used.
+  // The allocation has already been made and cannot be refused. Managed memory beyond what the card has can hang the
+  // card once it is used.
   if (isBeyondLimit) _exit(1);
   return answer;
 }

@@ -6,7 +6,7 @@
 
 namespace warpgrade {
 
-// The driver looks for settings files of its own, and has to be told the truth.
+// The driver looks for settings files of its own, and must not be given stand-ins for them.
 inline bool isProgramOrItsStreams(void* caller) {
   Dl_info library{};
   return Stack::program().holds(uintptr_t(caller)) || (dladdr(caller, &library) && strstr(library.dli_fname, "libstdc++"));

@@ -1,4 +1,5 @@
-// Keeps the bytes that pass between the host and the device, and that launches leave there, so that the program's own run can be checked afterwards.
+// Keeps the bytes that pass between the host and the device, and those that launches leave on the device, so that the
+// program's own run can be checked afterwards.
 #pragma once
 #include <unordered_map>
 
@@ -12,7 +13,7 @@ class KeptData {
 
   static size_t partOf(size_t bytes) { return bytes > kLargestWhole ? kSample : bytes; }
 
-  // What reaches the host matters most, so the second half of the room is for that alone.
+  // Data that reaches the host matters most, so the second half of the space is reserved for it.
   bool hasRoomForLaunches() const { return file >= 0 && stored < kMostStored / 2 && offered < kMostOffered / 2; }
 
   // Where these bytes are in data.bin, as JSON. Of a large array only the start is kept, and past the limits nothing.

@@ -36,7 +36,7 @@ inline cudaError_t launch(Call& call, const void* function, driver::Launch launc
   launch.kernel = recorder.kernelNames[function];
   auto known = recorder.kernels.find(launch.kernel);
   bool isKnown = known != recorder.kernels.end();
-  // It comes from a static library, and its arguments cannot be read.
+  // Such a kernel comes from a static library, and its arguments cannot be read.
   if (!isKnown && call.isAmongFirst(1)) recorder.trace.write(Json().text("op", "library"));
   if (isKnown) launch.parameters = pack(known->second.parameters, arguments);
   LaunchRecord record(launch);

@@ -13,7 +13,7 @@ inline void declare(const void* address, const std::string& name, size_t bytes, 
 
 inline std::string triple(dim3 d) { return "[" + std::to_string(d.x) + "," + std::to_string(d.y) + "," + std::to_string(d.z) + "]"; }
 
-// It has to be made before the kernel starts.
+// The record has to be created before the kernel starts.
 class LaunchRecord {
  public:
   explicit LaunchRecord(const driver::Launch& launch) : launch(launch) {
@@ -48,7 +48,7 @@ class LaunchRecord {
   }
 
  private:
-  // From each place in the program. Later ones are a timing loop's.
+  // Results are kept for this many launches from each call site. Later launches belong to a timing loop.
   static constexpr uint32_t kKeptLaunches = 4;
   Recorder& recorder = Recorder::get();
   driver::Launch launch;

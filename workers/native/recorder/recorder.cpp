@@ -67,7 +67,7 @@ __attribute__((constructor)) static void start() {
 
 }  // namespace warpgrade
 
-// A tape fits a run only if that run makes the same input, so the two usual sources of a seed repeat themselves.
+// A tape fits only a run that makes the same input, so the two usual sources of a random seed are made to repeat.
 extern "C" time_t time(time_t* out) noexcept {
   static const auto first = std::chrono::steady_clock::now();
   time_t now = 1750000000 + std::chrono::duration_cast<std::chrono::seconds>(std::chrono::steady_clock::now() - first).count();

@@ -55,7 +55,7 @@ struct Recorder {
   std::map<const char*, Allocation> allocations;
   int allocationCount = 0;
   bool launched = false;
-  // Each takes a pass over an array of managed memory, which a long timing loop should not pay in every round.
+  // Each look at managed memory takes a pass over an array, which a long timing loop should not pay for in every round.
   long descriptionsLeft = 8192;
   std::unordered_map<const void*, std::string> kernelNames;
   KernelTable kernels = readKernelTable(getenv("WARPGRADE_KERNELS") ?: "");
@@ -121,12 +121,13 @@ class Call {
     recorder.hostUses.unlock();
     if (occurrence == 0) recorder.trace.describe(site, name, stack, level == Level::library);
     event.number("site", site).number("occurrence", occurrence);
-    // A timing loop repeats itself, so its tail is left out. Allocations never are: leaks are counted from them.
+    // A timing loop repeats itself, so its later calls are left out. Allocations are always recorded, because leaks are
+    // counted from them.
     traced = recorder.trace.on() && (occurrence < 2048 || !strcmp(op, "allocate") || !strcmp(op, "free"));
   }
 
   bool traced;
-  // It only adds to a graph, whose work is recorded when the graph is launched.
+  // A captured call only adds to a graph, whose work is recorded when the graph is launched.
   bool isCaptured = false;
 
   bool isAmongFirst(uint32_t count) const { return occurrence < count; }

@@ -50,7 +50,7 @@ class Replay {
       else describe(result = launch(trial.steps[i]));
     }
     std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - started;
-    // Some of a single launch's blocks still give elements worth comparing; a later pass needs all of them.
+    // A sample of a single launch's blocks still gives elements worth comparing, but a later pass needs every block.
     bool partial = result.status == cpu::Status::overBudget && result.blocksRun > 0 && trial.steps.size() == 1;
     auto [status, error] = outcomeOf(partial ? cpu::Result{} : result);
     std::vector<std::string> outputs;

@@ -23,7 +23,7 @@
 
 using namespace warpgrade;
 
-// Loaded at run time, so that building needs no driver.
+// The driver is loaded at run time, so that this file builds on a host that has none.
 static void* driver = dlopen("libcuda.so.1", RTLD_NOW);
 #define QUOTE(name) #name
 #define CU(name) reinterpret_cast<decltype(&name)>(dlsym(driver, QUOTE(name)))
@@ -97,7 +97,7 @@ class Replay {
  private:
   const Trial& trial;
   const std::string& folder;
-  // Loaded afresh for each trial, so that no `__device__` variable carries a result over.
+  // Modules are loaded afresh for each trial, so that no `__device__` variable carries a result over.
   std::map<std::string, CUmodule> modules;
   std::vector<CUdeviceptr> allocations, starts;
 
@@ -120,7 +120,7 @@ class Replay {
       size_t total = std::max<size_t>(buffer.bytes + 2 * buffer.padBytes, 1);
       must(CU(cuMemAlloc)(&start, total), "allocating a buffer");
       allocations.push_back(start);
-      // The padding alone: initcheck has to find the buffer itself unwritten.
+      // Only the padding is cleared, because initcheck has to find the buffer itself unwritten.
       for (size_t at : {size_t(0), buffer.padBytes + buffer.bytes}) {
         if (buffer.padBytes) must(CU(cuMemsetD8)(start + at, 0, buffer.padBytes), "clearing the padding");
       }
@@ -168,7 +168,7 @@ class Replay {
       for (auto& step : trial.steps) must(start(step), "launching again");
       CU(cuEventRecord)(events[1], nullptr);
       if (CUresult ended = wait()) abandon(ended == CUDA_ERROR_NOT_READY ? "timeout" : "crashed", nameOf(ended));
-      // The header's name for this call is a version that only the newest drivers have.
+      // The header maps this call to a version that only the newest drivers have, so it is looked up by name.
       auto elapsed = reinterpret_cast<CUresult (*)(float*, CUevent, CUevent)>(dlsym(driver, "cuEventElapsedTime"));
       float ms;
       must(elapsed(&ms, events[0], events[1]), "reading the clock");
@@ -276,7 +276,7 @@ int main(int, char** argv) try {
     forgetPeriods(trial);
   }
   if (mode != "standby") return 0;
-  // ncu still has its report to write, for which it needs no GPU.
+  // The GPU is released early. ncu still has its report to write, but needs no GPU for that.
   CU(cuDevicePrimaryCtxRelease)(0);
   fputs("waiting\n", stderr);
 } catch (const std::runtime_error& error) {

@@ -28,7 +28,7 @@ struct Buffer {
   // What follows the filled bytes, or -1 to leave it as allocated.
   int restByte;
   std::vector<Window> windows;
-  // The first period of its data, made when it is first needed.
+  // The first period of the buffer's data, made when it is first needed.
   mutable Bytes period;
 
   bool isSymbol() const { return symbol != "-"; }

@@ -35,7 +35,7 @@ class Allocations {
     memory.release(allocation.region);
   }
 
-  // The last allocation with a byte among these.
+  // The last allocation that overlaps this range.
   const Allocation* find(const void* pointer, size_t bytes = 1) const {
     auto after = all.upper_bound(uint64_t(pointer) + bytes - 1);
     if (after == all.begin()) return nullptr;

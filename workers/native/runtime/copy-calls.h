@@ -24,7 +24,7 @@ inline unsigned char* resolve(Runtime& runtime, Rows rows, cudaExtent extent, bo
 
 inline bool isEmpty(cudaExtent extent) { return !extent.width || !extent.height || !extent.depth; }
 
-// Addresses are unified, so the direction only promises that a side is memory which the runtime knows.
+// Addresses are unified, so a copy's direction only says which sides must be memory that the runtime allocated.
 inline cudaError_t copy(Runtime& runtime, Rows to, Rows from, cudaExtent extent, cudaMemcpyKind kind) {
   if (unsigned(kind) > cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
   if (isEmpty(extent)) return cudaSuccess;

@@ -107,7 +107,7 @@ cudaError_t cudaDeviceGetCacheConfig(cudaFuncCache* config) {
   return call([&](Runtime& runtime) { return answer(config, runtime.cacheConfig); });
 }
 
-// Banks have been four bytes wide, whatever is asked for, since Maxwell.
+// Since Maxwell, shared-memory banks are four bytes wide whatever the program asks for.
 cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return call(succeed); }
 
 cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {

@@ -13,7 +13,7 @@
 
 namespace warpgrade::runtime {
 
-// Nothing is modelled from these. Programs divide by them to print a peak bandwidth, so they must not be zero.
+// These figures affect no model. Programs divide by them to print a peak bandwidth, so they must not be zero.
 constexpr int kClockKhz = 1'500'000, kMemoryClockKhz = 2'000'000, kMemoryBusBits = 4096;
 
 // Empty when a figure is missing.

@@ -13,13 +13,13 @@ inline cudaOccResult occupancyOf(const cudaDeviceProp& device, const cudaFuncAtt
   cudaOccDeviceState state;
   state.carveoutConfig = attributes.preferredShmemCarveout;
   cudaOccResult result{};
-  // The calculator does its sums in `int`.
+  // NVIDIA's occupancy calculator computes in `int`.
   sharedBytes = std::min(sharedBytes, device.sharedMemPerMultiprocessor + 1);
   bool worked = cudaOccMaxActiveBlocksPerMultiprocessor(&result, &properties, &function, &state, threads, sharedBytes) == CUDA_OCC_SUCCESS;
   return worked ? result : cudaOccResult{};
 }
 
-// A kernel that no image has gets the figures of an empty one, so that the program goes on to launch it.
+// A kernel that is in no image gets the figures of an empty one, so that the program goes on to launch it.
 inline cudaFuncAttributes attributesOf(const cudaDeviceProp& device, const Function& function) {
   const cpu::Kernel* kernel = function.kernel;
   cudaFuncAttributes attributes{};

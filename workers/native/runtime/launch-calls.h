@@ -7,7 +7,7 @@
 
 namespace warpgrade::runtime {
 
-// CUDA 13 stopped telling an impossible grid or block from any other bad argument.
+// Since CUDA 13, an impossible grid or block gives the same error as any other bad argument.
 constexpr cudaError_t kBadShape = CUDART_VERSION >= 13000 ? cudaErrorInvalidValue : cudaErrorInvalidConfiguration;
 
 inline cudaError_t refusalOf(const cudaDeviceProp& device, const Function& function, const cpu::Launch& launch, bool cooperative) {
@@ -29,8 +29,8 @@ inline cudaError_t refusalOf(const cudaDeviceProp& device, const Function& funct
   return cudaSuccess;
 }
 
-// What the launch itself returns; anything else is left for later calls, or for the grader.
-inline cudaError_t settle(Runtime& runtime, const std::string& symbol, const cpu::Result& result) {
+// The error that the launch call itself returns. Any other is reported by a later call, or to the grader.
+inline cudaError_t launchError(Runtime& runtime, const std::string& symbol, const cpu::Result& result) {
   switch (result.status) {
     case cpu::Status::ok: break;
     case cpu::Status::invalidConfiguration: return kBadShape;
@@ -82,14 +82,14 @@ inline cudaError_t launch(const void* host, dim3 grid, dim3 block, void** argume
     cpu::Launch launch{{grid.x, grid.y, grid.z}, {block.x, block.y, block.z}, sharedBytes};
     if (cudaError_t refusal = refusalOf(*runtime.device, *function, launch, cooperative)) return refusal;
     runtime.context->launches++;
-    if (!function->kernel) return settle(runtime, function->symbol, {cpu::Status::unsupported, "no PTX"});
+    if (!function->kernel) return launchError(runtime, function->symbol, {cpu::Status::unsupported, "no PTX"});
     if (!arguments && !function->kernel->parameters.empty()) return cudaErrorInvalidValue;
     cpu::Result result = execute(runtime, *function->kernel, launch, arguments);
     // Blocks run one after another, so one that waits for the whole grid gives up or waits for ever.
     if (cooperative && (result.status == cpu::Status::endless || result.status == cpu::Status::trap)) {
       result = {cpu::Status::unsupported, "grid synchronisation"};
     }
-    return settle(runtime, function->symbol, result);
+    return launchError(runtime, function->symbol, result);
   });
 }
 

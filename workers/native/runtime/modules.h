@@ -18,7 +18,7 @@ struct Module {
 struct Function {
   const Module* module;
   std::string symbol;
-  // Null when no image has it.
+  // Null if the kernel or variable is in no image.
   const cpu::Kernel* kernel = nullptr;
   std::optional<size_t> dynamicSharedLimit;
   int carveout = -1;
@@ -40,7 +40,7 @@ class Images {
       try {
         if (!path.empty()) images.emplace_back(path, memory);
       } catch (const std::runtime_error&) {
-        // Its kernels are reported as unsupported if they are launched.
+        // An image that cannot be read is skipped, and its kernels are reported as unsupported if they are launched.
       }
     }
     for (auto& module : modules) pair(module);

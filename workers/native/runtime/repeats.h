@@ -1,5 +1,5 @@
-// Timing loops launch one kernel again and again. The engine is deterministic, so a launch that meets the memory it
-// met before leaves what it left before, and need not run.
+// Skips repeated launches, as in a timing loop. The engine is deterministic, so a launch that finds the same memory as
+// before leaves the same results, and need not run again.
 #pragma once
 #include <chrono>
 #include <cstring>
@@ -13,13 +13,13 @@ namespace warpgrade::runtime {
 
 class Repeats {
  public:
-  // Time that the launches left out would have taken.
+  // The time that the skipped launches would have taken.
   std::chrono::nanoseconds saved{0};
 
   cpu::Result run(const cpu::Kernel& kernel, const cpu::Launch& launch, Allocations& allocations) {
     if (seen.size() > kMostLaunches) seen.clear(), keptBytes = 0;
     Seen& earlier = seen[keyOf(kernel, launch)];
-    // Most launches happen once, and a short one is quicker to run than all memory is to read.
+    // Most launches happen only once, and running a short one is quicker than hashing all of memory.
     bool worthIt = earlier.instructions * kBytesPerInstruction > bytesIn(allocations);
     Digests before = worthIt ? digestsOf(allocations) : Digests();
     if (worthIt && earlier.before == before) {

@@ -28,7 +28,7 @@ struct Event {
 struct Context {
   Allocations allocations;
   std::optional<Images> images;
-  // By the host-side stand-in that the program names a variable with.
+  // Keyed by the host-side symbol with which the program names the variable.
   std::map<const void*, cpu::Region*> variables;
   std::map<cudaStream_t, Stream> streams;
   std::map<cudaEvent_t, Event> events;
@@ -57,7 +57,7 @@ struct Runtime {
   unsigned deviceFlags = cudaDeviceMapHost;
   cudaFuncCache cacheConfig = cudaFuncCachePreferNone;
 
-  // A launch returns before its kernel would have ended, so its fate waits here for the next call.
+  // On a GPU a launch returns before its kernel ends, so the kernel's fault is held here for the next call to report.
   cudaError_t pendingFault = cudaSuccess;
   bool hung = false;
   cudaError_t stickyFault = cudaSuccess;
@@ -114,7 +114,7 @@ struct Runtime {
 
   void place(const void* host, const Variable& variable) {
     Allocations& allocations = context->allocations;
-    // A variable that no image has is one that no kernel uses, though the host may still copy to it.
+    // A variable that is in no image is used by no kernel, though the host may still copy to it.
     cpu::Region* region = context->images->variable(variable) ?: allocations.memory.allocate(variable.bytes);
     if (!region) return;
     if (variable.managedAddress && region->address != uint64_t(region->data)) region = allocations.memory.adopt(region->data, region->bytes);

@@ -32,7 +32,7 @@ inline cudaError_t check(const Runtime& runtime, cudaEvent_t event) {
   return runtime.context->events.count(event) ? cudaSuccess : cudaErrorInvalidResourceHandle;
 }
 
-// Every launch counts for a little, even one that did not run: programs divide by the time that they measure.
+// Every launch adds a little time, even one that did not run, because programs divide by the time that they measure.
 inline std::chrono::nanoseconds deviceClock(const Context& context) {
   return std::chrono::steady_clock::now().time_since_epoch() + context.repeats.saved + std::chrono::microseconds(5 * context.launches);
 }

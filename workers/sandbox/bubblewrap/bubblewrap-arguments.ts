@@ -20,7 +20,7 @@ echo 1000 >/proc/self/oom_score_adj
 (exec "$@" 2>&9 9>&-)
 exit $?`;
 
-// Says that the sandbox stands, then waits until the worker has taken hold of /out.
+// Tells the worker that the sandbox is set up, then waits until the worker has opened /out.
 const waitAtGate = `echo >&${gate} && read -r _ <&${gate} && exec "$@" ${gate}>&-`;
 
 interface Plan {
@@ -43,8 +43,9 @@ function parentsOf(paths: string[]): string[] {
 }
 
 /**
- * Root's user namespace would only disguise it: on the host the job would still own root's files and escape the
- * process limit. So root builds the sandbox without one, and keeps just what it takes to become somebody else.
+ * Makes the job run as its own user. A user namespace would only disguise root: on the host the job would still own
+ * root's files and escape the process limit. So root builds the sandbox without one, and keeps only the capabilities
+ * that switching user needs.
  */
 function identity({ uid, gid, switched }: JobUser, groups: number[]): { options: string[]; prefix: string[] } {
   if (!switched) return { options: ['--unshare-user'], prefix: [] };

@@ -35,11 +35,13 @@ async function run(bwrap: string, toolchain: HostToolchain, job: Job, user: JobU
   job.signal?.throwIfAborted();
   const child = spawn(bwrap, bubblewrapArguments({ toolchain, layout, limits, user, gpu }), {
     env: { PATH: '/usr/bin:/bin' },
-    // Out of reach of a terminal's Ctrl-C: killed while it starts, bwrap would leave its child behind.
+    // A process group of its own keeps a terminal's Ctrl-C from reaching bwrap, which would leave its child behind if
+    // it were killed while starting.
     detached: true,
     stdio: ['ignore', 'pipe', 'pipe', 'pipe', 'pipe', 'pipe', 'pipe'],
   });
-  const [stdout, stderr] = [new CappedOutput(limits.outputBytes), new CappedOutput(limits.outputBytes)];
+  const stdout = new CappedOutput(limits.outputBytes);
+  const stderr = new CappedOutput(limits.outputBytes);
   child.stdout?.on('data', stdout.add);
   child.stderr?.on('data', stderr.add);
   if (job.onStderr) child.stderr?.on('data', job.onStderr);
@@ -96,7 +98,7 @@ function channel(child: ChildProcess, descriptor: number): Duplex {
   return stream.on('error', () => {});
 }
 
-/** Feeds bwrap what it reads at start, and gives the host's id for the sandbox's first process once it stands. */
+/** Sends bwrap what it reads at start. Once the sandbox is set up, returns the host's id for its first process. */
 async function reachGate(child: ChildProcess, { uid, gid }: JobUser): Promise<number> {
   channel(child, descriptors.filter).end(syscallFilter());
   channel(child, descriptors.passwd).end(`student:x:${uid}:${gid}::/tmp:/bin/sh\n`);

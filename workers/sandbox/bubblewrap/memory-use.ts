@@ -32,9 +32,9 @@ function folderBytes(folder: string): number {
 }
 
 /**
- * Memory really held by the sandbox whose root is `root`: its processes and its in-memory folders.
- * Address space is no measure, since CUDA reserves terabytes that it never touches.
- * No disk is behind these reads, and through the thread pool they would crowd out the worker's own files.
+ * The memory really held by the sandbox whose root is `root`: its processes and its in-memory folders. Address space is
+ * no measure, since CUDA reserves terabytes that it never touches. The reads are synchronous, because no disk is behind
+ * them and in the thread pool they would crowd out the worker's own file operations.
  */
 export function memoryUse(root: string, writable: string[]): number {
   const pids = () => readdirSync(`${root}/proc`).filter((name) => /^\d+$/.test(name));

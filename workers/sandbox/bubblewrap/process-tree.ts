@@ -36,7 +36,10 @@ export function interruptCommand(init: number): void {
   if (command) signalIfRunning(command.pid, 'SIGTERM');
 }
 
-/** Lowers every thread under a sandbox's process 1. Without privileges they cannot raise it, and new ones inherit it. */
+/**
+ * Lowers the priority of every thread under a sandbox's process 1. The job cannot raise it again, and new threads
+ * inherit it.
+ */
 export function lowerPriority(init: number): void {
   const children = childrenByParent();
   const processes = new Set([init]);

@@ -13,7 +13,8 @@ const tables: Partial<Record<NodeJS.Architecture, SyscallTable>> = {
   arm64: { audit: 0xc00000b7, clone: 220, unshare: 97, refused: [217, 218, 219, 280, 241] },
 };
 const ioUringSetup = 425;
-// Its flags are behind a pointer, out of a filter's sight. The C library falls back to clone.
+// clone3 keeps its flags behind a pointer, where a filter cannot see them. When it is refused, the C library falls back
+// to clone.
 const clone3 = 435;
 const firstX32Call = 0x40000000;
 const newUserNamespace = 0x10000000;
@@ -23,7 +24,9 @@ const load = (offset: number): Instruction => [0x20, 0, 0, offset];
 const allow: Instruction = [0x06, 0, 0, 0x7fff0000];
 const notPermitted: Instruction = [0x06, 0, 0, 0x00050001];
 const notImplemented: Instruction = [0x06, 0, 0, 0x00050026];
-const [ifEqual, ifAtLeast, ifAnyBit] = [0x15, 0x35, 0x45];
+const ifEqual = 0x15;
+const ifAtLeast = 0x35;
+const ifAnyBit = 0x45;
 
 /**
  * A seccomp program that refuses new user namespaces, in which a job could mount a file system of any size,

@@ -4,7 +4,10 @@ import { SandboxError } from '../job/sandbox-error.ts';
 
 const dot = 0x2e;
 
-/** Unpacks the regular files of a tar stream that the job could have forged. Writing in step keeps memory flat. */
+/**
+ * Unpacks the regular files of a tar stream that the job could have forged. It writes synchronously, so the stream
+ * never piles up in memory.
+ */
 export class ArchiveCollector {
   readonly #unpack: UnpackSync;
   #firstByte: number | undefined;
@@ -25,7 +28,7 @@ export class ArchiveCollector {
         if (code === 'ENOSPC' || code === 'EDQUOT' || code === 'EIO') this.#diskError = new Error(message);
       },
     });
-    // A damaged archive is the job's doing and costs it its files. A missing folder is ours.
+    // A damaged archive is the job's own fault, and the job just loses its files. A missing folder is our fault.
     this.#unpack.on('error', (error: Error) => {
       if (error.name === 'CwdError') this.#diskError = error;
     });
@@ -33,7 +36,8 @@ export class ArchiveCollector {
 
   readonly add = (chunk: Buffer): void => {
     this.#firstByte ??= chunk[0];
-    // Ours starts with "./". Anything else might be compressed, and tar would inflate it.
+    // The archive that our supervisor writes starts with "./". Anything else might be compressed, and tar would inflate
+    // it.
     if (this.#firstByte === dot) this.#unpack.write(chunk);
   };
 

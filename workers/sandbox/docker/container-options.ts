@@ -15,7 +15,7 @@ export interface ContainerPlan {
   user: JobUser;
   /** `request` asks the NVIDIA Container Toolkit. */
   gpu: 'request' | GpuDevices;
-  /** The one to ask for, if not all. */
+  /** The GPU to ask for. Default: all of them. */
   uuid: string | undefined;
   /** The job gets `CAP_SYS_ADMIN`. The narrower `CAP_PERFMON` is unknown to older drivers and to Docker 20.10. */
   admin: boolean;
@@ -23,7 +23,10 @@ export interface ContainerPlan {
   marker: string;
 }
 
-/** Every container carries it. Its value is the time, in milliseconds, after which no live worker still wants it. */
+/**
+ * Every job's container has this label. Its value is the time, in milliseconds, after which no live worker still wants
+ * the container.
+ */
 export const containerLabel = 'org.warpgrade.job';
 
 /** Names the process that started a container. A worker inside a container has a host name of its own. */

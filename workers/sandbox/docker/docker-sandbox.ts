@@ -37,7 +37,7 @@ export interface DockerSetup {
 }
 
 const killedExitCode = 137;
-/** A container has 1,024 unless told otherwise. */
+/** About a tenth of the 1,024 shares that a container has by default. */
 const lowCpuShares = 110;
 
 export function dockerSandbox(setup: DockerSetup): Sandbox {
@@ -63,7 +63,7 @@ async function removeContainers(
 ): Promise<void> {
   const abortSignal = AbortSignal.timeout(graceMs);
   const containers = await docker.listContainers({ all: true, filters: { label: [label] }, abortSignal });
-  // One fails when another worker is removing it too. If it is still there, the next sweep finds it.
+  // A removal fails when another worker is removing the same container. If it is still there, the next sweep finds it.
   await Promise.allSettled(
     containers
       .filter(isUnwanted)
@@ -97,6 +97,7 @@ async function planOf(setup: DockerSetup, job: Job): Promise<ContainerPlan> {
   const { image, toolchain, extraPaths, gpuAccess, driverFolder = '/proc/driver/nvidia' } = setup;
   const user = containerUser();
   const wantsGpu = (job.gpu ?? 'none') !== 'none';
+  const withoutNodes = wantsGpu ? 'request' : noGpuDevices;
   const byNodes = wantsGpu && gpuAccess === 'devices';
   return {
     image,
@@ -107,7 +108,7 @@ async function planOf(setup: DockerSetup, job: Job): Promise<ContainerPlan> {
       ...(toolchain?.paths ?? extraPaths).map((path) => ({ source: path, target: path })),
       ...(byNodes && !toolchain ? await driverFiles() : []),
     ],
-    gpu: byNodes ? await gpuDevices(job.device) : wantsGpu ? 'request' : noGpuDevices,
+    gpu: byNodes ? await gpuDevices(job.device) : withoutNodes,
     uuid: job.device?.uuid,
     admin: job.gpu === 'counters' && (await countersNeedAdmin(driverFolder)),
     marker: job.collectInto ? randomUUID() : '',
@@ -123,10 +124,23 @@ const sink = (add: (chunk: Buffer) => void, also?: (chunk: Buffer) => void) =>
     },
   });
 
+function limitBrokenBy(
+  state: Docker.ContainerInspectInfo['State'],
+  timedOut: boolean,
+  limits: Limits,
+): Outcome['stoppedBy'] {
+  if (state.OOMKilled) return 'memory';
+  // Our timer also fires for a job that ended well and in time, if the engine is slow to say so.
+  const ranMs = Date.parse(state.FinishedAt) - Date.parse(state.StartedAt);
+  const endedInTime = state.ExitCode === 0 && ranMs < limits.timeMs;
+  return timedOut && !endedInTime ? 'time' : null;
+}
+
 async function run(setup: DockerSetup, job: Job): Promise<Outcome> {
   const plan = await planOf(setup, job);
   const { limits } = plan;
-  const [stdout, stderr] = [new CappedOutput(limits.outputBytes), new CappedOutput(limits.outputBytes)];
+  const stdout = new CappedOutput(limits.outputBytes);
+  const stderr = new CappedOutput(limits.outputBytes);
   const collector = job.collectInto ? new ArchiveCollector(job.collectInto, limits.diskBytes) : null;
   let jobEnded = false;
   const splitter =
@@ -138,7 +152,7 @@ async function run(setup: DockerSetup, job: Job): Promise<Outcome> {
 
   job.signal?.throwIfAborted();
   const container = await setup.docker.createContainer(containerOptions(plan));
-  // It fails when the container is not running, which the checks below cover.
+  // The kill fails when the container is not running, which the checks of the signal below cover.
   const stop = () => container.kill().catch(() => {});
   job.signal?.addEventListener('abort', stop);
   const ended = new AbortController();
@@ -153,10 +167,7 @@ async function run(setup: DockerSetup, job: Job): Promise<Outcome> {
     splitter?.end();
     collector?.end();
     const { State } = await container.inspect();
-    // A job that ended well in time while the engine was slow to say so has not run out of time.
-    const ranMs = Date.parse(State.FinishedAt) - Date.parse(State.StartedAt);
-    const endedInTime = State.ExitCode === 0 && ranMs < limits.timeMs;
-    const stoppedBy = State.OOMKilled ? 'memory' : timedOut && !endedInTime ? 'time' : null;
+    const stoppedBy = limitBrokenBy(State, timedOut, limits);
     return {
       exitCode: stoppedBy ? killedExitCode : State.ExitCode,
       stoppedBy,
@@ -179,7 +190,7 @@ async function waitWithin(
   jobEnded: () => boolean,
 ): Promise<boolean> {
   let timedOut = false;
-  // It fails when the container has just ended by itself.
+  // Sending fails when the container has just ended by itself.
   const send = (signal: string) => container.kill({ signal }).catch(() => {});
   let repeat: NodeJS.Timeout | undefined;
   const timers = [

@@ -20,5 +20,5 @@ export class CollectionBudget {
   }
 }
 
-/** Only "is it a program" survives of a file's mode: never set-uid, never writable by others. */
+/** A collected file keeps only whether it is executable, so it is never set-uid or writable by others. */
 export const collectedMode = (mode: number): number => (mode & 0o100 ? 0o755 : 0o644);

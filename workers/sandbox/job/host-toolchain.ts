@@ -26,6 +26,7 @@ const systemPaths = [
 ];
 const systemBins = ['/usr/local/bin', '/usr/bin', '/bin'];
 const driverBins = ['/usr/local/nvidia/bin', '/usr/lib/wsl/lib'];
+const libraryFolders = ['lib64', 'targets/x86_64-linux/lib', 'targets/sbsa-linux/lib'];
 const driverLibraries = ['/usr/local/nvidia/lib64', '/usr/local/nvidia/lib', '/usr/lib/wsl/lib'];
 /** Where `scripts/set-up.sh` puts a compiler on a host that has none. */
 const fetchedToolkitBin = join(packageRoot, '.cache/cuda/bin');
@@ -52,7 +53,7 @@ async function toolkitOf(nvcc: string): Promise<string> {
   return dirname(dirname(realpathSync(join(here, 'nvcc'))));
 }
 
-/** The same goes for cmake, which pip installs as a Python script in front of the real program. */
+/** cmake is asked where it really lives too, since pip installs a Python script in front of the real program. */
 async function cmakePrefix(onPath: string[]): Promise<string | null> {
   const cmake = findProgram('cmake', onPath);
   if (!cmake) return null;
@@ -98,15 +99,13 @@ export async function findHostToolchain({ searchPath, cudaHome, extraPaths }: To
     ...tools.flatMap((tool) => [dirname(tool), ...installationOf(realpathSync(tool))]),
   ]);
   const bins = [...toolkitBins, ...(cmake ? [join(cmake, 'bin')] : []), ...tools.map((tool) => dirname(tool))];
-  const toolkitLibraries = toolkit ? ['lib64', 'targets/x86_64-linux/lib', 'targets/sbsa-linux/lib'] : [];
+  const toolkitLibraries = toolkit ? libraryFolders.map((name) => `${toolkit}/${name}`) : [];
   return {
     toolkit,
     paths: candidates.filter((path) => !candidates.some((other) => other !== path && within(path, other))),
     env: {
       PATH: existing([...bins.filter((bin) => !systemBins.includes(bin)), ...systemBins]).join(':'),
-      LD_LIBRARY_PATH: existing([...driverLibraries, ...toolkitLibraries.map((name) => `${toolkit}/${name}`)]).join(
-        ':',
-      ),
+      LD_LIBRARY_PATH: existing([...driverLibraries, ...toolkitLibraries]).join(':'),
       ...(toolkit ? { CUDA_HOME: toolkit } : {}),
     },
   };

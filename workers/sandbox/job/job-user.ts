@@ -22,7 +22,10 @@ export function containerUser(): JobUser {
   return { uid: own, gid: process.getgid?.() ?? own, switched: false };
 }
 
-/** Lends a job its ids. Under root each job gets its own uid, because the kernel counts processes by uid. */
+/**
+ * Runs `use` with the ids for one job. Under root each job gets its own uid, because the kernel counts processes by
+ * uid.
+ */
 export async function withJobUser<T>(use: (user: JobUser) => Promise<T>): Promise<T> {
   const user = containerUser();
   if (!user.switched) return use(user);
@@ -39,7 +42,7 @@ export async function withJobUser<T>(use: (user: JobUser) => Promise<T>): Promis
   }
 }
 
-/** Opens what only root could read under `path` to the jobs' group, and so to no account on the host. */
+/** Lets the jobs' group read whatever only root could read under `path`. No account on the host is in that group. */
 export async function shareWithJobs(path: string): Promise<void> {
   const stats = await lstat(path);
   if (!stats.isFile() && !stats.isDirectory()) return;

@@ -21,7 +21,7 @@ export interface Limits {
 export interface HostGpu {
   /** As nvidia-smi prints it: `GPU-…`. */
   uuid: string;
-  /** Of its node, `/dev/nvidiaN`. WSL2 has no such nodes. */
+  /** The N of the GPU's device node, `/dev/nvidiaN`. WSL2 has no such nodes. */
   minor: number | null;
 }
 
@@ -46,12 +46,12 @@ export interface Job {
   collectInto?: string;
   /** `counters` also allows reading performance counters. Default `none`. */
   gpu?: 'none' | 'compute' | 'counters';
-  /** The only GPU that it may reach. Default: all of the host's. */
+  /** The only GPU that the job may reach. Default: all of the host's. */
   device?: HostGpu;
   limits?: Partial<Limits>;
   /** Aborting it kills the job, and `run` throws once nothing of the job is left. */
   signal?: AbortSignal;
-  /** Hears standard error while the job runs. */
+  /** Receives standard error while the job runs. */
   onStderr?(chunk: Buffer): void;
   /** Called as the command starts. */
   onStart?(running: RunningJob): void;
@@ -80,7 +80,7 @@ export interface Sandbox {
   endJobsOf?(pid: number): Promise<void>;
 }
 
-/** A signal of its own for each job, which also keeps a shared one from gathering listeners. */
+/** Aborts when either signal does. It is always a new signal, which keeps a shared one from gathering listeners. */
 export const eitherOf = (signal: AbortSignal, other: AbortSignal | undefined): AbortSignal =>
   AbortSignal.any(other ? [signal, other] : [signal]);
 

@@ -1,13 +1,11 @@
-const operators = new Map(
-  Object.entries<[precedence: number, apply: (a: number, b: number) => number]>({
-    '<<': [1, (a, b) => a * 2 ** b],
-    '+': [2, (a, b) => a + b],
-    '-': [2, (a, b) => a - b],
-    '*': [3, (a, b) => a * b],
-    '/': [3, (a, b) => Math.trunc(a / b)],
-    '**': [4, (a, b) => a ** b],
-  }),
-);
+const operators = new Map<string, { precedence: number; apply(a: number, b: number): number }>([
+  ['<<', { precedence: 1, apply: (a, b) => a * 2 ** b }],
+  ['+', { precedence: 2, apply: (a, b) => a + b }],
+  ['-', { precedence: 2, apply: (a, b) => a - b }],
+  ['*', { precedence: 3, apply: (a, b) => a * b }],
+  ['/', { precedence: 3, apply: (a, b) => Math.trunc(a / b) }],
+  ['**', { precedence: 4, apply: (a, b) => a ** b }],
+]);
 
 /** The value of a whole-number expression in a script or in C; null if it has anything else in it. */
 export function evaluate(expression: string, lookUp: (name: string) => string | undefined): number | null {
@@ -20,11 +18,12 @@ export function evaluate(expression: string, lookUp: (name: string) => string | 
   }
   function binary(least: number): number {
     let value = operand();
-    for (let next = operators.get(tokens[0] ?? ''); next && next[0] > least; next = operators.get(tokens[0] ?? '')) {
+    for (;;) {
+      const operator = operators.get(tokens[0] ?? '');
+      if (!operator || operator.precedence <= least) return value;
       tokens.shift();
-      value = next[1](value, binary(next[0]));
+      value = operator.apply(value, binary(operator.precedence));
     }
-    return value;
   }
   const value = binary(0);
   return tokens.length === 0 && Number.isSafeInteger(value) ? value : null;

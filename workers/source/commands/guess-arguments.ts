@@ -5,20 +5,20 @@ import { evaluate } from './arithmetic.ts';
 export interface Guesses {
   /** The likeliest first; empty for a program that reads no arguments. */
   lists: string[][];
-  /** Without arguments it would stop, crash, or work on a handful of elements. */
+  /** Without arguments the program would stop, crash, or work on a handful of elements. */
   areNeeded: boolean;
   /** The first list again, with each value of an argument that chooses what the program does. */
   modes: string[][];
 }
 
 interface Parameter {
-  /** Its variable's name, then what the usage message calls it. */
+  /** The name of the parameter's variable, then what the usage message calls it. */
   labels: string[];
   /** As in `-n=`, for a named option. */
   prefix?: string;
-  /** A word that the program compares it with. */
+  /** A word that the program compares the argument with. */
   word?: string;
-  /** The value that its variable starts with. */
+  /** The value that the parameter's variable starts with. */
   preset?: number | null;
   /** The values that the program has a branch for. */
   choices?: string[];
@@ -29,7 +29,10 @@ const maxChoices = 6;
 /** A preset below this is a placeholder rather than a problem or block size. */
 const leastUsefulPreset = 8;
 
-/** The first row whose words fit gives the value, and the one to try next. Powers of two suit any block or tile. */
+/**
+ * Two values to try for a parameter, from the first row whose pattern fits its name. Powers of two suit any block or
+ * tile.
+ */
 export function valuesFor({ labels, word }: Parameter, code: string): [string, string] {
   const isPlanar = /threadIdx \. y/.test(code);
   const isMatrix = isPlanar || /\b(n|size|dim) \* \1\b/i.test(code);
@@ -58,7 +61,9 @@ export function valuesFor({ labels, word }: Parameter, code: string): [string, s
       .toLowerCase(),
   );
   const byName = words.map((label) => rows.find(([pattern]) => pattern.test(label))?.[1]).find(Boolean);
-  const [first, second] = labels.some((label) => /\b0 ?[/|=] ?\w/.test(label)) ? [1, 0] : (byName ?? size);
+  // A label such as "0=cpu" or "0|1" describes a switch.
+  const isSwitch = labels.some((label) => /\b0 ?[/|=] ?\w/.test(label));
+  const [first, second] = isSwitch ? [1, 0] : (byName ?? size);
   return [`${first}`, `${second}`];
 }
 
@@ -111,7 +116,7 @@ function modesOf(parameters: Parameter[], [first = []]: string[][]): string[][] 
   );
 }
 
-function positional(code: string): Parameter[] {
+function positionalParameters(code: string): Parameter[] {
   const argv = /\bmain \( int \w+ , [^)]*?(\w+) (?:\[ \] )?\)/.exec(code)?.[1] ?? 'argv';
   const positions = [...code.matchAll(new RegExp(`\\b${argv} \\[ (\\d+) \\]`, 'g'))].map(([, i]) => Number(i));
   const demanded = Number(/\bargc (?:!=|<) (\d+)/.exec(code)?.[1] ?? 1) - 1;
@@ -130,7 +135,7 @@ function positional(code: string): Parameter[] {
 }
 
 /** Options read with the CUDA samples' helper, or with getopt. */
-function named(code: string): Parameter[] {
+function namedParameters(code: string): Parameter[] {
   const samples = code.matchAll(/\b(\w+) = getCmdLineArgumentInt \( [^;"]{0,100}"(\w+)=?"/g);
   const getopt = code.matchAll(/\bcase '(\w)' : (?:\{ )?(\w+) = [^;]{0,40}\boptarg\b/g);
   return [
@@ -153,8 +158,8 @@ function named(code: string): Parameter[] {
 /** Small arguments for a program, from the way its source (all its files, joined) reads `argv`. */
 export async function guessFromSource(source: string): Promise<Guesses> {
   const code = await codeOf(source);
-  const options = named(code);
-  const parameters = options.length > 0 ? options : positional(code);
+  const options = namedParameters(code);
+  const parameters = options.length > 0 ? options : positionalParameters(code);
   const areNeeded = parameters.some((parameter) => {
     const { preset } = parameter;
     return (

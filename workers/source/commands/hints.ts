@@ -6,8 +6,18 @@ import { outermostFirst } from '../../system/list-files.ts';
 import { readText } from '../../system/read-text.ts';
 
 export const argumentRoles = [
-  ...['input', 'output', 'in-out', 'mask', 'scratch'],
-  ...['length', 'rows', 'columns', 'inner', 'channels', 'mask-size', 'other'],
+  'input',
+  'output',
+  'in-out',
+  'mask',
+  'scratch',
+  'length',
+  'rows',
+  'columns',
+  'inner',
+  'channels',
+  'mask-size',
+  'other',
 ] as const;
 export type ArgumentRole = (typeof argumentRoles)[number];
 
@@ -117,10 +127,13 @@ function hintsOf(file: string, text: string, lines: LineCounter): Hints {
   if (errors[0]) throw new InvalidHints('syntax', errors[0].pos[0], { message: errors[0].message.slice(0, 200) });
   const hints: Hints = { file, run: [], tasks: {} };
   for (const { key, value } of pairsOf(contents, 'run: [./program 1000]')) {
-    if (oneOf(key, ['run', 'tasks']) === 'run') hints.run = commandsOf(value, lines);
-    else
-      for (const task of pairsOf(value, 'tasks: {gemm: {kernel: matmul}}'))
-        hints.tasks[oneOf(task.key, taskIds)] = taskHintOf(task.value, lines);
+    if (oneOf(key, ['run', 'tasks']) === 'run') {
+      hints.run = commandsOf(value, lines);
+      continue;
+    }
+    for (const task of pairsOf(value, 'tasks: {gemm: {kernel: matmul}}')) {
+      hints.tasks[oneOf(task.key, taskIds)] = taskHintOf(task.value, lines);
+    }
   }
   return hints;
 }

@@ -2,12 +2,12 @@ import { codeWordsOf, valuesFor } from './guess-arguments.ts';
 
 /** One value that a program reads from its standard input. */
 interface Prompt {
-  /** Of the read, among the program's words. */
+  /** The position of the read among the program's words. */
   position: number;
   variable: string;
   /** What the program prints between its previous read and this one. */
   printed: string[];
-  /** It is an element of an array, and one of many. */
+  /** The value is one of many elements of an array. */
   isElement: boolean;
 }
 
@@ -16,7 +16,10 @@ const mostChoices = 6;
 const mostWords = 50_000;
 const deepestCall = 20;
 const longestStatement = 100;
-/** Enough for two matrices of the size that we answer. No menu has choices this high. */
+/**
+ * Answers for the elements of arrays, enough for two matrices of the size that we answer. They start at 11, so that no
+ * menu takes one for a choice.
+ */
 const elements = Array.from({ length: 2 * 64 * 64 + 64 }, (_, i) => 11 + ((i * 37) % 89));
 
 function closingOf(words: string[], start: number): number {
@@ -127,7 +130,8 @@ function dialogues(words: string[], prompts: Prompt[], menu: Prompt): (string | 
     ...comparedWith.flatMap((word) => /^'?(\w)'?$/.exec(word ?? '')?.[1] ?? []),
     ...branches.filter((branch) => !launching.includes(branch)).map(({ choice }) => choice),
     // A letter comes last, since it stops `scanf("%d")` from reading any further.
-    ...['0', 'n'],
+    '0',
+    'n',
   ];
   const before = prompts.filter(({ position }) => position < menu.position);
   const after = prompts.filter(({ position }) => position > menu.position);

@@ -4,9 +4,17 @@ import { linesOf, type ScriptLine } from './shell-commands.ts';
 const placeholder = /<[^\s<>][^<>]*>|\[.*\]|\.\.\.|\s[A-Z][A-Z_]*(\s|$)/;
 const isProse = (text: string) => (text.split(/[#|>]/)[0]?.match(/\s\p{L}+(?=[\s.,]|$)/gu) ?? []).length > 1;
 
-/** Turns a Windows path round. In text that is piped to a program, a backslash is an escape. */
+/**
+ * Turns the backslashes of a Windows path into slashes. In text that is piped to a program, a backslash is an escape
+ * and stays.
+ */
 const withForwardSlashes = (code: string): string =>
   /^(echo|printf) /.test(code) ? code : code.replace(/\\(?=[\w.])/g, '/');
+
+function canBeTyped(code: string): boolean {
+  if (placeholder.test(code.replace(/#.*/, ''))) return false;
+  return !isProse(code) || /^(for|cd|make|echo)\b/.test(code);
+}
 
 /** The lines and code spans of a README that could be typed as they stand. */
 export function readmeLines(text: string): ScriptLine[] {
@@ -14,9 +22,7 @@ export function readmeLines(text: string): ScriptLine[] {
     const spans = [...whole.matchAll(/`([^`]+)`/g)].map(([, code = '']) => code);
     return (spans.length > 0 ? spans : [whole])
       .map((code) => withForwardSlashes(code.replace(/^[\s$>!%*-]+/, '')))
-      .filter(
-        (code) => !placeholder.test(code.replace(/#.*/, '')) && (!isProse(code) || /^(for|cd|make|echo)\b/.test(code)),
-      )
+      .filter(canBeTyped)
       .map((code) => ({ text: code, line }));
   });
 }

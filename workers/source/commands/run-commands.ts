@@ -1,8 +1,10 @@
 import { join, posix } from 'node:path';
+import { uniqBy } from 'es-toolkit/array';
 import { nowhere, type Place } from '../../../core/evidence/evidence.ts';
 import type { Program } from '../../programs/built.ts';
 import { isMakefile, isReadme, listFiles, outermostFirst } from '../../system/list-files.ts';
 import { readText } from '../../system/read-text.ts';
+import type { Guesses } from './guess-arguments.ts';
 import { guessFromSource, guessFromUsage } from './guess-arguments.ts';
 import { type Hints, readHints } from './hints.ts';
 import { type Invocation, invocationsIn } from './invocations.ts';
@@ -12,14 +14,14 @@ import { readmeLines } from './readme-commands.ts';
 import { linesOf, type ScriptLine, shellCommands } from './shell-commands.ts';
 
 export interface RunCommand {
-  /** Without the program's name. They are the student's text: pass them as arguments, never through a shell. */
+  /** The arguments, without the program's name. They are the student's text, so they must never go through a shell. */
   args: string[];
   /** `source` and `usage` are our guesses, so a failure under them is not the student's. `none` is no arguments. */
   origin: 'hints' | 'makefile' | 'readme' | 'script' | 'source' | 'usage' | 'none';
   at: Place;
-  /** It may launch other kernels than the commands before it. */
+  /** The command chooses a mode of the program, and may launch other kernels than the commands before it. */
   isMode?: boolean;
-  /** What to type at its prompts. */
+  /** What to type at the program's prompts. */
   input?: string | undefined;
   /** The source seems to need arguments that this command lacks, so a failure under it means nothing. */
   mayLackArguments?: boolean;
@@ -67,10 +69,8 @@ async function sourceOf(tree: string, { sources }: Runnable): Promise<string> {
   return texts.join('\n');
 }
 
-function distinct(commands: RunCommand[]): RunCommand[] {
-  const keys = commands.map(({ args, input }) => JSON.stringify([args, input]));
-  return commands.filter((_, i) => keys.indexOf(keys[i] ?? '') === i);
-}
+const distinct = (commands: RunCommand[]): RunCommand[] =>
+  uniqBy(commands, ({ args, input }) => JSON.stringify([args, input]));
 
 /** Gives our answers to the commands that have no input of their own. The first is run once for each choice of a menu. */
 function answered(commands: RunCommand[], inputs: string[]): RunCommand[] {
@@ -84,47 +84,69 @@ function answered(commands: RunCommand[], inputs: string[]): RunCommand[] {
   });
 }
 
+/** The command lines that the student wrote down in one kind of file. */
+interface Written {
+  origin: RunCommand['origin'];
+  invocations: Invocation[];
+}
+
+async function writtenInvocations(tree: string, files: string[], programs: Runnable[]): Promise<Written[]> {
+  const { hints } = await readHints(tree, files);
+  const written: Written[] = [{ origin: 'hints', invocations: hintedInvocations(hints, programs) }];
+  for (const { origin, reads, commands } of readers) {
+    const invocations: Invocation[] = [];
+    for (const file of outermostFirst(files.filter(reads)).slice(0, maxFilesOfOneKind)) {
+      const text = await readText(join(tree, file), maxFileBytes);
+      invocations.push(...invocationsIn(commands(text, posix.dirname(file)), file, programs));
+    }
+    written.push({ origin, invocations });
+  }
+  return written;
+}
+
+async function commandsFor(
+  program: Runnable,
+  { origin, invocations }: Written,
+  tree: string,
+  files: string[],
+): Promise<RunCommand[]> {
+  const commands: RunCommand[] = [];
+  for (const { args, at, input, inputFile } of invocations.filter(({ path }) => path === program.path).slice(0, 100)) {
+    const fromFile = inputFile && files.includes(inputFile) && (await readText(join(tree, inputFile), maxFileBytes));
+    commands.push({ args, origin, at, input: fromFile || input });
+  }
+  return commands;
+}
+
+/** A run with no arguments, and then our guesses. The modes follow the first command that is likely to work. */
+function guessedCommands(program: Runnable, { lists, areNeeded, modes }: Guesses): RunCommand[] {
+  const at = { file: program.sources[0] ?? null, line: null };
+  const bare: RunCommand = { args: [], origin: 'none', at: nowhere, mayLackArguments: areNeeded };
+  const guessed = lists.map((args): RunCommand => ({ args, origin: 'source', at }));
+  const ofModes = modes.map((args): RunCommand => ({ args, origin: 'source', at, isMode: true }));
+  return areNeeded ? [bare, ...guessed.slice(0, 1), ...ofModes, ...guessed.slice(1)] : [bare, ...ofModes, ...guessed];
+}
+
 /**
  * For each program's path, the argument lists to try, the likeliest first: what its author wrote down, then no
  * arguments and our guesses. Every list has an entry with no arguments. `tree` is the build's `tree/` folder.
  */
 export async function runCommands(tree: string, programs: Runnable[]): Promise<Map<string, RunCommand[]>> {
   const files = await listFiles(tree);
-  const hinted = hintedInvocations((await readHints(tree, files)).hints, programs);
-  const written: [RunCommand['origin'], Invocation[]][] = [['hints', hinted]];
-  for (const { origin, reads, commands } of readers) {
-    const found: Invocation[] = [];
-    for (const file of outermostFirst(files.filter(reads)).slice(0, maxFilesOfOneKind)) {
-      const text = await readText(join(tree, file), maxFileBytes);
-      found.push(...invocationsIn(commands(text, posix.dirname(file)), file, programs));
-    }
-    written.push([origin, found]);
-  }
-
+  const written = await writtenInvocations(tree, files, programs);
   const byProgram = new Map<string, RunCommand[]>();
   for (const program of programs) {
     const source = await sourceOf(tree, program);
-    const { lists, areNeeded, modes } = await guessFromSource(source);
-    const stated: RunCommand[] = [];
-    for (const [origin, found] of written) {
-      const own: RunCommand[] = [];
-      for (const { args, at, input, inputFile } of found.filter(({ path }) => path === program.path).slice(0, 100)) {
-        const fromFile =
-          inputFile && files.includes(inputFile) && (await readText(join(tree, inputFile), maxFileBytes));
-        own.push({ args, origin, at, input: fromFile || input });
-      }
-      // A template's bare `run` target often outlives the program's need for arguments.
-      const useful = own.filter(({ args }) => args.length > 0 || !areNeeded);
-      stated.push(...(origin === 'hints' ? own : distinct(useful).slice(0, maxPerOrigin)));
+    const guesses = await guessFromSource(source);
+    const commands: RunCommand[] = [];
+    for (const group of written) {
+      const own = await commandsFor(program, group, tree, files);
+      // A course template's `run` target often has no arguments, even after the program has come to need some.
+      const useful = own.filter(({ args }) => args.length > 0 || !guesses.areNeeded);
+      commands.push(...(group.origin === 'hints' ? own : distinct(useful).slice(0, maxPerOrigin)));
     }
-    const at = { file: program.sources[0] ?? null, line: null };
-    const guessed = lists.map((args): RunCommand => ({ args, origin: 'source', at }));
-    const bare: RunCommand = { args: [], origin: 'none', at: nowhere, mayLackArguments: areNeeded };
-    const others = modes.map((args): RunCommand => ({ args, origin: 'source', at, isMode: true }));
-    const unstated = areNeeded
-      ? [bare, ...guessed.slice(0, 1), ...others, ...guessed.slice(1)]
-      : [bare, ...others, ...guessed];
-    byProgram.set(program.path, distinct(answered(distinct([...stated, ...unstated]), await guessInputs(source))));
+    commands.push(...guessedCommands(program, guesses));
+    byProgram.set(program.path, distinct(answered(distinct(commands), await guessInputs(source))));
   }
   return byProgram;
 }

@@ -11,7 +11,7 @@ export interface ShellCommand {
   /** Relative to the repository, after any `cd`. */
   cwd: string;
   line: number;
-  /** Its standard input, as text or as a file's path in the repository. */
+  /** The command's standard input, as text or as a file's path in the repository. */
   input?: string | undefined;
   inputFile?: string | undefined;
 }
@@ -75,24 +75,25 @@ function inputOf(statement: string, cwd: string): Pick<ShellCommand, 'input' | '
   return file ? { inputFile: posix.join(cwd, file) } : {};
 }
 
+function withoutKeywords(words: string[]): string[] {
+  const start = words.findIndex((word) => !/^(do|then|else|if|let|export|local|\{)$/.test(word));
+  return words.slice(Math.max(0, start));
+}
+
 /** Reads a script without running it. A loop stands for its first turn, which is usually its smallest size. */
 export function shellCommands(lines: ScriptLine[], folder: string): ShellCommand[] {
   const variables: Variables = new Map();
   const commands: ShellCommand[] = [];
   let cwd = folder;
   for (const { text, line } of lines) {
+    // A C-style loop and an array both become an assignment of their first value.
     const assigning = text
       .replace(/\bfor\s*\(\(\s*(\w+)\s*=\s*([^;]+);.*?\)\)/, '$1=$2')
       .replace(/(\w=)\(\s*([^\s)]+)[^)]*\)/, '$1$2');
     for (const statement of assigning.match(/(?:"[^"]*"|'[^']*'|#.*|[^;])+/g) ?? []) {
       const expanded = expand(statement, variables);
       for (const all of split(expanded)) {
-        const words = all.slice(
-          Math.max(
-            0,
-            all.findIndex((word) => !/^(do|then|else|if|let|export|local|\{)$/.test(word)),
-          ),
-        );
+        const words = withoutKeywords(all);
         while (/^\w+=/.test(words[0] ?? '')) {
           const [name = '', ...value] = words.shift()?.split('=') ?? [];
           variables.set(name, value.join('='));

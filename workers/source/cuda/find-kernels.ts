@@ -14,7 +14,7 @@ export interface KernelDeclaration {
   hasBody: boolean;
 }
 
-/** Far above any student's kernel. A longer one is not looked into. */
+/** The traits of a longer kernel are not worked out. The limit is far above any student's kernel. */
 const mostWords = 4000;
 
 const attributes = /^(__launch_bounds__|__cluster_dims__|__maxnreg__|__attribute__|__declspec|__align__)$/;
@@ -40,15 +40,13 @@ function parametersOf(code: Token[], name: Token): KernelParameter[] {
   return list
     .replace(/<[^<>]*>/g, '')
     .split(',')
-    .map((parameter) => ({
-      name:
-        parameter
-          .replace(/[[=].*/, '')
-          .trim()
-          .split(' ')
-          .at(-1) ?? '',
-      isPointer: /[*[]/.test(parameter),
-    }));
+    .map((parameter) => {
+      const words = parameter
+        .replace(/[[=].*/, '')
+        .trim()
+        .split(' ');
+      return { name: words.at(-1) ?? '', isPointer: /[*[]/.test(parameter) };
+    });
 }
 
 /** Reads one declaration from the code tokens between its `__global__` and the next kernel's. */
@@ -90,7 +88,7 @@ function leadingComments(tokens: Token[], at: number): Token[] {
 }
 
 export function findKernels(tokens: Token[]): KernelDeclaration[] {
-  // A mistyped qualifier still marks an attempt, which would otherwise pass for absent.
+  // A kernel with a mistyped qualifier still counts, or its task would be reported as missing.
   const starts = tokens.flatMap((token, i) => (/^_+global_+(void)?$/.test(token.text) ? [i] : []));
   return starts.flatMap((start, n) => {
     const stretch = tokens.slice(start + 1, starts[n + 1]);
@@ -100,12 +98,8 @@ export function findKernels(tokens: Token[]): KernelDeclaration[] {
     const inside = stretch.filter((token) => token.isComment && token.line <= found.end.line);
     const commented = [...leadingComments(tokens, start), ...inside].some(({ text }) => isExplanatory(text));
     const parameters = parametersOf(code, found.name);
-    const body = code
-      .slice(
-        code.findIndex(({ text }) => text === '{'),
-        code.indexOf(found.end),
-      )
-      .map(({ text }) => text);
+    const bodyStart = code.findIndex(({ text }) => text === '{');
+    const body = code.slice(bodyStart, code.indexOf(found.end)).map(({ text }) => text);
     return [
       {
         name: found.name.text,

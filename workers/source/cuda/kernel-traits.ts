@@ -6,7 +6,7 @@ export interface KernelParameter {
 }
 
 interface ArrayUse {
-  /** The text of each subscript at which it is read. */
+  /** The text of each subscript at which the array is read. */
   reads: Set<string>;
   isWritten: boolean;
 }
@@ -16,7 +16,7 @@ const builtIn = /^(threadIdx|blockIdx|blockDim|gridDim)$/;
 const notTypes = /^(return|else|do)$/;
 const loopHead = /\b(?:for|while) \((?:[^()]|\([^()]*\))*\)|\b(?:for|while|do)\b/g;
 
-/** Such a loop only gives each thread more elements of its own. */
+/** A grid-stride loop only gives each thread more elements of its own, and does not combine them. */
 const isGridStride = (head: string): boolean => /^for .*\+= .*(gridDim|stride)/.test(head);
 
 /** The position after the subscripts that start at `start`, and after any member such as `.x`. */
@@ -97,10 +97,10 @@ const doesNothing: KernelTraits = {
   isSpatial: false,
 };
 
-/** Null for a kernel that may do anything, for all that its text shows. */
+/** Works out a kernel's traits from the words of its body. Null if the text does not show how it reaches memory. */
 export function traitsOf(body: string[], parameters: KernelParameter[]): KernelTraits | null {
   const isEmpty = body.length <= 1;
-  // The kernels that it launches are judged by themselves.
+  // A kernel that only launches others does nothing itself. Those others are judged separately.
   const onlyLaunches = body.includes('<<<') && !body.includes('[');
   if (isEmpty || onlyLaunches) return doesNothing;
   const uses = arrayUses(body, parameters);

@@ -69,7 +69,10 @@ it('lists what a file needs from others and offers them', async () => {
   const text =
     '#include "a.h"\nextern int size;\nfloat* make(int);\nint count = 0;\nvoid Timer::stop() { int local; }\n// int main() {}';
   expect(await outline('a.cpp', text)).toMatchObject({
-    ...{ includes: ['a.h'], declares: ['size', 'make'], defines: ['count', 'stop'] },
-    ...{ hasMain: false, isCuda: false },
+    includes: ['a.h'],
+    declares: ['size', 'make'],
+    defines: ['count', 'stop'],
+    hasMain: false,
+    isCuda: false,
   });
 });

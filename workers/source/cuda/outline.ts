@@ -8,13 +8,13 @@ export interface Outline {
   file: string;
   kernels: KernelDeclaration[];
   hasMain: boolean;
-  /** It holds kernels or launches, so only nvcc can compile it, whatever its extension. */
+  /** The file holds kernels or launches, so only nvcc can compile it, whatever its extension. */
   isCuda: boolean;
-  /** It may define or launch a kernel, if only inside a macro. */
+  /** The file may define or launch a kernel, if only inside a macro. */
   mentionsKernels: boolean;
-  /** As written between the quotes or angle brackets. */
+  /** The names of included files, as written between the quotes or angle brackets. */
   includes: string[];
-  /** Those in angle brackets, which the compiler does not look for beside the file. */
+  /** The includes in angle brackets, which the compiler does not look for beside the file. */
   angledIncludes: string[];
   /** Unqualified names of functions and global variables. */
   defines: string[];

@@ -9,7 +9,7 @@ const parseBudgetMs = 5000;
 let loading: Promise<Parser> | undefined;
 
 async function loadParser(): Promise<Parser> {
-  // Named outright, because a bundled worker does not lie beside its dependencies' files.
+  // The paths are given explicitly, because a bundled worker does not lie beside its dependencies' files.
   const { resolve } = createRequire(join(packageRoot, 'package.json'));
   await Parser.init({ locateFile: () => resolve('web-tree-sitter/web-tree-sitter.wasm') });
   const grammar = resolve('tree-sitter-cuda/tree-sitter-cuda.wasm');

@@ -14,7 +14,10 @@ function liveBranch(node: Node): Node | null | undefined {
   return node.childForFieldName('condition')?.text === '0' ? node.childForFieldName('alternative') : undefined;
 }
 
-/** The leaves of a tree in order, without what `#if 0` disables. Unlike its shape, they survive a syntax error. */
+/**
+ * The leaves of a tree in order, without what `#if 0` disables. A syntax error spoils the shape of a tree, but not its
+ * leaves.
+ */
 export function tokensOf(tree: Tree): Token[] {
   const tokens: Token[] = [];
   const cursor = tree.walk();

@@ -26,33 +26,56 @@ export function scalar(value: CValue | undefined): CNumber {
 }
 
 /** The value as a variable of the type named by these words holds it. */
-export const converted = (value: CValue, type: string[]): CValue =>
-  !type.some(isTypeWord) ? value : (type.some((word) => /float|double/.test(word)) ? real : whole)(scalar(value).value);
+export function converted(value: CValue, type: string[]): CValue {
+  if (!type.some(isTypeWord)) return value;
+  const isReal = type.some((word) => /float|double/.test(word));
+  return isReal ? real(scalar(value).value) : whole(scalar(value).value);
+}
 
-const operators = new Map<string, [precedence: number, apply: (a: number, b: number) => number | boolean]>([
-  ['==', [1, (a, b) => a === b]],
-  ['!=', [1, (a, b) => a !== b]],
-  ['<', [2, (a, b) => a < b]],
-  ['>', [2, (a, b) => a > b]],
-  ['<<', [3, (a, b) => a * 2 ** b]],
-  ['>>', [3, (a, b) => a / 2 ** b]],
-  ['+', [4, (a, b) => a + b]],
-  ['-', [4, (a, b) => a - b]],
-  ['*', [5, (a, b) => a * b]],
-  ['/', [5, (a, b) => a / b]],
-  ['%', [5, (a, b) => a % b]],
+interface Operator {
+  precedence: number;
+  apply(a: number, b: number): number | boolean;
+}
+
+/** Comparisons and shifts, up to this precedence, give a whole number whatever their operands are. */
+const shiftPrecedence = 3;
+const operators = new Map<string, Operator>([
+  ['==', { precedence: 1, apply: (a, b) => a === b }],
+  ['!=', { precedence: 1, apply: (a, b) => a !== b }],
+  ['<', { precedence: 2, apply: (a, b) => a < b }],
+  ['>', { precedence: 2, apply: (a, b) => a > b }],
+  ['<<', { precedence: shiftPrecedence, apply: (a, b) => a * 2 ** b }],
+  ['>>', { precedence: shiftPrecedence, apply: (a, b) => a / 2 ** b }],
+  ['+', { precedence: 4, apply: (a, b) => a + b }],
+  ['-', { precedence: 4, apply: (a, b) => a - b }],
+  ['*', { precedence: 5, apply: (a, b) => a * b }],
+  ['/', { precedence: 5, apply: (a, b) => a / b }],
+  ['%', { precedence: 5, apply: (a, b) => a % b }],
 ]);
+
+function applied({ precedence, apply }: Operator, a: CNumber, b: CNumber): CNumber {
+  const value = Number(apply(a.value, b.value));
+  return precedence > shiftPrecedence && (a.real || b.real) ? real(value) : whole(value);
+}
+
+function literal(token: string): CNumber {
+  const value = Number(token.replace(/'|[ul]+$|(?<=\..*)f$/gi, ''));
+  return /^\d*\.|^\d+e/i.test(token) ? real(value) : whole(value);
+}
 
 function builtIn(name: string, args: CValue[]): CValue | null {
   if (name === 'dim3') return args.map((arg) => whole(scalar(arg).value));
   if (isTypeWord(name)) return converted(scalar(args[0]), [name]);
-  if (/^(ceil|floor)f?$/.test(name))
-    return real((name.startsWith('c') ? Math.ceil : Math.floor)(scalar(args[0]).value));
+  if (/^ceilf?$/.test(name)) return real(Math.ceil(scalar(args[0]).value));
+  if (/^floorf?$/.test(name)) return real(Math.floor(scalar(args[0]).value));
   if (name !== 'min' && name !== 'max') return null;
   return scalar(args.map(scalar).sort((a, b) => a.value - b.value)[name === 'min' ? 0 : 1]);
 }
 
-/** The arithmetic that launch configurations are written in. */
+/**
+ * Evaluates the subset of C arithmetic that launch configurations are written in. Throws `Unreadable` for anything
+ * else.
+ */
 export function evaluateC(expression: string[], names: Names): CValue {
   if (expression.length > 200) throw new Unreadable();
   const tokens = expression.filter((token) => token !== 'std' && token !== '::');
@@ -70,15 +93,14 @@ export function evaluateC(expression: string[], names: Names): CValue {
 
   function operand(): CValue {
     const token = tokens.shift() ?? '';
-    if (token === '-') return { ...scalar(whole(0)), value: -scalar(operand()).value };
+    if (token === '-') return { real: false, value: -scalar(operand()).value };
     if (token === '{') return list('}').map(scalar);
     if (token === 'static_cast' || (token === '(' && isTypeWord(tokens[0]) && tokens[1] !== '(')) {
       const type = upTo(token === '(' ? ')' : '>');
       return converted(operand(), type);
     }
     if (token === '(') return list(')')[0] ?? [];
-    if (/^\d/.test(token))
-      return (/^\d*\.|^\d+e/i.test(token) ? real : whole)(Number(token.replace(/'|[ul]+$|(?<=\..*)f$/gi, '')));
+    if (/^\d/.test(token)) return literal(token);
     if (take('(')) {
       const args = list(')');
       return builtIn(token, args) ?? names.call(token, args);
@@ -90,18 +112,20 @@ export function evaluateC(expression: string[], names: Names): CValue {
 
   function binary(least: number): CValue {
     let left = operand();
-    for (let next = operators.get(tokens[0] ?? ''); next && next[0] > least; next = operators.get(tokens[0] ?? '')) {
+    for (;;) {
+      const operator = operators.get(tokens[0] ?? '');
+      if (!operator || operator.precedence <= least) return left;
       tokens.shift();
-      const [a, b] = [scalar(left), scalar(binary(next[0]))];
-      left = (next[0] > 3 && (a.real || b.real) ? real : whole)(Number(next[1](a.value, b.value)));
+      left = applied(operator, scalar(left), scalar(binary(operator.precedence)));
     }
-    return left;
   }
 
   function conditional(): CValue {
     const condition = binary(0);
     if (!take('?')) return condition;
-    const [yes, , no] = [conditional(), take(':'), conditional()];
+    const yes = conditional();
+    take(':');
+    const no = conditional();
     return scalar(condition).value ? yes : no;
   }
 

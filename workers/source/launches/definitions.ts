@@ -17,7 +17,8 @@ const endOfDirective = '\n';
 
 export function wordsOf(text: string): Words {
   const words: Words = { texts: [], lines: [] };
-  let [line, inDirective] = [1, false];
+  let line = 1;
+  let inDirective = false;
   for (const [word] of text.matchAll(wordPattern)) {
     const endsLine = /^\r?\n/.test(word);
     if (endsLine ? inDirective : !/^(\/[/*]|\\)/.test(word)) {
@@ -33,7 +34,8 @@ export function wordsOf(text: string): Words {
 /** The comma-separated items from `start` to the first `;` or closing bracket at their own depth, and where that is. */
 export function itemsFrom(texts: string[], start: number): { items: string[][]; end: number } {
   const items: string[][] = [[]];
-  let [depth, end] = [0, start];
+  let depth = 0;
+  let end = start;
   for (; end < texts.length; end++) {
     const word = texts[end] ?? '';
     if (/^[({[]$/.test(word)) depth++;
@@ -51,7 +53,8 @@ const statementBefore = (texts: string[], at: number): string[] => {
 const lastWords = (items: string[][]): string[] => items.flatMap((item) => item.at(-1) ?? []);
 
 function macroAt(texts: string[], at: number): Definition {
-  const body = texts.slice(at + 1, texts.indexOf(endOfDirective, at) >>> 0);
+  const lineEnd = texts.indexOf(endOfDirective, at);
+  const body = texts.slice(at + 1, lineEnd < 0 ? undefined : lineEnd);
   const { items, end } = itemsFrom(body, 1);
   const takesArguments = body[0] === '(' && end + 1 < body.length && items.every((item) => item.length === 1);
   return {
@@ -63,7 +66,8 @@ function macroAt(texts: string[], at: number): Definition {
 
 /** Null where this mention of the name defines nothing, and `changes` where it gives the name a value we do not follow. */
 function definitionAt(texts: string[], at: number): Definition | 'changes' | null {
-  const [before = '', next = ''] = [texts[at - 1], texts[at + 1]];
+  const before = texts[at - 1] ?? '';
+  const next = texts[at + 1] ?? '';
   if (before === 'define') return macroAt(texts, at);
   if (before === '.') return null;
   const statement = statementBefore(texts, at);

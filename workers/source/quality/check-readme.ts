@@ -8,11 +8,11 @@ const maxReadmeBytes = 256 * 1024;
 const nvccOnly =
   /(?<![\w-])--?(arch|gpu-architecture|gencode|generate-code|lineinfo|generate-line-info|rdc|use_fast_math|maxrregcount|ptxas-options|Xptxas|Xcompiler|ccbin|cudart)\b/;
 const anyCompiler = /(?<![\w-])(-O[0-3]|--?std[= ]c\+\+\d\d|-[gG]|-dc|-[ID] ?\w+|-l(m|cu\w+))(?![\w-])/;
-// `-o` in a pasted command explains nothing; set apart by itself, it is being explained.
+// `-o` inside a pasted command explains nothing, so it counts only where it stands by itself.
 const outputOption = /`-[oc]( [^` ]+)?`|^[ \t*|-]{0,8}-[oc]\b/m;
 
 export function mentionsNvccOptions(readme: string): boolean {
-  // What a reader cannot see explains nothing.
+  // HTML comments are removed, since a reader does not see them.
   const text = readme.replace(/<!--.*?(-->|$)/gs, '');
   return (
     nvccOnly.test(text) || (/nvcc|compil|flags/i.test(text) && (anyCompiler.test(text) || outputOption.test(text)))

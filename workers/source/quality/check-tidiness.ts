@@ -17,7 +17,9 @@ const limits = {
   files: 400,
   /** A longer file is generated or a library. */
   fileCharacters: 128 * 1024,
-  /** Of the files that are parsed. A repository with more is judged on those that fit, outermost first. */
+  /**
+   * The total size of the files that are parsed. A repository with more is judged on those that fit, outermost first.
+   */
   totalCharacters: 1024 * 1024,
 };
 

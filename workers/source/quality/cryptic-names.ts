@@ -11,7 +11,7 @@ const bareLetter = /^_*([a-z])\1*_?\d*_*$/i;
 const twoLetters = /^[a-z]{2}$/;
 const usualPair = /^(.[xyz]|[dh].|s[abc]|[abc][dhs]|[bgikmnt][chijrsw]|jj|kk|id|in|ok|lo|dt|fp|op|eq)$/;
 const placeholder = /^(foo|bar|baz|asdf?|qwe|cosa|thing|stuff)\d*$|^(var|func?|fn)\d+$/i;
-/** The language chooses these. */
+/** Names that the language chooses, rather than the student. */
 const given = new Set(['main', 'argc', 'argv']);
 
 function isCryptic({ name, isFunction }: DeclaredName): boolean {
@@ -28,7 +28,7 @@ const isTelling = (declared: DeclaredName): boolean =>
 /** A function's name matters more than a variable's, since it is all that a caller sees. */
 const weightOf = ({ isFunction }: DeclaredName): number => (isFunction ? 2 : 1);
 
-/** With fewer, a file is too small to be hard to follow. */
+/** A file with fewer names is too small to be hard to follow. */
 const fewestNames = 7;
 const clear = { leastWeight: 4, mostTelling: 0.25 };
 const borderline = { leastWeight: 5, mostTelling: 0.4 };

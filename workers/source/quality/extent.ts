@@ -4,7 +4,7 @@ import type { Sign } from './sign.ts';
 
 /** A file, and its signs of one kind of untidiness. */
 export interface JudgedFile {
-  /** In statements. */
+  /** The number of statements in the file. */
   size: number;
   signs: Sign[];
 }
@@ -15,9 +15,9 @@ export interface Tolerance {
   borderline: number;
 }
 
-/** For what makes a file hard to read at all. One program in five is enough to ask a person. */
+/** The tolerance for what makes a file hard to read at all. One program in five is enough to ask a person. */
 export const strict: Tolerance = { widespread: 1 / 3, borderline: 1 / 8 };
-/** For what most real repositories have somewhere, such as an earlier version of a kernel. */
+/** The tolerance for what most real repositories have somewhere, such as an earlier version of a kernel. */
 export const lenient: Tolerance = { widespread: 1 / 2, borderline: 0.3 };
 
 /** Signs that are not clear ask a person only if they are in this much of the code. */

@@ -5,7 +5,10 @@ import { type Statement, withoutErrorHandling } from './statements.ts';
 
 /** The shortest run of statements that counts as a block. */
 const blockLength = 5;
-/** With fewer kinds of statement it is a list, such as three `cudaMalloc` calls or an unrolled loop. */
+/**
+ * A run with fewer kinds of statement is a list rather than a block, such as three `cudaMalloc` calls or an unrolled
+ * loop.
+ */
 const leastVariety = 4;
 
 const clear = { leastCopied: 12, leastShare: 0.3, leastTimes: 3 };
@@ -21,13 +24,17 @@ interface Block {
 const weightOf = ({ shape }: Statement): number => (/\b(cuda[A-Z]\w*|malloc|free) \(/.test(shape) ? 0.5 : 1);
 const totalWeight = (statements: Statement[]): number => statements.reduce((sum, one) => sum + weightOf(one), 0);
 
-/** Versions of one kernel are kept to be compared, and share most lines. Only identical ones share a group. */
-function groupsOf(functions: DefinedFunction[]): number[] {
+/**
+ * Blocks are compared only within a group. Students keep versions of a kernel to compare their speed, so two kernels
+ * share a group only if they are identical.
+ */
+function withGroups(functions: DefinedFunction[]): { definition: DefinedFunction; group: number }[] {
   const groups = new Map<string, number>();
-  return functions.map(({ isKernel, statements }) => {
-    const key = isKernel ? statements.map(({ shape }) => shape).join('\n') : 'host';
-    if (!groups.has(key)) groups.set(key, groups.size);
-    return groups.get(key) ?? 0;
+  return functions.map((definition) => {
+    const key = definition.isKernel ? definition.statements.map(({ shape }) => shape).join('\n') : 'host';
+    const group = groups.get(key) ?? groups.size;
+    groups.set(key, group);
+    return { definition, group };
   });
 }
 
@@ -43,9 +50,8 @@ function blocksOf(definition: DefinedFunction, group: number): Block[] {
 
 /** For each block that is repeated, its occurrences in order. They do not overlap. */
 function repeatedBlocks(functions: DefinedFunction[]): Block[][] {
-  const groups = groupsOf(functions);
   const occurrences = new Map<string, Block[]>();
-  for (const block of functions.flatMap((definition, i) => blocksOf(definition, groups[i] ?? 0))) {
+  for (const block of withGroups(functions).flatMap(({ definition, group }) => blocksOf(definition, group))) {
     const earlier = occurrences.get(block.key) ?? [];
     const overlaps = earlier.at(-1)?.statements.some((statement) => block.statements.includes(statement));
     if (!overlaps) earlier.push(block);

@@ -32,7 +32,7 @@ export interface Code {
   file: string;
   tokens: Token[];
   functions: DefinedFunction[];
-  /** Of all its functions. */
+  /** The statements of all the file's functions. */
   statements: Statement[];
   /** Functions, parameters and variables, without loop counters. */
   names: DeclaredName[];
@@ -68,7 +68,10 @@ function readFunction(node: Node, source: string): DefinedFunction[] {
   ];
 }
 
-/** Without those inside another, such as the methods of a local class, whose statements would count twice. */
+/**
+ * Leaves out the nodes that lie inside another, such as the methods of a local class, whose statements would count
+ * twice.
+ */
 function outermost(nodes: Node[]): Node[] {
   let end = 0;
   return nodes.filter((node) => {

@@ -4,11 +4,11 @@ import type { Node } from 'web-tree-sitter';
 export interface Statement {
   line: number;
   column: number;
-  /** Its tokens with variables and literals blanked, so that layout and naming make no difference. */
+  /** The statement's tokens with variables and literals blanked, so that layout and naming make no difference. */
   shape: string;
-  /** It ends in a semicolon, and holds no other statement. */
+  /** The statement ends in a semicolon, and holds no other statement. */
   isSimple: boolean;
-  /** It tests for a failed CUDA call, or reports one. */
+  /** The statement tests for a failed CUDA call, or reports one. */
   handlesError: boolean;
 }
 
@@ -59,6 +59,6 @@ export function statementsIn(body: Node, source: string): Statement[] {
   return statements;
 }
 
-/** Checking every call is asked for, so spelling the checks out makes no code long, repeated or crammed. */
+/** The rubric asks for every call to be checked, so those checks never count towards long, repeated or crammed code. */
 export const withoutErrorHandling = (statements: Statement[]): Statement[] =>
   statements.filter(({ handlesError }) => !handlesError);

@@ -5,10 +5,12 @@ import { type Statement, withoutErrorHandling } from './statements.ts';
 
 /** Statements in one host function, not counting its error handling. One task's `main` has 20 to 70. */
 const longFunctionLimits = { clear: 140, borderline: 110 };
-/** Less is too long for a function that runs most of the assignment's kernels by itself. */
+/** The lower limits for a function that launches most of the assignment's kernels by itself. */
 const manyJobsLimits = { clear: 90, borderline: 55 };
 const kernelsOfManyJobs = 4;
-/** A long function among many others is not all the structure that the file has. */
+/**
+ * A long function counts only if it is this much of its file. Among many other functions, the file still has structure.
+ */
 const leastShareOfFile = 0.6;
 
 /** Shares of a file's statements. */

@@ -7,8 +7,11 @@ const builtFileNames = /\.(o|obj|exe)$/;
 /** ELF, ar, both kinds of Mach-O, and the first line of a Makefile that CMake wrote. */
 const builtFileStarts = ['\x7fELF', '!<arch>\n', '\xcf\xfa\xed\xfe', '\xca\xfe\xba\xbe', '# CMAKE generated file'];
 
-/** Maps each path to the regular file that holds its content. No link is followed by the system. */
-async function listFiles(root: string): Promise<Map<string, string>> {
+/**
+ * Maps each path to the regular file that holds its content. Links are resolved from the listing, so none can lead out
+ * of the repository.
+ */
+async function contentsByPath(root: string): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   const links = new Map<string, string>();
   async function visit(folder: string): Promise<void> {
@@ -45,9 +48,9 @@ async function inspect(path: string): Promise<{ built: boolean; executable: bool
  * need not come from this source. Returns the files copied, sorted.
  */
 export async function stageTree(source: string, tree: string): Promise<string[]> {
-  const files = await listFiles(source);
+  const files = await contentsByPath(source);
   await mkdir(tree, { recursive: true });
-  // One time for all, so that the order of copying never decides what make rebuilds.
+  // All files get the same time, so that the order of copying never decides what make rebuilds.
   const earlier = new Date(Date.now() - 60_000);
   const limit = pLimit(8);
   async function copy(path: string, content: string): Promise<string[]> {

@@ -6,7 +6,7 @@ import { type CheckoutLimits, defaultCheckoutLimits, tooManyFiles } from './limi
 import { planTree, type TreeFile, type TreeLink } from './plan-tree.ts';
 
 interface LocalFile extends TreeFile {
-  /** Bytes, because a name on disk need not be UTF-8. */
+  /** The path on disk, as bytes, because a name need not be UTF-8. */
   origin: Buffer;
   executable: boolean;
 }

@@ -19,7 +19,10 @@ interface Remote {
 
 const hostAlias = 'warpgrade-git';
 
-/** How git reaches a repository with a course's credential. Files that ssh needs go into `gitDir`, and go with it. */
+/**
+ * How git reaches a repository with a course's credential. Files that ssh needs go into `gitDir`, and are removed with
+ * it.
+ */
 export async function transportFor(access: GitAccess | undefined, remote: Remote, gitDir: string): Promise<Transport> {
   if (!access) return { url: remote.url, settings: [], env: {} };
   if (access.kind === 'token') {

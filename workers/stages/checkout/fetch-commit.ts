@@ -13,7 +13,7 @@ export async function fetchCommit(git: Git, submittedUrl: string, ref: string | 
 
   if (choice.kind === 'ref') {
     const refspecs = [`${choice.name}:${fetched}`];
-    await fetch(refspecs, '--depth=1').catch(when(/does not support shallow/, () => fetch(refspecs)));
+    await fetch(refspecs, '--depth=1').catch(onFailure(/does not support shallow/, () => fetch(refspecs)));
     return commitOf(git, fetched, ref ?? choice.name);
   }
 
@@ -21,7 +21,7 @@ export async function fetchCommit(git: Git, submittedUrl: string, ref: string | 
   const fetchHistory = () => fetch(['refs/heads/*:refs/heads/*', 'refs/tags/*:refs/tags/*']);
   const refused = /does not support shallow|unadvertised object|not our ref|couldn't find remote ref/;
   if (choice.hash.length < 40) await fetchHistory();
-  else await fetch([choice.hash], '--depth=1').catch(when(refused, fetchHistory));
+  else await fetch([choice.hash], '--depth=1').catch(onFailure(refused, fetchHistory));
   return commitOf(git, choice.hash, choice.hash);
 }
 
@@ -39,11 +39,11 @@ async function listRefs(git: Git, url: string): Promise<{ url: string; advertise
 
 async function commitOf(git: Git, revision: string, asked: string): Promise<string> {
   const hash = await git(['rev-parse', '--verify', `${revision}^{commit}`]).catch(
-    when(/Needed a single revision/, () => Promise.reject(new CheckoutError('unknown-ref', { ref: asked }))),
+    onFailure(/Needed a single revision/, () => Promise.reject(new CheckoutError('unknown-ref', { ref: asked }))),
   );
   return hash.toString().trim();
 }
 
-function when<Result>(complaint: RegExp, instead: () => Promise<Result>): (error: unknown) => Promise<Result> {
+function onFailure<Result>(complaint: RegExp, instead: () => Promise<Result>): (error: unknown) => Promise<Result> {
   return (error) => (error instanceof GitFailure && complaint.test(error.message) ? instead() : Promise.reject(error));
 }

@@ -1,6 +1,6 @@
 import { execa } from 'execa';
 
-/** git ran and refused. */
+/** git ran and exited with an error. */
 export class GitFailure extends Error {
   override readonly name = 'GitFailure';
 }
@@ -21,7 +21,7 @@ const fixedSettings = [
   'protocol.allow=never',
   'protocol.http.allow=always',
   'protocol.https.allow=always',
-  // Also stops a dumb server from naming another host as an alternate.
+  // Refusing redirects also stops a server of the dumb protocol from naming another host as an alternate.
   'http.followRedirects=false',
   // Keeps the download packed, so that its size on disk is its size on the wire.
   'fetch.unpackLimit=1',
@@ -75,6 +75,6 @@ function killGroup(leader: number | undefined): void {
   try {
     if (leader !== undefined) process.kill(-leader, 'SIGKILL');
   } catch {
-    // It ended on its own a moment ago.
+    // The process group has already ended.
   }
 }

@@ -4,7 +4,7 @@ const mebibyte = 2 ** 20;
 
 export interface CheckoutLimits {
   timeMs: number;
-  /** Applies to the download, and again to the files once unpacked. */
+  /** The limit on the download, and also on the files once they are unpacked. */
   bytes: number;
   files: number;
 }

@@ -4,7 +4,8 @@ import { ownersOfCalls } from './ownership.ts';
 
 // One program with two tasks, which share their two input vectors.
 const { trace, launches } = capturedProgram('model-vectors');
-const [add, dot] = ['sumarVectores', 'productoPunto'];
+const add = 'sumarVectores';
+const dot = 'productoPunto';
 const both = `${add} ${dot}`;
 
 function ownersOf(name: string): string[] {

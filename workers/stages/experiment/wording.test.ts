@@ -6,10 +6,8 @@ import { reacts } from './wording.ts';
 const printing = (output: string) => ({ status: 0, output });
 
 it('sees a self-check notice a spoiled result, by its status or by its words alone', () => {
-  const [observed, corrupted] = [
-    capturedOutput('flawed-dot-product', 'observed'),
-    capturedOutput('flawed-dot-product', 'corrupted'),
-  ];
+  const observed = capturedOutput('flawed-dot-product', 'observed');
+  const corrupted = capturedOutput('flawed-dot-product', 'corrupted');
   expect(reacts({ ...observed, status: corrupted.status }, [observed])).toBe(true);
   expect(reacts({ ...corrupted, status: observed.status }, [observed])).toBe(true);
   expect(reacts(observed, [observed])).toBe(false);

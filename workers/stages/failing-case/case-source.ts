@@ -18,7 +18,7 @@ export const typeNames: Record<ElementType, string> = {
   u64: 'unsigned long long',
 };
 
-/** These come before the student's code, whose macros could otherwise change them. */
+/** The helpers come before the student's code, whose macros could otherwise change them. */
 const helpers = `#include <chrono>
 #include <cmath>
 #include <cstdio>

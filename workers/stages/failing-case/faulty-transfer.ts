@@ -15,7 +15,7 @@ export interface FaultyTransfer {
   pitch: number;
   /** The host's rows, where the kernel takes them to be padded. */
   layout?: { columns: number; pitch: number } | undefined;
-  /** Nothing makes its reader wait for it. */
+  /** Nothing makes the reader of the data wait for the transfer. */
   isUnawaited?: boolean;
 }
 

@@ -25,7 +25,7 @@ import {
   uploadedFrom,
 } from './faulty-transfer.ts';
 
-/** The reference of a longer sum takes seconds. */
+/** No case is made for a longer sum, because its reference takes seconds to compute. */
 const mostTerms = 2 ** 25;
 const samples = 200;
 
@@ -94,7 +94,8 @@ const lateStream = [
 
 function copyLine(transfer: FaultyTransfer, elementBytes: number): string {
   const { buffer, direction, rows, width, pitch, isUnawaited } = transfer;
-  const [rowBytes, pitchBytes] = [width * elementBytes, pitch * elementBytes];
+  const rowBytes = width * elementBytes;
+  const pitchBytes = pitch * elementBytes;
   const device = arrayName(buffer);
   if (rows > 1) {
     const ends = [`host.data(), ${rowBytes}`, `${device}, ${pitchBytes}`];
@@ -140,7 +141,9 @@ function bodyOf(binding: Binding, trial: Trial, transfer: FaultyTransfer, mark: 
   ];
 }
 
-/** A program that runs a right kernel on a simple input, with the one transfer that `fault` is about done as the host did it. */
+/**
+ * A program that runs a right kernel on a simple input, and makes the faulty transfer as the student's host code did.
+ */
 export function hostCase(fault: Fact, binding: Binding, { trace, program }: Observation): string | undefined {
   const { reading, sequence } = binding;
   const transfer = reading && faultyTransferOf(fault, sequence, reading, trace);

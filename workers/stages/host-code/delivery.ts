@@ -18,12 +18,12 @@ export interface Delivery {
   unsetRead: Fact | undefined;
 }
 
-/** A fault with its witness, a suspicion for a person, or nothing amiss. */
+/** What a check of the host's copies found: a fault, a doubt for a person, or nothing. */
 export type Transfer = Fact | Doubt | null;
 
 export const payloadOf = ({ bytes, rows }: CopyCall): number => (rows ? rows.count * rows.width : bytes);
 
-/** The count of elements was given as the count of bytes, or `float` was measured in place of `double`. */
+/** Whether the count of elements was given as the count of bytes, or `sizeof(float)` was used for doubles. */
 export const lacksSizeof = (bytes: number, needed: number, width: number): boolean =>
   width > 1 && (bytes * width === needed || (width === 8 && 2 * bytes === needed));
 

@@ -2,8 +2,10 @@ import type { Doubt, Fact } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
 import { bytesOf } from '../../../core/tasks/reference/element.ts';
 import { isTotal } from '../../../core/tasks/reference/task.ts';
+import type { Launch } from '../observe/data-flow.ts';
 import { givesToLibrary, isRepeatOf } from '../observe/data-flow.ts';
 import { type CopyCall, nameOfCall, placeOfCall, wholeCallsIn } from '../observe/trace.ts';
+import type { SequenceBuffer } from '../recognise/sequence.ts';
 import { copiesOf, type Delivery, lacksSizeof, payloadOf, type Transfer } from './delivery.ts';
 
 /** Fetching this many elements to print them is a way of checking by eye, and no fault. */
@@ -37,7 +39,7 @@ function neverFetched({ binding, run, ownVerdict, failsOwnCheck }: Delivery): Tr
   const fetchesOthers = trace.calls.some(
     (other) => other.op === 'copy' && results.some(({ allocation }) => allocation === other.from?.allocation),
   );
-  // With no result fetched at all, the pass that it prints cannot be about the GPU's work.
+  // If the program fetched no result at all, the pass that it prints cannot be about the GPU's work.
   if (failsOwnCheck || (ownVerdict.says === 'pass' && !fetchesOthers)) {
     const said = ownVerdict.says === 'nothing' ? `exit(${run.observation.run.status})` : ownVerdict.line;
     return fact('wrong-result/not-fetched', at, { kernel: kernel.name, said });
@@ -56,7 +58,7 @@ function shortFetch(delivery: Delivery, fetches: CopyCall[], last: CopyCall): Tr
 
   const at = placeOfCall(trace, last);
   const values = { call: nameOfCall(trace, last), bytes, needed };
-  // Some elements of an array are a sample of it. Some of the partial sums are nothing.
+  // Part of an array is a fair sample of it, but part of the partial sums gives a wrong total.
   if (isTotal(reading) || failsOwnCheck || (lacksSizeof(bytes, needed, width) && ownVerdict.says !== 'pass')) {
     return fact('wrong-result/short-copy', at, values);
   }
@@ -64,35 +66,47 @@ function shortFetch(delivery: Delivery, fetches: CopyCall[], last: CopyCall): Tr
   return mayBeSample ? null : suspicion(fact('result-partly-fetched', at, values));
 }
 
-/** Whether the result reaches the host, and all of it. */
+/** Whether the result goes on to another array, a library or another kernel, and so need not be fetched itself. */
+function isPassedOn({ binding, run }: Delivery, output: SequenceBuffer): boolean {
+  const { launches, first } = binding.sequence;
+  const later = run.observation.trace.calls.slice(first.index);
+  const readsOutput = ({ touches }: Launch): boolean =>
+    touches.some(({ allocation, read }) => read && allocation === output.allocation);
+  return (
+    copiesOf(output, 'from', later).some(({ received, to }) => to && received === undefined) ||
+    later.some((call) => givesToLibrary(call, output.allocation, run.observation.kernels)) ||
+    run.launches.some((launch) => launch.index > first.index && !isRepeatOf(launches, launch) && readsOutput(launch))
+  );
+}
+
+/** Whether another launch of the kernel may deliver its result, which makes this one a warm-up or a timing run. */
+function mayBeWarmUp({ binding, run }: Delivery, output: SequenceBuffer): boolean {
+  const { buffers, first } = binding.sequence;
+  const launchesOfKernel = run.launches.filter(({ kernel }) => kernel === first.kernel);
+  const writesElsewhere = launchesOfKernel.some(({ touches }) =>
+    touches.some(({ allocation, written }) => written && !buffers.some((own) => own.allocation === allocation)),
+  );
+  const sinceFirstLaunch = run.observation.trace.calls.slice(launchesOfKernel[0]?.index);
+  return writesElsewhere || copiesOf(output, 'from', sinceFirstLaunch).length > 0;
+}
+
+/** Checks that the whole result reaches the host. */
 export function fetchFault(delivery: Delivery): Transfer {
   const { binding, reading, run } = delivery;
   const { trace, ending, shortfall } = run.observation;
-  const { buffers, launches, first } = binding.sequence;
+  const { buffers, first } = binding.sequence;
   const output = buffers[reading.output.buffer];
   const isSeenToTheEnd = ending.kind === 'exited' && !shortfall && wholeCallsIn(trace) === trace.calls.length;
   if (!output || !isSeenToTheEnd || trace.truncated) return null;
   if (trace.allocations.get(output.allocation ?? -1)?.kind !== 'device') return null;
 
+  if (isPassedOn(delivery, output)) return null;
+
   const later = trace.calls.slice(first.index);
   const fetches = copiesOf(output, 'from', later);
-  const isPassedOn =
-    fetches.some(({ received, to }) => to && received === undefined) ||
-    later.some((call) => givesToLibrary(call, output.allocation, run.observation.kernels)) ||
-    run.launches.some(
-      (launch) =>
-        launch.index > first.index &&
-        !isRepeatOf(launches, launch) &&
-        launch.touches.some(({ allocation, read }) => read && allocation === output.allocation),
-    );
-  if (isPassedOn) return null;
   const last = fetches.at(-1);
   if (last) return shortFetch(delivery, fetches, last);
-  // A warm-up's result is thrown away, and an error may have ended the program before it could fetch.
-  const launchesOfKernel = run.launches.filter(({ kernel }) => kernel === first.kernel);
-  const writesElsewhere = launchesOfKernel.some(({ touches }) =>
-    touches.some(({ allocation, written }) => written && !buffers.some((own) => own.allocation === allocation)),
-  );
-  const hasFetchedBefore = copiesOf(output, 'from', trace.calls.slice(launchesOfKernel[0]?.index)).length > 0;
-  return writesElsewhere || hasFetchedBefore || later.some(({ code }) => code !== 0) ? null : neverFetched(delivery);
+  // An error may have ended the program before it could fetch.
+  const hasFailedCall = later.some(({ code }) => code !== 0);
+  return hasFailedCall || mayBeWarmUp(delivery, output) ? null : neverFetched(delivery);
 }

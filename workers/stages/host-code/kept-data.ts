@@ -6,9 +6,9 @@ import type { Kept } from '../observe/trace.ts';
 export interface Contents {
   from: number;
   to: number;
-  /** Where the recorder kept them. */
+  /** Where the recorder kept the bytes. */
   kept?: Kept | null | undefined;
-  /** The one value that a fill gave them all. */
+  /** The value that a fill gave to every byte. */
   byte?: number | undefined;
   /** For a copy of rows, whose pitch on the device is not their pitch in the kept bytes. */
   rows?: { width: number; devicePitch: number; hostPitch: number } | undefined;

@@ -27,7 +27,8 @@ const blocksHost = (call: Call): boolean =>
 
 function waitsForDevice(call: Call, trace: Trace): boolean {
   if (call.op === 'wait') return call.stream === undefined && call.event === undefined;
-  // These wait in practice, though CUDA does not promise it. Counting on that is not called a fault.
+  // cudaFree and cudaDeviceReset wait in practice, though CUDA does not promise it. We do not call relying on that a
+  // fault.
   return call.op === 'free' || nameOfCall(trace, call) === 'cudaDeviceReset';
 }
 

@@ -16,7 +16,9 @@ import { type Contents, readerOver } from './kept-data.ts';
  */
 export type OwnRun = { is: 'unknown' | 'right' | 'close' } | { is: 'wrong'; difference: Difference };
 
-/** Relative errors. Students' data is mostly of one sign, on which rounding adds up faster than on ours. */
+/**
+ * The limits on relative error. Students' data is mostly of one sign, on which rounding adds up faster than on ours.
+ */
 const mostRounding = 1e-3;
 const leastFault = 0.02;
 const samples = 256;
@@ -96,7 +98,8 @@ function sampleOf(index: number, got: number, expected: Expected, { type }: Oper
 function elementSamples(result: ElementsResult, data: Data, got: Reader, output: Operand): Sample[] {
   const expectedAt = result.expected(data);
   const count = Math.min(samples, result.count);
-  // The golden ratio spreads them with no period that a row could share. Both ends are where most faults are.
+  // The golden ratio spreads the samples with no period that a row could share. Both ends are included, since most
+  // faults are there.
   const spread = Array.from({ length: count }, (_, i) => Math.floor(((i * 0.618034) % 1) * result.count));
   const indices = [...new Set([...spread, result.count - 1])].sort((a, b) => a - b);
   return indices.flatMap((index) => {
@@ -112,7 +115,9 @@ function totalSample(result: TotalResult, data: Data, got: Reader, output: Opera
   return Number.isNaN(total.value) ? [] : sampleOf(from, total.value, result.expected(data), output);
 }
 
-/** An array that is not all there would make a long sum NaN, after all the work of adding it up. */
+/**
+ * Whether the recorder kept every input to its end. If not, a long sum would be NaN after all the work of adding it up.
+ */
 const isWhole = (reading: Reading, data: Data): boolean =>
   reading.at(reading.sizes).lengths.every(([operand, length]) => !Number.isNaN(data.reader(operand)(length - 1)));
 
@@ -141,7 +146,8 @@ export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): 
   const addsUpAll = result.kind === 'total' || result.cumulative;
   if (!hasKnownStart || (addsUpAll && !isWhole(reading, data))) return { is: 'unknown' };
 
-  // A partial sum that came out as zero on our data looked unwritten among other zeros.
+  // In a zeroed output, a partial sum of zero on our data looked unwritten, so the replay does not tell how many there
+  // are.
   const written = output.prior.zero ? Number.POSITIVE_INFINITY : (probe.written ?? 0);
   const found =
     result.kind === 'total'

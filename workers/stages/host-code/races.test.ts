@@ -4,7 +4,9 @@ import { launchesOf } from '../observe/data-flow.ts';
 import { parseTrace } from '../observe/trace.ts';
 import { racesIn } from './races.ts';
 
-const [input, output, pinned] = [0, 1, 2];
+const input = 0;
+const output = 1;
+const pinned = 2;
 const kernel = {
   name: 'k',
   parameters: [0, 8].map((offset) => ({ offset, bytes: 8, isPointer: true })),
@@ -19,15 +21,13 @@ const copy = (stream, to, from) => ({ op: 'copy', stream, async: true, to, from,
 const upload = (stream, offset = 0) => copy(stream, at(input, offset), at(pinned, offset));
 const download = (stream, offset = 0) => copy(stream, at(pinned, 1000 + offset), at(output, offset));
 const launch = (stream, offset = 0) => ({
-  ...{
-    op: 'launch',
-    stream,
-    kernel: 'k',
-    grid: [1, 1, 1],
-    block: [1, 1, 1],
-    sharedBytes: 0,
-    parameters: '00'.repeat(16),
-  },
+  op: 'launch',
+  stream,
+  kernel: 'k',
+  grid: [1, 1, 1],
+  block: [1, 1, 1],
+  sharedBytes: 0,
+  parameters: '00'.repeat(16),
   pointers: [input, output].map((allocation, i) => ({ at: 8 * i, allocation, offset })),
 });
 const record = (stream) => ({ op: 'record', stream, event: '01' });

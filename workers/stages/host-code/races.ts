@@ -36,10 +36,13 @@ interface Access extends Range {
   writes: boolean;
 }
 
-/** Each access is compared with all before it, and a fault of order shows in a loop's first rounds. */
+/**
+ * Only this many calls are examined, since each access is compared with all before it. A fault of order shows in a
+ * loop's first rounds.
+ */
 const mostCalls = 2000;
 const mostStreams = 64;
-/** Of the writes that a reader does not follow, only the latest are looked into. */
+/** Of the writes that a reader does not wait for, only this many of the latest are examined. */
 const mostSuspects = 8;
 
 const overlap = (a: Range, b: Range): boolean => a.allocation === b.allocation && a.from < b.to && b.from < a.to;
@@ -69,8 +72,8 @@ function transferAccesses(call: Call, position: number): Access[] {
 }
 
 /**
- * The write that a reader needs and may not get. Work is often cut into parts by an index that we cannot see, so a
- * reader that does follow one such part is taken to want that part alone.
+ * A write that a reader needs and does not wait for. Work is often cut into parts by an index that we cannot see, so a
+ * reader that waits for one such part is taken to need only that part.
  */
 function unawaited(writes: Access[], hasEnded: (write: Access) => boolean, order: Order): Access | undefined {
   const ended = writes.filter(hasEnded);
@@ -86,7 +89,10 @@ const nameOf = ({ kernel, call }: Access, trace: Trace): string =>
 
 const elsewhere = ({ file, line }: Place) => ({ otherFile: file ?? '', otherLine: line ?? 0 });
 
-/** `hostUses` are the host's own uses of managed and pinned memory. The result depends on no schedule. */
+/**
+ * Finds the uses of memory that may come too early under some schedule, whichever one the recorded run had. `hostUses`
+ * are the host's own uses of managed and pinned memory.
+ */
 export function racesIn(trace: Trace, launches: Launch[], hostUses: HostUse[]): Race[] {
   const count = Math.min(wholeCallsIn(trace), mostCalls);
   const calls = trace.calls.slice(0, count);

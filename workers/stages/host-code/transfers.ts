@@ -37,7 +37,7 @@ function pitchFault({ binding, reading, run }: Delivery, operand: Operand, lengt
   });
 }
 
-/** Our replay fills every input, so it cannot see for itself that the program did not. */
+/** Finds an input that the program uploaded only in part. Our replay fills every input, and so cannot show that. */
 function uploadFault(delivery: Delivery, buffer: SequenceBuffer, length: number | undefined): Transfer {
   const { binding, run, failsOwnCheck, unsetRead } = delivery;
   const { sequence } = binding;
@@ -48,7 +48,8 @@ function uploadFault(delivery: Delivery, buffer: SequenceBuffer, length: number 
   const touch = sequence.launches.flatMap(({ touches }) => touches).find((one) => one.allocation === buffer.allocation);
   if (!touch || bytes >= needed) return null;
 
-  // A variable is never unset, so no check speaks for it. Its size may also be only an upper limit.
+  // A variable always has a value, so initcheck says nothing about it. Its declared size may also be only an upper
+  // limit.
   const isVariable = run.observation.trace.allocations.get(touch.allocation)?.kind === 'symbol';
   const isProven = isVariable
     ? touch.startsAsZero && (bytes === 0 || (failsOwnCheck && lacksSizeof(bytes, needed, width)))
@@ -58,7 +59,7 @@ function uploadFault(delivery: Delivery, buffer: SequenceBuffer, length: number 
   return fact('wrong-result/uninitialised-input', at, { array: sequence.buffers.indexOf(buffer) + 1, bytes, needed });
 }
 
-/** One array is passed as both inputs, and another of the same size reaches no kernel. */
+/** Finds one array passed as both inputs, while another of the same size reaches no kernel. */
 function repeatedInput({ binding, run, failsOwnCheck }: Delivery): Transfer {
   const { trace } = run.observation;
   const { buffers, first } = binding.sequence;
@@ -80,7 +81,7 @@ function repeatedInput({ binding, run, failsOwnCheck }: Delivery): Transfer {
   });
 }
 
-/** The first thing amiss on the way from the host's input to the host's copy of the result. */
+/** The first fault on the way from the host's input to the host's copy of the result. */
 export function transferFault(delivery: Delivery): Transfer {
   const { binding, reading, run } = delivery;
   if (run.observation.trace.opaque || binding.sequence.shrunkTo) return null;

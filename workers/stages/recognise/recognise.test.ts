@@ -26,17 +26,23 @@ const known = {
   },
   reduction: {
     ...inALine,
-    ...{ inputs: { a: 500 }, out: 2, sizes: { n: 500 } },
+    inputs: { a: 500 },
+    out: 2,
+    sizes: { n: 500 },
     element: ({ a, n }, block) => sum(Math.min(256, n - 256 * block), (i) => a[256 * block + i]),
   },
   gemm: {
     ...inAPlane,
-    ...{ inputs: { a: 20 * 23, b: 23 * 27 }, out: 20 * 27, sizes: { m: 20, n: 27, k: 23 } },
+    inputs: { a: 20 * 23, b: 23 * 27 },
+    out: 20 * 27,
+    sizes: { m: 20, n: 27, k: 23 },
     element: ({ a, b, n, k }, i) => sum(k, (j) => a[Math.floor(i / n) * k + j] * b[j * n + (i % n)]),
   },
   convolution: {
     ...inAPlane,
-    ...{ inputs: { image: 30 * 21, mask: 9 }, out: 30 * 21, sizes: { w: 30, h: 21 } },
+    inputs: { image: 30 * 21, mask: 9 },
+    out: 30 * 21,
+    sizes: { w: 30, h: 21 },
     element: ({ image, mask, w, h }, i) =>
       sum(9, (tap) => {
         const x = (i % w) + (tap % 3) - 1;

@@ -6,13 +6,13 @@ const likeAReport = /informe|report|memoria|perfil|profil|nsight|analisis|analys
 const likeCourseMaterial =
   /enunciado|consigna|rubric|silabo|syllabus|statement|instruc|handout|slides|diapositiva|lecture|guia|guide|manual/;
 
-export interface Candidate {
+export interface ReportCandidate {
   path: string;
   /** 2 for a report's name, 1 for a file in a report's folder, -1 for the course's own material, otherwise 0. */
-  promise: number;
+  likelihood: number;
 }
 
-function promiseOf(path: string): number {
+function likelihoodOf(path: string): number {
   const name = fold(basename(path));
   if (likeCourseMaterial.test(name)) return -1;
   if (likeAReport.test(name)) return 2;
@@ -20,9 +20,9 @@ function promiseOf(path: string): number {
 }
 
 /** The repository's PDFs, the likeliest first. Links are not followed. */
-export async function candidatesIn(source: string): Promise<Candidate[]> {
+export async function candidatesIn(source: string): Promise<ReportCandidate[]> {
   const pdfs = (await listFiles(source)).filter((path) => /\.pdf$/i.test(path) && !basename(path).startsWith('._'));
   return outermostFirst(pdfs)
-    .map((path) => ({ path, promise: promiseOf(path) }))
-    .sort((a, b) => b.promise - a.promise);
+    .map((path) => ({ path, likelihood: likelihoodOf(path) }))
+    .sort((a, b) => b.likelihood - a.likelihood);
 }

@@ -12,6 +12,8 @@ export function parseNetpbm(file: Buffer | undefined, format: keyof typeof forma
   const { magic, channels } = formats[format];
   const header = /^(P\d)\s(\d{1,5}) (\d{1,5})\s255\s/.exec(file?.toString('latin1', 0, 32) ?? '');
   if (!file || header?.[1] !== magic) return null;
-  const [width, height, pixels] = [Number(header[2]), Number(header[3]), file.subarray(header[0].length)];
+  const width = Number(header[2]);
+  const height = Number(header[3]);
+  const pixels = file.subarray(header[0].length);
   return pixels.length === width * height * channels && pixels.length > 0 ? { width, height, pixels } : null;
 }

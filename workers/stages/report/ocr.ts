@@ -5,13 +5,15 @@ import { succeeded } from './inspect-pdf.ts';
 import { pdfPath, type RunTool, UnreadableError } from './pdf-tools.ts';
 import { withoutRules } from './table-rules.ts';
 
-/** A part of a page to read by eye. */
+/** A part of a page to read by OCR. */
 export interface Region {
   page: number;
   box: Box;
-  /** Pixels a point. */
+  /** Pixels for each point. */
   scale: number;
-  /** It stands for the whole page, and so may hold Spanish prose where a capture holds English. */
+  /**
+   * The region is most of the page, and so may hold Spanish prose. A smaller one is a screenshot, which holds English.
+   */
   wholePage: boolean;
 }
 
@@ -25,7 +27,7 @@ export function scaleFor(box: Box, pixelsAnInch: number, wholePage: boolean): nu
   return Math.min(wanted / 72, Math.sqrt(mostPixels / (widthOf(box) * heightOf(box))));
 }
 
-/** Tesseract's TSV. A word takes its line's top and bottom, because its own depend on its letters. */
+/** Reads Tesseract's TSV. A word takes its line's top and bottom, because its own depend on its letters. */
 function parseWords(tsv: string, { box, scale }: Region): (Word & { confidence: number })[] {
   let line = { top: 0, bottom: 0 };
   return tsv.split('\n').flatMap((row) => {
@@ -60,7 +62,7 @@ export async function readPicture(run: RunTool, region: Region): Promise<Picture
   const words = parseWords(read.stdout, region).slice(0, reportLimits.wordsOnAPage);
   const lettered = words.filter(({ text }) => /[\p{L}\d]{2}/u.test(text));
   const confidence = lettered.reduce((sum, word) => sum + word.confidence, 0) / lettered.length;
-  // A chart or a photograph has few words, and is not at fault for it.
+  // A chart or a photograph has few words, so low confidence in them does not make it illegible.
   const legible = read.exitCode === 0 && (lettered.length < 15 || confidence >= legibleConfidence);
   return { ...box, words: legible ? words : [], legible };
 }

@@ -46,7 +46,8 @@ export function withPdfTools<T>(sandbox: Sandbox, pdf: string, work: (run: RunTo
     const deadline = performance.now() + 1000 * reportLimits.seconds;
     return work((command, input) =>
       withScratch(async (scratch) => {
-        const [inputs, out] = [join(scratch, 'input'), join(scratch, 'out')];
+        const inputs = join(scratch, 'input');
+        const out = join(scratch, 'out');
         await Promise.all([mkdir(inputs), mkdir(out)]);
         if (input) await writeFile(join(inputs, 'file'), input);
         const outcome = await sandbox.run({

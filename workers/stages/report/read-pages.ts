@@ -23,7 +23,7 @@ import { type RunTool, UnreadableError, withPdfTools } from './pdf-tools.ts';
 import { drawPages, hasInk, isGarbled, isOverprinted, shows } from './visibility.ts';
 
 export interface ReadPages {
-  /** All of them, read or not. */
+  /** The number of pages in the PDF, read or not. */
   count: number;
   pages: Page[];
   facts: Fact[];
@@ -56,11 +56,11 @@ function planPage(page: number, layer: Word[], frame: PageFrame, drawn: GreyImag
   const outside = layer.filter((word) => !pictures.some((box) => sharedArea(word, box) > areaOf(word) / 2));
   const words = outside.filter((word) => shows(word, sheet, drawn));
   const isOutlined = words.length < 3 && pictures.length === 0 && hasInk(sheet, drawn);
-  const byEye = isOutlined || isGarbled(words) || isOverprinted(words);
+  const needsOcr = isOutlined || isGarbled(words) || isOverprinted(words);
   return {
-    words: byEye ? [] : words,
+    words: needsOcr ? [] : words,
     hidden: outside.length - words.length,
-    regions: (byEye ? [sheet] : pictures).map((box) => {
+    regions: (needsOcr ? [sheet] : pictures).map((box) => {
       const wholePage = areaOf(box) > 0.65 * areaOf(sheet) || (words.length < 3 && widthOf(box) > 0.7 * widthOf(sheet));
       return { page, box, wholePage, scale: scaleFor(box, resolution, wholePage) };
     }),
@@ -80,18 +80,22 @@ async function read(run: RunTool): Promise<ReadPages> {
   const resolutions = await imageResolutions(run);
   const [frames, layers, drawings] = await allFinished([pageFrames(run), textLayers(run), drawPages(run)]);
   const plans = Array.from({ length: Math.min(count, reportLimits.pages) }, (_, i) => {
-    const [layer, frame, drawn] = [layers[i], frames[i], drawings[i]];
+    const layer = layers[i];
+    const frame = frames[i];
+    const drawn = drawings[i];
     if (!layer || !frame || !drawn || areaOf(frame.sheet) === 0) throw new UnreadableError('damaged');
     return planPage(i + 1, layer, frame, drawn, resolutions.get(i + 1) ?? 0);
   });
 
   const regions = plans.flatMap((plan) => plan.regions);
   const chosen = withinBudget(regions);
-  const pictures = await allFinished(chosen.map((region) => readPicture(run, region)));
+  const pictures = await allFinished(
+    chosen.map(async (region) => ({ page: region.page, picture: await readPicture(run, region) })),
+  );
   const pages = plans.map(({ words }, i) => ({
     number: i + 1,
     words,
-    pictures: pictures.filter((_, index) => chosen[index]?.page === i + 1),
+    pictures: pictures.filter(({ page }) => page === i + 1).map(({ picture }) => picture),
   }));
   if (pages.every((page) => page.words.length + page.pictures.length === 0)) throw new UnreadableError('blank');
 

@@ -13,19 +13,19 @@ export { renderPages } from './render-pages.ts';
 
 export interface ReportRequest {
   sandbox: Sandbox;
-  /** The checked-out tree. It is only read. */
+  /** The checked-out tree, which is left unchanged. */
   source: string;
   /** A file on this worker, with the name that the student gave it. Null picks the report from the repository. */
   uploaded: { path: string; name: string } | null;
   evidence: Evidence;
-  /** In place of `readPages`. */
+  /** Replaces `readPages`, for a caller that may have read the pages already. */
   pagesOf?(pdf: string): Promise<ReadPages>;
 }
 
 export type ReadReport = (request: ReportRequest) => Promise<Report | null>;
 
 type Contents = Omit<Report, 'version' | 'source' | 'recompiled'>;
-type Taken = Contents & { source: ReportSource };
+type ChosenReport = Contents & { source: ReportSource };
 
 const mostNamesListed = 10;
 
@@ -44,14 +44,20 @@ async function contentsOf(pdf: string, { sandbox, evidence, pagesOf }: ReportReq
   }
 }
 
-/** A file that is named as a report is one, whatever it holds. Any other has to show it, with figures of its own. */
-async function fromRepository(request: ReportRequest): Promise<Taken | null> {
+function whyChosen(passedOver: number, namedAsReports: number): ReportSource['why'] {
+  if (passedOver === 0) return 'only-one';
+  return namedAsReports === 1 ? 'by-name' : 'by-content';
+}
+
+/**
+ * Picks the report among the repository's PDFs. A file that is named as a report is one, whatever it holds. Any other
+ * file has to state measurements of its own.
+ */
+async function fromRepository(request: ReportRequest): Promise<ChosenReport | null> {
   const all = await candidatesIn(request.source);
-  const named = all.filter(({ promise }) => promise === 2);
-  const opened = (named.length > 0 ? named : all.filter(({ promise }) => promise >= 0)).slice(
-    0,
-    reportLimits.candidates,
-  );
+  const named = all.filter(({ likelihood }) => likelihood === 2);
+  const possible = named.length > 0 ? named : all.filter(({ likelihood }) => likelihood >= 0);
+  const opened = possible.slice(0, reportLimits.candidates);
 
   let best: { path: string; contents: Contents; weight: number } | null = null;
   for (const { path } of opened) {
@@ -66,7 +72,7 @@ async function fromRepository(request: ReportRequest): Promise<Taken | null> {
 
   const name = best.path;
   const passedOver = all.map(({ path }) => path).filter((path) => path !== name);
-  const why = passedOver.length === 0 ? 'only-one' : named.length === 1 ? 'by-name' : 'by-content';
+  const why = whyChosen(passedOver.length, named.length);
   return { ...best.contents, source: { name, why, passedOver: passedOver.slice(0, mostNamesListed) } };
 }
 
@@ -76,13 +82,13 @@ async function fromRepository(request: ReportRequest): Promise<Taken | null> {
  */
 export async function readReport(request: ReportRequest): Promise<Report | null> {
   const { sandbox, source, uploaded, evidence } = request;
-  const taken: Taken | null = uploaded
+  const chosen: ChosenReport | null = uploaded
     ? {
         ...(await contentsOf(uploaded.path, request)),
         source: { name: uploaded.name, why: 'uploaded', passedOver: [] },
       }
     : await fromRepository(request);
-  if (!taken) return null;
-  const recompiled = taken.claims.length > 0 ? await recompile(sandbox, source, taken.gpus, evidence) : [];
-  return { version: 1, ...taken, recompiled };
+  if (!chosen) return null;
+  const recompiled = chosen.claims.length > 0 ? await recompile(sandbox, source, chosen.gpus, evidence) : [];
+  return { version: 1, ...chosen, recompiled };
 }

@@ -11,7 +11,10 @@ import { type ReadPages, readPages } from './read-pages.ts';
 import { type ReportRequest, readReport } from './read-report.ts';
 import { renderPages } from './render-pages.ts';
 
-/** Null where reading ahead failed. The reading proper then tries for itself, and reports the cause. */
+/**
+ * What was read ahead of time. A part is null where that failed, and the later read then tries again and reports the
+ * cause.
+ */
 interface Ahead {
   pages?: Promise<ReadPages | null>;
   pictures?: Promise<Buffer[] | null>;
@@ -22,7 +25,10 @@ const bytesOf = async (pdf: string): Promise<Buffer | null> =>
   (await stat(pdf)).size > reportLimits.bytes ? null : readFile(pdf);
 
 export interface ReportReader {
-  /** If it is free, fetches a report that is likely to be asked for and starts on it. Resolves once done with the files. */
+  /**
+   * Unless it is busy with another, fetches a report that is likely to be asked for and starts reading it. Resolves
+   * once the files are no longer needed.
+   */
   readAhead?(fetchFiles: () => Promise<Pick<ReportRequest, 'source' | 'uploaded'>>): Promise<void>;
   /** Needs no GPU. Null means that there is no report. */
   readReport(request: Omit<ReportRequest, 'sandbox'>): Promise<Report | null>;
@@ -64,7 +70,7 @@ export function reportReader(sandbox: Sandbox): Required<ReportReader> {
       if (isBusy) return;
       const { source, uploaded } = await fetchFiles();
       const [likeliest] = uploaded ? [] : await candidatesIn(source);
-      const pdf = likeliest && likeliest.promise >= 0 ? join(source, likeliest.path) : uploaded?.path;
+      const pdf = likeliest && likeliest.likelihood >= 0 ? join(source, likeliest.path) : uploaded?.path;
       const bytes = pdf && (await bytesOf(pdf));
       if (bytes && !isBusy) start(bytes);
     },

@@ -1,6 +1,6 @@
 import { backgroundOf, type GreyImage } from './grey-image.ts';
 
-/** In pixels, at the scale that OCR reads. No stroke of a letter is as long as this. */
+/** The shortest table rule, in pixels at the scale that OCR reads. No stroke of a letter is as long. */
 const shortestRule = 60;
 /** A rule has blank paper this many pixels to each side. A smear of blurred text has not. */
 const clearance = 5;

@@ -19,7 +19,9 @@ export async function drawPages(run: RunTool): Promise<(GreyImage | null)[]> {
 function inkIn(box: Box, sheet: Box, { width, height, pixels }: GreyImage): { rows: number; columns: number } {
   const pixel = (points: number, most: number) =>
     Math.max(0, Math.min(most, Math.round((points * width) / sheet.right)));
-  const [left, right, top] = [pixel(box.left, width), pixel(box.right, width), pixel(box.top, height)];
+  const left = pixel(box.left, width);
+  const right = pixel(box.right, width);
+  const top = pixel(box.top, height);
   const rows = Array.from({ length: pixel(box.bottom, height) - top }, (_, row) =>
     pixels.subarray((top + row) * width + left, (top + row) * width + right),
   );
@@ -41,7 +43,10 @@ export function shows(word: Word, sheet: Box, drawn: GreyImage): boolean {
 
 export const hasInk = (sheet: Box, drawn: GreyImage): boolean => inkIn(sheet, sheet, drawn).rows > 0.03;
 
-/** Words laid over others borrow their ink, so the text layer of such a page cannot be told from what shows. */
+/**
+ * Whether words are laid over others. The ink test then passes for hidden words too, so the page's text layer cannot be
+ * trusted.
+ */
 export function isOverprinted(words: Word[]): boolean {
   const long = words.filter(({ text }) => text.length > 3).sort((a, b) => a.top - b.top);
   const covers = (a: Word, b: Word) => a.text !== b.text && sharedArea(a, b) > 0.5 * Math.min(areaOf(a), areaOf(b));

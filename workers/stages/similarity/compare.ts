@@ -22,7 +22,8 @@ export interface SimilarWorks {
   matches: { left: Passage; right: Passage }[];
 }
 
-const [kgramTokens, windowKgrams] = [20, 8];
+const kgramTokens = 20;
+const windowKgrams = 8;
 const limits = { tokens: 20_000, repeats: 10, pairs: 200, matches: 100 };
 const least = { similarity: 0.4, fingerprints: 10 };
 
@@ -30,12 +31,13 @@ const least = { similarity: 0.4, fingerprints: 10 };
 const rowsPerFile = 1_000_000;
 
 interface Indexed extends Omit<Work, 'files'> {
-  paths: string[];
-  lastLines: number[];
+  file: TokenizedFile;
+  sources: { path: string; lastLine: number }[];
 }
 
 async function tokenise({ id, files }: Work): Promise<TokenizedFile> {
-  const [tokens, regions]: [string[], Region[]] = [[], []];
+  const tokens: string[] = [];
+  const regions: Region[] = [];
   for (const [index, { text: source }] of files.entries()) {
     for (const { text, line } of (await plainTokens(source)).slice(0, limits.tokens - tokens.length)) {
       const row = index * rowsPerFile + line;
@@ -46,14 +48,59 @@ async function tokenise({ id, files }: Work): Promise<TokenizedFile> {
   return new TokenizedFile(new File(id, ''), tokens, regions);
 }
 
-function passageOf({ paths, lastLines }: Indexed, { startRow, endRow }: Region): Passage {
+function passageOf({ sources }: Indexed, { startRow, endRow }: Region): Passage {
   const index = Math.floor(startRow / rowsPerFile);
-  const to = Math.min(endRow - index * rowsPerFile, lastLines[index] ?? 1);
-  return { file: paths[index] ?? '', from: startRow % rowsPerFile, to };
+  const { path = '', lastLine = 1 } = sources[index] ?? {};
+  return { file: path, from: startRow % rowsPerFile, to: Math.min(endRow - index * rowsPerFile, lastLine) };
 }
 
-/** A passage that more works than this have is the course's, a textbook's or the obvious way, and counts for nothing. */
+/**
+ * A passage that more works than this share comes from the course or a textbook, or is the obvious way, and is ignored.
+ */
 export const mostWorksSharing = (works: number): number => Math.min(50, Math.max(3, Math.floor(works / 3)));
+
+interface Pair {
+  left: Indexed;
+  right: Indexed;
+  similarity: number;
+}
+
+function ignoreCommonPassages(index: FingerprintIndex, works: number): void {
+  index.updateMaxFingerprintFileCount(mostWorksSharing(works));
+  const repetitive = index
+    .sharedFingerprints()
+    .filter((print) => print.files().some((file) => print.occurrencesOf(file).length > limits.repeats));
+  index.addIgnoredHashes(repetitive.map(({ hash }) => hash));
+}
+
+/** Counts through the fingerprints, which visits only the pairs that share one. */
+async function similarPairs(index: FingerprintIndex, indexed: Map<TokenizedFile, Indexed>): Promise<Pair[]> {
+  const sizes = new Map(index.entries().map(({ file, shared }) => [file, shared.size]));
+  const pairs: Pair[] = [];
+  for (const { file, shared } of index.entries()) {
+    const counts = new Map<TokenizedFile, number>();
+    for (const other of [...shared].flatMap((print) => print.files())) counts.set(other, (counts.get(other) ?? 0) + 1);
+    for (const [other, count] of counts) {
+      const left = indexed.get(file);
+      const right = indexed.get(other);
+      if (!left || !right || other.id <= file.id) continue;
+      const similarity = (2 * count) / (shared.size + (sizes.get(other) ?? 0));
+      if (count < least.fingerprints || similarity < least.similarity) continue;
+      if (!left.authors.some((id) => right.authors.includes(id))) pairs.push({ left, right, similarity });
+    }
+    await yieldToOthers();
+  }
+  return pairs;
+}
+
+function withMatches({ left, right, similarity }: Pair, index: FingerprintIndex): SimilarWorks {
+  const fragments = index.getPair(left.file, right.file).buildFragments(2).slice(0, limits.matches);
+  const matches = fragments.map(({ leftSelection, rightSelection }) => ({
+    left: passageOf(left, leftSelection),
+    right: passageOf(right, rightSelection),
+  }));
+  return { left: left.id, right: right.id, similarity, matches };
+}
 
 /** The pairs that share most of what the rest of the class does not, most similar first. */
 export async function compareWorks(works: AsyncIterable<Work> | Work[]): Promise<SimilarWorks[]> {
@@ -62,52 +109,17 @@ export async function compareWorks(works: AsyncIterable<Work> | Work[]): Promise
   for await (const work of works) {
     const file = await tokenise(work);
     index.addFiles([file]);
-    const [paths, lastLines] = [
-      work.files.map(({ path }) => path),
-      work.files.map(({ text }) => text.split('\n').length),
-    ];
-    indexed.set(file, { id: work.id, authors: work.authors, paths, lastLines });
+    const sources = work.files.map(({ path, text }) => ({ path, lastLine: text.split('\n').length }));
+    indexed.set(file, { id: work.id, authors: work.authors, file, sources });
     await yieldToOthers();
   }
-  index.updateMaxFingerprintFileCount(mostWorksSharing(indexed.size));
-  const repetitive = index
-    .sharedFingerprints()
-    .filter((print) => print.files().some((file) => print.occurrencesOf(file).length > limits.repeats));
-  index.addIgnoredHashes(repetitive.map(({ hash }) => hash));
+  ignoreCommonPassages(index, indexed.size);
 
-  // Counting through the fingerprints visits only the pairs that share one.
-  const sizes = new Map(index.entries().map(({ file, shared }) => [file, shared.size]));
-  const candidates: { files: [TokenizedFile, TokenizedFile]; works: [Indexed, Indexed]; similarity: number }[] = [];
-  for (const { file, shared } of index.entries()) {
-    const counts = new Map<TokenizedFile, number>();
-    for (const other of [...shared].flatMap((print) => print.files())) counts.set(other, (counts.get(other) ?? 0) + 1);
-    for (const [other, count] of counts) {
-      const [left, right] = [indexed.get(file), indexed.get(other)];
-      const similarity = (2 * count) / (shared.size + (sizes.get(other) ?? 0));
-      if (!left || !right || other.id <= file.id || count < least.fingerprints || similarity < least.similarity)
-        continue;
-      if (!left.authors.some((id) => right.authors.includes(id)))
-        candidates.push({ files: [file, other], works: [left, right], similarity });
-    }
+  const pairs = await similarPairs(index, indexed);
+  const similar: SimilarWorks[] = [];
+  for (const pair of pairs.sort((a, b) => b.similarity - a.similarity).slice(0, limits.pairs)) {
+    similar.push(withMatches(pair, index));
     await yieldToOthers();
   }
-
-  const pairs: SimilarWorks[] = [];
-  for (const {
-    files,
-    works: [left, right],
-    similarity,
-  } of candidates.sort((a, b) => b.similarity - a.similarity).slice(0, limits.pairs)) {
-    const fragments = index
-      .getPair(...files)
-      .buildFragments(2)
-      .slice(0, limits.matches);
-    const matches = fragments.map((each) => ({
-      left: passageOf(left, each.leftSelection),
-      right: passageOf(right, each.rightSelection),
-    }));
-    pairs.push({ left: left.id, right: right.id, similarity, matches });
-    await yieldToOthers();
-  }
-  return pairs;
+  return similar;
 }

@@ -6,9 +6,9 @@ interface Block {
   next: Block | null;
   target: Block | null;
   predecessors: Block[];
-  /** In reverse post-order. */
+  /** The block's position in reverse post-order. */
   rank: number;
-  /** The ranks of the heads of its loops, outermost first. */
+  /** The ranks of the heads of the loops that the block is in, outermost first. */
   loops: number[];
 }
 
@@ -82,13 +82,16 @@ export function inConvergentOrder(code: (Op | Label)[], jump: Op): Op[] {
 
   const ops: Op[] = [];
   const starts = new Map<Block, number>();
-  const branches: [Op | undefined, Block][] = [];
+  const branches: { op: Op | undefined; target: Block }[] = [];
   for (const [i, block] of blocks.entries()) {
     starts.set(block, ops.length);
     for (const op of block.ops) ops.push(op);
-    if (block.target) branches.push([ops.at(-1), block.target]);
-    if (block.next && block.next !== blocks[i + 1]) branches.push([ops[ops.push({ ...jump }) - 1], block.next]);
+    if (block.target) branches.push({ op: ops.at(-1), target: block.target });
+    if (block.next && block.next !== blocks[i + 1]) {
+      ops.push({ ...jump });
+      branches.push({ op: ops.at(-1), target: block.next });
+    }
   }
-  for (const [op, target] of branches) if (op) op.immediate = starts.get(target) ?? 0;
+  for (const { op, target } of branches) if (op) op.immediate = starts.get(target) ?? 0;
   return ops;
 }

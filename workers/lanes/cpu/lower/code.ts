@@ -9,7 +9,7 @@ export type Slot = number;
 /** One engine instruction. native/engine says what each name does with the five slots and the immediate. */
 export interface Op {
   name: string;
-  /** The PTX instruction that it is part of. */
+  /** The PTX instruction that the op is part of. */
   source: string;
   flow: (typeof flows)[number];
   space: Space;

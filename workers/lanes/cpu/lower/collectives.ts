@@ -1,5 +1,5 @@
 import { type Slot, Unsupported } from './code.ts';
-import { forEach, type Lowering, widthOf } from './emitter.ts';
+import { forOpcodes, type Lowering, widthOf } from './emitter.ts';
 
 const barrier: Lowering = (e, { operands, has }) => {
   has('cta');
@@ -20,7 +20,7 @@ const barrier: Lowering = (e, { operands, has }) => {
 };
 
 export const collectiveLowerings: Record<string, Lowering> = {
-  ...forEach('bar barrier', barrier),
+  ...forOpcodes('bar barrier', barrier),
   shfl(e, { operands, has }) {
     has('sync');
     const [d] = operands;
@@ -34,7 +34,8 @@ export const collectiveLowerings: Record<string, Lowering> = {
     has('sync');
     const ballot = (vote: Slot): Slot => e.opWith('ballot', { flow: 'collective', a: vote, e: e.get(members, 'b32') });
     const nobody = (vote: Slot): Slot => e.op('eq.u32', ballot(vote), e.zero);
-    const [mode, vote] = [has('ballot', 'any', 'all', 'uni'), e.get(a, 'pred')];
+    const mode = has('ballot', 'any', 'all', 'uni');
+    const vote = e.get(a, 'pred');
     if (mode === 'ballot') e.set(d, 'b32', ballot(vote));
     else if (mode === 'any') e.set(d, 'pred', e.not(nobody(vote)));
     else e.set(d, 'pred', mode === 'all' ? nobody(e.not(vote)) : e.op('or.pred', nobody(vote), nobody(e.not(vote))));

@@ -3,37 +3,45 @@ import { type Emitter, integerType, type Lowering, type Parts, widthOf } from '.
 import { isFloatType } from './floats.ts';
 
 /** Each comparison as one that the engine has, with its operands exchanged or its outcome inverted. */
-const relations: Record<string, [name: string, exchanged: boolean, inverted: boolean]> = {
-  eq: ['eq', false, false],
-  ne: ['ne', false, false],
-  lt: ['lt', false, false],
-  le: ['le', false, false],
-  gt: ['lt', true, false],
-  ge: ['le', true, false],
-  lo: ['lt', false, false],
-  ls: ['le', false, false],
-  hi: ['lt', true, false],
-  hs: ['le', true, false],
-  equ: ['ne', false, true],
-  neu: ['eq', false, true],
-  ltu: ['le', true, true],
-  leu: ['lt', true, true],
-  gtu: ['le', false, true],
-  geu: ['lt', false, true],
-  num: ['num', false, false],
-  nan: ['num', false, true],
+const relations: Record<string, { name: string; exchanged?: true; inverted?: true }> = {
+  eq: { name: 'eq' },
+  ne: { name: 'ne' },
+  lt: { name: 'lt' },
+  le: { name: 'le' },
+  gt: { name: 'lt', exchanged: true },
+  ge: { name: 'le', exchanged: true },
+  lo: { name: 'lt' },
+  ls: { name: 'le' },
+  hi: { name: 'lt', exchanged: true },
+  hs: { name: 'le', exchanged: true },
+  equ: { name: 'ne', inverted: true },
+  neu: { name: 'eq', inverted: true },
+  ltu: { name: 'le', exchanged: true, inverted: true },
+  leu: { name: 'lt', exchanged: true, inverted: true },
+  gtu: { name: 'le', inverted: true },
+  geu: { name: 'lt', inverted: true },
+  num: { name: 'num' },
+  nan: { name: 'num', inverted: true },
 };
+
+/** The engine has no arithmetic on halves, so they are compared as floats. */
+function comparedType(type: string): string {
+  if (type === 'f16') return 'f32';
+  return isFloatType(type) ? type : integerType(type);
+}
+
+/** The comparison with infinity that answers a `testp`. Any other test asks whether the value is a number. */
+const testsAgainstInfinity: Record<string, string> = { finite: 'lt', infinite: 'eq' };
 
 function compared(e: Emitter, { type, operands, has }: Parts, opposite = false): Slot {
   has('ftz');
   const written = has(...Object.keys(relations)) ?? '';
   const relation = relations[written === 'ne' && !isFloatType(type) ? 'neu' : written];
   if (!relation) throw new Unsupported();
-  const [name, exchanged, inverted] = relation;
+  const { name, exchanged = false, inverted = false } = relation;
   const sources = operands.slice(1, 3).map((operand) => e.get(operand, type));
   const [a = 0, b = 0] = type === 'f16' ? sources.map((half) => e.op('cvt.f32.f16', half)) : sources;
-  const as = type === 'f16' ? 'f32' : isFloatType(type) ? type : integerType(type);
-  const outcome = e.opWith(`${name}.${as}`, {
+  const outcome = e.opWith(`${name}.${comparedType(type)}`, {
     ...(exchanged ? { a: b, b: a } : { a, b }),
     immediate: inverted === opposite ? 0 : -1,
   });
@@ -58,7 +66,7 @@ export const comparisonLowerings: Record<string, Lowering> = {
   },
   testp(e, { type, operands: [d, a], has }) {
     const test = has('finite', 'infinite', 'number', 'notanumber');
-    const name = `${test === 'finite' ? 'lt' : test === 'infinite' ? 'eq' : 'num'}.${type}`;
+    const name = `${testsAgainstInfinity[test ?? ''] ?? 'num'}.${type}`;
     const outcome = e.op(name, e.op(`abs.${type}`, e.get(a, type)), e.constant(Number.POSITIVE_INFINITY, type));
     e.set(d, 'pred', test === 'notanumber' ? e.not(outcome) : outcome);
   },

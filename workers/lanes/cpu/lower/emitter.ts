@@ -29,8 +29,18 @@ export class Emitter {
 
   emit(name: string, fields: Partial<Op> = {}): void {
     this.code.push({
-      ...{ name, flow: 'plain', space: 'generic', wideAddress: true, count: 1, polls: false },
-      ...{ d: 0, a: 0, b: 0, c: 0, e: 0, immediate: 0 },
+      name,
+      flow: 'plain',
+      space: 'generic',
+      wideAddress: true,
+      count: 1,
+      polls: false,
+      d: 0,
+      a: 0,
+      b: 0,
+      c: 0,
+      e: 0,
+      immediate: 0,
       ...this.context,
       ...fields,
     });
@@ -100,13 +110,15 @@ export class Emitter {
 
   /** Puts a value of this type in a register, which may be wider. */
   set(operand: Operand | string | undefined, type: string, value: Slot): void {
-    const name = typeof operand === 'string' ? operand : operand?.kind === 'name' ? operand.name : '';
+    const registerName = typeof operand === 'object' && operand.kind === 'name' ? operand.name : '';
+    const name = typeof operand === 'string' ? operand : registerName;
     if (name === '_') return;
     const target = this.meaningOf(name);
     if (target.kind !== 'register') throw new Unsupported();
     const last = this.code.at(-1);
-    const resized = widthOf(type) === 64 ? target.bits < 64 && 'narrow' : target.bits === 64 && 'widen';
-    if (resized) this.emit(resized === 'widen' ? `widen.${integerType(type)}` : resized, { d: target.slot, a: value });
+    const isWide = widthOf(type) === 64;
+    if (isWide && target.bits < 64) this.emit('narrow', { d: target.slot, a: value });
+    else if (!isWide && target.bits === 64) this.emit(`widen.${integerType(type)}`, { d: target.slot, a: value });
     // The op that has just made the value can as well make it in place.
     else if (last && 'name' in last && last.d === value && this.file.isTemporary(value)) last.d = target.slot;
     else if (target.bits === 1) this.emit('or.pred', { d: target.slot, a: value, b: value });
@@ -137,12 +149,15 @@ export interface Parts {
   type: string;
   types: string[];
   operands: Operand[];
-  /** The first of these modifiers that it has. Asking about a modifier is what marks it as understood. */
+  /**
+   * The first of these modifiers that the instruction has. Asking about a modifier marks it as understood, so a call
+   * whose answer is unused accepts a modifier that changes nothing.
+   */
   has(...modifiers: string[]): string | undefined;
 }
 
 export type Lowering = (e: Emitter, parts: Parts) => void;
 
 /** The same lowering for each opcode in a space-separated list. */
-export const forEach = (opcodes: string, lowering: Lowering): Record<string, Lowering> =>
+export const forOpcodes = (opcodes: string, lowering: Lowering): Record<string, Lowering> =>
   Object.fromEntries(opcodes.split(' ').map((opcode) => [opcode, lowering]));

@@ -1,5 +1,14 @@
 import { type Slot, Unsupported } from './code.ts';
-import { bitsOf, type Emitter, forEach, integerType, isSigned, type Lowering, type Parts, widthOf } from './emitter.ts';
+import {
+  bitsOf,
+  type Emitter,
+  forOpcodes,
+  integerType,
+  isSigned,
+  type Lowering,
+  type Parts,
+  widthOf,
+} from './emitter.ts';
 
 export const isFloatType = (type: string): boolean => type.includes('f');
 
@@ -17,8 +26,11 @@ function rounded(e: Emitter, { has }: Parts, compute: () => Slot): Slot {
 const toHalf = (e: Emitter, value: Slot, type: string): Slot =>
   e.op('cvt.f16.f64', type === 'f64' ? value : e.op('cvt.f64.f32', value));
 
-/** Flushing subnormal numbers to zero is left out: it changes a result by less than 2^-126. */
-function finished(e: Emitter, value: Slot, type: string, { has }: Parts): Slot {
+/**
+ * Clamps to [0, 1] for `.sat`. `.ftz` is ignored, since flushing subnormal numbers changes a result by less than
+ * 2^-126.
+ */
+function saturated(e: Emitter, value: Slot, type: string, { has }: Parts): Slot {
   has('ftz');
   return has('sat') ? e.op(`min.${type}`, e.op(`max.${type}`, value, e.zero), e.constant(1, type)) : value;
 }
@@ -30,31 +42,22 @@ const arithmetic: Lowering = (e, parts) => {
   const compute = (sources: Slot[], as: string): Slot => {
     const [a = 0, b = 0, c = 0] = sources;
     const name = `${opcode === 'mad' ? 'fma' : opcode}.${as}`;
-    return finished(
-      e,
-      rounded(e, parts, () => e.op(name, a, b, c)),
-      as,
-      parts,
-    );
+    const result = rounded(e, parts, () => e.op(name, a, b, c));
+    return saturated(e, result, as, parts);
   };
   const sources = operands.slice(1).map((operand) => e.get(operand, type));
   if (sources.length > (/^(fma|mad)$/.test(opcode) ? 3 : 2)) throw new Unsupported();
-  const inHalves = (halves: Slot[]): Slot =>
-    toHalf(
-      e,
-      compute(
-        halves.map((half) => e.op('cvt.f32.f16', half)),
-        'f32',
-      ),
-      'f32',
-    );
+  const inHalves = (halves: Slot[]): Slot => {
+    const floats = halves.map((half) => e.op('cvt.f32.f16', half));
+    return toHalf(e, compute(floats, 'f32'), 'f32');
+  };
   if (type === 'f16x2') {
     const upper = inHalves(sources.map((pair) => e.op('shr.u32', pair, e.constant(16))));
     e.set(operands[0], type, e.op('or.32', inHalves(sources), e.op('shl.32', upper, e.constant(16))));
   } else e.set(operands[0], type, type === 'f16' ? inHalves(sources) : compute(sources, type));
 };
 
-export const floatLowerings = forEach(
+export const floatLowerings = forOpcodes(
   'add sub mul fma mad div min max neg abs copysign sqrt rsqrt rcp sin cos ex2 lg2 tanh',
   arithmetic,
 );
@@ -83,12 +86,16 @@ export const convert: Lowering = (e, parts) => {
     return;
   }
   if (types.some((type) => /^bf|x2$/.test(type))) throw new Unsupported();
-  let [value, from] = [e.get(operands[1], source), source];
+  let value = e.get(operands[1], source);
+  let from = source;
   if (!isFloatType(to) && !isFloatType(from)) {
     e.set(operands[0], to, convertInteger(e, value, from, to, parts));
     return;
   }
-  if (from === 'f16') [value, from] = [e.op('cvt.f32.f16', value), 'f32'];
+  if (from === 'f16') {
+    value = e.op('cvt.f32.f16', value);
+    from = 'f32';
+  }
   const toWhole = has('rni', 'rzi', 'rmi', 'rpi');
   if (toWhole) value = e.op(`${toWhole}.${from}`, value);
   if (!isFloatType(to)) {
@@ -100,11 +107,7 @@ export const convert: Lowering = (e, parts) => {
   if (to === 'f16' && has('rz', 'rm', 'rp')) throw new Unsupported();
   const via = to === 'f16' ? 'f64' : to;
   const name = `cvt.${via}.${isFloatType(from) ? from : integerType(from)}`;
-  const result = finished(
-    e,
-    rounded(e, parts, () => (via === from ? value : e.op(name, value))),
-    via,
-    parts,
-  );
+  const converted = rounded(e, parts, () => (via === from ? value : e.op(name, value)));
+  const result = saturated(e, converted, via, parts);
   e.set(operands[0], to, to === 'f16' ? toHalf(e, result, via) : result);
 };

@@ -1,5 +1,14 @@
 import { type Slot, Unsupported } from './code.ts';
-import { bitsOf, type Emitter, forEach, integerType, isSigned, type Lowering, type Parts, widthOf } from './emitter.ts';
+import {
+  bitsOf,
+  type Emitter,
+  forOpcodes,
+  integerType,
+  isSigned,
+  type Lowering,
+  type Parts,
+  widthOf,
+} from './emitter.ts';
 
 type Sources = [a: Slot, b: Slot, c: Slot];
 
@@ -15,11 +24,13 @@ function withCarry(e: Emitter, a: Slot, b: Slot, { opcode, type, has }: Parts): 
   const width = widthOf(type);
   const name = `${opcode.startsWith('sub') ? 'sub' : 'add'}.${width}`;
   const partial = e.op(name, a, b);
-  const [takes, gives] = [opcode.endsWith('c'), has('cc')];
-  if (!takes && !gives) return partial;
-  const carry = takes ? (width === 64 ? e.carry : e.op('narrow', e.carry)) : e.zero;
+  const takesCarry = opcode.endsWith('c');
+  const givesCarry = has('cc');
+  if (!takesCarry && !givesCarry) return partial;
+  const carryIn = (): Slot => (width === 64 ? e.carry : e.op('narrow', e.carry));
+  const carry = takesCarry ? carryIn() : e.zero;
   const result = e.op(name, partial, carry);
-  if (!gives) return result;
+  if (!givesCarry) return result;
   const below = (x: Slot, y: Slot): Slot => e.op(`lt.u${width}`, x, y);
   const wrapped = name.startsWith('sub')
     ? e.op('or.pred', below(a, b), below(partial, carry))
@@ -30,11 +41,14 @@ function withCarry(e: Emitter, a: Slot, b: Slot, { opcode, type, has }: Parts): 
 
 const multiply: Lowering = (e, parts) => {
   const { opcode, type, operands, has } = parts;
-  const [part, width, bits] = [has('lo', 'hi', 'wide'), widthOf(type), bitsOf(type)];
+  const part = has('lo', 'hi', 'wide');
+  const width = widthOf(type);
+  const bits = bitsOf(type);
   const result = part === 'wide' ? `${type[0]}${2 * bits}` : type;
   const factorType = opcode.endsWith('24') ? `${type[0]}24` : type;
   if (factorType !== type && part !== 'lo') throw new Unsupported();
-  const [a, b] = [e.get(operands[1], factorType), e.get(operands[2], factorType)];
+  const a = e.get(operands[1], factorType);
+  const b = e.get(operands[2], factorType);
   const addend = operands[3] && e.get(operands[3], result);
   if (addend !== undefined && part === 'lo' && opcode === 'mad' && !has('cc')) {
     e.set(operands[0], type, e.op(`mad.${width}`, a, b, addend));
@@ -71,7 +85,8 @@ const funnelShift = uniform((e, [low, high, by], { has }) => {
 
 const insertBits: Lowering = (e, { type, operands: [d, field, base, from, length] }) => {
   const width = widthOf(type);
-  const [start, ones] = [e.get(from, 'u8'), e.constant(-1, 'b64')];
+  const start = e.get(from, 'u8');
+  const ones = e.constant(-1, 'b64');
   const mask = e.op(`shl.${width}`, e.op(`xor.${width}`, e.op(`shl.${width}`, ones, e.get(length, 'u8')), ones), start);
   const kept = e.get(base, type);
   const changes = e.op(`xor.${width}`, e.op(`shl.${width}`, e.get(field, type), start), kept);
@@ -106,24 +121,25 @@ const lookUpBits: Lowering = (e, { operands: [d, ...rest] }) => {
 };
 
 export const integerLowerings: Record<string, Lowering> = {
-  ...forEach(
+  ...forOpcodes(
     'add sub addc subc',
     uniform((e, [a, b], parts) => withCarry(e, a, b, parts)),
   ),
-  ...forEach('mul mad madc mul24 mad24', multiply),
-  ...forEach(
+  ...forOpcodes('mul mad madc mul24 mad24', multiply),
+  ...forOpcodes(
     'div rem min max',
     uniform((e, [a, b], { opcode, type }) => e.op(`${opcode}.${integerType(type)}`, a, b)),
   ),
-  ...forEach('and or xor not', bitwise),
-  ...forEach('shl shr', shift),
-  ...forEach('popc clz', (e, { opcode, type, operands: [d, a] }) =>
+  ...forOpcodes('and or xor not', bitwise),
+  ...forOpcodes('shl shr', shift),
+  ...forOpcodes('popc clz', (e, { opcode, type, operands: [d, a] }) =>
     e.set(d, 'u32', e.op(`${opcode}.${widthOf(type)}`, e.get(a, type))),
   ),
   neg: uniform((e, [a], { type }) => e.op(`sub.${widthOf(type)}`, e.zero, a)),
   abs: uniform((e, [a], { type }) => e.op(`max.${integerType(type)}`, a, e.op(`sub.${widthOf(type)}`, e.zero, a))),
   sad: uniform((e, [a, b, c], { type }) => {
-    const [most, least] = [e.op(`max.${integerType(type)}`, a, b), e.op(`min.${integerType(type)}`, a, b)];
+    const most = e.op(`max.${integerType(type)}`, a, b);
+    const least = e.op(`min.${integerType(type)}`, a, b);
     return e.op(`add.${widthOf(type)}`, e.op(`sub.${widthOf(type)}`, most, least), c);
   }),
   brev: uniform((e, [a], { type }) => e.op(`brev.${widthOf(type)}`, a)),

@@ -29,7 +29,7 @@ export interface LoweredKernel {
   localBytes: number;
 }
 
-/** Calls are expanded in place. Past these, the rest of them count as unsupported. */
+/** Calls are expanded in place. Once these limits are reached, further calls count as unsupported. */
 const limits = { ops: 300_000, callDepth: 32, localBytes: 512 * 1024 };
 
 const roundUp = (value: number, unit: number): number => Math.ceil(value / unit) * unit;
@@ -190,7 +190,8 @@ class KernelLowering {
     const { e } = this;
     const at = operands.findIndex(({ kind }) => kind === 'name');
     const [name = ''] = namesIn(operands[at]);
-    const [results, passed] = [namesIn(operands[at - 1]), namesIn(operands[at + 1])];
+    const results = namesIn(operands[at - 1]);
+    const passed = namesIn(operands[at + 1]);
     if (name === '__assertfail') e.emit('assert');
     else if (name === 'vprintf') this.print(passed.map((argument) => e.meaningOf(argument)));
     else this.inline(name, results, passed, frame);

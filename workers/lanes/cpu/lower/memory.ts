@@ -1,6 +1,7 @@
 import type { Operand } from '../../../ptx/syntax.ts';
 import { type Op, type Slot, type Space, Unsupported } from './code.ts';
-import { bitsOf, type Emitter, forEach, isSigned, type Lowering, type Parts, widthOf } from './emitter.ts';
+import { bitsOf, type Emitter, forOpcodes, isSigned, type Lowering, type Parts, widthOf } from './emitter.ts';
+import type { Meaning } from './scope.ts';
 
 /** Where shared and local memory appear among generic addresses; native/engine/machine.h has the same two numbers. */
 const windows: Partial<Record<Space, bigint>> = { shared: 1n << 56n, local: 2n << 56n };
@@ -20,7 +21,10 @@ const spaceOf = ({ has }: Parts): Space => spaceNames[has(...Object.keys(spaceNa
 const itemsOf = (operand: Operand | undefined): (Operand | undefined)[] =>
   operand?.kind === 'vector' ? operand.items : [operand];
 
-/** Blocks run one at a time on one memory, so orderings, scopes and cache hints change nothing. */
+/**
+ * Whether an access may be waiting for another thread's store. The other modifiers are accepted and ignored: blocks run
+ * one at a time on one memory, so scopes and cache hints change nothing.
+ */
 function polls({ has }: Parts): boolean {
   has('cta', 'gpu', 'sys', 'cluster');
   has('nc');
@@ -30,6 +34,11 @@ function polls({ has }: Parts): boolean {
   return has('volatile', 'relaxed', 'acquire', 'release', 'acq_rel') !== undefined;
 }
 
+function spaceOfVariable({ kind }: Meaning): Space | null {
+  if (kind === 'local') return 'local';
+  return kind === 'shared' || kind === 'dynamic-shared' ? 'shared' : null;
+}
+
 function located(e: Emitter, operand: Operand | undefined, stated: Space): Partial<Op> {
   if (operand?.kind !== 'address' || !Number.isSafeInteger(operand.offset)) throw new Unsupported();
   const { base, offset: immediate } = operand;
@@ -37,7 +46,7 @@ function located(e: Emitter, operand: Operand | undefined, stated: Space): Parti
   const meaning = e.meaningOf(base);
   if (meaning.kind === 'register')
     return { space: stated, a: meaning.slot, wideAddress: meaning.bits === 64, immediate };
-  const own = meaning.kind === 'local' ? 'local' : meaning.kind.endsWith('shared') ? 'shared' : stated;
+  const own = spaceOfVariable(meaning) ?? stated;
   return { space: own, a: e.get({ kind: 'name', name: base, offset: 0, negated: false }, 'u64'), immediate };
 }
 
@@ -49,7 +58,9 @@ function dataSlots([d = 0, b = 0, c = 0, e = 0, ...more]: Slot[]): Partial<Op> {
 const load: Lowering = (e, parts) => {
   const { type, operands, has } = parts;
   has('v2', 'v4');
-  const [targets, address, space] = [itemsOf(operands[0]), operands[1], spaceOf(parts)];
+  const targets = itemsOf(operands[0]);
+  const address = operands[1];
+  const space = spaceOf(parts);
   const base = address?.kind === 'address' && address.base ? e.meaningOf(address.base) : null;
   if (base?.kind === 'argument' && address?.kind === 'address') {
     for (const [i, target] of targets.entries()) {
@@ -111,7 +122,8 @@ const copy: Lowering = (e, parts) => {
 
 const move: Lowering = (e, { type, operands: [d, a] }) => {
   const items = itemsOf(d?.kind === 'vector' ? d : a);
-  const [bits, width] = [bitsOf(type) / items.length, widthOf(type)];
+  const bits = bitsOf(type) / items.length;
+  const width = widthOf(type);
   if (items.length === 1) e.set(itemsOf(d)[0], type, e.get(itemsOf(a)[0], type));
   else if (d?.kind === 'vector') {
     const whole = e.get(a, type);
@@ -131,14 +143,15 @@ const move: Lowering = (e, { type, operands: [d, a] }) => {
 };
 
 export const memoryLowerings: Record<string, Lowering> = {
-  ...forEach('ld ldu', load),
-  ...forEach('atom red', atomic),
+  ...forOpcodes('ld ldu', load),
+  ...forOpcodes('atom red', atomic),
   st: store,
   cp: copy,
   mov: move,
   cvta(e, parts) {
     const [d, a] = parts.operands;
-    const [window, name] = [windows[spaceOf(parts)], parts.has('to') ? 'sub.64' : 'add.64'];
+    const window = windows[spaceOf(parts)];
+    const name = parts.has('to') ? 'sub.64' : 'add.64';
     e.set(d, 'u64', window ? e.op(name, e.get(a, 'u64'), e.constant(window, 'u64')) : e.get(a, 'u64'));
   },
   isspacep(e, parts) {

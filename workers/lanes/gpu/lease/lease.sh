@@ -21,10 +21,10 @@ pause() {
 }
 is_taken() { ! { flock --nonblock --shared "$1" && flock --unlock "$1"; }; }
 
-open device device   # Shared by sharers, and exclusive for whoever is alone.
-open gate gate       # Held by whoever is next in line, until they are admitted.
-open evict evict     # Held while that one waits to be alone.
-open crowded crowded # Held while that one waits for memory.
+open device device   # Shared by jobs that run side by side, and exclusive for a job that is alone.
+open gate gate       # Held by the job that is next in line, until it is admitted.
+open evict evict     # Held while the next job waits to be alone.
+open crowded crowded # Held while the next job waits for memory.
 
 take_memory() {
   local slots=$1 needed=$2 first=$RANDOM held=() i slot

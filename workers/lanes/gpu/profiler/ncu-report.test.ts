@@ -4,7 +4,9 @@ import { captured } from '../../../../test/support/captured-tools.ts';
 import { metricNames, parseNcuLog, profileOf } from './ncu-report.ts';
 
 const log = captured('tools/ncu-flawed.csv');
-const [dotProduct, reduction, vectorAdd] = [2, 3, 4];
+const dotProduct = 2;
+const reduction = 3;
+const vectorAdd = 4;
 const launch = (id: number, text = log) => profileOf(parseNcuLog(text).get(id) ?? new Map(), [245, 1, 1], [256, 1, 1]);
 
 it('gets from the H100 every metric that is asked for, for every launch', () => {

@@ -10,7 +10,9 @@ import {
 import { type Check, checks, type Inspection } from '../../lane.ts';
 import { inspect } from './inspect.ts';
 
-const [gemm, dotProduct, reduction] = ['_Z11multiplicarPKfS0_Pfiii', '_Z13productoPuntoPKfS0_Pfi', '_Z7reducirPKfPfi'];
+const gemm = '_Z11multiplicarPKfS0_Pfiii';
+const dotProduct = '_Z13productoPuntoPKfS0_Pfi';
+const reduction = '_Z7reducirPKfPfi';
 const files: Record<string, string> = { [gemm]: 'src/gemm.cu', [reduction]: 'src/reduccion.cu' };
 const cleanReport = capturedRun('initcheck-clean.xml').report;
 const clean = (kernels: string[]) => ({ report: cleanReport, results: kernels.map(() => passed) });
@@ -20,7 +22,9 @@ const gemmRace = capturedRun('racecheck-gemm.xml');
 function inspectionsOf(check: Check, kernels: string[]): Inspection[] {
   const subjects = new Map(kernels.map((kernel) => [kernel, {}]));
   return kernels.map((kernel) => ({
-    ...{ check, subject: subjects.get(kernel) ?? {}, trial: trialOf(kernel) },
+    check,
+    subject: subjects.get(kernel) ?? {},
+    trial: trialOf(kernel),
     hasCodeAt: ({ file }) => file === files[kernel],
   }));
 }

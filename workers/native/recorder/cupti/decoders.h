@@ -56,7 +56,7 @@ Decoder filling(Describe describe) {
   return reading<Parameters>([=](const Api& api, auto& p) { return describe(p).record(api.name, api.code(), api.queueOf(p).stream); });
 }
 
-// A query that finds the work done is a wait, and one that does not is nothing.
+// A query that finds the work done counts as a wait. Any other query is not recorded.
 template <class Parameters, class Describe>
 Decoder waiting(Describe describe) {
   return reading<Parameters>([=](const Api& api, auto& p) {

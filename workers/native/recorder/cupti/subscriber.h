@@ -11,7 +11,8 @@ inline std::string plainName(std::string name) {
   return async == std::string::npos ? name : name.erase(async);
 }
 
-// The families of calls that move or order data. One of them with no decoder is noted, so a trace says when it is not whole.
+// The families of calls that move or order data. A call among them that has no decoder is recorded as opaque, so that
+// the trace shows that it is incomplete.
 inline bool mayMoveData(const std::string& name) {
   for (const char* family : {"cuMemcpy", "cuMemset", "cuMemMap", "cuLaunch", "cuStreamAddCallback", "cuStreamWriteValue", "cuStreamWaitValue",
                              "cuStreamBatchMemOp", "cuTexObjectCreate", "cuSurfObjectCreate", "cuIpcOpen", "cuGraphicsMap"}) {

@@ -9,9 +9,9 @@ import { type DeviceCode, deviceCode } from './fatbin.ts';
 import { resourceFinder } from './kernel-resources.ts';
 
 export interface AdoptedProgram extends Omit<Program, 'sources'> {
-  /** The repository file that holds its `main`. */
+  /** The repository file that holds the program's `main`. */
   mainSource: string;
-  /** What the compilers were given on the way to it. */
+  /** The files that the compilers were given on the way to the program. */
   inputs: string[];
 }
 
@@ -21,7 +21,7 @@ interface Binary {
   bytes: Buffer;
   needs: string[];
   code: DeviceCode[];
-  /** Its device code went around the wrapper, so its launches could not be recorded or replayed. */
+  /** The device code was built without our compiler wrapper, so its launches could not be recorded or replayed. */
   opaque: boolean;
   usesCuda: boolean;
 }
@@ -54,7 +54,10 @@ async function readBinary(
   }
 }
 
-/** Never replaces a file: the tree must go on showing the source that was handed in. */
+/**
+ * Adds a binary to the tree, and says whether it could. No file is replaced, since the tree must go on showing the
+ * source that was handed in.
+ */
 async function addToTree(into: string, { path, bytes }: Binary): Promise<boolean> {
   const target = join(into, 'tree', path);
   try {
@@ -67,11 +70,30 @@ async function addToTree(into: string, { path, bytes }: Binary): Promise<boolean
   }
 }
 
-/** Named by content, so that programs with a unit in common share its files. */
+/** Module files are named by their content, so that programs with a unit in common share them. */
 async function saveModuleFile(into: string, content: string | Buffer, extension: string): Promise<string> {
   const path = `modules/${createHash('sha256').update(content).digest('hex').slice(0, 16)}.${extension}`;
   await writeFile(join(into, path), content);
   return path;
+}
+
+async function usableBinaries(result: PlanResult, architecture: string): Promise<Binary[]> {
+  const binaries: Binary[] = [];
+  const listed = [...new Map(result.binaries.map((binary) => [inRepository(binary.path), binary])).values()];
+  for (const entry of listed.slice(0, maxBinaries)) {
+    const binary = await readBinary(result.folder, entry, architecture);
+    if (binary && !binary.opaque) binaries.push(binary);
+  }
+  return binaries;
+}
+
+/** The shared libraries of the build that a program loads, directly or through one another. */
+function librariesOf(program: Binary, binaries: Binary[]): Binary[] {
+  const loaded = new Set([program]);
+  for (const { needs } of loaded) {
+    for (const other of binaries) if (needs.includes(basename(other.path))) loaded.add(other);
+  }
+  return [...loaded].slice(1);
 }
 
 /** Puts the usable programs among `result`'s binaries into the build's folder, each with its device modules. */
@@ -81,29 +103,23 @@ export async function adoptPrograms(
   architecture: string,
   linkOf: (path: string) => CompilerCall | undefined,
 ): Promise<AdoptedProgram[]> {
-  const binaries: Binary[] = [];
-  const listed = [...new Map(result.binaries.map((binary) => [inRepository(binary.path), binary])).values()];
-  for (const entry of listed.slice(0, maxBinaries)) {
-    const binary = await readBinary(result.folder, entry, architecture);
-    if (binary && !binary.opaque) binaries.push(binary);
-  }
+  const binaries = await usableBinaries(result, architecture);
   const resourcesIn = resourceFinder(result.calls);
   const programs: AdoptedProgram[] = [];
   // A recipe may copy its program elsewhere; the one that the linker wrote is kept.
   const isCopy = ({ path, bytes }: Binary) =>
     !linkOf(path) && binaries.some((other) => linkOf(other.path) && other.bytes.equals(bytes));
   for (const binary of binaries.filter((candidate) => !isCopy(candidate))) {
-    const parts = new Set([binary]);
-    for (const { needs } of parts)
-      for (const other of binaries) if (needs.includes(basename(other.path))) parts.add(other);
     const { path, mainSource } = binary;
-    if (mainSource === null || ![...parts].some(({ usesCuda }) => usesCuda) || !(await addToTree(into, binary)))
-      continue;
-    for (const library of [...parts].slice(1)) await addToTree(into, library);
+    const libraries = librariesOf(binary, binaries);
+    const parts = [binary, ...libraries];
+    if (mainSource === null || !parts.some(({ usesCuda }) => usesCuda)) continue;
+    if (!(await addToTree(into, binary))) continue;
+    for (const library of libraries) await addToTree(into, library);
 
     const link = linkOf(path);
     const modules: DeviceModule[] = [];
-    for (const { ptx, cubin, symbols } of [...parts].flatMap(({ code }) => code)) {
+    for (const { ptx, cubin, symbols } of parts.flatMap(({ code }) => code)) {
       const resourcesOf = resourcesIn(link, ptx);
       modules.push({
         ptx: await saveModuleFile(into, ptx, 'ptx'),
@@ -115,7 +131,7 @@ export async function adoptPrograms(
         })),
       });
     }
-    // A Makefile's `run` target would start it from the folder where it was linked.
+    // A Makefile's `run` target would start the program from the folder where it was linked.
     const cwd = (link && inRepository(link.cwd)) ?? dirname(path);
     const present = await lstat(join(into, 'tree', cwd)).catch(() => null);
     const given = (link ? withAncestors(link, result.calls) : []).flatMap((call) => call.inputs);

@@ -5,7 +5,8 @@ export class MalformedBinaryError extends Error {
 
 /** `subarray` that refuses to run past the end. */
 export function slice(bytes: Buffer, offset: number | bigint, length: number | bigint): Buffer {
-  const [start, end] = [Number(offset), Number(offset) + Number(length)];
+  const start = Number(offset);
+  const end = start + Number(length);
   if (end > bytes.length) throw new MalformedBinaryError('A part of the file lies beyond its end.');
   return bytes.subarray(start, end);
 }
@@ -42,7 +43,8 @@ const maxDynamicEntries = 1024;
 
 /** The shared libraries that the file asks the loader for. */
 export function neededLibraries(sections: Map<string, Buffer>): string[] {
-  const [dynamic, strings] = [sections.get('.dynamic'), sections.get('.dynstr')];
+  const dynamic = sections.get('.dynamic');
+  const strings = sections.get('.dynstr');
   if (!dynamic || !strings) return [];
   const count = Math.min(Math.floor(dynamic.length / 16), maxDynamicEntries);
   return Array.from({ length: count }, (_, i) => i * 16)

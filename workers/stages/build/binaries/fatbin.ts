@@ -13,7 +13,8 @@ interface Fatbin {
 }
 
 const magic = 0xba55ed50;
-const [ptxKind, cubinKind] = [1, 2];
+const ptxKind = 1;
+const cubinKind = 2;
 const entryHeaderBytes = 64;
 const maxFatbins = 4096;
 const maxPtxBytes = 64 * 2 ** 20;

@@ -6,7 +6,9 @@ import { isReadme } from '../../../system/list-files.ts';
 import { digestsOf, keyOf, type ResultCache } from '../../../system/result-cache.ts';
 import { packFolder, unpackFolder } from '../../../system/tar-folder.ts';
 
-/** Folders of what calls to nvcc made, as `scripts/recall.sh` keeps them: in the student's last build, and in this one. */
+/**
+ * The folders in which `scripts/recall.sh` keeps what calls to nvcc made: in the student's last build, and in this one.
+ */
 export interface CompilerCache {
   earlier: string;
   latest: string;
@@ -15,8 +17,8 @@ export interface CompilerCache {
 const mostBytes = 32 * 2 ** 20;
 
 /**
- * The calls check their own inputs. What they cannot see is in the key: a new file that would hide a header, and
- * whatever a changed Makefile or script does around them.
+ * Runs a build with the compiler's results from the student's last one. Each cached call checks its own inputs. The key
+ * covers what a call cannot see: a new file that would hide a header, and any change to a Makefile or script.
  */
 export async function withCompilerCache<T>(
   cache: ResultCache,

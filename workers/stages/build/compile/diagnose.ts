@@ -5,7 +5,7 @@ interface Diagnostic {
   path: string | null;
   line: number | null;
   message: string;
-  /** Its index among the log's lines. */
+  /** The index of the diagnostic among the log's lines. */
   at: number;
 }
 
@@ -78,7 +78,7 @@ export function diagnose(call: CompilerCall, calls: CompilerCall[], files: Set<s
   };
 }
 
-/** A link that fails only because one of its objects did not compile has nothing to add. */
+/** The errors of the failed calls, leaving out a link that failed only because one of its objects did not compile. */
 export function failuresOf(calls: CompilerCall[], files: Set<string>): BuildFailure[] {
   const causes = calls.filter(
     (call) => call.failed && !withAncestors(call, calls).some((other) => other !== call && other.failed),

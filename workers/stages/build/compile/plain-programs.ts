@@ -11,7 +11,7 @@ export interface Unit {
   includeFolders: string[];
   /** Every name after `#include`, the system's too. */
   includes: string[];
-  /** Itself and the repository files it includes. */
+  /** The source itself and the repository files that it includes. */
   files: string[];
   defines: Set<string>;
   declares: Set<string>;

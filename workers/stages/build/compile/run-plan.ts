@@ -54,7 +54,7 @@ const maxCalls = 2000;
 const maxReportBytes = 256 * 1024;
 const harvestSeconds = 20;
 
-/** Padded, since the steps of a wave start in the order of their names. */
+/** Names are padded, since the steps of a wave start in the order of their names. */
 const stepName = (index: number) => String(index).padStart(5, '0');
 const fields = (text: string) => text.split('\0').slice(0, -1);
 const pairs = (list: string[]) => chunk(list, 2).map(([first = '', second = '']) => ({ first, second }));

@@ -1,12 +1,12 @@
 const flag = /^(-arch|--gpu-architecture|-code|--gpu-code|-gencode|--generate-code)(?:=(.*))?$/;
 
 interface Target {
-  /** As written. */
+  /** The flag as the student wrote it. */
   text: string;
   numbers: number[];
-  /** Machine code that it puts into the program. */
+  /** The architectures whose machine code the flag puts into the program. */
   cubins: number[];
-  /** PTX that it puts there, which the driver can compile for any later GPU. */
+  /** The architectures whose PTX the flag puts there. The driver can compile that for any later GPU. */
   ptx: number[];
 }
 

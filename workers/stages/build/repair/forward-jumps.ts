@@ -13,7 +13,10 @@ interface Jump {
 const longestEnding = 4000;
 const mostJumps = 200;
 
-/** A jump over any other declaration is valid, and is left alone. */
+/**
+ * Whether a statement declares an initialised local variable. A jump over any other declaration is valid, and is left
+ * alone.
+ */
 const initialises = ({ type, namedChildren }: Node): boolean =>
   type === 'declaration' &&
   namedChildren.some((part) => part?.type === 'init_declarator') &&
@@ -32,14 +35,18 @@ function jumpsOverDeclarations(definition: Node): Jump[] {
     .replace(/^\w+\s*:/, '');
   if (ending.length > longestEnding || /#|\bgoto\b/.test(ending)) return [];
   const returns = statements.slice(last).some(({ text }) => /^(\w+\s*:\s*)?return\b/.test(text));
-  const leave = returns ? '' : definition.childForFieldName('type')?.text === 'void' ? 'return;' : 'return {};';
+  const returnStatement = definition.childForFieldName('type')?.text === 'void' ? 'return;' : 'return {};';
+  const leave = returns ? '' : returnStatement;
   return definition
     .descendantsOfType('goto_statement')
     .filter((jump) => jump !== null)
     .filter((jump) => jump.childForFieldName('label')?.text === label && jump.endIndex <= declared.startIndex)
     .filter(({ startPosition, endPosition }) => startPosition.row === endPosition.row)
     .map(({ startIndex, endIndex, startPosition }) => ({
-      ...{ from: startIndex, to: endIndex, line: startPosition.row + 1, label },
+      from: startIndex,
+      to: endIndex,
+      line: startPosition.row + 1,
+      label,
       ending: `{${ending} ${leave}}`,
     }));
 }

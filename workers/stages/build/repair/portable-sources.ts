@@ -26,6 +26,42 @@ function portableName(name: string, includer: string, files: string[]): string {
   return slashed.slice(0, -tail.length) + found.slice(-tail.length);
 }
 
+/** Records that a line, or with null the whole file, was rewritten. */
+type NoteRepair = (line: number | null, from: string, to: string) => void;
+
+function withPortableIncludes(text: string, file: string, sources: string[], note: NoteRepair): string {
+  const lines = text.split('\n').map((line, i) =>
+    line
+      .replace(angledInclude, (whole, start: string, name: string) => {
+        const portable = name.trim().replace(/\\+/g, '/');
+        if (portable === name) return whole;
+        note(i + 1, `<${name}>`, `<${portable}>`);
+        return `${start}${portable}>`;
+      })
+      .replace(quotedInclude, (whole, start: string, name: string) => {
+        const portable = /^[ -~]+$/.test(name) ? portableName(name, file, sources) : name;
+        if (portable === name) return whole;
+        note(i + 1, `"${name}"`, `"${portable}"`);
+        return `${start}${portable}"`;
+      }),
+  );
+  return lines.join('\n');
+}
+
+function withoutCellMagic(text: string, note: NoteRepair): string {
+  return text.replace(cellMagic, (line) => {
+    note(1, line.trim().split(' ')[0] ?? '', '//');
+    return line.replace('%%', '//');
+  });
+}
+
+async function withJumpsInlined(text: string, note: NoteRepair): Promise<string> {
+  const inlined = await withoutForwardJumps(text);
+  if (!inlined) return text;
+  note(inlined.first.line, `goto ${inlined.first.label}`, '{ … return }');
+  return inlined.text;
+}
+
 /**
  * Rewrites, in the staged tree, what builds on Windows, macOS or in a notebook and not here: UTF-16, line ends in
  * scripts, includes with backslashes or in the wrong case, cell magics and some jumps. Every line keeps its number.
@@ -36,8 +72,7 @@ export async function makePortable(tree: string, files: string[]): Promise<Fact[
   for (const file of files.filter((name) => isSource(name) || isMakefile(name) || /\.(sh|mk)$/.test(name))) {
     const path = join(tree, file);
     if ((await stat(path)).size > maxBytes) continue;
-    const note = (line: number | null, from: string, to: string) =>
-      facts.push(repair('environment', { file, line }, from, to));
+    const note: NoteRepair = (line, from, to) => facts.push(repair('environment', { file, line }, from, to));
     // Latin-1 maps bytes to characters one to one, so text in any 8-bit encoding is written back as it was.
     const original = await readFile(path, 'latin1');
     let text = original;
@@ -46,30 +81,10 @@ export async function makePortable(tree: string, files: string[]): Promise<Fact[
       note(null, 'UTF-16', 'UTF-8');
     }
     if (file.endsWith('.sh')) text = text.replaceAll('\r\n', '\n');
-    const lines = text.split('\n').map((line, i) =>
-      line
-        .replace(angledInclude, (whole, start: string, name: string) => {
-          const portable = name.trim().replace(/\\+/g, '/');
-          if (portable !== name) note(i + 1, `<${name}>`, `<${portable}>`);
-          return portable === name ? whole : `${start}${portable}>`;
-        })
-        .replace(quotedInclude, (whole, start: string, name: string) => {
-          const portable = /^[ -~]+$/.test(name) ? portableName(name, file, sources) : name;
-          if (portable === name) return whole;
-          note(i + 1, `"${name}"`, `"${portable}"`);
-          return `${start}${portable}"`;
-        }),
-    );
-    text = lines.join('\n');
-    if (isSource(file)) {
-      text = text.replace(cellMagic, (line) => {
-        note(1, line.trim().split(' ')[0] ?? '', '//');
-        return line.replace('%%', '//');
-      });
-      const inlined = file.endsWith('.c') ? null : await withoutForwardJumps(text);
-      if (inlined) note(inlined.first.line, `goto ${inlined.first.label}`, '{ … return }');
-      text = inlined?.text ?? text;
-    }
+    text = withPortableIncludes(text, file, sources, note);
+    if (isSource(file)) text = withoutCellMagic(text, note);
+    // C allows a jump over a declaration.
+    if (isSource(file) && !file.endsWith('.c')) text = await withJumpsInlined(text, note);
     if (text !== original) await writeFile(path, text, 'latin1');
   }
   return facts;

@@ -26,7 +26,7 @@ rewrite_for_nvcc() {
         options+=("$1" "$2")
         shift
         ;;
-      *[\$\`\"\\,]*) add_awkward_word "$1" ;;
+      *[\$\`\"\\,]*) add_aliased_path "$1" ;;
       *) options+=("$1") ;;
     esac
     shift
@@ -36,7 +36,7 @@ rewrite_for_nvcc() {
 
 # nvcc passes paths through a shell and splits them at commas. Such a path gets a plain alias, and #line keeps
 # the real name in diagnostics and line information.
-add_awkward_word() {
+add_aliased_path() {
   local alias path
   alias=$(mktemp -d)
   if [[ $1 == -I* && -d ${1#-I} ]]; then
@@ -76,17 +76,17 @@ if [[ $tool == nvcc ]]; then rewrite_for_nvcc "$@"; else rewrite_for_host "$@"; 
 call=$(printf '%s\0' "$tool" "$PWD" "$@" | md5sum)
 call=/out/calls/${call%% *}
 
-# A second, serial make need not compile a file again to see the same error in it.
+# When make is run a second time, a file that has already failed to compile gives its saved error at once.
 if [[ -e $call.broken ]]; then
   cat "$call.log" >&2
   exit 1
 fi
 
-# This tells run-plan.sh that the build has not hung.
+# This file tells run-plan.sh that a compiler is running, and so that the build has not hung.
 : >"/tmp/compiling/$$"
 trap 'rm -f "/tmp/compiling/$$"' EXIT
 
-# One runaway compilation then fails alone, instead of using up the job's memory or disk. Sizes are in KiB.
+# With these limits a runaway compilation fails alone, instead of using up the job's memory or disk. Sizes are in KiB.
 ulimit -v $((4 * 1024 * 1024)) -f $((256 * 1024))
 # Turns on each part of removed-calls.h that the log's errors call for. Fails if there is no new one.
 supply_removed_call() {

@@ -35,7 +35,7 @@ remember() {
       [[ $word == /usr/* || $word == "$CUDA_HOME"/* || $word == *tmpxft_* ]] || headers+=("$word")
     done
   done <"$1"
-  # Only real paths, because the aliases of awkward ones are new in every build.
+  # Only real paths are recorded, because the aliases that compiler.sh makes are new in every build.
   mapfile -d '' headers < <(realpath -z -m -- /out/nvcc-version "${headers[@]}" | sort -z -u)
   cp -- "$output" "/out/cache/$entry.made" && cp "$call.log" "/out/cache/$entry.log" || return
   [[ ! -e $call.repairs ]] || cp "$call.repairs" "/out/cache/$entry.repairs"

@@ -65,7 +65,8 @@ watcher=$!
 trap '' TERM
 kill -KILL -- "-$waves" "$watcher" 2>/dev/null
 
-# The repository came with no binaries, so each one here is new. Where its main is tells which source it came from.
+# Binaries were removed from the repository, so each one here is new. The place of its main tells which source it came
+# from.
 cd /submission || exit
 while IFS= read -r -d '' file; do
   LC_ALL=C read -r -N 4 magic <"$file"

@@ -5,7 +5,8 @@ log=/out/steps/${1##*/}
 # make MAKEFILE JOBS
 step_make() {
   cd "${1%/*}" || return
-  # A Makefile further up has been here, perhaps with variables that this one needs.
+  # This folder is skipped if an outer Makefile has already built it, perhaps with variables that its own Makefile
+  # needs.
   grep -qxF -- "$PWD" /tmp/entered && return
   local command=(make -k -f "./${1##*/}" SHELL=/tmp/wrappers/make-shell)
   local targets
@@ -16,7 +17,8 @@ step_make() {
   fi
   "${command[@]}" -j "$2" >"$log" 2>&1 && return
   grep -q 'calls itself without end' "$log" && return
-  # Missing prerequisites work only in order, and -i gets past a recipe that runs a program between two builds.
+  # A Makefile with undeclared prerequisites works only serially, and -i gets past a recipe that runs a program between
+  # two builds.
   "${command[@]}" -i >"$log" 2>&1
 }
 
