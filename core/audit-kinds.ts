@@ -1,6 +1,8 @@
 import { z } from 'zod';
 
-/** `grade-changed` is a consequence, whose `detail.cause` is one of the others. */
+/**
+ * The kinds of audit event. A `grade-changed` event is always a consequence of another kind, named in `detail.cause`.
+ */
 export const auditKindSchema = z.enum([
   'submitted',
   'report-uploaded',

@@ -15,11 +15,14 @@ export interface HandIn {
   id: string;
   receivedAt: number;
   reportOnly: boolean;
-  /** Tells one version of the code from another. Null until the repository has been fetched. */
+  /** A hash of the source without its documents. Null until the repository has been fetched. */
   codeDigest: string | null;
-  /** Tells one set of PDFs in a repository from another. */
+  /** A hash of the repository's PDFs. Null when it has none. */
   pdfDigest: string | null;
-  /** `refused` is a repository that could not be fetched. A `superseded` one was skipped, and is no attempt. */
+  /**
+   * `refused` means that the repository could not be fetched. `superseded` means that grading was skipped in favour of
+   * a newer submission, so this one is not an attempt.
+   */
   progress: 'pending' | 'graded' | 'refused' | 'our-fault' | 'superseded';
   uploads: { number: number; receivedAt: number }[];
   /** The current grade with each report, by rising number. */
@@ -30,12 +33,12 @@ export interface Attempt {
   submissionId: string;
   reportNumber: number;
   receivedAt: number;
-  /** Null while it is being graded, and after a fault of ours. */
+  /** Null while the attempt is being graded, and after a fault of the service's own. */
   mark: Mark | null;
-  /** The submission that `mark` is from, where that is not the one that the report first came with. */
+  /** The submission that `mark` comes from, when that is not the one that first brought the report. */
   markedIn?: string;
   pending: boolean;
-  /** Whether it counts against the limit on attempts. */
+  /** Whether the attempt counts against the limit on attempts. */
   spends: boolean;
 }
 
@@ -55,11 +58,14 @@ function codeAttempts(handIns: HandIn[]): Attempt[] {
     .flatMap((handIn) => attemptAt(handIn, 0, handIn.receivedAt, handIn.grades.at(-1)?.code));
 }
 
-/** An upload that comes with a submission takes the place of whatever its repository holds. */
+/** Whether a report was uploaded together with the submission. Such an upload replaces any PDF in the repository. */
 export const cameWithUpload = ({ receivedAt, uploads }: Pick<HandIn, 'receivedAt' | 'uploads'>): boolean =>
   uploads.some((upload) => upload.receivedAt === receivedAt);
 
-/** A PDF that stays in the repository while the code changes was handed in once: the first time. */
+/**
+ * The attempts at the report. A PDF that stays in the repository while the code changes is one attempt, dated by the
+ * first submission that had it.
+ */
 function reportAttempts(handIns: HandIn[]): Attempt[] {
   const seen = new Set<string>();
   return handIns.flatMap((handIn) => {
@@ -71,12 +77,12 @@ function reportAttempts(handIns: HandIn[]): Attempt[] {
     const { pdfDigest, reportOnly } = handIn;
     const mayHoldReport = inRepository ? hasReport(inRepository.reportState) : pdfDigest !== null || reportOnly;
     if (mayHoldReport && !cameWithUpload(handIn) && !(pdfDigest && seen.has(pdfDigest))) {
-      // One that only rides along with the code costs no attempt.
+      // A PDF that is merely found in the repository costs no attempt, unless it was handed in as report-only.
       const found = attemptAt(handIn, 0, handIn.receivedAt, inRepository);
       attempts.unshift(...found.map((attempt) => ({ ...attempt, spends: attempt.spends && reportOnly })));
     }
     const wasRead = handIn.grades.length > 0 && inRepository?.reportState !== 'failed';
-    // Skipping a submission must not turn a later copy of its PDF into the newest report.
+    // A superseded submission's PDF counts as seen, or a later copy of it would become the newest report.
     if (pdfDigest && (wasRead || handIn.progress === 'superseded')) seen.add(pdfDigest);
     return attempts.map((each) => ({
       ...each,

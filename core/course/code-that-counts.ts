@@ -1,14 +1,14 @@
 import type { Attempt, HandIn } from './attempts.ts';
 
-/** Both were fetched, and they differ in more than documents. */
+/** Whether both submissions were fetched and differ in more than their documents. */
 export function isOtherCode(handIn: HandIn | undefined, counting: HandIn | undefined): boolean {
   if (!handIn?.codeDigest || !counting?.codeDigest) return false;
   return handIn.codeDigest !== counting.codeDigest;
 }
 
 /**
- * A PDF that stays in the repository is read again with each version of the code. It keeps the date on which it first
- * came, and takes the mark that it got beside the code that counts.
+ * A PDF that stays in the repository is read again with each version of the code. This gives such an attempt the mark
+ * that the PDF got against the code that counts, and keeps the date on which the PDF first came.
  */
 export function withMarksForCountingCode(
   attempts: Attempt[],

@@ -3,7 +3,7 @@ import type { RubricId } from '../grade/grade.ts';
 
 export const rubricIds = ['code', 'profiling'] as const satisfies RubricId[];
 
-/** Sent as wall-clock time in the course's zone or with an offset; stored and answered with an offset. */
+/** A deadline or release time. Callers may leave the offset out to mean the course's zone; answers always have one. */
 export const momentSchema = z
   .string()
   .regex(/^\d{4}-\d\d-\d\dT\d\d:\d\d(:00(\.0+)?)?(Z|[+-]\d\d:\d\d)?$/, 'must be a whole minute, like 2027-03-01T23:59')

@@ -34,27 +34,38 @@ function penalised(terms: Terms, { receivedAt }: Attempt, points: number): numbe
   return withoutFloatNoise(points * (1 - lateness(terms, receivedAt).penaltyPercent / 100));
 }
 
-function pick(
+/** The attempt that staff or the student chose, if that choice is valid under the rules. */
+function chosenAttempt(all: Attempt[], eligible: Attempt[], { terms, choice }: StudentRules): Marked | undefined {
+  if (!choice) return undefined;
+  if (!choice.byStaff && terms.rules.counts !== 'chosen') return undefined;
+  // Staff may also choose an attempt that came after the closing time.
+  const choosable = choice.byStaff ? all : eligible;
+  return choosable
+    .filter(isMarked)
+    .find(({ submissionId, reportNumber }) => submissionId === choice.submission && reportNumber === choice.report);
+}
+
+/** Picks the attempt that counts, and says which rule or person picked it. */
+function pickCounting(
   all: Attempt[],
   eligible: Attempt[],
-  { terms, choice }: StudentRules,
-): [Marked | undefined, Counted['by']] {
-  const isChoice = (each: Attempt) => each.submissionId === choice?.submission && each.reportNumber === choice.report;
-  const chosen = (choice?.byStaff ? all : terms.rules.counts === 'chosen' ? eligible : [])
-    .filter(isMarked)
-    .find(isChoice);
-  if (chosen) return [chosen, choice?.byStaff ? 'staff' : 'student'];
+  ownRules: StudentRules,
+): { counting: Marked | undefined; by: Counted['by'] } {
+  const { terms, choice } = ownRules;
+  const chosen = chosenAttempt(all, eligible, ownRules);
+  if (chosen) return { counting: chosen, by: choice?.byStaff ? 'staff' : 'student' };
 
   const marked = eligible.filter(isMarked);
   const legible = marked.filter(({ mark }) => mark.reportState !== 'unreadable');
   const candidates = legible.length > 0 ? legible : marked;
-  if (terms.rules.counts !== 'best') return [candidates.at(-1), 'last'];
+  if (terms.rules.counts !== 'best') return { counting: candidates.at(-1), by: 'last' };
   const pointsOf = (each: Marked) => penalised(terms, each, each.mark.points);
-  // Of equals the first, so that a repeat does not undo a review.
-  return [candidates.toSorted((a, b) => pointsOf(b) - pointsOf(a))[0], 'best'];
+  // The earliest of equally good attempts wins, so that handing the same work in again does not undo a review.
+  const [best] = candidates.toSorted((a, b) => pointsOf(b) - pointsOf(a));
+  return { counting: best, by: 'best' };
 }
 
-function doubtAbout({ rules }: Terms, mark: Mark): ReviewReason | null {
+function reviewReasonFor({ rules }: Terms, mark: Mark): ReviewReason | null {
   if (mark.accepted) return null;
   if (mark.reportState === 'failed') return 'grader-fault';
   if (mark.reportState === 'unreadable') return 'unreadable-report';
@@ -62,19 +73,24 @@ function doubtAbout({ rules }: Terms, mark: Mark): ReviewReason | null {
   return mark.provisional ? 'provisional' : 'needs-review';
 }
 
-/** The attempt that counts may be in doubt, or another might take its place once a person has looked at it. */
+/**
+ * Finds what a person has to review: the counting attempt if its mark is in doubt, or else another attempt that could
+ * take its place once someone has looked at it.
+ */
 function reviewOf(
   terms: Terms,
   eligible: Attempt[],
   counting: Marked | undefined,
   by: Counted['by'],
 ): Standing['review'] {
-  const own = counting && doubtAbout(terms, counting.mark);
+  const own = counting && reviewReasonFor(terms, counting.mark);
   if (counting && own) return { ...refOf(counting), reason: own };
   if (by === 'student' || by === 'staff') return null;
 
   const rivals = by === 'best' || !counting ? eligible : eligible.slice(eligible.indexOf(counting) + 1);
-  const lost = rivals.findLast(({ mark, pending }) => (mark ? doubtAbout(terms, mark) === 'grader-fault' : !pending));
+  const lost = rivals.findLast(({ mark, pending }) =>
+    mark ? reviewReasonFor(terms, mark) === 'grader-fault' : !pending,
+  );
   if (lost) return { ...refOf(lost), reason: 'grader-fault' };
   if (by !== 'best' || !counting) return null;
   const toBeat = penalised(terms, counting, counting.mark.points);
@@ -102,8 +118,10 @@ function count(terms: Terms, attempt: Marked, basis: Counted['basis'], by: Count
   };
 }
 
-const stateOf = (terms: Terms, review: Standing['review'], now: number): Standing['state'] =>
-  review ? 'needs-review' : isEmbargoed(terms.rules, now) ? 'held' : 'released';
+function stateOf(terms: Terms, review: Standing['review'], now: number): Standing['state'] {
+  if (review) return 'needs-review';
+  return isEmbargoed(terms.rules, now) ? 'held' : 'released';
+}
 
 function standingIn(
   rubric: RubricId,
@@ -114,12 +132,12 @@ function standingIn(
 ): Standing {
   const { terms } = ownRules;
   const attempts = withMarksForCountingCode(attemptsAt(rubric, handIns), handIns, countingCode);
-  // Whether a report could be read says nothing about the code.
+  // An unreadable report must not put the code in doubt, so code marks ignore the report's state.
   const all = attempts.map((each): Attempt => {
     return rubric === 'code' && each.mark ? { ...each, mark: { ...each.mark, reportState: 'none' } } : each;
   });
   const eligible = all.filter(({ receivedAt }) => !isClosed(terms, receivedAt));
-  const [counting, by] = pick(all, eligible, ownRules);
+  const { counting, by } = pickCounting(all, eligible, ownRules);
   const review = reviewOf(terms, eligible, counting, by);
   const pending = eligible.some((attempt) => attempt.pending);
   const tally = { attemptsUsed: all.filter(({ spends }) => spends).length, pending, review };
@@ -128,20 +146,24 @@ function standingIn(
     return { ...tally, state: stateOf(terms, review, now), counted };
   }
   const wasRefused = rubric === 'code' && handIns.some(({ progress }) => progress === 'refused');
-  return { ...tally, state: pending ? 'pending' : review || wasRefused ? 'failed' : 'missing', counted: null };
+  if (pending) return { ...tally, state: 'pending', counted: null };
+  return { ...tally, state: review || wasRefused ? 'failed' : 'missing', counted: null };
 }
 
-/** With no report, profiling rests on the code that counts: an estimate until the report is due, and then nothing. */
+/**
+ * The profiling standing of a student with no report. It rests on the code that counts: an estimate from our own
+ * measurements until the report is due, and no points afterwards.
+ */
 function withoutReport(code: Standing, handIns: HandIn[], terms: Terms, now: number): Standing {
   const handIn = handIns.find(({ id }) => id === code.counted?.submission);
   const grade = handIn?.grades[0];
   if (!handIn || !grade || !code.counted) return nothingHandedIn;
 
   const overdue = isDue(terms, now);
-  const isScoredSo = grade.reportNumber === 0 && grade.profiling.reportState === (overdue ? 'overdue' : 'none');
-  // Otherwise the grade is of a report that came too late, or follows a teammate's deadline.
-  if (!isScoredSo && !overdue) return { ...nothingHandedIn, state: 'awaiting-report' };
-  const mark = isScoredSo ? grade.profiling : { ...grade.profiling, points: 0, needsReview: false };
+  const matchesDeadline = grade.reportNumber === 0 && grade.profiling.reportState === (overdue ? 'overdue' : 'none');
+  // The stored grade can disagree with the deadline when its report came too late, or it follows a teammate's deadline.
+  if (!matchesDeadline && !overdue) return { ...nothingHandedIn, state: 'awaiting-report' };
+  const mark = matchesDeadline ? grade.profiling : { ...grade.profiling, points: 0, needsReview: false };
   const attempt: Marked = {
     submissionId: handIn.id,
     reportNumber: grade.reportNumber,
@@ -153,14 +175,14 @@ function withoutReport(code: Standing, handIns: HandIn[], terms: Terms, now: num
   const neverLate = { ...terms, lateFrom: null };
   const counted = count(neverLate, attempt, overdue ? 'overdue' : 'measurements', code.counted.by);
   if (!overdue && dueFrom(terms) !== null) return { ...nothingHandedIn, state: 'awaiting-report', counted };
-  const reason = doubtAbout(terms, attempt.mark);
-  // Automatic release asks nobody, and an estimate that nobody has confirmed must not leave as a grade.
+  const reason = reviewReasonFor(terms, attempt.mark);
+  // Automatic release involves no person, so an unconfirmed estimate has to be held back here.
   if (!reason && isUnconfirmedEstimate(counted)) return { ...nothingHandedIn, state: 'awaiting-report', counted };
   const review = reason && { ...refOf(attempt), reason };
   return { ...nothingHandedIn, state: stateOf(terms, review, now), counted, review };
 }
 
-/** Whoever reviews a report has to know that its figures were checked against code that does not count. */
+/** Changes the review reason to `other-code` when the report was checked against code that does not count. */
 function notingOtherCode(profiling: Standing, code: Standing, handIns: HandIn[]): Standing {
   const { review } = profiling;
   if (review?.reason !== 'needs-review') return profiling;
@@ -184,7 +206,7 @@ export function standingsOf(
   return { code, profiling: { ...withoutReport(code, handIns, studentRules.profiling.terms, now), attemptsUsed } };
 }
 
-/** The submissions with no report whose grade says "overdue" and should not, or the reverse. */
+/** The submissions with no report that must be scored again, because the report has become overdue or no longer is. */
 export function wronglyScoredOverdue(
   handIns: HandIn[],
   terms: Terms,
@@ -198,7 +220,7 @@ export function wronglyScoredOverdue(
   return { ids: ids.map(({ id }) => id), overdue };
 }
 
-/** The next time at which a standing can change with nobody doing anything. */
+/** The next time at which the clock alone can change a standing: a release time, or the report's deadline. */
 export function nextChange(rubric: RubricId, terms: Terms, now: number): number | null {
   const { releaseAt } = terms.rules;
   const times = [releaseAt === null ? null : Date.parse(releaseAt), rubric === 'profiling' ? dueFrom(terms) : null];

@@ -3,11 +3,11 @@ import { attemptsAt, type HandIn, type Mark, type ReportState } from './attempts
 import { type StudentRules, standingsOf } from './standing.ts';
 
 export interface PinnedHandIn extends HandIn {
-  /** Its commit has been fetched, so only a fault of ours can keep it from a grade. */
+  /** Whether the commit has been fetched. From then on, only a fault of the service can prevent a grade. */
   pinned: boolean;
 }
 
-/** Under `last`, points decide nothing. */
+/** A placeholder mark. Superseding applies only when the last attempt counts, so its points never matter. */
 const anyMark = (reportState: ReportState): Mark => ({
   gradeId: 0,
   points: 0,
@@ -18,7 +18,7 @@ const anyMark = (reportState: ReportState): Mark => ({
   reportState,
 });
 
-/** A submission as it will be if all goes well and none is skipped. One that is not pinned yet is not relied on. */
+/** A submission as it will be once graded. One whose commit is not fetched yet may still fail, so it is left out. */
 function onceGraded(handIn: PinnedHandIn): HandIn {
   if (handIn.progress !== 'pending' && handIn.progress !== 'superseded') return handIn;
   if (!handIn.pinned) return { ...handIn, progress: 'refused' };
@@ -33,8 +33,8 @@ function onceGraded(handIn: PinnedHandIn): HandIn {
 const onlyLastCounts = ({ terms, choice }: StudentRules): boolean => terms.rules.counts === 'last' && !choice?.byStaff;
 
 /**
- * The submissions of one student that need no grade, each with the newer one that counts instead. It asks the rules
- * themselves what would count with everything graded, so skipping these changes nobody's points.
+ * Maps each of a student's submissions that needs no grade to the newer one that counts instead. The course's own rules
+ * are run as if everything were graded, so skipping these submissions changes nobody's points.
  */
 export function supersededAmong(
   handIns: PinnedHandIn[],
@@ -42,7 +42,8 @@ export function supersededAmong(
   now: number,
 ): Map<string, string> {
   if (handIns.length < 2 || !onlyLastCounts(studentRules.code)) return new Map();
-  // With no digests, a report is traced to the submission that first brought it, which has to be graded to give its date.
+  // Without code digests, the rules trace a report to the submission that first brought it. That submission dates the
+  // report, so it must be graded.
   const graded = handIns.map((handIn) => ({ ...onceGraded(handIn), codeDigest: null }));
   const { code, profiling } = standingsOf(graded, studentRules, now);
   const successor = code.counted?.submission;
@@ -51,10 +52,8 @@ export function supersededAmong(
   const forTheirReports = onlyLastCounts(studentRules.profiling)
     ? [profiling.counted?.submission]
     : attemptsAt('profiling', graded).map(({ submissionId }) => submissionId);
-  const older = handIns.slice(
-    0,
-    handIns.findIndex(({ id }) => id === successor),
-  );
+  const successorIndex = handIns.findIndex(({ id }) => id === successor);
+  const older = handIns.slice(0, successorIndex);
   const displaced = older.filter(
     ({ id, pinned, reportOnly, uploads }) =>
       pinned && !reportOnly && uploads.length === 0 && !forTheirReports.includes(id),

@@ -8,7 +8,7 @@ export interface Extension {
   extraAttempts: number;
 }
 
-/** A rubric's rules as they apply to one student. Each time is the first millisecond at which its rule bites. */
+/** A rubric's rules after one student's extension. Each time is the first millisecond at which its rule applies. */
 export interface Terms {
   rules: RubricRules;
   lateFrom: number | null;
@@ -48,7 +48,7 @@ export function lateness({ rules, lateFrom }: Terms, receivedAt: number): { days
   return { daysLate, penaltyPercent: Math.min(daysLate * rules.latePercentPerDay, rules.latePercentAtMost) };
 }
 
-/** Whether work that is taken at `at` would be refused, or count as later, after a wait of `ms`. */
+/** Whether waiting `ms` before handing in would make the work late, raise its penalty or miss the closing time. */
 export function isWaitPenalised(terms: Terms, at: number, ms: number): boolean {
   const now = lateness(terms, at);
   const then = lateness(terms, at + ms);

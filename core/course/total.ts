@@ -8,7 +8,7 @@ export interface Total {
   points: number;
   outOf: number;
   coursePercent: number;
-  /** Both rubrics are released. */
+  /** Whether both rubrics are released. */
   released: boolean;
 }
 

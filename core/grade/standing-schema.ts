@@ -21,13 +21,13 @@ export const reviewReasonSchema = z.enum([
 ]);
 export type ReviewReason = z.infer<typeof reviewReasonSchema>;
 
-export const attemptRefSchema = z.object({
+const attemptRefSchema = z.object({
   submission: z.string(),
   report: z.number().describe("0 for the code and for the repository's report; uploads count from 1."),
 });
 export type AttemptRef = z.infer<typeof attemptRefSchema>;
 
-export const countedSchema = attemptRefSchema.extend({
+const countedSchema = attemptRefSchema.extend({
   gradeId: z.number(),
   receivedAt: z.string(),
   basis: z.enum(['code', 'report', 'measurements', 'overdue']),
@@ -42,7 +42,7 @@ export const countedSchema = attemptRefSchema.extend({
 });
 export type Counted = z.infer<typeof countedSchema>;
 
-/** An estimate from measurements is earned only once an instructor has overridden all of it, or accepted it. */
+/** Whether points are only an estimate from measurements that no instructor has accepted or fully overridden. */
 export const isUnconfirmedEstimate = ({ basis, needsReview, accepted }: Counted): boolean =>
   basis === 'measurements' && needsReview && !accepted;
 
@@ -50,7 +50,10 @@ export const isUnconfirmedEstimate = ({ basis, needsReview, accepted }: Counted)
 export const pointsInTotal = ({ counted }: Pick<Standing, 'counted'>): number =>
   counted === null || isUnconfirmedEstimate(counted) ? 0 : counted.points;
 
-/** Where one student stands in one rubric. Only a `released` one may leave for an LMS. */
+/**
+ * A student's standing in one rubric: the attempt that counts, its points and its state. The API uses this word too.
+ * Only a `released` standing may be sent to an LMS.
+ */
 export const standingSchema = z.object({
   state: standingStateSchema,
   counted: countedSchema.nullable(),

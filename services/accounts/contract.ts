@@ -5,10 +5,13 @@ import { doneSchema, nameSchema, numeralSchema, personSchema, roleSchema } from 
 export const shortestPassword = 10;
 const passwordSchema = z.string().min(shortestPassword).max(200);
 
-/** An invitation's link is the service's address, this path, `#` and the token. The fragment stays out of logs. */
+/**
+ * An invitation link is the service's address, this path, `#` and the token. Browsers never send the fragment, so the
+ * token stays out of logs.
+ */
 export const invitationPage = '/invitation';
 
-export const meSchema = personSchema.extend({
+const meSchema = personSchema.extend({
   admin: z.boolean(),
   hasPassword: z.boolean(),
   mayCreateCourses: z.boolean(),
@@ -57,7 +60,7 @@ export const setPassword = route({
 
 const invitationToken = z.string().max(200);
 
-/** 404 `unknown-invitation` once used or expired. */
+/** Answers 404 `unknown-invitation` once the link is used or has expired. */
 export const lookUpInvitation = route({
   method: 'POST',
   path: '/api/v1/invitations/look-up',
@@ -81,7 +84,7 @@ export const redeemInvitation = route({
   response: meSchema,
 });
 
-export const apiTokenSchema = z.object({ id: z.number(), label: z.string(), createdAt: z.iso.datetime() });
+const apiTokenSchema = z.object({ id: z.number(), label: z.string(), createdAt: z.iso.datetime() });
 export type ApiTokenView = z.infer<typeof apiTokenSchema>;
 
 export const listTokens = route({
@@ -102,7 +105,7 @@ export const createToken = route({
   response: apiTokenSchema.extend({ token: z.string().describe('Shown only this once.') }),
 });
 
-/** `:token` is its id. */
+/** `:token` is the token's id, not its secret. */
 export const revokeToken = route({
   method: 'DELETE',
   path: '/api/v1/me/tokens/:token',

@@ -6,7 +6,10 @@ const hourMs = 60 * 60 * 1000;
 const invitationLifeMs = 14 * 24 * hourMs;
 const startLinkLifeMs = hourMs;
 
-/** A link opens the whole account, so it takes someone who teaches every course that the account has a part in. */
+/**
+ * Whether the issuer may make a sign-in link for a person. A link opens the whole account, so the issuer must be the
+ * administrator or teach every course in which the person is enrolled or has work.
+ */
 export async function mayInvite(tx: Transaction, issuerId: number, personId: number): Promise<boolean> {
   if ((await tx.person.count({ where: { id: issuerId, admin: true } })) > 0) return true;
   const hasWork = { assignments: { some: { submissions: { some: { authors: { some: { personId } } } } } } };
@@ -17,7 +20,7 @@ export async function mayInvite(tx: Transaction, issuerId: number, personId: num
   return courses.length > 0 && courses.every(({ enrolments }) => enrolments.length > 0);
 }
 
-/** Replaces the person's earlier link. One with no issuer is the one printed at start-up. */
+/** Makes a sign-in link, which replaces the person's earlier one. Only the link printed at start-up has no issuer. */
 export async function issueInvitation(
   tx: Transaction,
   personId: number,
@@ -29,13 +32,15 @@ export async function issueInvitation(
   return { secret, expiresAt: new Date(Date.now() + lifeMs) };
 }
 
-/** A way in for an administrator who has no password yet; null once there is one. */
+/** Makes the sign-in link that is printed at start-up. Null once the administrator has a password. */
 export async function issueStartLink(db: Database): Promise<string | null> {
   const admin = await db.person.findFirst({ where: { admin: true, passwordHash: null } });
   return admin && (await issueInvitation(db, admin.id)).secret;
 }
 
-/** The issuer is checked again, because the person may have joined another course since. */
+/**
+ * Finds a valid invitation. The issuer's right is checked again, as the person may have joined another course since.
+ */
 export async function findInvitation(db: Database, secret: string): Promise<TokenHolder | null> {
   const holder = await holderOf(db, secret, ['invitation']);
   const isStillAllowed =

@@ -5,11 +5,11 @@ const cost = { N: 2 ** 14, r: 8, p: 5 };
 const scheme = 'scrypt-14-8-5';
 const hashBytes = 32;
 
-/** Node has four threads for this, which also read the dashboard's files and look up names. */
+/** Hashing uses Node's pool of four threads. Two are left free for reading files and resolving host names. */
 const inTurn = pLimit(2);
 let lastSeconds = 0;
 
-/** How long a password would wait before it was hashed. */
+/** Estimates how long a new password would wait before being hashed. */
 export const secondsOfHashingWaiting = (): number => (inTurn.pendingCount * lastSeconds) / inTurn.concurrency;
 
 function derive(password: string, salt: string): Promise<Buffer> {
@@ -30,7 +30,7 @@ export async function hashPassword(password: string): Promise<string> {
   return [scheme, salt, (await derive(password, salt)).toString('base64url')].join('.');
 }
 
-/** It takes as long with no hash, so that timing does not tell which logins exist. */
+/** Takes as long when no hash is stored, so that timing does not reveal which logins exist. */
 export async function isPassword(password: string, stored: string | null | undefined): Promise<boolean> {
   const [, salt = '', hash = ''] = stored?.split('.') ?? [];
   const given = await derive(password, salt);

@@ -1,7 +1,7 @@
 import type { Database, Transaction } from '../storage/database.ts';
 import type { Me } from './contract.ts';
 
-/** How the administrator, who has no id of their own, is named. */
+/** The login of the administrator, whose row has no `externalId`. */
 export const adminName = 'admin';
 
 export const loginOf = ({ externalId }: { externalId: string | null }): string => externalId ?? adminName;
@@ -10,10 +10,6 @@ export const loginOf = ({ externalId }: { externalId: string | null }): string =
 export async function personFor(tx: Transaction, externalId: string): Promise<number> {
   await tx.person.createMany({ data: { externalId }, skipDuplicates: true });
   return (await tx.person.findUniqueOrThrow({ where: { externalId } })).id;
-}
-
-export async function readLogin(tx: Transaction, personId: number): Promise<string> {
-  return loginOf(await tx.person.findUniqueOrThrow({ where: { id: personId } }));
 }
 
 /** A person's own account, with the courses that they may open. */

@@ -5,7 +5,7 @@ import type { Token } from '../storage/generated/client.ts';
 import type { TokenKind } from '../storage/generated/enums.ts';
 import { adminName } from './people.ts';
 
-/** A fast hash is enough for a random token, and it lets the hash be the index. */
+/** Tokens are random, so a fast unsalted hash is safe, and it lets a token be looked up by its hash. */
 const hashOf = (token: string) => createHash('sha256').update(token).digest('hex');
 
 export interface NewToken {
@@ -26,8 +26,8 @@ export async function issueToken(tx: Transaction, { lifeMs, ...data }: NewToken)
 }
 
 /**
- * Leaves the administrator with one token of this sort: the configured one, or else a generated one. Returns a token
- * only at the moment it is generated.
+ * Makes sure that the administrator has exactly one start-up token: the configured one, or else a generated one. The
+ * secret is returned only when it has just been generated.
  */
 export function ensureAdminToken(db: Database, configured: string | undefined): Promise<string | null> {
   return db.$transaction(async (tx) => {
@@ -42,7 +42,7 @@ export function ensureAdminToken(db: Database, configured: string | undefined): 
   });
 }
 
-/** Whose token this is, if it is of one of these kinds and has not expired. */
+/** Finds who holds a token. Null if the token is unknown, has expired or is not of one of these kinds. */
 export async function holderOf(tx: Transaction, secret: string, kinds: TokenKind[]): Promise<TokenHolder | null> {
   const [holder] = await tx.$queryRaw<TokenHolder[]>`/* prepared */
     SELECT t."personId", coalesce(p."externalId", ${adminName}) AS login, p.admin, t.id AS "tokenId",

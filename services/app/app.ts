@@ -62,10 +62,10 @@ export async function buildApp(context: ApiContext): Promise<FastifyInstance> {
   const loggerInstance: FastifyBaseLogger = context.log;
   const app = fastify({
     loggerInstance,
-    // Fastify's own lines hold the URL, and a status URL is a secret.
+    // Fastify's own request log includes the URL, and a status URL is a secret.
     logController: new LogController({ disableRequestLogging: true }),
     bodyLimit: largestBodyBytes,
-    // Enough for the largest report at 1 Mbit/s.
+    // This allows the largest report to be uploaded at 1 Mbit/s.
     requestTimeout: 240_000,
     trustProxy: context.config.trustedProxies.length > 0 && context.config.trustedProxies,
   });
@@ -98,16 +98,19 @@ function observeRequests(app: FastifyInstance, { requestSeconds }: Metrics): voi
   app.addHook('onResponse', async (request, reply) => {
     const labels = { method: request.method, route: request.routeOptions.url ?? 'unknown', status: reply.statusCode };
     requestSeconds.observe(labels, reply.elapsedTime / 1000);
-    // A class that is polling would bury everything else.
+    // Successful GETs are logged at debug level, because a polling class would bury every other line.
     const level = request.method === 'GET' && reply.statusCode < 400 ? 'debug' : 'info';
-    const about = request.method === 'GET' &&
-      request.scope &&
-      'submission' in request.scope && { submissionId: request.scope.submission.id };
+    const { scope } = request;
+    const isAboutSubmission = request.method === 'GET' && scope && 'submission' in scope;
+    const about = isAboutSubmission ? { submissionId: scope.submission.id } : {};
     request.log[level]({ ...labels, ...about, ms: Math.round(reply.elapsedTime) }, 'request answered');
   });
 }
 
-/** The limit comes before any refusal, so that guesses at tokens and status URLs count against it. */
+/**
+ * Identifies each caller and applies the rate limit. The limit runs before access is checked, so that guesses at tokens
+ * and status URLs count against it.
+ */
 async function admitCallers(app: FastifyInstance, { config, store }: ApiContext): Promise<void> {
   await app.register(cookie);
   app.decorateRequest('caller').decorateRequest('scope').decorateRequest('language');

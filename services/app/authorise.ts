@@ -1,6 +1,7 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { assignmentScope, courseScope } from '../courses/access.ts';
+import type { TokenHolder } from '../http/caller.ts';
 import { requirePerson } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import type { Access } from '../http/route.ts';
@@ -14,13 +15,25 @@ import type { SubmissionState } from '../submissions/submission-state.ts';
 
 const paramsSchema = z.partialRecord(z.string(), z.string());
 
+/** Finds what a path names. Something that belongs to other people is reported as unknown, like something missing. */
+function scopeOf(
+  db: Database,
+  request: FastifyRequest,
+  holder: TokenHolder,
+  { id, slug, course }: z.infer<typeof paramsSchema>,
+): Promise<CourseScope> {
+  if (id !== undefined) return submissionScope(request, db, holder, id);
+  if (slug !== undefined) return assignmentScope(db, holder, slug);
+  return courseScope(db, holder, course);
+}
+
 const admitted: Record<'member' | 'staff' | 'instructor', Role[]> = {
   member: ['instructor', 'assistant', 'student'],
   staff: ['instructor', 'assistant'],
   instructor: ['instructor'],
 };
 
-/** Runs before a body is read. Refuses whoever a route is not for, and otherwise says what its path names. */
+/** Refuses a caller whom the route is not for, before the body is read. Otherwise returns what the path names. */
 async function authorise(db: Database, request: FastifyRequest, access: Access): Promise<CourseScope | undefined> {
   if (access === 'public') return undefined;
   if (access === 'status-url') {
@@ -30,16 +43,13 @@ async function authorise(db: Database, request: FastifyRequest, access: Access):
   const holder = requirePerson(request);
   if (access === 'account') return undefined;
 
-  const { id, slug, course, person } = paramsSchema.parse({ ...Object(request.params) });
-  const scope =
-    id !== undefined
-      ? await submissionScope(request, db, holder, id)
-      : slug !== undefined
-        ? await assignmentScope(db, holder, slug)
-        : await courseScope(db, holder, course);
-  if (!admitted[access].includes(scope.role))
+  const params = paramsSchema.parse({ ...Object(request.params) });
+  const scope = await scopeOf(db, request, holder, params);
+  if (!admitted[access].includes(scope.role)) {
     throw forbidden(`This is for a course's ${admitted[access].join('s and ')}s.`);
-  if (scope.role === 'student' && person !== undefined && person !== String(holder.personId)) throw unknown('student');
+  }
+  const isAboutAnother = params.person !== undefined && params.person !== String(holder.personId);
+  if (scope.role === 'student' && isAboutAnother) throw unknown('student');
   return scope;
 }
 

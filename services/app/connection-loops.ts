@@ -6,9 +6,12 @@ import { dispatch } from '../connections/outbox/dispatch.ts';
 
 const restMs = 500;
 
-/** Polls, takes in and sends, each by itself so that a slow LMS holds up no push. Any number of processes may. */
+/**
+ * Starts three loops: polling each LMS, processing the inbox and sending the outbox. They are separate so that a slow
+ * LMS does not delay pushes. Any number of processes may run them at once.
+ */
 export async function startSync(context: ConnectionContext): Promise<{ close(): Promise<void> }> {
-  // Embedded storage has one process, so whoever held a lease is dead.
+  // Embedded storage has only this process, so any lease on an outbox message was left by a dead one.
   if (context.config.storage.kind === 'embedded') {
     await context.store.db.outboxMessage.updateMany({
       where: { leaseUntil: { not: null } },

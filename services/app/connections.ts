@@ -11,7 +11,7 @@ import { readForms } from '../http/forms.ts';
 import { guardedRouter } from './authorise.ts';
 import { startSync } from './connection-loops.ts';
 
-/** Everything that speaks with an LMS or a forge: its routes, and its background work for as long as the app lives. */
+/** Adds the routes for LMSs and forges, and runs their background loops for as long as the app is open. */
 export async function connectOtherSystems(app: FastifyInstance, context: ApiContext): Promise<void> {
   const connectionContext = createConnectionContext(context);
   await app.register(connectionHooks, { context: connectionContext });

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { sessionCookie } from '../accounts/sessions.ts';
 import { holderOf } from '../accounts/tokens.ts';
 import type { Caller } from '../http/caller.ts';
+import type { TokenKind } from '../storage/generated/enums.ts';
 import type { Store } from '../storage/open-store.ts';
 import { statusPath } from '../submissions/contract.ts';
 import { submissionOpenedBy } from '../submissions/status-key.ts';
@@ -17,6 +18,7 @@ export async function identify({ db, statusSecret }: Store, request: FastifyRequ
   }
   const bearer = /^Bearer +(\S+)$/i.exec(request.headers.authorization ?? '')?.[1];
   const token = bearer ?? (url.startsWith('/api/') ? request.cookies[sessionCookie] : undefined);
-  const holder = token ? await holderOf(db, token, bearer ? ['generated', 'environment', 'api'] : ['session']) : null;
+  const kinds: TokenKind[] = bearer ? ['generated', 'environment', 'api'] : ['session'];
+  const holder = token ? await holderOf(db, token, kinds) : null;
   return holder ? { kind: 'person', ...holder } : { kind: 'anonymous' };
 }

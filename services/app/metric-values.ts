@@ -1,78 +1,69 @@
+import { readBacklog } from '../queue/queue-state.ts';
 import { unfinishedStatuses } from '../queue/run-status.ts';
 import { bulkTurn } from '../queue/turns.ts';
 import { listWorkers } from '../queue/worker-registry.ts';
 import type { Database } from '../storage/database.ts';
-import { Lane, RunStatus, Step, WorkerState } from '../storage/generated/enums.ts';
+import type { OutboxState } from '../storage/generated/client.ts';
+import { Lane, RunStatus, WorkerState } from '../storage/generated/enums.ts';
 import { countDeadLetters, letterKinds } from '../submissions/dead-letters/dead-letters.ts';
 
-/** Each has every label that it can have, so that an alert never meets a missing series. */
+/** The gauges' values by label. Every label is always present, so that an alert never meets a missing series. */
 export type MetricValues = Record<
   'runs' | 'backlog' | 'oldestSeconds' | 'workers' | 'slots' | 'deadLetters' | 'outbox',
   Record<string, number>
 >;
 
-function tally(labels: readonly string[], counts: [string, number][]): Record<string, number> {
-  const sumOf = (label: string) => counts.reduce((sum, [each, count]) => sum + (each === label ? count : 0), 0);
-  return Object.fromEntries(labels.map((label) => [label, sumOf(label)]));
+/** A value for each label, including the labels that nothing has. */
+function byLabel<Label extends string>(
+  labels: readonly Label[],
+  countOf: (label: Label) => number,
+): Record<string, number> {
+  return Object.fromEntries(labels.map((label) => [label, countOf(label)]));
 }
 
 const secondsSince = (time: Date | null): number => (time ? Math.max(0, (Date.now() - time.getTime()) / 1000) : 0);
 
+async function oldestRunSeconds(db: Database, turn: { lt: number } | { gte: number }): Promise<number> {
+  const { _min } = await db.run.aggregate({
+    where: { status: { in: unfinishedStatuses }, turn },
+    _min: { createdAt: true },
+  });
+  return secondsSince(_min.createdAt);
+}
+
 /** The state of the whole service, for monitoring. */
 export async function readMetricValues(db: Database): Promise<MetricValues> {
-  const unfinished = { status: { in: unfinishedStatuses } };
-  const queued = { where: { status: 'queued' } } as const;
-  const oldestRun = async (turn: { lt: number } | { gte: number }) =>
-    secondsSince(
-      (await db.run.aggregate({ where: { ...unfinished, turn }, _min: { createdAt: true } }))._min.createdAt,
-    );
   const runs = await db.run.groupBy({ by: 'status', _count: true });
-  const steps = await db.run.groupBy({ by: 'step', _count: true, where: unfinished });
-  const messages = await db.outboxMessage.groupBy({
+  const outbox = await db.outboxMessage.groupBy({
     by: 'state',
     where: { state: { in: ['pending', 'failed'] } },
     _count: true,
     _min: { queuedAt: true },
   });
-  const inboxItems = await db.inboxItem.aggregate({ where: { state: 'received' }, _min: { receivedAt: true } });
+  const outboxIn = (state: OutboxState) => outbox.find((group) => group.state === state);
+  const inbox = await db.inboxItem.aggregate({ where: { state: 'received' }, _min: { receivedAt: true } });
   const workers = (await listWorkers(db)).filter(({ lane }) => lane !== null);
+  const workerStates = workers.map(({ alive, state }) => (alive ? state : 'silent'));
+  const readySlots = (lane: Lane) =>
+    workers.filter((worker) => worker.grades && worker.lane === lane).reduce((sum, { slots }) => sum + slots, 0);
   const letters = await countDeadLetters(db);
 
   return {
-    runs: tally(
-      Object.values(RunStatus),
-      runs.map(({ status, _count }) => [status, _count]),
-    ),
-    backlog: {
-      ...tally(
-        Object.values(Step),
-        steps.map(({ step, _count }) => [step, _count]),
-      ),
-      report: await db.reportJob.count(queued),
-      study: await db.study.count(queued),
-      batch: await db.batch.count(queued),
-    },
+    runs: byLabel(Object.values(RunStatus), (status) => runs.find((group) => group.status === status)?._count ?? 0),
+    backlog: { ...(await readBacklog(db)), batch: await db.batch.count({ where: { status: 'queued' } }) },
     oldestSeconds: {
-      run: await oldestRun({ lt: bulkTurn }),
-      bulk: await oldestRun({ gte: bulkTurn }),
-      parcel: secondsSince(messages.find(({ state }) => state === 'pending')?._min.queuedAt ?? null),
-      arrival: secondsSince(inboxItems._min.receivedAt),
+      run: await oldestRunSeconds(db, { lt: bulkTurn }),
+      bulk: await oldestRunSeconds(db, { gte: bulkTurn }),
+      // The published labels for an outbox message and an inbox item are `parcel` and `arrival`.
+      parcel: secondsSince(outboxIn('pending')?._min.queuedAt ?? null),
+      arrival: secondsSince(inbox._min.receivedAt),
     },
-    workers: tally(
+    workers: byLabel(
       [...Object.values(WorkerState), 'silent'],
-      workers.map(({ alive, state }) => [alive ? state : 'silent', 1]),
+      (state) => workerStates.filter((each) => each === state).length,
     ),
-    slots: tally(
-      Object.values(Lane),
-      workers.map(({ lane, grades, slots }) => [lane ?? '', grades ? slots : 0]),
-    ),
-    deadLetters: tally(
-      letterKinds,
-      letters.map(({ kind, count }) => [kind, count]),
-    ),
-    outbox: tally(
-      ['pending', 'failed'],
-      messages.map(({ state, _count }) => [state, _count]),
-    ),
+    slots: byLabel(Object.values(Lane), readySlots),
+    deadLetters: byLabel(letterKinds, (kind) => letters.find((group) => group.kind === kind)?.count ?? 0),
+    outbox: byLabel(['pending', 'failed'], (state) => outboxIn(state)?._count ?? 0),
   };
 }

@@ -5,7 +5,7 @@ import { type MetricValues, readMetricValues } from './metric-values.ts';
 export interface Metrics {
   registry: Registry;
   requestSeconds: Histogram<'method' | 'route' | 'status'>;
-  /** Called before a scrape. */
+  /** Reads the gauges' values again. Call it before each scrape. */
   refresh(queuesConnected: boolean): Promise<void>;
 }
 
@@ -41,7 +41,7 @@ export function createMetrics(db: Database): Metrics {
     registers,
   });
 
-  /** With the database away its figures are left out, since an old one would silence an alert. */
+  /** When the database is unreachable its gauges are left empty, because a stale value would silence an alert. */
   async function refresh(queuesConnected: boolean): Promise<void> {
     const values = (await isReachable(db)) ? await readMetricValues(db) : null;
     up.set({ server: 'database' }, Number(values !== null));

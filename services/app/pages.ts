@@ -19,7 +19,7 @@ const policy = [
 export async function servePages(app: FastifyInstance): Promise<void> {
   await app.register(async (pages) => {
     countRoutes(pages, 'never');
-    // A status page's address is a secret, so no link may pass it on.
+    // A status page's address is a secret, so the browser must not send it as a referrer.
     pages.addHook('onRequest', async (_, reply) => {
       reply.headers({ 'content-security-policy': policy, 'referrer-policy': 'no-referrer' });
     });
@@ -37,7 +37,8 @@ export async function servePages(app: FastifyInstance): Promise<void> {
   });
   // A student who opens a status URL in a browser gets its page, and a program gets JSON.
   app.addHook('onRequest', async ({ routeOptions, headers, url }, reply) => {
-    if (routeOptions.url === statusPath && headers.accept?.startsWith('text/html'))
+    if (routeOptions.url === statusPath && headers.accept?.startsWith('text/html')) {
       return reply.redirect(url.replace('/api/v1', ''));
+    }
   });
 }

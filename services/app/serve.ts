@@ -14,7 +14,7 @@ export async function serve(options: ServeOptions = {}): Promise<Service> {
   const service = await startService({
     config,
     log,
-    // Loaded on demand, so that an API beside separate workers does not hold the stages.
+    // Imported on demand, so that an API with separate workers never loads the grading code.
     openGrader: async () => (await import('../../workers/grader/open-grader.ts')).openWorkerGraders(graderSettings),
     tell: (text) => process.stderr.write(`${text}\n`),
   });

@@ -13,9 +13,9 @@ import { buildApp } from './app.ts';
 export interface ServiceParts {
   config: Config;
   log: Logger;
-  /** One, or one for each GPU. Called only with embedded storage; otherwise the workers are separate processes. */
+  /** Opens one grader, or one for each GPU. It is called only with embedded storage, which has no separate workers. */
   openGrader(): Promise<Grader | Grader[]>;
-  /** Speaks to the operator, outside the log. */
+  /** Prints a line for the operator, outside the log. */
   tell(text: string): void;
 }
 
@@ -32,14 +32,14 @@ export async function startService({ config, log, openGrader, tell }: ServicePar
   const started: { close(): PromiseLike<unknown> }[] = [store];
   let jobRunner: JobRunner | undefined;
   let draining = false;
-  // The worker drains first, so that submissions are still taken meanwhile.
+  // The job runner drains before the API closes, so that submissions are still accepted meanwhile.
   const close = async () => {
     draining = true;
     await jobRunner?.close();
     for (const part of started.splice(0).reverse()) await part.close();
   };
 
-  /** A deadline does not wait for a driver to be fixed, so a service that cannot grade still takes submissions. */
+  /** A service that cannot grade still accepts submissions, because deadlines do not wait for a driver to be fixed. */
   function carryOnWithoutGrader(error: unknown): Grader[] {
     log.error({ err: error }, 'no grader: submissions will be accepted and wait');
     tell(`\nWARNING: NOTHING WILL BE GRADED. ${messageOf(error)}`);
@@ -58,8 +58,9 @@ export async function startService({ config, log, openGrader, tell }: ServicePar
     if (graders.some(({ lane }) => lane === 'cpu')) tell('Kernels run on the cpu lane, so grades are provisional.');
     const workerMetrics = embedded ? createWorkerMetrics() : undefined;
     const condition: ApiContext['condition'] = () => {
-      const sick = jobRunner?.condition().graders.filter(({ cause }) => cause !== null) ?? [];
-      return { grader: !embedded ? 'external' : sick.length < graders.length ? 'ok' : 'unavailable', draining };
+      if (!embedded) return { grader: 'external', draining };
+      const unhealthy = jobRunner?.condition().graders.filter(({ cause }) => cause !== null) ?? [];
+      return { grader: unhealthy.length < graders.length ? 'ok' : 'unavailable', draining };
     };
     const app = await buildApp({ config, store, log, condition, workerMetrics: workerMetrics?.registry });
     const address = await app.listen({ host: config.host, port: config.port, backlog: 4096 });
@@ -68,8 +69,9 @@ export async function startService({ config, log, openGrader, tell }: ServicePar
 
     tell(`Warpgrade is listening on ${address}; its API is described at ${address}/docs`);
     const link = await issueStartLink(store.db);
-    if (link)
+    if (link) {
       tell(`Sign in to the dashboard (once, within an hour): ${config.publicUrl ?? address}${invitationPage}#${link}`);
+    }
     return { url: address, close };
   } catch (error) {
     await close();

@@ -13,9 +13,9 @@ const headerSchema = z.object({
   version: z.literal(format.version),
   warpgrade: z.string(),
   createdAt: z.string(),
-  /** Those applied to the database, in order. */
+  /** The migrations that had been applied to the database, in order. */
   migrations: z.array(z.string()),
-  /** Null where no secret is stored. `keyCheck` tells the right key from another, and is null if it was not known. */
+  /** Null when no secret is stored. `keyCheck` identifies the encryption key, and is null if the key was not known. */
   secrets: z.object({ count: z.number(), keyCheck: z.string().nullable() }).nullable(),
 });
 export type Header = z.infer<typeof headerSchema>;
@@ -42,7 +42,7 @@ export function writeBackup(header: Header, entries: AsyncIterable<Entry>, outpu
     yield `${JSON.stringify({ format: name, ...rest })}\n`;
     for await (const entry of entries) yield `${JSON.stringify(entry)}\n`;
   }
-  // Most of the bytes are archives already, so a higher level would buy little.
+  // Most of the data is compressed already, so a higher level would gain little.
   return pipeline(lines, createGzip({ level: 1 }), output);
 }
 
@@ -51,7 +51,7 @@ async function* linesOf(input: Readable, name: string): AsyncGenerator<string> {
   let pending = '';
   let isOurs = false;
   try {
-    // Any error of either stream surfaces in the loop.
+    // The pipeline's callback is empty because an error in either stream is thrown in this loop.
     for await (const piece of connect(input, createGunzip({ chunkSize: 2 ** 18 }), () => {}).setEncoding('utf8')) {
       const [first, ...others] = String(piece).split('\n');
       pending += first;
@@ -73,7 +73,9 @@ async function* linesOf(input: Readable, name: string): AsyncGenerator<string> {
   if (!isOurs) throw foreign();
 }
 
-/** Reads the header. The entries throw unless the file is whole, at the latest after the last of them. */
+/**
+ * Reads a backup's header. Iterating over the entries throws if the file is incomplete, at the latest after the last.
+ */
 export async function readBackup(
   input: Readable,
   name: string,

@@ -12,7 +12,7 @@ export async function configureSession(session: PgQueryable): Promise<void> {
     SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`);
 }
 
-/** Every table that there is, asked of the database, so that a new one cannot be forgotten. */
+/** Asks the database for its tables, so that a newly added one cannot be forgotten. */
 export async function readTables(session: PgQueryable): Promise<Map<string, Columns>> {
   const { rows } = await session.query<{ table: string; column: string; type: string }>(`
     SELECT c.relname::text AS table, a.attname::text AS column, format_type(a.atttypid, a.atttypmod) AS type

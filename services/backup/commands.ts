@@ -19,7 +19,7 @@ export interface CommandParts {
 const nameOf = (config: DatabaseConfig): string =>
   'folder' in config ? config.folder : 'the database at DATABASE_URL';
 
-/** The key that a service would use here, without making one. */
+/** The encryption key that a service would use with these settings. No key is created if there is none. */
 async function keyFor(config: DatabaseConfig): Promise<Buffer | undefined> {
   if (config.secretKey || !('folder' in config) || !existsSync(keyFileIn(config.folder))) return config.secretKey;
   return keyInFolder(config.folder);
@@ -29,8 +29,8 @@ async function mayBeReplaced(file: string): Promise<boolean> {
   const stats = await stat(file).catch(() => null);
   if (!stats?.isFile() || stats.size === 0) return stats?.isFile() ?? true;
   const input = createReadStream(file);
-  const reading = readBackup(input, file).finally(() => input.destroy());
-  return reading.then(Boolean, () => false);
+  const opened = readBackup(input, file).finally(() => input.destroy());
+  return opened.then(Boolean, () => false);
 }
 
 /** The file gets its name only once it is whole and on the disk, so a failed backup never replaces a good one. */

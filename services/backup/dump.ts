@@ -5,10 +5,10 @@ import { appliedMigrations, ledger } from '../storage/migrate.ts';
 import { type Entry, format, type Header, keyCheckOf, writeBackup } from './backup-file.ts';
 import { type Columns, configureSession, quoted, readSequences, readTables } from './catalogue.ts';
 
-/** The ledger is in the header. The others describe running processes, or only save time. */
+/** The migration ledger goes in the header instead. The other tables describe running processes or are caches. */
 const leftOut = [ledger, 'Worker', 'Pool', 'Duty', 'Memo'];
 
-/** The column by which a table's rows belong to an artefact, so that those of memos are left out too. */
+/** The column that names each row's artefact, so that the artefacts of cache entries can be left out too. */
 const artefactColumns: Record<string, string> = { Artefact: 'id', ArtefactChunk: '"artefactId"' };
 
 /** A row with a file in it may take 25 MiB, and one with a grade some hundred KiB. */
@@ -19,7 +19,7 @@ async function* rowsOf(session: PgQueryable, table: string, columns: Columns, ha
     type === 'bytea' ? `encode(${quoted(name)}, 'base64')` : `${quoted(name)}::text`,
   );
   const owner = hasCacheTable && artefactColumns[table];
-  const where = owner ? `WHERE NOT EXISTS (SELECT FROM "Memo" memo WHERE memo."artefactId" = own.${owner})` : '';
+  const where = owner ? `WHERE NOT EXISTS (SELECT FROM "Memo" entry WHERE entry."artefactId" = own.${owner})` : '';
   const selected = values.map((value, index) => `${value} AS c${index}`).join(', ');
   await session.query(`DECLARE dump NO SCROLL CURSOR FOR SELECT ${selected} FROM ${quoted(table)} own ${where}`);
   for (;;) {
@@ -40,7 +40,7 @@ async function countSecrets(session: PgQueryable, tables: Map<string, Columns>):
   return count;
 }
 
-/** Writes one snapshot of the database, which may be in use. It changes nothing there, not even an old schema. */
+/** Writes one snapshot of the database, which may be in use. Nothing is changed there, and no migration is run. */
 export async function dump(
   session: PgQueryable,
   key: Buffer | undefined,
@@ -49,8 +49,9 @@ export async function dump(
   await session.query('BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY');
   await configureSession(session);
   const tables = await readTables(session);
-  if (!tables.has(ledger) || !tables.has('Installation'))
+  if (!tables.has(ledger) || !tables.has('Installation')) {
     throw new Error('The database holds no Warpgrade installation.');
+  }
   const count = await countSecrets(session, tables);
   const header: Header = {
     format: format.name,
@@ -70,7 +71,7 @@ export async function dump(
         yield { kind: 'rows', table, columns: [...columns.keys()], rows };
       }
     }
-    // Sequences are outside the snapshot, and by now at least as far on as any row in it.
+    // Sequences are not part of the snapshot. Reading them last puts them at or beyond every id in it.
     const used = (await readSequences(session)).flatMap(({ name, value }) => (value === null ? [] : [[name, value]]));
     yield { kind: 'end', rows: total, sequences: Object.fromEntries(used) };
   }

@@ -9,7 +9,7 @@ export interface Loaded {
   skipped: string[];
 }
 
-/** Names and types are the database's own, so nothing in the file is ever run as SQL. */
+/** Column names and types come from the database, so nothing in the backup file is ever run as SQL. */
 async function insert(session: PgQueryable, known: Columns, { table, columns, rows }: Entry & { kind: 'rows' }) {
   const values = columns.map((column, index) => {
     const type = known.get(column);
@@ -25,14 +25,15 @@ async function insert(session: PgQueryable, known: Columns, { table, columns, ro
 
 async function setSequences(session: PgQueryable, values: Record<string, string>): Promise<void> {
   for (const { name } of await readSequences(session)) {
-    if (values[name])
+    if (values[name]) {
       await session.query('SELECT setval($1::text::regclass, $2::text::bigint)', [quoted(name), values[name]]);
+    }
   }
 }
 
 /**
- * Fills an empty database, all in one transaction: the schema as the backup had it, the rows, and then the migrations
- * since, which so meet the data just as an upgrade would.
+ * Restores into an empty database, in one transaction. It creates the schema as the backup had it, loads the rows, and
+ * then runs the newer migrations, which meet the data just as they would in an upgrade.
  */
 export async function load(session: PgQueryable, header: Header, entries: AsyncIterable<Entry>): Promise<Loaded> {
   const known = await knownMigrations();
@@ -51,11 +52,12 @@ export async function load(session: PgQueryable, header: Header, entries: AsyncI
     await applyMigrations(session, header.migrations);
     const tables = await readTables(session);
     tables.delete(ledger);
-    // Without them the tables can come in any order. Adding them back checks every reference.
+    // Without foreign keys the tables can be loaded in any order. Adding the keys back checks every reference.
     const keys = await readForeignKeys(session);
-    for (const { table, name } of keys)
+    for (const { table, name } of keys) {
       await session.query(`ALTER TABLE ${quoted(table)} DROP CONSTRAINT ${quoted(name)}`);
-    // A migration may have put rows in, which the backup has too.
+    }
+    // A migration may have inserted rows, which the backup also contains.
     for (const table of tables.keys()) await session.query(`DELETE FROM ${quoted(table)}`);
 
     let rows = 0;

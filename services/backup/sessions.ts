@@ -32,7 +32,7 @@ export async function withExistingDatabase<Result>(config: DatabaseConfig, work:
   });
 }
 
-/** Unless `work` succeeds, a folder is left with no database. */
+/** Runs `work` on a new database. With embedded storage, a failure leaves the folder without a database. */
 export async function withNewDatabase<Result>(config: DatabaseConfig, work: Work<Result>): Promise<Result> {
   if ('databaseUrl' in config) return onServer(config.databaseUrl, work);
   const { folder } = config;

@@ -8,7 +8,9 @@ const { tell } = processTerminal();
 const cachedWithinMs = 3000;
 const notice = setTimeout(tell, cachedWithinMs, 'warpgrade: compiling the native tools, which happens once');
 
-await interruptible(async (signal) => void (await openGraderUntil(signal, graderSettingsFromEnv(process.env))))
-  // Not a failure of set-up: a host that cannot grade can still run the API.
+await interruptible(async (signal) => {
+  await openGraderUntil(signal, graderSettingsFromEnv(process.env));
+})
+  // This does not fail the set-up, because a host that cannot grade can still run the API.
   .catch((error: unknown) => tell(`warpgrade: this host cannot grade yet. ${messageOf(error)}`))
   .finally(() => clearTimeout(notice));

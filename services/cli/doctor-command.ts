@@ -4,19 +4,19 @@ import type { Check } from './check.ts';
 import { hostChecks } from './host-checks.ts';
 import { paragraph } from './layout.ts';
 import { storageChecks } from './storage-checks.ts';
-import { type Look, paint, type Style, type Terminal } from './terminal.ts';
+import { type Display, paint, type Style, type Terminal } from './terminal.ts';
 
 const styles: Record<Check['state'], Style> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' };
 const stateWidth = 9;
 const nameWidth = 19;
 
-function formatCheck(look: Look, { name, state, detail, fix }: Check): string[] {
+function formatCheck(display: Display, { name, state, detail, fix }: Check): string[] {
   const indent = stateWidth + nameWidth;
-  const [first = '', ...rest] = detail.split('\n').flatMap((line) => paragraph(look, line, indent));
+  const [first = '', ...rest] = detail.split('\n').flatMap((line) => paragraph(display, line, indent));
   return [
-    paint(look, state.padEnd(stateWidth), styles[state]) + name.padEnd(nameWidth) + first.trimStart(),
+    paint(display, state.padEnd(stateWidth), styles[state]) + name.padEnd(nameWidth) + first.trimStart(),
     ...rest,
-    ...(fix ? paragraph(look, `Fix: ${fix}`, indent) : []),
+    ...(fix ? paragraph(display, `Fix: ${fix}`, indent) : []),
   ];
 }
 

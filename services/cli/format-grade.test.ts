@@ -54,8 +54,9 @@ it('differs in colour only by the colour', () => {
 });
 
 it('marks the total as provisional in either language', () => {
-  for (const lang of ['es', 'en'] as const)
+  for (const lang of ['es', 'en'] as const) {
     expect(formatGrade({ ...grade, lang }, plain)).toMatch(/^EC4 .* provisional$/m);
+  }
   expect(formatGrade({ ...grade, provisional: false }, plain)).not.toMatch(/provisional/i);
 });
 

@@ -5,7 +5,7 @@ import { reportLabels } from '../../core/messages/grade/report-labels.ts';
 import { reportLines } from './format-report.ts';
 import { type Cell, paragraph, quotation, table } from './layout.ts';
 import type { SourceLines } from './source-lines.ts';
-import { type Look, paint, type Style } from './terminal.ts';
+import { type Display, paint, type Style } from './terminal.ts';
 
 const statusStyles: Record<TaskStatus, Style> = {
   correct: 'green',
@@ -17,7 +17,10 @@ const statusStyles: Record<TaskStatus, Style> = {
 };
 
 const short = (value: number): string => String(Number(value.toFixed(2)));
-const placeOf = ({ file, line }: Place): string => (file === null ? '' : line === null ? file : `${file}:${line}`);
+function placeOf({ file, line }: Place): string {
+  if (file === null) return '';
+  return line === null ? file : `${file}:${line}`;
+}
 
 function titleOf(grade: Grade, { task, code }: Pick<Remark, 'task'> & Partial<Remark>): string {
   const whole = /^(report|claim)-/.test(code ?? '') ? reportLabels.report : labels.repository;
@@ -29,21 +32,21 @@ function pointsOf(grade: Grade, { points, pointsIfResolved, outOf }: Omit<Grade[
   return `${short(points)}/${short(outOf)}${upTo}`;
 }
 
-function section(look: Look, title: string, lines: string[]): string[] {
-  return lines.length === 0 ? [] : [paint(look, title, 'bold'), ...lines, ''];
+function section(display: Display, title: string, lines: string[]): string[] {
+  return lines.length === 0 ? [] : [paint(display, title, 'bold'), ...lines, ''];
 }
 
-function taskLines(grade: Grade, look: Look): string[] {
+function taskLines(grade: Grade, display: Display): string[] {
   const rows = grade.tasks.map((task): Cell[] => [
     task.title,
     { text: statusLabels[task.status][grade.lang], style: statusStyles[task.status] },
     task.kernel ?? '',
     { text: placeOf(task), style: 'dim' },
   ]);
-  return table(look, rows);
+  return table(display, rows);
 }
 
-function measurementLines(grade: Grade, look: Look): string[] {
+function measurementLines(grade: Grade, display: Display): string[] {
   const notMeasured = labels.notMeasured[grade.lang];
   const percent = (value: number | null, otherwise = '-') => (value === null ? otherwise : `${value.toFixed(1)} %`);
   const row = (title: string, profile: LaunchProfile): Cell[] => [
@@ -62,7 +65,7 @@ function measurementLines(grade: Grade, look: Look): string[] {
   const headings = (['time', 'theoretical', 'achieved', 'limiter', 'registers', 'coalescing'] as const).map(
     (key): Cell => ({ text: labels[key][grade.lang], style: 'dim' }),
   );
-  return rows.length === 0 ? [] : table(look, [['', ...headings], ...rows]);
+  return rows.length === 0 ? [] : table(display, [['', ...headings], ...rows]);
 }
 
 function costOf(grade: Grade, costs: Finding['costs']): string {
@@ -72,38 +75,38 @@ function costOf(grade: Grade, costs: Finding['costs']): string {
 }
 
 /**
- * One entry for each kind of remark on a task, so that twenty unchecked calls do not bury the rest. What could not be
- * measured is seldom about one task, and has one entry for them all.
+ * Prints one entry for each kind of remark on a task, so that twenty unchecked calls do not bury the rest. Remarks
+ * about missing measurements are merged across tasks.
  */
 function remarkLines(
   grade: Grade,
-  look: Look,
+  display: Display,
   source: SourceLines,
   remarks: (Remark & Partial<Pick<Finding, 'costs'>>)[],
 ): string[] {
   const kindOf = ({ task, code, variant, message }: Remark) =>
     JSON.stringify([code === 'not-measured' ? null : task, code, variant, code === 'unchecked-call' ? '' : message]);
-  const quote = (place: Place) => (place.line === null ? [] : quotation(look, place.line, source(place) ?? '', 4));
+  const quote = (place: Place) => (place.line === null ? [] : quotation(display, place.line, source(place) ?? '', 4));
   return remarks.flatMap((remark) => {
     const [first, ...repeats] = remarks.filter((other) => kindOf(other) === kindOf(remark));
     if (remark !== first) return [];
     const titles = [...new Set([remark, ...repeats].map((each) => titleOf(grade, each)))];
     if (titles.length > 1) {
       return [
-        ...paragraph(look, `${titles.join(', ')} · ${remark.code}`, 2, 'bold'),
-        ...paragraph(look, remark.message, 4),
-        ...paragraph(look, `→ ${remark.hint}`, 4, 'dim'),
+        ...paragraph(display, `${titles.join(', ')} · ${remark.code}`, 2, 'bold'),
+        ...paragraph(display, remark.message, 4),
+        ...paragraph(display, `→ ${remark.hint}`, 4, 'dim'),
       ];
     }
     const heading = [placeOf(remark), titleOf(grade, remark), remark.code].filter(Boolean).join(' · ');
     const elsewhere = [...new Set(repeats.map(placeOf))].filter(Boolean).join(', ');
     return [
-      `  ${paint(look, heading, 'bold')}`,
+      `  ${paint(display, heading, 'bold')}`,
       ...quote(remark),
-      ...paragraph(look, remark.message, 4),
-      ...(elsewhere ? paragraph(look, `${labels.alsoAt[grade.lang]} ${elsewhere}.`, 4) : []),
-      ...paragraph(look, `→ ${remark.hint}`, 4, 'dim'),
-      ...paragraph(look, costOf(grade, remark.costs ?? []), 4, 'yellow'),
+      ...paragraph(display, remark.message, 4),
+      ...(elsewhere ? paragraph(display, `${labels.alsoAt[grade.lang]} ${elsewhere}.`, 4) : []),
+      ...paragraph(display, `→ ${remark.hint}`, 4, 'dim'),
+      ...paragraph(display, costOf(grade, remark.costs ?? []), 4, 'yellow'),
     ];
   });
 }
@@ -128,11 +131,11 @@ function criterionRows(grade: Grade, criterion: CriterionGrade): Cell[][] {
   ];
 }
 
-function rubricSection(grade: Grade, look: Look, rubric: RubricGrade): string[] {
+function rubricSection(grade: Grade, display: Display, rubric: RubricGrade): string[] {
   const rows = rubric.criteria.flatMap((criterion) => criterionRows(grade, criterion));
-  return section(look, `${rubric.title}  ${pointsOf(grade, rubric)}`, [
-    ...(rubric.basis === 'measurements' ? paragraph(look, labels.estimate[grade.lang], 2, 'dim') : []),
-    ...table(look, rows),
+  return section(display, `${rubric.title}  ${pointsOf(grade, rubric)}`, [
+    ...(rubric.basis === 'measurements' ? paragraph(display, labels.estimate[grade.lang], 2, 'dim') : []),
+    ...table(display, rows),
   ]);
 }
 
@@ -142,21 +145,21 @@ export function formatTotal(grade: Grade): string {
   return grade.provisional ? `${total} · ${labels.provisionalMark[lang]}` : total;
 }
 
-/** A grade for reading in a terminal. The totals come last, where the eye lands when the command ends. */
-export function formatGrade(grade: Grade, look: Look, source: SourceLines = () => undefined): string {
+/** Formats a grade for a terminal. The totals come last, so that they are still on screen when the command ends. */
+export function formatGrade(grade: Grade, display: Display, source: SourceLines = () => undefined): string {
   const { lang, findings } = grade;
   const costly = findings.filter(({ costs }) => costs.length > 0);
   const costless = findings.filter(({ costs }) => costs.length === 0);
   return [
-    ...section(look, labels.tasks[lang], taskLines(grade, look)),
-    ...section(look, `${labels.measurements[lang]} (${grade.device})`, measurementLines(grade, look)),
-    ...section(look, reportLabels.report[lang], reportLines(grade, look)),
-    ...section(look, labels.costly[lang], remarkLines(grade, look, source, costly)),
-    ...section(look, labels.costless[lang], remarkLines(grade, look, source, costless)),
-    ...section(look, labels.notes[lang], remarkLines(grade, look, source, grade.notes)),
-    ...grade.rubrics.flatMap((rubric) => rubricSection(grade, look, rubric)),
-    paint(look, formatTotal(grade), 'bold'),
-    ...(grade.provisional ? paragraph(look, labels.provisional[lang], 0, 'yellow') : []),
-    ...(grade.needsReview ? paragraph(look, `* ${labels.notFinal[lang]}`, 0, 'yellow') : []),
+    ...section(display, labels.tasks[lang], taskLines(grade, display)),
+    ...section(display, `${labels.measurements[lang]} (${grade.device})`, measurementLines(grade, display)),
+    ...section(display, reportLabels.report[lang], reportLines(grade, display)),
+    ...section(display, labels.costly[lang], remarkLines(grade, display, source, costly)),
+    ...section(display, labels.costless[lang], remarkLines(grade, display, source, costless)),
+    ...section(display, labels.notes[lang], remarkLines(grade, display, source, grade.notes)),
+    ...grade.rubrics.flatMap((rubric) => rubricSection(grade, display, rubric)),
+    paint(display, formatTotal(grade), 'bold'),
+    ...(grade.provisional ? paragraph(display, labels.provisional[lang], 0, 'yellow') : []),
+    ...(grade.needsReview ? paragraph(display, `* ${labels.notFinal[lang]}`, 0, 'yellow') : []),
   ].join('\n');
 }

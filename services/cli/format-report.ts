@@ -2,14 +2,14 @@ import type { Grade } from '../../core/grade/grade.ts';
 import { type ReportGrade, type Verdict, verdictSchema } from '../../core/grade/report-grade.ts';
 import { reportLabels, verdictLabels } from '../../core/messages/grade/report-labels.ts';
 import { type Cell, paragraph, table } from './layout.ts';
-import type { Look, Style } from './terminal.ts';
+import type { Display, Style } from './terminal.ts';
 
 const styles: Record<Verdict, Style> = { contradicted: 'red', confirmed: 'green', 'not-checkable': 'dim' };
 const mostClaimsShown = 12;
 const cut = (text: string, length: number): string => (text.length > length ? `${text.slice(0, length - 1)}…` : text);
 
 /** Every contradicted claim, and then one claim of each kind. */
-function claimLines({ lang }: Grade, { claims }: ReportGrade, look: Look): string[] {
+function claimLines({ lang }: Grade, { claims }: ReportGrade, display: Display): string[] {
   const ranked = Object.keys(styles).flatMap((verdict) => claims.filter((claim) => claim.verdict === verdict));
   const shown = ranked
     .filter((claim) => claim.verdict === 'contradicted' || ranked.find(({ kind }) => kind === claim.kind) === claim)
@@ -28,14 +28,14 @@ function claimLines({ lang }: Grade, { claims }: ReportGrade, look: Look): strin
   );
   const more = claims.length - shown.length;
   return [
-    ...paragraph(look, `${reportLabels.claims[lang]}: ${counts.join(', ')}`, 2),
-    ...(rows.length > 0 ? table(look, [headings.map((text): Cell => ({ text, style: 'dim' })), ...rows]) : []),
-    ...(more > 0 ? paragraph(look, reportLabels.more[lang].replace('{count}', `${more}`), 2, 'dim') : []),
+    ...paragraph(display, `${reportLabels.claims[lang]}: ${counts.join(', ')}`, 2),
+    ...(rows.length > 0 ? table(display, [headings.map((text): Cell => ({ text, style: 'dim' })), ...rows]) : []),
+    ...(more > 0 ? paragraph(display, reportLabels.more[lang].replace('{count}', `${more}`), 2, 'dim') : []),
   ];
 }
 
 /** For each criterion below the top, what its next level lacks. */
-function nextSteps({ lang, rubrics }: Grade, { requirements }: ReportGrade, look: Look): string[] {
+function nextSteps({ lang, rubrics }: Grade, { requirements }: ReportGrade, display: Display): string[] {
   return rubrics
     .flatMap(({ criteria }) => criteria)
     .flatMap(({ id, title, override }) => {
@@ -43,21 +43,21 @@ function nextSteps({ lang, rubrics }: Grade, { requirements }: ReportGrade, look
       const next = unmet.filter(({ level }) => level === unmet[0]?.level);
       const heading = `${title} · ${reportLabels.forLevel[lang].replace('{level}', `${next[0]?.level}`)}`;
       return next.length > 0 && override === null
-        ? paragraph(look, `→ ${heading}: ${next.map(({ text }) => text).join('. ')}.`, 2, 'yellow')
+        ? paragraph(display, `→ ${heading}: ${next.map(({ text }) => text).join('. ')}.`, 2, 'yellow')
         : [];
     });
 }
 
-export function reportLines(grade: Grade, look: Look): string[] {
+export function reportLines(grade: Grade, display: Display): string[] {
   const { report, lang } = grade;
   if (!report) return [];
-  const source = paragraph(look, `${report.name}: ${report.why}`, 2);
+  const source = paragraph(display, `${report.name}: ${report.why}`, 2);
   if (report.pages === null) return source;
   const gpus = report.gpus.join(', ') || reportLabels.noGpu[lang];
   return [
     ...source,
-    ...paragraph(look, `${reportLabels.pages[lang]}: ${report.pages} · GPU: ${gpus}`, 2),
-    ...claimLines(grade, report, look),
-    ...nextSteps(grade, report, look),
+    ...paragraph(display, `${reportLabels.pages[lang]}: ${report.pages} · GPU: ${gpus}`, 2),
+    ...claimLines(grade, report, display),
+    ...nextSteps(grade, report, display),
   ];
 }

@@ -3,8 +3,17 @@ import { type GpuHost, gpuTraps } from './gpu-traps.ts';
 import type { Card } from './nvidia-smi.ts';
 
 const card = (index: number, more: Partial<Card> = {}): Card => ({
-  ...{ index, uuid: `GPU-abc${index}`, name: 'RTX 4090', capability: 8.9, driver: 580 },
-  ...{ totalMiB: 24_564, usedMiB: 1, drivesDisplay: false, shareable: true, persistent: true, ...more },
+  index,
+  uuid: `GPU-abc${index}`,
+  name: 'RTX 4090',
+  capability: 8.9,
+  driver: 580,
+  totalMiB: 24_564,
+  usedMiB: 1,
+  drivesDisplay: false,
+  shareable: true,
+  persistent: true,
+  ...more,
 });
 const sound: GpuHost = {
   cards: [card(0)],

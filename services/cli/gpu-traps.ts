@@ -10,13 +10,13 @@ export interface GpuHost {
   /** The major version of the sandbox's nvcc. */
   cuda: number;
   sandbox: 'docker' | 'bubblewrap';
-  /** `WARPGRADE_GPUS`; null is all. */
+  /** The GPUs named by `WARPGRADE_GPUS`. Null means all of them. */
   chosen: string[] | null;
 }
 
 const oldestCapability = 7.5;
 const oldestDriverByCuda: Record<number, number> = { 12: 525, 13: 580 };
-/** With less, a program's context and the profiler's leave too little for ordinary coursework. */
+/** With less free memory than this, the CUDA contexts of a program and the profiler leave too little for coursework. */
 const leastFreeMiB = 2048;
 
 const ok = (name: string, detail: string): Check => ({ name, state: 'ok', detail });
@@ -70,7 +70,7 @@ function driverCheck(host: GpuHost): Check {
   return warning('driver', detail, `Install NVIDIA driver ${needed} or later ${where}.`);
 }
 
-/** Judged from the driver's settings, because a trial profile would disturb a worker that is measuring. */
+/** Checks access to performance counters from the driver's settings, because a trial profile would disturb a worker. */
 function countersCheck(host: GpuHost): Check {
   const name = 'counters';
   if (isWsl(host)) {

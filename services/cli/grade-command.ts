@@ -32,7 +32,7 @@ export interface GradeOptions {
   report?: string;
 }
 
-export interface Surroundings {
+export interface GradeEnvironment {
   env: NodeJS.ProcessEnv;
   terminal: Terminal;
   /** Aborted by Ctrl-C. */
@@ -68,10 +68,10 @@ function findReport(path: string, lang: Lang): { path: string; name: string } {
   throw new Error(reportLabels.notAFile[lang].replace('{path}', () => path));
 }
 
-async function fetchSource(target: string, into: string, options: GradeOptions, surroundings: Surroundings) {
-  const { env, terminal, signal } = surroundings;
+async function fetchSource(target: string, into: string, options: GradeOptions, environment: GradeEnvironment) {
+  const { env, terminal, signal } = environment;
   const { ref, lang } = options;
-  // Every form of Git URL has a colon. Anything else is a folder, if only a mistyped one.
+  // Every form of Git URL has a colon, so anything else is taken for a folder, even one that does not exist.
   const isFolder = existsSync(target) || !target.includes(':');
   if (isFolder && ref !== undefined) throw new Error(labels.refNeedsUrl[lang]);
   try {
@@ -86,8 +86,12 @@ async function fetchSource(target: string, into: string, options: GradeOptions, 
 }
 
 /** `warpgrade grade`. It throws only when there is no grade to give. */
-export async function gradeCommand(target: string, options: GradeOptions, surroundings: Surroundings): Promise<void> {
-  const { env, terminal, signal, openGrader } = surroundings;
+export async function gradeCommand(
+  target: string,
+  options: GradeOptions,
+  environment: GradeEnvironment,
+): Promise<void> {
+  const { env, terminal, signal, openGrader } = environment;
   const { lang } = options;
 
   // Mistakes in the options are found before the slow stages start.
@@ -110,7 +114,7 @@ export async function gradeCommand(target: string, options: GradeOptions, surrou
     const built = join(folder, 'built');
     await Promise.all([mkdir(source), mkdir(built)]);
     progress('checkout');
-    await fetchSource(target, source, options, surroundings);
+    await fetchSource(target, source, options, environment);
     if (correction !== null) await applyCorrection(source, correction);
     const grader = await openGrader({ ...settings, lane: options.lane ?? settings.lane });
     await grader.build(source, built, progress);

@@ -59,7 +59,7 @@ async function cuptiVersion(sandbox: Sandbox): Promise<string> {
   return /\.so\.(.+)/.exec(cupti.library)?.[1] ?? 'installed';
 }
 
-/** Asked inside the sandbox, which is where the tool has to work. */
+/** Asks a tool for its version inside the sandbox, which is where it has to work. */
 async function toolVersion(sandbox: Sandbox, tool: string): Promise<string> {
   if (tool === 'CUPTI') return cuptiVersion(sandbox);
   const { exitCode, stdout, stderr } = await sandbox.run({ command: probes[tool] ?? [tool, '--version'] });
@@ -88,7 +88,7 @@ async function gpuChecks(settings: GraderSettings, sandbox: Sandbox, cuda: numbe
   if (settings.lane === 'cpu') return [{ name: 'GPU', state: 'skipped', detail: 'WARPGRADE_LANE is cpu' }];
   const byToolkit = sandbox.name === 'docker' && settings.sandbox.gpuAccess === 'request';
   const needs = byToolkit ? 'the NVIDIA Container Toolkit' : 'the full CUDA toolkit';
-  // Before anything of ours takes device memory.
+  // The cards are listed before a grader is opened, because that would use some of their memory.
   const cards = await listCards(sandbox, settings.sandbox.searchPath);
   const gpu = await check('GPU', async () => (await openGrader({ ...settings, lane: 'gpu' }, sandbox)).architecture, {
     state: settings.lane === 'gpu' ? 'failed' : 'warning',
@@ -106,7 +106,7 @@ async function gpuChecks(settings: GraderSettings, sandbox: Sandbox, cuda: numbe
   return [gpu, ...(await toolChecks(settings, sandbox, gpuTools)), ...traps];
 }
 
-/** Opens what a worker would, and runs the known kernel on each. */
+/** Opens the graders that a worker would, and runs a health check on each. */
 async function laneInUse(settings: GraderSettings, sandbox: Sandbox): Promise<string> {
   const graders = await openGraders(settings, sandbox);
   for (const grader of graders) await grader.checkHealth?.();

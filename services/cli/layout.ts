@@ -1,10 +1,10 @@
 import { printable } from '../../core/messages/findings/render.ts';
-import { type Look, paint, type Style } from './terminal.ts';
+import { type Display, paint, type Style } from './terminal.ts';
 
 export type Cell = string | { text: string; style: Style | undefined };
 
-/** Rows with their columns lined up. Widths are taken before styling, which adds characters that have none. */
-export function table(look: Look, rows: Cell[][]): string[] {
+/** Lines up rows in columns. Widths are measured before styling, because escape codes take no room on screen. */
+export function table(display: Display, rows: Cell[][]): string[] {
   const cells = rows.map((row) =>
     row.map((cell) => (typeof cell === 'string' ? { text: cell, style: undefined } : cell)),
   );
@@ -12,28 +12,28 @@ export function table(look: Look, rows: Cell[][]): string[] {
   return cells.map((row) => {
     const padded = row.map(
       ({ text, style }, column) =>
-        (text && paint(look, text, style)) + ' '.repeat(widthOf(column) - printable(text).length),
+        (text && paint(display, text, style)) + ' '.repeat(widthOf(column) - printable(text).length),
     );
     return `  ${padded.join('  ')}`.trimEnd();
   });
 }
 
-export function paragraph(look: Look, text: string, indent: number, style?: Style): string[] {
+export function paragraph(display: Display, text: string, indent: number, style?: Style): string[] {
   const lines: string[] = [];
   for (const word of printable(text).split(' ').filter(Boolean)) {
     const last = lines.at(-1);
-    if (last === undefined || indent + last.length + 1 + word.length > look.columns) lines.push(word);
+    if (last === undefined || indent + last.length + 1 + word.length > display.columns) lines.push(word);
     else lines[lines.length - 1] = `${last} ${word}`;
   }
-  return lines.map((line) => ' '.repeat(indent) + paint(look, line, style));
+  return lines.map((line) => ' '.repeat(indent) + paint(display, line, style));
 }
 
 /** One line of code beside its number, cut to the terminal's width. Nothing for a blank line. */
-export function quotation(look: Look, line: number, code: string, indent: number): string[] {
+export function quotation(display: Display, line: number, code: string, indent: number): string[] {
   const margin = `${line} │ `;
-  const room = Math.max(look.columns - indent - margin.length, 20);
+  const room = Math.max(display.columns - indent - margin.length, 20);
   const characters = [...printable(code).trim()];
   if (characters.length === 0) return [];
   const shown = characters.length > room ? [...characters.slice(0, room - 1), '…'] : characters;
-  return [' '.repeat(indent) + paint(look, margin, 'dim') + shown.join('')];
+  return [' '.repeat(indent) + paint(display, margin, 'dim') + shown.join('')];
 }

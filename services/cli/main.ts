@@ -13,7 +13,7 @@ function parsePort(text: string): number {
 const terminal = processTerminal();
 const program = new Command('warpgrade').description('Grades CUDA coursework.').version(version).showHelpAfterError();
 
-// Each command loads its own modules, so that `grade` never waits for the service's.
+// Each command imports its own modules, so that `grade` never waits for the service's to load.
 program
   .command('grade')
   .description('grade a Git repository or a folder, and print the result')

@@ -12,8 +12,16 @@ const desktop =
 it('reads a card', () => {
   expect(parseCards(desktop)).toEqual([
     {
-      ...{ index: 0, uuid: 'GPU-aaaa-1111', name: 'NVIDIA GeForce RTX 4070 Ti SUPER', capability: 8.9, driver: 580 },
-      ...{ totalMiB: 16376, usedMiB: 531, drivesDisplay: true, shareable: true, persistent: false },
+      index: 0,
+      uuid: 'GPU-aaaa-1111',
+      name: 'NVIDIA GeForce RTX 4070 Ti SUPER',
+      capability: 8.9,
+      driver: 580,
+      totalMiB: 16376,
+      usedMiB: 531,
+      drivesDisplay: true,
+      shareable: true,
+      persistent: false,
     },
   ]);
 });

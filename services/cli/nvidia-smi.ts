@@ -2,12 +2,12 @@ import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
 import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
 
-/** A GPU as nvidia-smi describes it. Null is what it would not say. */
+/** A GPU as nvidia-smi describes it. A field is null when nvidia-smi does not give it. */
 export interface Card {
   index: number;
   uuid: string;
   name: string;
-  /** 8.6 is sm_86. */
+  /** The compute capability: 8.6 is sm_86. */
   capability: number | null;
   /** The driver's branch, such as 580. */
   driver: number | null;
@@ -58,7 +58,10 @@ export function parseCards(output: string): Card[] {
     }));
 }
 
-/** The host is asked first, as it answers even when a job cannot get a GPU. A worker's own container has no driver. */
+/**
+ * Lists the GPUs. The host is asked first, because it answers even when a sandbox cannot get a GPU. The sandbox is the
+ * fallback, because a worker's own container has no driver.
+ */
 export async function listCards(sandbox: Sandbox, searchPath: string): Promise<Card[]> {
   const onHost = await execa('nvidia-smi', query, { env: { PATH: searchPath }, reject: false, timeout: 30_000 });
   const cards = parseCards(onHost.stdout ?? '');

@@ -64,12 +64,12 @@ it('saves the page and its profile side by side, after printing the grade', asyn
     await writeFile(join(into, profileFile), `after ${printed.length} grade`);
     return { ...study, hasProfile: true };
   };
-  const surroundings = {
+  const environment = {
     env: {},
     terminal: { ...terminal, print: printed.push.bind(printed) },
     openGrader: async () => grader,
   };
-  await gradeCommand(folder, { lang: 'es', html: join(folder, 'mi nota.html') }, surroundings);
+  await gradeCommand(folder, { lang: 'es', html: join(folder, 'mi nota.html') }, environment);
   expect(await readFile(join(folder, 'mi nota.ncu-rep'), 'utf8')).toBe('after 1 grade');
   expect(await readFile(join(folder, 'mi nota.html'), 'utf8')).toContain('href="mi%20nota.ncu-rep"');
 });

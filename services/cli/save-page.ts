@@ -16,7 +16,9 @@ interface Graded {
   study(into: string): Promise<Study>;
 }
 
-/** Runs the study and writes the page, with the profile beside it. A study that fails costs only its charts. */
+/**
+ * Runs the study and writes the page, with the profile beside it. If the study fails, the page only lacks its charts.
+ */
 export async function savePage(
   file: string,
   { subject, source, grade, study: runStudy }: Graded,
@@ -29,8 +31,9 @@ export async function savePage(
       error instanceof Error ? error : new Error(String(error)),
     );
     signal?.throwIfAborted();
-    if (study instanceof Error)
+    if (study instanceof Error) {
       terminal.tell(kernelWords.studyFailed[grade.lang].replace('{cause}', () => study.message));
+    }
     const profile =
       study instanceof Error || !study.hasProfile ? null : `${basename(file).replace(/\.html?$/i, '')}.ncu-rep`;
     if (profile) await copyFile(join(folder, profileFile), join(dirname(file), profile));

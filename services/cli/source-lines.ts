@@ -8,7 +8,7 @@ const mostBytes = 2 ** 20;
 /** The text at a place in the submission, as the student wrote it. */
 export type SourceLines = (place: Place) => string | undefined;
 
-/** Reads the files that a grade's remarks point at. `folder` holds no links, as a checkout leaves it. */
+/** Reads the files that a grade's remarks point at. `folder` must hold no symbolic links, which a checkout ensures. */
 export async function readSourceLines(folder: string, { findings, notes }: Grade): Promise<SourceLines> {
   const root = join(resolve(folder), '/');
   const files = new Map<string | null, string[]>();

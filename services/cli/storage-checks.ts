@@ -56,7 +56,7 @@ async function redisCheck(url: string): Promise<Check> {
   return reached.state === 'ok' ? evictionCheck(reached.detail) : reached;
 }
 
-/** Only looks: opening the store would create folders and run migrations. */
+/** Checks the storage without opening the store, which would create folders and run migrations. */
 export function storageChecks(storage: StorageConfig): Promise<Check[]> {
   return Promise.all(
     storage.kind === 'embedded'

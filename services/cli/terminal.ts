@@ -3,12 +3,12 @@ import { printable } from '../../core/messages/findings/render.ts';
 
 export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red';
 
-export interface Look {
+export interface Display {
   colour: boolean;
   columns: number;
 }
 
-export interface Terminal extends Look {
+export interface Terminal extends Display {
   /** The command's result, on standard output. */
   print(text: string): void;
   /** Progress and errors, on standard error. */
@@ -21,12 +21,12 @@ export function processTerminal(): Terminal {
     colour: stdout.isTTY === true && stdout.hasColors(),
     columns: Math.min(stdout.columns || 100, 120),
     print: (text) => void stdout.write(`${text}\n`),
-    // An error can quote a student's file names or a Git server's words.
+    // Control characters are removed, because an error can quote a student's file names or a Git server's words.
     tell: (text) => void stderr.write(`${text.split('\n').map(printable).join('\n')}\n`),
   };
 }
 
 /** Text made safe to print, and styled where the terminal has colours. */
-export function paint(look: Look, text: string, style?: Style): string {
-  return look.colour && style ? styleText(style, printable(text), { validateStream: false }) : printable(text);
+export function paint(display: Display, text: string, style?: Style): string {
+  return display.colour && style ? styleText(style, printable(text), { validateStream: false }) : printable(text);
 }

@@ -9,7 +9,7 @@ export interface ConnectionContext extends ApiContext {
   http: Http;
   keySets: KeySets;
   tokens: TokenCache;
-  /** Emits `draft` when there is some, so that it need not wait for the next round. */
+  /** Emits `work` to wake the background loops, so that new work need not wait for their next round. */
   wakeUp: EventEmitter;
 }
 

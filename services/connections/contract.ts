@@ -12,7 +12,7 @@ const token = z
   .max(2000)
   .regex(/^[!-~]+$/, 'must be ASCII with no spaces');
 
-export const linkSchema = z.object({
+const linkSchema = z.object({
   id: z.number(),
   assignment: z.string(),
   column: columnSchema.nullable(),

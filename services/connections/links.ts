@@ -13,7 +13,7 @@ import type { ConnectionContext } from './context.ts';
 import type { LinkView, NewLink } from './contract.ts';
 import { columnFor } from './lti-columns.ts';
 
-/** Null if the connection has a link to that activity already. Grades that were released earlier are sent too. */
+/** Adds a link and queues the grades that are already released for it. Null if the activity is already linked. */
 export async function addLink(db: Database, data: Prisma.LinkCreateManyInput): Promise<Link | null> {
   const link = await db.$transaction(async (tx) => {
     const [created] = await tx.link.createManyAndReturn({ data, skipDuplicates: true });

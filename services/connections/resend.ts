@@ -1,7 +1,7 @@
 import { Prisma } from '../storage/generated/client.ts';
 import type { ConnectionContext } from './context.ts';
 
-/** Makes parcels due at once. One that was replaced or withdrawn never is. */
+/** Makes outbox messages due at once, except those that were superseded or withdrawn. Returns how many. */
 export async function resend(
   { store: { db }, wakeUp }: ConnectionContext,
   where: Prisma.OutboxMessageWhereInput,

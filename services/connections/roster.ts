@@ -26,13 +26,13 @@ export async function membersOf(tx: Transaction, courseId: number): Promise<(Mem
   }));
 }
 
-/** Who each profile is in the course. A match is remembered, and outlasts a change of email. */
+/** Finds the member that each LMS profile is. A match is stored, so it survives a change of email. */
 export async function matchProfiles(
   tx: Transaction,
   connection: Connection,
   profiles: Profile[],
   role: Role = 'student',
-): Promise<Match[]> {
+): Promise<{ profile: Profile; match: Match }[]> {
   const connectionId = connection.id;
   const read = async () =>
     new Map((await tx.remoteUser.findMany({ where: { connectionId } })).map((row) => [row.remoteId, row.personId]));
@@ -40,27 +40,31 @@ export async function matchProfiles(
   const fresh = profiles.filter(({ id }) => !known.has(id));
   const members = fresh.length > 0 ? await membersOf(tx, connection.courseId) : [];
   const matches = matchPeople(fresh, members);
-  // Someone who comes as a student is never taken for a member of staff.
+  const matchOf = new Map(fresh.map((profile, i) => [profile, matches[i]]));
+  // Someone whom the LMS lists as a student is never matched with a member of staff.
   const mayBe = (id: number) =>
     role !== 'student' || members.some((each) => each.personId === id && each.role === 'student');
-  const data = fresh.flatMap(({ id: remoteId }, i) => {
-    const personId = matches[i];
-    return typeof personId === 'number' && mayBe(personId) ? [{ connectionId, remoteId, personId }] : [];
+  const data = fresh.flatMap((profile) => {
+    const personId = matchOf.get(profile);
+    return typeof personId === 'number' && mayBe(personId) ? [{ connectionId, remoteId: profile.id, personId }] : [];
   });
   await tx.remoteUser.createMany({ data, skipDuplicates: true });
-  const now = data.length > 0 ? await read() : known;
-  return profiles.map(
-    (profile) => now.get(profile.id) ?? (matches[fresh.indexOf(profile)] === 'stranger' ? 'stranger' : 'doubt'),
-  );
+  const stored = data.length > 0 ? await read() : known;
+  return profiles.map((profile) => {
+    const unmatched = matchOf.get(profile) === 'stranger' ? 'stranger' : 'doubt';
+    return { profile, match: stored.get(profile.id) ?? unmatched };
+  });
 }
 
-/** An instructor's word on who a member is in the other system. It replaces what was known of either. */
+/** Records who a member is in the other system, replacing any earlier pairing of either. */
 export async function pair(tx: Transaction, connectionId: number, personId: number, remoteId: string): Promise<void> {
   await tx.remoteUser.deleteMany({ where: { connectionId, OR: [{ personId }, { remoteId }] } });
   await tx.remoteUser.create({ data: { connectionId, personId, remoteId } });
 }
 
-/** Gives a stranger an account of their own: a name that an LMS supplies never opens one that exists. */
+/**
+ * Creates and enrols a new account. A login that is taken gets a suffix, so an LMS can never open an existing account.
+ */
 export async function enrol(tx: Transaction, connection: Connection, profile: Profile, role: Role): Promise<number> {
   const { id, name, email, username, idNumber } = storable(profile);
   const wanted = (username ?? email ?? idNumber ?? `${connection.kind}-${id}`).replace(/\p{Cc}/gu, '').slice(0, 190);
@@ -84,7 +88,7 @@ export async function syncRoster(context: ConnectionContext, connection: Connect
   const gradebook = await gradebookOf(context, connection);
   const profiles = await gradebook.students();
   const matches = await matchProfiles(db, connection, profiles);
-  const those = (match: Match) => profiles.filter((_, i) => matches[i] === match);
+  const those = (wanted: Match) => matches.filter(({ match }) => match === wanted).map(({ profile }) => profile);
   const strangers = those('stranger');
   const doubtful = those('doubt');
   for (const profile of strangers) await db.$transaction((tx) => enrol(tx, connection, profile, 'student'));

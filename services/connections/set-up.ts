@@ -12,18 +12,18 @@ import { sendEvent } from './outbound/send-event.ts';
 import { toolUrls } from './systems/lti/registration.ts';
 import { publicPem } from './systems/lti/tool-key.ts';
 
-/** Lets its holder register a platform, for as long as the connection has none. */
+/** The secret part of the LTI registration URL. It is valid for as long as the connection has no platform. */
 export const invitationOf = (context: ConnectionContext, connection: Connection): string =>
   createHmac('sha256', secretsOf(context, connection).hookSecret).update('registration').digest('hex');
 
-/** What the instructor pastes into the other system. It never has the token that they gave us. */
+/** What the instructor pastes into the other system. The token that they gave us is never included. */
 export function setUpOf(context: ConnectionContext, connection: Connection, repository: string | undefined): SetUp {
   const { kind, hook } = connection;
   const serviceUrl = serviceUrlOf(context, connection);
   const { hookSecret } = secretsOf(context, connection);
   const hookUrl = `${serviceUrl}/webhooks/${kind}/${hook}`;
   if (kind === 'webhook') return { hookSecret };
-  // Live Events can carry a secret nowhere else.
+  // Canvas Live Events can carry a secret only in the URL.
   if (kind === 'canvas') return { hookUrl: `${hookUrl}?secret=${hookSecret}` };
   if (kind === 'lti') {
     const { login, launch, deepLink, keys } = toolUrls(serviceUrl, hook);
@@ -45,7 +45,7 @@ export function setUpOf(context: ConnectionContext, connection: Connection, repo
   };
 }
 
-/** Gives the name of what was reached, or throws a `SyncError`. It changes no grade. */
+/** Returns the name of what was reached, or throws a `SyncError`. No grade is changed. */
 async function tryConnection(context: ConnectionContext, connection: Connection): Promise<string> {
   if (isForge(connection.kind)) return forgeOf(context, connection).test();
   if (connection.kind !== 'webhook') return (await gradebookOf(context, connection)).test();

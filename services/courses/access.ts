@@ -27,7 +27,9 @@ export async function findAssignment(db: Database, slug: string): Promise<Assign
   return assignment;
 }
 
-/** One statement, because every submission of a rush asks. */
+/**
+ * Finds an assignment and the caller's role in one statement, because every submission before a deadline needs both.
+ */
 export async function assignmentScope(db: Database, holder: TokenHolder, slug: string): Promise<AssignmentScope> {
   if (!nameSchema.safeParse(slug).success) throw unknownAssignment(slug);
   const [found] = await db.$queryRaw<(AssignmentHead & { course: Course; role: Role | null })[]>`/* prepared */

@@ -3,7 +3,7 @@ import type { Transaction } from '../storage/database.ts';
 import { Prisma } from '../storage/generated/client.ts';
 import { storable } from '../storage/storable.ts';
 
-/** Why something changed. With no `actorId`, it was the grader or the clock. */
+/** Why something changed. There is no `actorId` when the grader or the clock caused it. */
 export interface Cause {
   kind: AuditKind;
   actorId?: number | undefined;
@@ -12,7 +12,7 @@ export interface Cause {
 }
 
 export interface Entry extends Cause {
-  /** None for what concerns the whole class. */
+  /** Absent for an event that concerns the whole class. */
   studentId?: number | undefined;
   detail: object;
 }
@@ -22,7 +22,7 @@ interface Where {
   id?: number;
 }
 
-/** For a statement that writes something else too. It may be followed by a WHERE. */
+/** The INSERT for audit events, to embed in a larger statement. The caller may append a WHERE clause. */
 export const auditing = (where: Where, entries: Entry[]): Prisma.Sql => Prisma.sql`
   INSERT INTO "AuditEvent"
     ("courseId", "assignmentId", "createdAt", "studentId", "submissionId", "actorId", kind, reason, detail)

@@ -11,7 +11,7 @@ function isTimeZone(timeZone: string): boolean {
   }
 }
 
-export const courseSettingsSchema = z.strictObject({
+const courseSettingsSchema = z.strictObject({
   name: nameSchema,
   language: langSchema,
   timeZone: z.string().max(100).refine(isTimeZone, 'must be an IANA time zone, such as America/Mexico_City'),

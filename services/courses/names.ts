@@ -7,7 +7,7 @@ export interface NamedPerson {
   name: string | null;
 }
 
-/** Looks people up as one course knows them. */
+/** Loads these people's names from one course's roster, and returns a function that looks them up by id. */
 export async function namesIn(tx: Transaction, courseId: number, ids: number[]): Promise<(id: number) => NamedPerson> {
   const rows = await tx.$queryRaw<{ id: number; externalId: string | null; name: string | null }[]>`
     SELECT p.id, p."externalId", e.name FROM "Person" p

@@ -1,4 +1,4 @@
-/** Without accents, case, spaces or punctuation. */
+/** A header without its accents, case, spaces and punctuation. */
 export const keyOf = (header: string): string =>
   header
     .normalize('NFKD')
@@ -7,15 +7,15 @@ export const keyOf = (header: string): string =>
 
 const words = (list: string): string[] => list.split(' ');
 
-/** As Moodle, Canvas, GitHub Classroom and people head their columns, in Spanish and English. The earlier wins. */
+/** The headers that Moodle, Canvas, GitHub Classroom and people use for each field. Earlier names are preferred. */
 export const headerKeys = {
   login: words(
     'login studentid matricula carne carnet codigo numerodecontrol nodecontrol expediente legajo cedula rut dni ' +
       'idnumber numerodeid sisuserid sisloginid username nombredeusuario usuario user id',
   ),
-  /** A login, unless it is the only column that could be a name. */
+  /** These hold a login, unless no other column could hold the name. */
   student: words('student estudiante alumno alumna'),
-  /** A login of last resort: in a Moodle worksheet it holds a number that means nothing elsewhere. */
+  /** These are the last choice for a login, because a Moodle worksheet puts an id of its own there. */
   identifier: words('identifier identificador'),
   name: words(
     'fullname nombrecompleto name studentname apellidosynombre apellidosynombres nombreyapellidos nombre nombres',

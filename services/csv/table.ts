@@ -16,7 +16,7 @@ export interface Row {
 const delimiters = [',', ';', '\t', '|'];
 const mostTitleRows = 20;
 
-/** Undoes what spreadsheets, and our own exports, put around text to keep it text. */
+/** Removes invisible characters, and the quoting that spreadsheets and our own exports use to keep a cell as text. */
 const clean = (cell: string): string =>
   cell
     .normalize('NFC')
@@ -42,7 +42,7 @@ function rowsOf(text: string, delimiter: string, to?: number): Row[] {
     .filter(({ cells }) => cells.some(Boolean));
 }
 
-/** A CSV file's rows under its header, and what there is to say about them. */
+/** A parsed CSV file: its header, its rows, and the problems and skipped lines to report. */
 export class Table {
   readonly problems: Note[] = [];
   readonly skipped: Note[] = [];
@@ -50,7 +50,10 @@ export class Table {
   header: Row = { line: 1, cells: [] };
   rows: Row[] = [];
 
-  /** The header is the early row, and the delimiter the one, that give the most names that we know or were `given`. */
+  /**
+   * Guesses the delimiter and the header row: the pair that yields the most known headers wins. `given` are headers
+   * that the instructor named.
+   */
   constructor(text: string, lang: Lang, given: (string | undefined)[]) {
     this.lang = lang;
     const isKnown = (cell: string) => knownKeys.has(keyOf(cell)) || given.some((name) => name && clean(name) === cell);
@@ -105,7 +108,10 @@ export class Table {
     return index < 0 ? undefined : index;
   }
 
-  /** Of the `candidates`, the one that names most of those who are known, and then the first with no gaps. */
+  /**
+   * Picks the column of logins: the one that was named, or else the candidate that matches the most known people. Among
+   * equals, a column with no empty cells wins.
+   */
   loginColumn(
     named: string | undefined,
     candidates: number[],
@@ -122,7 +128,7 @@ export class Table {
     return best;
   }
 
-  /** What the caller is shown. `columns` are those that were used, by field. */
+  /** The part of a preview that all imports share. `columns` maps each field to the column that it was read from. */
   summary(columns: Record<string, number | undefined>): {
     headers: string[];
     columns: Record<string, string>;

@@ -2,7 +2,7 @@ import { stringify } from 'csv-stringify/sync';
 
 export type Cell = string | number | null | undefined;
 
-/** A Spanish-language spreadsheet splits at semicolons, where the rest of a cell could start a formula. */
+/** A Spanish-language spreadsheet splits cells at semicolons, so a formula after a semicolon must be escaped too. */
 const defused = (text: string): string => text.replace(/;(?=[\s"]*[=+\-@])/g, ";'").replace(/^\s+(?=[=+\-@])/, '');
 
 /** Text that a spreadsheet could run as a formula gets a leading apostrophe. Numbers have a decimal point. */

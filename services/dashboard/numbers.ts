@@ -1,6 +1,6 @@
 import type { Dim3 } from '../../core/evidence/evidence.ts';
 
-// Both languages get the decimal point of the profiler and of the findings, with thin spaces between thousands.
+// Both languages use a decimal point, as the profiler and the findings do, and thin spaces between thousands.
 const formats = [0, 1, 2].map(
   (digits) => new Intl.NumberFormat('en', { maximumFractionDigits: digits, useGrouping: 'min2' }),
 );
@@ -13,4 +13,7 @@ export const bytes = (count: number): string =>
   count < 1024 ? `${count}\u00a0B` : `${short(count / 1024, 1)}\u00a0KiB`;
 
 /** `256` or `16×16`: trailing dimensions of 1 are left out. */
-export const shape = ([x, y, z]: Dim3): string => (z > 1 ? [x, y, z] : y > 1 ? [x, y] : [x]).join('×');
+export function shape([x, y, z]: Dim3): string {
+  if (z > 1) return `${x}×${y}×${z}`;
+  return y > 1 ? `${x}×${y}` : `${x}`;
+}

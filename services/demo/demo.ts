@@ -37,13 +37,13 @@ async function gradeExamples(client: Client, repositories: ExampleRepositories, 
 
 /** Grades both examples through a service of its own, which is gone afterwards with all its data. */
 export async function demo(env: NodeJS.ProcessEnv, terminal: Terminal, lang: Lang, signal: AbortSignal): Promise<void> {
-  // Opened first, because a service with no grader would take the submissions and keep them waiting.
+  // The grader is opened first, because a service without one would accept the submissions and never grade them.
   const grader = await openGraderUntil(signal, graderSettingsFromEnv(env));
   await withScratch(async (folder) => {
     const repositories = await serveExamples(folder);
     try {
       const token = randomBytes(24).toString('hex');
-      // None of the environment's service settings, so that it cannot reach a real deployment's database.
+      // The environment's own settings are ignored, so that the demo cannot reach a real deployment's database.
       const settings = { WARPGRADE_ADMIN_TOKEN: token, WARPGRADE_GIT_HOSTS: repositories.host, WARPGRADE_STUDY: 'off' };
       const service = await startService({
         config: loadConfig(settings, { data: join(folder, 'data'), port: 0 }),

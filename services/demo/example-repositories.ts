@@ -12,7 +12,7 @@ export type Example = (typeof examples)[number];
 export const exampleFolder = (example: Example): string => join(packageRoot, 'examples', example);
 
 export interface ExampleRepositories {
-  /** With its port. */
+  /** The server's host and port. */
   host: string;
   urlOf(example: Example): string;
   close(): Promise<void>;
@@ -21,7 +21,7 @@ export interface ExampleRepositories {
 async function commitExample(example: Example, gitDir: string): Promise<void> {
   const git = execa({
     cwd: exampleFolder(example),
-    // The user's settings could sign the commit or run hooks.
+    // The user's Git settings are ignored, because they could sign the commit or run hooks.
     extendEnv: false,
     env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: '1', GIT_DIR: gitDir, GIT_WORK_TREE: '.' },
   });

@@ -9,7 +9,7 @@ export async function readGradeDocument(db: Database, id: number, lang: Lang): P
   return gradeSchema.parse(row[lang]);
 }
 
-/** By id, as they were stored. Parsing one and writing it again would cost ten times the rest of a poll. */
+/** Grade documents by id, as raw JSON text. Parsing and serialising one would cost ten times the rest of a poll. */
 export async function readGradeTexts(db: Database, ids: string[], lang: Lang): Promise<Map<string, string>> {
   const rows = await db.$queryRaw<{ id: string; body: string }[]>`/* prepared */
     SELECT id::text, (CASE WHEN ${lang} = 'es' THEN es ELSE en END)::text AS body

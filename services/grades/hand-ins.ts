@@ -7,11 +7,11 @@ import { idsIn } from '../storage/prepared.ts';
 export interface StoredHandIn extends PinnedHandIn {
   studentId: number;
   authors: number[];
-  /** It is pinned, and its first run has not ended. */
+  /** Whether the commit has been fetched and the first run has not ended. */
   awaitsFirstGrade: boolean;
 }
 
-/** These people's submissions, oldest first, with none of the documents. */
+/** These people's submissions as the course rules need them, oldest first. */
 export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<StoredHandIn[]> =>
   rowsOf(Prisma.sql`
     SELECT s.id::text, s."studentId", s."reportOnly", s."codeDigest", s."pdfDigest", s.commit IS NOT NULL AS pinned,
@@ -20,8 +20,8 @@ export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<
       (SELECT json_agg("personId") FROM "Authorship" WHERE "submissionId" = s.id) AS authors,
       CASE
         WHEN run.status IN ('queued', 'running') OR EXISTS (
-          SELECT FROM "Run" r JOIN "Reading" reading ON reading."runId" = r.id
-          WHERE r."submissionId" = s.id AND reading.status = 'queued'
+          SELECT FROM "Run" r JOIN "Reading" report_job ON report_job."runId" = r.id
+          WHERE r."submissionId" = s.id AND report_job.status = 'queued'
         ) THEN 'pending'
         WHEN run.status IN ('graded', 'superseded') THEN run.status::text
         WHEN run.failure->>'code' IN ('grader-fault', 'credential-refused') THEN 'our-fault'

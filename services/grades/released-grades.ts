@@ -19,8 +19,8 @@ export function releasedIn({ state, counted }: Standing, { columnOutOf }: Rubric
 }
 
 /**
- * A student's released, counting grade in each rubric, after penalties, and the total once both are released. Null is
- * "nothing may leave", never 0. `gradesMayHaveChanged` is called whenever this may answer differently.
+ * A student's released grade in each rubric after penalties, and the total once both are released. Null means that
+ * nothing may be sent, and is never a 0. `gradesMayHaveChanged` is called whenever this answer may change.
  */
 export async function releasedGrades(
   tx: Transaction,

@@ -8,7 +8,7 @@ import type { Prisma, Grade as StoredGrade } from '../storage/generated/client.t
 import type { ReportState } from '../storage/generated/enums.ts';
 import { storable } from '../storage/storable.ts';
 
-export const currentFirst: Prisma.GradeOrderByWithRelationInput[] = [
+const currentFirst: Prisma.GradeOrderByWithRelationInput[] = [
   { reportNumber: 'desc' },
   { runId: 'desc' },
   { id: 'desc' },
@@ -32,7 +32,7 @@ export function currentGrades(tx: Transaction, submissionId: string): Promise<Gr
   });
 }
 
-/** One run's evidence with one report. With none read, `overdue` says whether its deadline has passed. */
+/** Names what a grade scores: one run's evidence with one report. `overdue` applies only when there is no report. */
 export interface Scored {
   runId: number;
   reportNumber: number;
@@ -45,6 +45,15 @@ export const scoredIn = ({ runId, reportNumber, reportState }: GradeHead): Score
   overdue: reportState === 'overdue',
 });
 
+function reportStateOf(
+  read: { pages: number | null } | null,
+  { hasFailed, overdue }: { hasFailed: boolean; overdue: boolean },
+): ReportState {
+  if (read) return read.pages === null ? 'unreadable' : 'read';
+  if (hasFailed) return 'failed';
+  return overdue ? 'overdue' : 'none';
+}
+
 export interface ScoringInputs {
   submissionId: string;
   assignmentId: number;
@@ -54,7 +63,7 @@ export interface ScoringInputs {
   reportState: ReportState;
 }
 
-/** Everything but the rubric that a grade is scored from. */
+/** Reads everything that a grade is scored from, except the rubric. */
 export async function readScoringInputs(
   tx: Transaction,
   { runId, reportNumber, overdue }: Scored,
@@ -73,14 +82,15 @@ export async function readScoringInputs(
   });
   const [reportJob] = reportJobs;
   const read = reportJob?.body ? reportSchema.parse(reportJob.body) : null;
-  const absence = typeof reportJob?.failure === 'string' ? 'failed' : overdue ? 'overdue' : 'none';
+  const hasFailed = typeof reportJob?.failure === 'string';
+  const reportState = reportStateOf(read, { hasFailed, overdue });
   return {
     submissionId,
     assignmentId: submission.assignmentId,
     evidence: evidenceSchema.parse(evidence?.body),
     overrides: rows.map((row) => overrideSchema.parse({ ...row, task: row.task ?? undefined })),
-    report: read ?? (absence === 'overdue' ? absence : null),
-    reportState: read ? (read.pages === null ? 'unreadable' : 'read') : absence,
+    report: reportState === 'overdue' ? 'overdue' : read,
+    reportState,
   };
 }
 
@@ -92,7 +102,8 @@ export function rubricIn(grade: Grade, id: RubricId): RubricGrade {
 
 /**
  * Scores stored evidence under the assignment's rubric and the submission's overrides. Both languages are stored, so
- * that what a student was told does not change with an upgrade. The caller holds the submission's lock, and settles.
+ * that an upgrade does not change what a student was told. The caller holds the submission's lock, and updates the
+ * standings afterwards.
  */
 export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
   const { submissionId, assignmentId, evidence, overrides, report, reportState } = await readScoringInputs(tx, scored);

@@ -15,7 +15,7 @@ export interface RegradeRequest {
   answeredAt: string | null;
 }
 
-/** Newest first. */
+/** An assignment's regrade requests, newest first. */
 export async function readRequests(
   db: Database,
   assignment: { id: number; courseId: number },
@@ -23,11 +23,8 @@ export async function readRequests(
 ): Promise<RegradeRequest[]> {
   const where = { AND: [filter, { submission: { assignmentId: assignment.id } }] };
   const rows = await db.regradeRequest.findMany({ where, orderBy: { id: 'desc' } });
-  const named = await namesIn(
-    db,
-    assignment.courseId,
-    rows.map(({ authorId }) => authorId),
-  );
+  const authorIds = rows.map(({ authorId }) => authorId);
+  const named = await namesIn(db, assignment.courseId, authorIds);
   return rows.map(({ submissionId, authorId, createdAt, answeredAt, ...rest }) => ({
     ...rest,
     submission: submissionId,

@@ -6,23 +6,10 @@ export type Standings = Record<RubricId, Standing>;
 
 export const noStandings: Standings = { code: nothingHandedIn, profiling: nothingHandedIn };
 
-/** By person. Someone who has never been settled is absent. */
-export async function readStandings(
-  tx: Transaction,
-  assignmentId: number,
-  personIds?: number[],
-): Promise<Map<number, Standings>> {
-  const rows = await tx.standing.findMany({
-    where: { assignmentId, ...(personIds && { personId: { in: personIds } }) },
-    select: { personId: true, rubric: true, body: true },
-  });
-  const standings = new Map<number, Standings>();
-  for (const { personId, rubric, body } of rows) {
-    standings.set(personId, { ...(standings.get(personId) ?? noStandings), [rubric]: standingSchema.parse(body) });
-  }
-  return standings;
-}
-
+/** A person's stored standings. Someone whose standings were never computed has handed nothing in. */
 export async function readOwnStandings(tx: Transaction, assignmentId: number, personId: number): Promise<Standings> {
-  return (await readStandings(tx, assignmentId, [personId])).get(personId) ?? noStandings;
+  const rows = await tx.standing.findMany({ where: { assignmentId, personId }, select: { rubric: true, body: true } });
+  const standings = { ...noStandings };
+  for (const { rubric, body } of rows) standings[rubric] = standingSchema.parse(body);
+  return standings;
 }

@@ -21,7 +21,10 @@ declare module 'fastify' {
   }
 }
 
-/** Another site can make a browser send our cookie, but not a header: we answer no CORS preflight. */
+/**
+ * Returns the signed-in caller, or refuses. A change that relies on the session cookie also needs the CSRF header:
+ * another site can make a browser send the cookie, but not a custom header, since no CORS preflight is answered.
+ */
 export function requirePerson({ caller, method, headers }: FastifyRequest): TokenHolder {
   if (caller.kind !== 'person') {
     throw new Refusal(

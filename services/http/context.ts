@@ -14,9 +14,9 @@ export interface ApiContext {
   config: Config;
   store: Store;
   log: Logger;
-  /** What changes while the service runs. */
+  /** The current state of the grader, and whether the service is shutting down. */
   condition(): { grader: (typeof graderStates)[number]; draining: boolean };
-  /** Those of an embedded worker. */
+  /** The metrics of the job runner, when it runs in this process. */
   workerMetrics?: Registry | undefined;
 }
 

@@ -9,17 +9,17 @@ import { langQuerySchema } from './schemas.ts';
 
 declare module 'fastify' {
   interface FastifyRequest {
-    /** The course's, where the body and not the path names the course. */
+    /** The course's language, for a route whose body names the course. Other routes get it from `scope`. */
     language: Lang | undefined;
   }
 }
 
-/** A request that we understood and decline. */
+/** A request that the service understood and refuses. The error handler turns it into the HTTP answer. */
 export class Refusal extends Error {
   override readonly name = 'Refusal';
   readonly statusCode: number;
   readonly errorCode: string;
-  /** For a caller who has asked for Spanish. */
+  /** The Spanish message, for a caller who has asked for that language. */
   readonly es: string | undefined;
 
   constructor(statusCode: number, errorCode: string, message: string | Localised) {
@@ -30,15 +30,15 @@ export class Refusal extends Error {
   }
 }
 
-const tryLaterAs: Record<TryLaterCause, [status: number, errorCode: string]> = {
-  'rate-limited': [429, 'rate-limited'],
-  'too-many-guesses': [429, 'rate-limited'],
-  'too-many-waiting': [429, 'too-many-waiting'],
-  'queue-full': [503, 'queue-full'],
-  'sign-in-busy': [503, 'sign-in-busy'],
+const tryLaterAs: Record<TryLaterCause, { status: number; errorCode: string }> = {
+  'rate-limited': { status: 429, errorCode: 'rate-limited' },
+  'too-many-guesses': { status: 429, errorCode: 'rate-limited' },
+  'too-many-waiting': { status: 429, errorCode: 'too-many-waiting' },
+  'queue-full': { status: 503, errorCode: 'queue-full' },
+  'sign-in-busy': { status: 503, errorCode: 'sign-in-busy' },
 };
 
-/** A request that is good, and has to be sent again. */
+/** A valid request that has to be sent again later. The answer carries Retry-After. */
 export class TryLater extends Error {
   override readonly name = 'TryLater';
   override readonly cause: TryLaterCause;
@@ -65,28 +65,42 @@ export const langOf = (request: FastifyRequest): Lang =>
 
 const notAllowed: DeclineCode[] = ['not-enrolled', 'not-your-repository', 'choice-not-allowed'];
 
-export function answerError(
-  error: FastifyError | Refusal | TryLater | Declined | VaultError,
-  request: FastifyRequest,
-  reply: FastifyReply,
-): void {
-  const send = (status: number, errorCode: string, message: string) =>
-    void reply.status(status).type('application/json').send({ errorCode, error: message });
+type HandledError = FastifyError | Refusal | TryLater | Declined | VaultError;
 
+function describeError(
+  error: HandledError,
+  request: FastifyRequest,
+): { status: number; errorCode: string; message: string } {
   const asksSpanish = langQuerySchema.safeParse(request.query).data?.lang === 'es';
-  if (error instanceof Refusal && error.errorCode === 'unauthorised') reply.header('www-authenticate', 'Bearer');
-  if (error instanceof Refusal) send(error.statusCode, error.errorCode, (asksSpanish && error.es) || error.message);
-  else if (error instanceof TryLater) {
-    reply.header('retry-after', error.seconds);
-    const message = tryLaterMessages[error.cause][langOf(request)].replace('{seconds}', String(error.seconds));
-    send(...tryLaterAs[error.cause], message);
-  } else if (error instanceof VaultError) send(503, 'secret-key', error.message);
-  else if (error instanceof Declined) {
-    send(notAllowed.includes(error.code) ? 403 : 409, error.code, declineMessages[error.code][langOf(request)]);
-  } else if (error.statusCode && error.statusCode < 500) {
-    send(error.statusCode, 'invalid-request', (asksSpanish && fieldFaultsEs(error, request)) || error.message);
-  } else {
-    request.log.error({ err: error }, 'request failed');
-    send(500, 'internal-error', `The service failed. Its log has the cause, under request ${request.id}.`);
+  if (error instanceof Refusal) {
+    return {
+      status: error.statusCode,
+      errorCode: error.errorCode,
+      message: (asksSpanish && error.es) || error.message,
+    };
   }
+  if (error instanceof TryLater) {
+    const message = tryLaterMessages[error.cause][langOf(request)].replace('{seconds}', String(error.seconds));
+    return { ...tryLaterAs[error.cause], message };
+  }
+  if (error instanceof VaultError) return { status: 503, errorCode: 'secret-key', message: error.message };
+  if (error instanceof Declined) {
+    const status = notAllowed.includes(error.code) ? 403 : 409;
+    return { status, errorCode: error.code, message: declineMessages[error.code][langOf(request)] };
+  }
+  if (error.statusCode && error.statusCode < 500) {
+    const message = (asksSpanish && fieldFaultsEs(error, request)) || error.message;
+    return { status: error.statusCode, errorCode: 'invalid-request', message };
+  }
+  request.log.error({ err: error }, 'request failed');
+  const message = `The service failed. Its log has the cause, under request ${request.id}.`;
+  return { status: 500, errorCode: 'internal-error', message };
+}
+
+/** The one error handler: whatever a route throws becomes `{ errorCode, error }` here. */
+export function answerError(error: HandledError, request: FastifyRequest, reply: FastifyReply): void {
+  const { status, errorCode, message } = describeError(error, request);
+  if (errorCode === 'unauthorised') reply.header('www-authenticate', 'Bearer');
+  if (error instanceof TryLater) reply.header('retry-after', error.seconds);
+  reply.status(status).type('application/json').send({ errorCode, error: message });
 }

@@ -4,7 +4,9 @@ import { fieldFaultsInSpanish } from '../../core/messages/service/validation.ts'
 
 const { localeError } = z.locales.es();
 
-/** Validation knows nothing of the request's language, so what failed it is judged once more, in Spanish. */
+/**
+ * Words a validation error in Spanish. Fastify validates without knowing the language, so the input is parsed again.
+ */
 export function fieldFaultsEs({ validationContext: part }: FastifyError, request: FastifyRequest): string | undefined {
   const schema = part && request.routeOptions.schema?.[part];
   if (!part || !(schema instanceof z.ZodType)) return undefined;

@@ -24,7 +24,7 @@ async function readForm(request: FastifyRequest): Promise<Record<string, unknown
   const entries: [string, unknown][] = [];
   for await (const part of request.parts()) {
     if (part.type === 'field') {
-      // A form sends the fields that were left blank too.
+      // Browsers also send the fields that were left blank, and those count as absent.
       if (part.value !== '') entries.push([part.fieldname, part.value]);
       continue;
     }
@@ -36,7 +36,7 @@ async function readForm(request: FastifyRequest): Promise<Record<string, unknown
   return Object.fromEntries(entries);
 }
 
-/** Makes the body of a form an object of strings and `File`s, for the route's schema to judge. */
+/** Parses multipart bodies into an object of strings and `File`s, which the route's schema then validates. */
 export async function readForms(app: FastifyInstance): Promise<void> {
   await app.register(multipart, { limits, throwFileSizeLimit: false });
   app.addHook('preValidation', async (request) => {

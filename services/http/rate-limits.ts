@@ -5,32 +5,33 @@ import { TryLater } from './errors.ts';
 declare module 'fastify' {
   interface FastifyContextConfig {
     /**
-     * `never`: files, which touch no database, and signed events, whose senders may not try again.
-     * `as-class`: what every student asks for before they can be told apart.
+     * How the rate limit treats a route. `never` is for static files, and for signed events whose senders may not
+     * retry. `as-class` is for what every student requests before signing in, where a whole class can share one
+     * address.
      */
     counted?: 'never' | 'as-class';
   }
 }
 
-/** A minute's allowance for one such route from one address: 4,000 students, asking three times each. */
+/** The least allowance a minute for an `as-class` route and one address: 4,000 students making three requests each. */
 const leastClassAllowance = 12_000;
 
-/** More than one for each status URL of a very large class, so that no count is forgotten within its minute. */
+/** Large enough for every status URL of a very large class, so that no count is evicted within its minute. */
 const callersRemembered = 50_000;
 
 const isClass = ({ caller, routeOptions, headers }: FastifyRequest): boolean =>
   caller.kind === 'anonymous' && routeOptions.config.counted === 'as-class' && !headers.authorization;
 
-/** A whole class can share one address, so whoever has shown a token or a status URL is counted by that instead. */
+/** A whole class can share one address, so callers with a token or a status URL are counted by that instead. */
 function keyOf(request: FastifyRequest): string {
   const { caller } = request;
   if (caller.kind === 'person') return `person ${caller.personId}`;
   if (caller.kind === 'status-url') return `submission ${caller.submissionId}`;
-  // By route too, so that one student's runaway script does not lock the others out of everything else.
+  // Anonymous callers are counted for each route, so that one runaway script does not lock a class out of the rest.
   return `${isClass(request) ? 'class' : 'address'} ${normalizeIP(request.ip)} ${request.routeOptions.url}`;
 }
 
-/** Its hook has to follow the one that identifies the caller. */
+/** Adds the rate limit. Call it after adding the hook that identifies the caller. */
 export async function limitRates(app: FastifyInstance, perMinute: number): Promise<void> {
   await app.register(rateLimit, {
     global: false,
@@ -44,7 +45,7 @@ export async function limitRates(app: FastifyInstance, perMinute: number): Promi
   app.addHook('onRequest', app.rateLimit());
 }
 
-/** For every route that this plugin adds from now on, those of other people's plugins included. */
+/** Sets `counted` on every route that this plugin adds from now on, including those of third-party plugins. */
 export function countRoutes(app: FastifyInstance, counted: 'never' | 'as-class'): void {
   app.addHook('onRoute', (route) => {
     route.config = { ...route.config, counted };

@@ -1,4 +1,4 @@
-/** A tenth of the wait: an answer is then at most that much out of date, and a long queue is asked about seldom. */
+/** A polling interval of a tenth of the expected wait, within limits, so that a long queue is polled less often. */
 export const tenthOf = (seconds: number, least: number, most: number): number =>
   Math.min(most, Math.max(least, Math.round(seconds / 10)));
 

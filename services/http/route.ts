@@ -24,11 +24,11 @@ export interface Route {
   body?: z.ZodType;
   /** The body is `multipart/form-data`, or with `or-json` may be either. */
   form?: 'only' | 'or-json';
-  /** Every student asks for it before they can be told apart, so an address has a class's allowance. */
+  /** Every student requests this route before signing in, so one address gets the rate limit of a whole class. */
   counted?: 'as-class';
-  /** It may answer 503 under load. */
+  /** The route may answer 503 under load. */
   mayBeBusy?: true;
-  /** Default: 200. */
+  /** The status of a successful answer. Default: 200. */
   status?: number;
   /** A JSON body, or the media type of a file. */
   response: z.ZodType | { file: string };
@@ -36,5 +36,5 @@ export interface Route {
 
 export const route = <const Given extends Route>(given: Given): Given => given;
 
-/** A request that changes anything on the strength of the session cookie must carry this header. */
+/** A request that changes something and is authenticated by the session cookie must carry this header. */
 export const csrfHeader = { name: 'x-requested-with', value: 'warpgrade' } as const;

@@ -30,7 +30,7 @@ export interface Call<Given extends Route, Submission> {
   reply: FastifyReply;
 }
 
-/** An answer that is JSON already. */
+/** An answer that is already serialised as JSON, and is sent as it is. */
 export class Serialised<Value> {
   declare readonly of: Value;
   readonly json: Buffer;
@@ -49,7 +49,7 @@ type Handler<Given extends Route, Submission> = (call: Call<Given, Submission>) 
 
 /** Registers a route. `Submission` is what its handler needs to know of the submission that an `:id` names. */
 export interface Serve<Submission = { id: string }> {
-  /** The second of a pair is the same route at another path, under other rules of access. */
+  /** Given a pair, the handler also serves the second route, which differs only in its path and access. */
   <Given extends Route>(route: Given | [Given, Route], handle: Handler<Given, Submission>): void;
   app: FastifyInstance;
 }
@@ -58,6 +58,8 @@ export interface Serve<Submission = { id: string }> {
 export type Authorise = (request: FastifyRequest, access: Access) => Promise<CourseScope | undefined>;
 
 const formTypes = { only: ['multipart/form-data'], 'or-json': ['application/json', 'multipart/form-data'] };
+
+const withCharset = (mediaType: string): string => (mediaType === 'text/csv' ? 'text/csv; charset=utf-8' : mediaType);
 
 function schemaOf(route: Route, tag: string): FastifySchema {
   const { access, summary, description, params, query, body, form, status = 200, response } = route;
@@ -96,10 +98,10 @@ export function router<Submission>(app: FastifyInstance, authorise: Authorise, t
         },
         async handler(request, reply) {
           const { params, query, body, scope } = request;
-          // Fastify has parsed each part with the route's own schema, and `authorise` has resolved its path.
+          // The cast is safe: Fastify has parsed each part with the route's schema, and `authorise` has set the scope.
           const answer = await handle({ params, query, body, scope, request, reply } as Call<Given, Submission>);
           if (answer === null) return reply.send();
-          if ('file' in route.response) reply.type(route.response.file.replace('text/csv', '$&; charset=utf-8'));
+          if ('file' in route.response) reply.type(withCharset(route.response.file));
           reply.status(route.status ?? 200);
           if (answer instanceof Serialised) return reply.type('application/json; charset=utf-8').send(answer.json);
           return reply.send(answer);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { langSchema } from '../../core/language.ts';
 
-/** The body of every refusal. The same two fields as in a failed submission. */
+/** The body of every refusal. A failed submission has the same two fields. */
 export const errorSchema = z.object({ errorCode: z.string(), error: z.string() });
 
 export const tryLaterSchema = errorSchema.describe('Nothing was done. Send it again after the seconds in Retry-After.');

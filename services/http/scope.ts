@@ -2,11 +2,11 @@ import type { AssignmentHead } from '../storage/database.ts';
 import type { Course } from '../storage/generated/client.ts';
 import type { Role } from './schemas.ts';
 
-/** What a request's path names, and what the caller is there. */
+/** The course that a request's path names, and the caller's role in it. */
 export interface CourseScope {
   course: Course;
   role: Role;
-  /** The caller. A status URL stands for the submission's student. */
+  /** The caller's id. Whoever holds a status URL acts as the submission's student. */
   personId: number;
 }
 

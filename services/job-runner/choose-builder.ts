@@ -3,11 +3,12 @@ import { examinationBacklog } from '../submissions/runs/runs.ts';
 import type { GraderHealth } from './monitoring/grader-health.ts';
 
 /**
- * A build decides which GPUs can examine it, so it is made for the architecture with the least waiting for each of
- * this host's GPUs. A faster card empties its queue sooner and so gets more. Null is given where none is ready.
+ * Returns a function that picks the grader for each build. A build can be examined only on the architecture that it was
+ * compiled for, so the architecture with the shortest backlog per GPU is picked. The work gets null when no grader is
+ * ready.
  */
 export function builderChoice(db: Database, graders: GraderHealth[]) {
-  // In the order in which ties are broken.
+  // Ties go to the earliest grader in this list, and a grader that is picked moves to its end.
   const inTurn = [...graders];
   const building: string[] = [];
 
@@ -23,7 +24,8 @@ export function builderChoice(db: Database, graders: GraderHealth[]) {
     const [builder] = ready.toSorted((a, b) => loadOf(a) - loadOf(b));
     if (!builder) return work(null);
 
-    inTurn.push(...inTurn.splice(inTurn.indexOf(builder), 1));
+    inTurn.splice(inTurn.indexOf(builder), 1);
+    inTurn.push(builder);
     building.push(builder.grader.architecture);
     return work(builder).finally(() => building.splice(building.indexOf(builder.grader.architecture), 1));
   };

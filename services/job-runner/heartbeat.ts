@@ -9,24 +9,25 @@ import { repeat } from './repeat.ts';
 export type GraderStatus = Omit<WorkerStatus, 'id' | 'host'>;
 
 export interface Heartbeat {
-  /** Tells of a change at once. */
+  /** Reports a change of state at once, without waiting for the next beat. */
   beat(): void;
   close(): Promise<void>;
 }
 
 const beatMs = 10_000;
 
-/** Keeps a row for each grader. It touches no queue, so that workers do not look dead while Redis is. */
-export function startHeartbeat(db: Database, log: Logger, graders: () => GraderStatus[]): Heartbeat {
-  const ids = graders().map(() => randomUUID());
+/**
+ * Keeps a `Worker` row up to date for each grader. It uses no queue, so workers do not look dead when Redis is down.
+ */
+export function startHeartbeat(db: Database, log: Logger, graders: (() => GraderStatus)[]): Heartbeat {
+  const rows = graders.map((readStatus) => ({ id: randomUUID(), readStatus }));
   const stop = new AbortController();
-  // In order, so that an older state cannot overwrite a newer one.
+  // Writes are made one at a time, so that an older state cannot overwrite a newer one.
   const inOrder = pLimit(1);
   const announce = () =>
     inOrder(async () => {
-      for (const [index, status] of graders().entries()) {
-        const id = ids[index];
-        if (id && !stop.signal.aborted) await announceWorker(db, { ...status, id, host: hostname() });
+      for (const { id, readStatus } of rows) {
+        if (!stop.signal.aborted) await announceWorker(db, { ...readStatus(), id, host: hostname() });
       }
     });
   const what = 'announce the worker';
@@ -35,7 +36,7 @@ export function startHeartbeat(db: Database, log: Logger, graders: () => GraderS
     beat: () => void announce().catch((err: unknown) => log.warn({ err }, `could not ${what}`)),
     async close() {
       stop.abort();
-      await inOrder(() => Promise.all(ids.map((id) => retireWorker(db, id)))).catch((err: unknown) =>
+      await inOrder(() => Promise.all(rows.map(({ id }) => retireWorker(db, id)))).catch((err: unknown) =>
         log.warn({ err }, 'could not sign the worker off'),
       );
     },

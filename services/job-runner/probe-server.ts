@@ -33,7 +33,7 @@ function createRegistry(jobRunner: JobRunner): Registry {
   return Registry.merge([registry, jobRunner.metrics]);
 }
 
-/** A worker's probes. `/healthz` stays 200 through an outage, because restarting a worker would not mend one. */
+/** Serves a worker's probes and metrics. `/healthz` stays 200 during an outage, because a restart would not help. */
 export async function serveWorker(
   jobRunner: JobRunner,
   address: { host: string; port: number },

@@ -9,37 +9,40 @@ import { watched } from './monitoring/watchdog.ts';
 import type { WorkerMetrics } from './monitoring/worker-metrics.ts';
 import type { Processor, StartedRow } from './processors/processor.ts';
 
-/** A step that kills its worker never gets to report a failure, so its starts are counted instead. */
+/**
+ * A job is given up after this many starts. A job that kills its process never reports a failure, so starts are counted
+ * in the database.
+ */
 export const mostStarts = 10;
 
-const refusedMs = 2000;
-const excusedMs = 30_000;
+const refusedDelayMs = 2000;
+const unhealthyDelayMs = 30_000;
 
-/** What all the deliveries to one process share. */
+/** What all the jobs of one process share. */
 export interface RunnerContext {
   store: Pick<Storage, 'db' | 'queues'>;
   database: DatabaseWatch;
   log: Logger;
   metrics: WorkerMetrics;
   watchdogMs: number;
-  /** Aborts when the process is told to stop, and `drainExpired` when its time to finish is up. */
+  /** Aborts when the process is told to stop. `drainExpired` aborts later, when active jobs have had their time. */
   draining: AbortSignal;
   drainExpired: AbortSignal;
 }
 
-/** How far a delivery has got. */
+/** How far a job has got, for deciding what to do if it fails. */
 interface JobProgress<Row> {
   id: number;
   log: Logger;
-  /** Of the database, when it arrived. */
+  /** The database watch's mark from when the job was taken. */
   mark: number;
   startsBefore?: number;
   row?: Row;
-  /** Its own failure or answer made the grader check itself. */
+  /** Whether the job's own result has triggered a health check that has not passed yet. */
   isSuspect: boolean;
 }
 
-/** False if there was nothing to do. */
+/** Runs a job's processor under the watchdog. False if there was nothing to do. */
 function runProcessor<Row extends StartedRow>(
   runner: RunnerContext,
   processor: Processor<Row>,
@@ -55,7 +58,7 @@ function runProcessor<Row extends StartedRow>(
     const row = await processor.begin(progress.id);
     if (!row) return false;
     progress.row = row;
-    // Not the job's own: a newer submission may have taken this place in the queue.
+    // The row's submission is logged rather than the job's, because a newer one may have taken its place in the queue.
     if (row.submissionId) progress.log = runner.log.child({ submissionId: row.submissionId, id: progress.id, step });
     const { log } = progress;
     if (row.starts > mostStarts) {
@@ -79,7 +82,10 @@ function runProcessor<Row extends StartedRow>(
   });
 }
 
-/** Why a failure is not the job's own, and whether its start is taken back too. Null if it is the job's own. */
+/**
+ * Decides whether a failure was caused from outside the job, in which case the job goes back to its queue. `isFree`
+ * says that the start is not counted either. Null means that the failure is the job's own.
+ */
 async function reasonToGiveBack<Row extends StartedRow>(
   runner: RunnerContext,
   { health, isEnvironmentAtFault }: Processor<Row>,
@@ -87,9 +93,9 @@ async function reasonToGiveBack<Row extends StartedRow>(
   error: unknown,
 ): Promise<{ giveBack: GiveBack; isFree: boolean } | null> {
   const free = (giveBack: GiveBack) => ({ giveBack, isFree: true });
-  // A signal to the whole process group ends the step's own processes too.
+  // A stop signal sent to the whole process group also kills the job's child processes, which looks like a failure.
   if (runner.draining.aborted) return free(runner.draining.reason);
-  // A suspect keeps its start, or a kernel that wedges every GPU would be run for ever.
+  // A job that triggered the failed health check keeps its start, or a kernel that hangs every GPU would run for ever.
   if (error instanceof GiveBack) return { giveBack: error, isFree: !progress.isSuspect };
 
   if (health && progress.row) {
@@ -97,13 +103,16 @@ async function reasonToGiveBack<Row extends StartedRow>(
     await health.check();
     if (trust.aborted) return { giveBack: trust.reason, isFree: false };
   }
-  if (await runner.database.wasLostSince(progress.mark, runner.drainExpired))
+  if (await runner.database.wasLostSince(progress.mark, runner.drainExpired)) {
     return free(new GiveBack('Postgres was away'));
-  if (!progress.row) return free(new GiveBack('Postgres refused to begin it', refusedMs));
-  return (await isEnvironmentAtFault?.()) ? free(new GiveBack('no grader passes its self-check', excusedMs)) : null;
+  }
+  if (!progress.row) return free(new GiveBack('Postgres refused to begin it', refusedDelayMs));
+  return (await isEnvironmentAtFault?.())
+    ? free(new GiveBack('no grader passes its self-check', unhealthyDelayMs))
+    : null;
 }
 
-/** Holds on to the job until that is written, however long Postgres is away. */
+/** Undoes the counting of a job's start. The job stays active until that is written, however long Postgres is down. */
 async function takeBackStart<Row extends StartedRow>(
   runner: RunnerContext,
   { step }: Processor<Row>,
@@ -121,7 +130,7 @@ async function takeBackStart<Row extends StartedRow>(
   }
 }
 
-/** Does a job under the watchdog, and decides between giving it back, trying again and a visible failure. */
+/** Processes one job. If it fails, the job is given back, left for the queue to retry, or recorded as failed. */
 export async function processJob<Row extends StartedRow>(
   runner: RunnerContext,
   processor: Processor<Row>,
@@ -148,7 +157,7 @@ export async function processJob<Row extends StartedRow>(
       throw giveBackReason.giveBack;
     }
     progress.log[err instanceof CheckoutError ? 'info' : 'error']({ err, willRetry: !lastAttempt }, 'step failed');
-    // The queue stores what it is thrown, and could not store a student's NUL. The cause is in the log.
+    // BullMQ stores the error, and could not store a NUL from a student's output. The real cause is in the log.
     if (!lastAttempt) throw new Error('The step failed and will be tried again');
     if (progress.row) await processor.giveUp(progress.row, err);
   }

@@ -31,15 +31,15 @@ export async function refillQueues({ db, queues }: Pick<Storage, 'db' | 'queues'
 }
 
 export interface Reconciler {
-  /** Picks up what waited for a grader that has just joined the pool. */
+  /** Queues the GPU reruns and studies that were waiting for a grader. Call it when one joins the pool. */
   pickUpWaitingJobs(): void;
   close(): Promise<void>;
 }
 
 /**
- * A job is committed first and queued second, and a process can die in between. Refilling the queues from the database
- * covers that and a Redis that has lost its data. Each task has a loop of its own, so that one that waits for Redis or
- * for a hung engine holds up no other.
+ * Starts the periodic background tasks. The main one refills the queues from the database: a job is committed first and
+ * queued second, so a crash in between, or Redis losing its data, would otherwise lose it. Each task has its own loop,
+ * so that one that hangs does not hold up the others.
  */
 export function startReconciler(
   store: Storage,
@@ -53,11 +53,13 @@ export function startReconciler(
   const every = (restMs: number, what: string, round: () => Promise<unknown>) =>
     repeat({ restMs, signal, log, what }, round);
 
-  /** Every worker does it on starting. After that, one of them does it in each period, however many there are. */
+  /**
+   * Repeats a task that only one of all the processes needs to do in each period. Each also does it once at start-up.
+   */
   function everyOnOneWorker(restMs: number, what: string, round: () => Promise<unknown>): Promise<void> {
     let isFirst = true;
     return every(restMs, what, async () => {
-      // A little short, so that a lone worker's next round never comes too early.
+      // The claim lasts a little less than the period, so that a lone process finds it expired at its next round.
       if ((await claimPeriodicTask(db, what, 0.95 * restMs)) || isFirst) await round();
       isFirst = false;
     });
@@ -72,6 +74,7 @@ export function startReconciler(
   }
   const pickingUp = 'pick up what waits for a GPU';
 
+  // The description of a task that runs on one worker is also its key in the database, and so must not be reworded.
   const loops = [
     everyOnOneWorker(roundMs, 'refill the queues', async () => {
       const runs = await rebuildStranded(db, config.cpuFallbackMs);

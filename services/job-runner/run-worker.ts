@@ -23,15 +23,15 @@ export async function runWorker(
   const store = await openStore(config.storage, log);
   const jobRunner = startJobRunner({ config, store, log, grader: graders });
   const close = () => jobRunner.close().then(store.close);
-  // The probes are answered until the process ends, so that a drain can be watched.
+  // The probe server is never closed, so that a drain can be watched until the process ends.
   const { host, workerPort: port } = config;
-  const url =
-    port === undefined
-      ? undefined
-      : await serveWorker(jobRunner, { host, port }).then(
-          (server) => server.url,
-          (error: unknown) => close().then(() => Promise.reject(error)),
-        );
+  let url: string | undefined;
+  try {
+    if (port !== undefined) url = (await serveWorker(jobRunner, { host, port })).url;
+  } catch (error) {
+    await close();
+    throw error;
+  }
   closeOnSignal(close, config.timeouts.drainMs, log);
   const devices = graders.map(({ lane, architecture, gpu }) => ({ lane, architecture, gpu }));
   log.info({ graders: devices, url }, 'worker ready');

@@ -5,7 +5,7 @@ import { areFewBlocked, mostSpareSlots, withSpareSlots } from './spare-slots.ts'
 beforeEach(() => void vi.useFakeTimers());
 afterEach(() => void vi.useRealTimers());
 
-/** A queue whose jobs never end. Each open consumer takes as many as it may, when `deliver` is called. */
+/** A queue whose jobs never end. When `deliver` is called, each open worker takes as many as it may. */
 function queueOf(waiting: number, hasRoom: () => boolean) {
   const workers = new Set<{ free: number; processJob(job: ActiveJob): Promise<void> }>();
   const state = { begun: 0, workers };

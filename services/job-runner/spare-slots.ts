@@ -6,10 +6,10 @@ type ProcessJob = (job: ActiveJob) => Promise<void>;
 type StartWorker = (concurrency: number, processJob: ProcessJob) => QueueWorker;
 
 const lookEveryMs = 500;
-/** Of all the cores' time. Work at low priority does not count, since it gives way to a new job. */
+/** The share of CPU time above which the host is busy. Low-priority work is not counted, as it yields to a new job. */
 const busyShare = 0.75;
 const leastFreeBytes = 4 * 2 ** 30;
-/** Enough for a dozen programs that never end, without a flood of them filling the host. */
+/** This is enough for a dozen programs that never end, and keeps a flood of them from filling the host. */
 export const mostSpareSlots = 12;
 
 /** Returns a function that says whether the host has had room for more work since it was last asked. */
@@ -23,33 +23,33 @@ export function hostRoomMeter(): () => boolean {
   return () => {
     const now = read();
     const hasFreeCores = now.busy - before.busy < busyShare * (now.all - before.all);
-    // After a long gap the average says little about the present.
+    // After a long gap between two samples, their average says little about the present load.
     const isRecent = now.at - before.at < 4 * lookEveryMs;
     before = now;
     return isRecent && hasFreeCores && freemem() > leastFreeBytes;
   };
 }
 
-/** The driver makes one context at a time, so behind this many waiting processes another examination only waits too. */
+/** The driver creates one context at a time. With more processes than this waiting, a new job would only wait too. */
 const mostBlocked = 4;
 
-/** Whether few of these processes are blocked in the kernel, from the text of each one's /proc/PID/stat. */
+/** Whether few processes are blocked in the Linux kernel, given the text of each one's /proc/PID/stat. */
 export function areFewBlocked(stats: string[]): boolean {
   // The state follows the command's name, which may itself hold brackets.
   const stateIn = (stat: string): string => stat.charAt(stat.lastIndexOf(')') + 2);
   return stats.filter((stat) => stateIn(stat) === 'D').length <= mostBlocked;
 }
 
-/** A process that waits for the GPU's driver uses no core, so a host with a long queue there looks idle. */
+/** A process that waits for the GPU driver uses no CPU, so the CPU load alone would miss an overloaded driver. */
 export async function isDriverKeepingUp(): Promise<boolean> {
   const ids = (await readdir('/proc')).filter((name) => /^\d+$/.test(name));
-  // A process may end between the listing and the reading.
+  // A process may end between being listed and being read.
   return areFewBlocked(await Promise.all(ids.map((id) => readFile(`/proc/${id}/stat`, 'latin1').catch(() => ''))));
 }
 
 /**
- * Consumes a queue with `slots` jobs at a time, and with more while those are all taken and the host still has room. A
- * job that only waits for a student's program, which may sleep or loop for ever, then keeps no other from starting.
+ * Runs a queue with `slots` jobs at a time, plus spare slots while those are all busy and the host has room. A job that
+ * only waits for a student's sleeping or endless program then does not keep others from starting.
  */
 export function withSpareSlots(
   startWorker: StartWorker,
@@ -62,7 +62,7 @@ export function withSpareSlots(
   let inSpareSlots = 0;
   let offered: QueueWorker | null = null;
 
-  /** Closing a consumer lets its job finish, so each spare one takes a single job. */
+  /** Closes the current spare worker. Closing lets its job finish, so each spare worker takes exactly one job. */
   function withdrawOffer(): void {
     if (!offered) return;
     const closed = offered.close().finally(() => closing.delete(closed));

@@ -11,7 +11,7 @@ import type { JobRunnerParts, WorkerSpec } from './worker-specs.ts';
 import { workerSpecs } from './worker-specs.ts';
 
 export interface Condition {
-  /** It would take a run now. */
+  /** Whether this process could take a run now. */
   ready: boolean;
   database: 'ok' | 'unavailable';
   queues: 'ok' | 'unavailable';
@@ -21,14 +21,14 @@ export interface Condition {
 export interface JobRunner {
   condition(): Condition;
   metrics: Registry;
-  /** Takes no more jobs, lets those in hand finish within the drain time, and gives the rest back. */
+  /** Takes no more jobs, lets the active ones finish within the drain time, and gives the rest back. */
   close(): Promise<void>;
 }
 
 const longestCheckMs = 3 * 60_000;
 const closingMs = 4000;
 
-/** False if it had not ended in time. */
+/** Waits for the work, but no longer than `quietMs`. False if it has not ended by then. */
 const endsWithin = (quietMs: number, work: Promise<unknown>): Promise<boolean> =>
   watched({ quietMs }, () => work).then(
     () => true,
@@ -62,7 +62,9 @@ export function startJobRunner(parts: JobRunnerParts): JobRunner {
     state: draining.signal.aborted ? 'draining' : (health?.state ?? 'ready'),
     cause: health?.cause ?? null,
   });
-  const heartbeat = startHeartbeat(store.db, log, () => (graders.length > 0 ? graders.map(statusOf) : [statusOf()]));
+  // A process with no grader still announces itself, as a worker that can only fetch repositories.
+  const statusReaders = graders.length > 0 ? graders.map((health) => () => statusOf(health)) : [statusOf];
+  const heartbeat = startHeartbeat(store.db, log, statusReaders);
   const reconciler = startReconciler(store, config, log, graders);
 
   const specs = workerSpecs(parts, runner, graders);
@@ -114,7 +116,7 @@ export function startJobRunner(parts: JobRunnerParts): JobRunner {
     draining.abort(new GiveBack('the worker is stopping'));
     updateWorkers();
     const reconciled = reconciler.close();
-    // The work itself is waited for, and not its consumers, which cannot close while Redis is away.
+    // This waits for the jobs rather than for the workers, which cannot close while Redis is unreachable.
     const finished = Promise.allSettled(activeJobs);
     if (!(await endsWithin(drainMs, finished))) log.warn('giving back the work that is still in hand');
     drainExpired.abort(draining.signal.reason);

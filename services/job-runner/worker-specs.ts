@@ -22,7 +22,7 @@ export interface JobRunnerParts {
   >;
   store: Store;
   log: Logger;
-  /** One, or one for each GPU. With none, commits are still pinned and their source kept. */
+  /** One grader, or one for each GPU. With an empty list, repositories are still fetched and stored. */
   grader: Grader | Grader[];
   metrics?: WorkerMetrics | undefined;
 }

@@ -1,6 +1,9 @@
 import type { Database } from '../storage/database.ts';
 
-/** True for one caller in each period, among all workers. The clock is the database's, so hosts need not agree. */
+/**
+ * Returns true for only one caller in each period, across all processes. It uses the database's clock, so the hosts'
+ * clocks need not agree.
+ */
 export async function claimPeriodicTask(db: Database, name: string, periodMs: number): Promise<boolean> {
   const claimed = await db.$executeRaw`
     INSERT INTO "Duty" (name, "dueAt")

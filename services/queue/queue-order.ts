@@ -5,17 +5,17 @@ import type { Lane } from '../storage/generated/enums.ts';
 import { bulkTurn } from './turns.ts';
 import { listWorkers, meanRunSeconds } from './worker-registry.ts';
 
-/** The queue at one moment. It holds no grade, so it may be a little old. */
+/** A snapshot of the queue's order. No grade depends on it, so it may be slightly out of date. */
 export interface QueueOrder {
-  /** In the whole service, without those of bulk regrades. */
+  /** The number of unfinished runs in the whole service, without those of bulk regrades. */
   unfinished: number;
-  /** 1 is next. Runs that only a GPU may take have a queue of their own. */
+  /** A run's position, where 1 is next. Runs that only a GPU may take are counted as a separate queue. */
   positionOf(run: Pick<Run, 'id' | 'turn' | 'lane'>): number;
-  /** Until a run at this place is graded. Null with no history, or with no worker that could take it. */
+  /** Estimates the wait until a run at this position is graded. Null with no history or no suitable worker. */
   secondsUntil(position: number, lane: Lane | null): number | null;
 }
 
-/** Turn and id as one number, which a double holds exactly. */
+/** Combines turn and id into one sortable number, which a double holds exactly. */
 const placeOf = ({ turn, id }: Pick<Run, 'id' | 'turn'>): number => turn * 2 ** 31 + id;
 
 async function readQueueOrder(db: Database): Promise<QueueOrder & { length: number }> {
@@ -42,29 +42,31 @@ const keptMsPerRun = 1;
 const mostKeptMs = 10_000;
 
 /**
- * Counting for each poll would cost the square of the class. One reading serves everyone instead, for a time that grows
- * with the queue, so that its share of the database stays the same. A short queue is read afresh each time.
+ * Returns a cached reader of the queue's order. Counting it for every poll would cost the square of the class size. The
+ * longer the queue, the longer a snapshot is kept, so the load on the database stays level. A short queue is read
+ * afresh each time.
  */
 export function watchQueueOrder(db: Database): () => Promise<QueueOrder> {
-  let kept: { order: QueueOrder; at: number; forMs: number } | undefined;
-  let reading: Promise<QueueOrder> | undefined;
+  let cached: { order: QueueOrder; at: number; forMs: number } | undefined;
+  let refreshing: Promise<QueueOrder> | undefined;
   async function read(): Promise<QueueOrder> {
     try {
       const order = await readQueueOrder(db);
       const forMs = order.length <= shortQueue ? 0 : Math.min(mostKeptMs, order.length * keptMsPerRun);
-      kept = { order, at: performance.now(), forMs };
+      cached = { order, at: performance.now(), forMs };
       return order;
     } finally {
-      reading = undefined;
+      refreshing = undefined;
     }
   }
   return async () => {
-    const ageMs = performance.now() - (kept?.at ?? 0);
-    // Renewed halfway through its life, so that nobody waits for it. Whoever finds it expired hears of a failure.
-    if (kept && ageMs < kept.forMs / 2) return kept.order;
-    reading ??= read();
-    if (!kept || ageMs >= kept.forMs) return reading;
-    reading.catch(() => {});
-    return kept.order;
+    const ageMs = performance.now() - (cached?.at ?? 0);
+    // The snapshot is renewed in the background halfway through its life. Only a caller who finds it expired has to
+    // wait.
+    if (cached && ageMs < cached.forMs / 2) return cached.order;
+    refreshing ??= read();
+    if (!cached || ageMs >= cached.forMs) return refreshing;
+    refreshing.catch(() => {});
+    return cached.order;
   };
 }

@@ -10,12 +10,12 @@ function rowOf(db: Database, step: QueueAddress['step'], id: number) {
   return db.run.findUnique({ where: { id }, select });
 }
 
-/** Read before a job is begun: a commit whose answer is lost leaves no other way to know what to go back to. */
+/** How often a job has been started. Read it before starting, since a commit can succeed and its answer be lost. */
 export async function startsOf(db: Database, step: QueueAddress['step'], id: number): Promise<number> {
   return (await rowOf(db, step, id))?.starts ?? 0;
 }
 
-/** Takes back a start that was cut short from outside. It can be repeated. */
+/** Resets a job's count of starts after an interruption from outside. Repeating it is harmless. */
 export async function restoreStarts(
   db: Database,
   step: QueueAddress['step'],

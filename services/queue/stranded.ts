@@ -3,7 +3,7 @@ import type { Lane } from '../storage/generated/enums.ts';
 import { unfinishedStatuses } from './run-status.ts';
 import { listPools, type PoolState } from './worker-registry.ts';
 
-/** Longer than a worker takes to drain, restart and check itself. */
+/** This is longer than a worker takes to drain, restart and pass its health check. */
 const rebuildAfterMs = 3 * 60_000;
 
 interface Waiting {
@@ -13,8 +13,8 @@ interface Waiting {
 }
 
 /**
- * Whether a lane has had a ready worker for this long, and these runs none. Both must hold, because after an outage
- * of everything the first worker back would otherwise take over from those a moment behind it.
+ * Whether `lane` has had a ready worker for `forMs` while the waiting runs have had none. Both must hold, or after a
+ * full outage the first worker back would take over from those that are a moment behind it.
  */
 function canTakeOver(pools: PoolState[], lane: Lane, waiting: Waiting, forMs: number): boolean {
   const isTheirs = (pool: PoolState) =>
@@ -24,8 +24,8 @@ function canTakeOver(pools: PoolState[], lane: Lane, waiting: Waiting, forMs: nu
 }
 
 /**
- * Sends runs that no worker can take back to be built by one that is there, and says how many. A run leaves the
- * gpu lane only after `cpuFallbackMs` with no GPU at all, and is then marked to be redone when one returns.
+ * Sends runs whose architecture has no worker left back to be built again, and returns how many. A run moves to the cpu
+ * lane only after `cpuFallbackMs` with no GPU at all, and is then marked to be redone when a GPU returns.
  */
 export async function rebuildStranded(db: Database, cpuFallbackMs: number | null): Promise<number> {
   const unfinished = { status: { in: unfinishedStatuses } };

@@ -5,13 +5,16 @@ import type { Job } from '../storage/job-queues.ts';
 import { type JsonQuery, queryTogether } from '../storage/json-queries.ts';
 import { jobFields, unfinishedStatuses } from './run-status.ts';
 
-/** The turn of every run of a bulk regrade: after any that a student could reach. */
+/** The turn of every run in a bulk regrade. It is later than any turn that a student could reach. */
 export const bulkTurn = 1_000_000;
 
-/** A slow Git server holds a checkout for minutes, so one student gets fewer than half of a worker's default 8. */
+/**
+ * The most checkouts that one student may have running. A slow Git server can hold one for minutes, so this is under
+ * half of a worker's default of 8.
+ */
 export const checkoutsEach = 3;
 
-/** A student's unfinished runs, with their team's and without those of a bulk regrade. */
+/** Counts the unfinished runs of a student and their team, and finds the last turn. Bulk regrades are left out. */
 export const backlogOf = (studentId: number): JsonQuery<{ runs: number; lastTurn: number }> => ({
   sql: Prisma.sql`(
     SELECT json_build_object('runs', count(*), 'lastTurn', coalesce(max(r.turn), 0))
@@ -22,8 +25,9 @@ export const backlogOf = (studentId: number): JsonQuery<{ runs: number; lastTurn
 });
 
 /**
- * The turn of a student's next run: 1 if they have none unfinished, and otherwise the one after their last. However
- * many runs one student adds, only their first can be ahead of another student's first. The caller holds the student's lock.
+ * The turn of a student's next run. Turns make the queue fair: lower turns are served first, and each student has one
+ * run in each turn, so a flood from one student never gets ahead of another's first run. The caller holds the student's
+ * lock.
  */
 export async function nextTurn(tx: Transaction, studentId: number): Promise<number> {
   const [{ lastTurn }] = await queryTogether(tx, backlogOf(studentId));
@@ -31,9 +35,9 @@ export async function nextTurn(tx: Transaction, studentId: number): Promise<numb
 }
 
 /**
- * What a queue's order cannot do: keep one student's checkouts from filling a worker, and keep the builds that only a
- * GPU may take, which have a queue of their own, behind lower turns in the other. A run that gives way is queued again
- * by `heldCheckouts` or by a reconciler.
+ * Whether a run must let others go first, for two cases that queue priority cannot express: a student already has
+ * `checkoutsEach` earlier checkouts, or a GPU-only build would overtake a lower turn in the general build queue.
+ * `heldCheckouts` or the reconciler queues the run again.
  */
 export async function mustGiveWay(db: Database, runId: number, step: Step): Promise<boolean> {
   if (step === 'examine') return false;
@@ -52,7 +56,7 @@ export async function mustGiveWay(db: Database, runId: number, step: Step): Prom
   return rows.length > 0;
 }
 
-/** The student's next checkouts, which may have given way to the one that has just ended. */
+/** The student's next checkouts, which may have been held back for the one that has just ended. */
 export function heldCheckouts(tx: Transaction, personId: number): Promise<Job[]> {
   return tx.run.findMany({
     where: { status: { in: unfinishedStatuses }, step: 'checkout', submission: { authors: { some: { personId } } } },
@@ -63,21 +67,21 @@ export function heldCheckouts(tx: Transaction, personId: number): Promise<Job[]>
 }
 
 /**
- * The waiting readings, of everyone or of one submission's student, each with its place among that student's as its
- * turn. Those of a bulk regrade wait behind all others, unless the report came after the run.
+ * The queued report jobs of everyone, or of one submission's student. A job's turn is its position among that student's
+ * jobs. Jobs of a bulk regrade go last, unless the report was handed in after the run was created.
  */
 export function queuedReportJobs(tx: Transaction, besideSubmission: string | null): Promise<Job[]> {
   return tx.$queryRaw`
     SELECT id, "submissionId"::text, 'report' AS step, NULL AS lane, NULL AS architecture,
       CASE WHEN bulk THEN ${bulkTurn}::int ELSE row_number() OVER (PARTITION BY "studentId", bulk ORDER BY id)::int END AS turn
     FROM (
-      SELECT reading.id, r."submissionId", s."studentId",
+      SELECT report_job.id, r."submissionId", s."studentId",
         r.turn >= ${bulkTurn} AND coalesce(report."receivedAt" <= r."createdAt", true) AS bulk
-      FROM "Reading" reading
-      JOIN "Run" r ON r.id = reading."runId"
+      FROM "Reading" report_job
+      JOIN "Run" r ON r.id = report_job."runId"
       JOIN "Submission" s ON s.id = r."submissionId"
-      LEFT JOIN "Report" report ON report."submissionId" = s.id AND report.number = reading."reportNumber"
-      WHERE reading.status = 'queued' AND (${besideSubmission}::uuid IS NULL
+      LEFT JOIN "Report" report ON report."submissionId" = s.id AND report.number = report_job."reportNumber"
+      WHERE report_job.status = 'queued' AND (${besideSubmission}::uuid IS NULL
         OR s."studentId" = (SELECT "studentId" FROM "Submission" WHERE id = ${besideSubmission}::uuid))
     ) waiting
     ORDER BY id`;

@@ -2,13 +2,13 @@ import type { Database } from '../storage/database.ts';
 import type { Worker } from '../storage/generated/client.ts';
 import type { Lane } from '../storage/generated/enums.ts';
 
-/** Several heartbeats. */
+/** A worker counts as dead after missing several heartbeats. */
 const silentAfterMs = 45_000;
 const runsInMean = 20;
 
 export type WorkerStatus = Omit<Worker, 'seenAt'>;
 
-// Every time here is the database's, so that a host with a wrong clock is not taken for dead.
+// All times in this file come from the database's clock, so that a host with a wrong clock does not look dead.
 
 export async function announceWorker(db: Database, worker: WorkerStatus): Promise<void> {
   const { id, host, lane, architecture, gpu, slots, state, cause } = worker;
@@ -39,7 +39,7 @@ async function databaseNow(db: Database): Promise<number> {
   return row?.ms ?? Date.now();
 }
 
-/** One that `grades` is alive, has a grader and is in the pool. */
+/** Lists the workers. `grades` is true for one that is alive, has a grader and is ready. */
 export async function listWorkers(db: Database): Promise<(Worker & { alive: boolean; grades: boolean })[]> {
   const workers = await db.worker.findMany({ orderBy: [{ host: 'asc' }, { gpu: 'asc' }, { id: 'asc' }] });
   const now = await databaseNow(db);
@@ -53,7 +53,7 @@ export interface PoolState {
   lane: Lane;
   architecture: string;
   alive: boolean;
-  /** Since it last had a ready worker, and since it last had none. */
+  /** The time since the pool last had a ready worker. `ageMs` is how long it has had one without a break. */
   silentMs: number;
   ageMs: number;
 }
@@ -67,7 +67,7 @@ export async function listPools(db: Database): Promise<PoolState[]> {
   });
 }
 
-/** From the start of the build to the evidence, over the latest runs. Null before the first. */
+/** The mean time from the start of the build to the evidence, over the latest runs. Null before the first run. */
 export async function meanRunSeconds(db: Database): Promise<number | null> {
   const [row] = await db.$queryRaw<{ seconds: number | null }[]>`
     SELECT avg(extract(epoch FROM "finishedAt" - "startedAt"))::float8 AS seconds FROM (

@@ -1,9 +1,9 @@
 import type { Logger } from './log.ts';
 
-/** Beyond the drain: for giving jobs back and closing connections. */
+/** The time allowed after the drain, for giving jobs back and closing connections. */
 const marginMs = 15_000;
 
-/** The first signal lets the work in hand finish. A second one ends the process, and that work is redone later. */
+/** The first signal lets active jobs finish. A second one ends the process at once, and those jobs are redone later. */
 export function closeOnSignal(close: () => Promise<void>, drainMs: number, log: Logger): void {
   function giveUp(err: unknown): void {
     log.error({ err }, 'could not stop cleanly');

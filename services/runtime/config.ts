@@ -73,7 +73,7 @@ const settingsSchema = fieldsSchema.refine((settings) => !settings.DATABASE_URL 
   error: 'set both DATABASE_URL and REDIS_URL, or neither for embedded storage',
 });
 
-/** In milliseconds. Null is for ever. */
+/** How long files are kept, in milliseconds. Null keeps them for ever. */
 export interface Retention {
   /** The source and reports of an attempt that does not count. */
   attemptsMs: number | null;
@@ -92,7 +92,7 @@ export type StorageConfig = (
 export interface Config {
   storage: StorageConfig;
   adminToken: string | undefined;
-  /** The decoded secret. Without one, the webhook is off. */
+  /** The decoded secret of the generic webhook. Without one, that webhook is off. */
   webhookKey: Buffer | undefined;
   gitHosts: string[];
   /** The hosts that connections may reach, how often an LMS is polled, and the longest wait between two tries. */
@@ -109,11 +109,15 @@ export interface Config {
   mostUnfinished: { perStudent: number; inAll: number };
   /** How many jobs of each step one worker runs at a time. Examinations are counted for each GPU. */
   concurrency: { checkout: number; build: number; examine: number; report: number };
-  /** Whether it takes more than that while the host has room. A number that the operator has set is a hard limit. */
+  /**
+   * Whether a worker may exceed `concurrency` while the host has room. A number set by the operator is a hard limit.
+   */
   hasSpareSlots: { build: boolean; examine: boolean };
   /** Whether each run that this worker examines is followed by a study. */
   study: boolean;
-  /** How long work in hand may take after a signal, a step may be silent, and a sick grader rests between checks. */
+  /**
+   * How long active jobs may take after a signal, a step may be silent, and an unhealthy grader waits for a recheck.
+   */
   timeouts: { drainMs: number; watchdogMs: number; recheckMs: number };
   /** How long a run built for a GPU waits with none in the pool before the cpu lane may take it. Null is for ever. */
   cpuFallbackMs: number | null;
@@ -127,9 +131,9 @@ export interface ServeOptions {
   port?: number | undefined;
 }
 
-/** An error names the settings at fault and never repeats their values. */
+/** Parses settings. An error names the settings at fault but never their values, which may be secrets. */
 function parseSettings<Settings>(schema: z.ZodType<Settings>, given: object): Settings {
-  // Compose passes an unset variable on as an empty one.
+  // Docker Compose passes an unset variable on as an empty string.
   const parsed = schema.safeParse(Object.fromEntries(Object.entries(given).filter(([, value]) => value !== '')));
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.map((issue) => [...issue.path, issue.message].join(': '));
@@ -138,7 +142,7 @@ function parseSettings<Settings>(schema: z.ZodType<Settings>, given: object): Se
 
 const keyOf = (text: string | undefined) => (text ? Buffer.from(text, 'base64') : undefined);
 
-/** A database without its queues. */
+/** The settings of a database alone, for commands that need no queues. */
 export type DatabaseConfig = ({ folder: string } | { databaseUrl: string }) & { secretKey: Buffer | undefined };
 
 /** For `backup` and `restore`. `--data` wins over DATABASE_URL, so that one shell can move between the two. */
@@ -149,7 +153,7 @@ export function loadDatabaseConfig(env: NodeJS.ProcessEnv, data: string | undefi
   return { ...place, secretKey: keyOf(key) };
 }
 
-/** Reads every setting once. */
+/** Validates the environment and turns it into the service's configuration. */
 export function loadConfig(env: NodeJS.ProcessEnv, { data, port }: ServeOptions = {}): Config {
   const given = { ...env, WARPGRADE_DATA: data ?? env.WARPGRADE_DATA, WARPGRADE_PORT: port ?? env.WARPGRADE_PORT };
   const settings = parseSettings(settingsSchema, given);

@@ -10,7 +10,9 @@ export function messageOf(error: unknown): string {
   return withoutCredentials(error instanceof Error ? error.message || error.name : String(error));
 }
 
-/** Drivers hang connection settings and command arguments on their errors, so only the words and the stack are kept. */
+/**
+ * Keeps only an error's message and stack, because database drivers attach connection settings and arguments to theirs.
+ */
 function describeError(error: unknown): object {
   if (!(error instanceof Error)) return { message: messageOf(error) };
   const cause = error.cause === undefined ? undefined : messageOf(error.cause);

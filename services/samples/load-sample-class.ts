@@ -43,7 +43,7 @@ async function prepare(db: Database, attempt: SampleAttempt): Promise<Prepared> 
   return { ...attempt, evidence, sourceId, file: pdf && (await saveFile(db, { name: 'informe.pdf', bytes: pdf })) };
 }
 
-/** Writes a run that has already ended, so that no worker fetches or builds it. Its report is really read. */
+/** Stores a run that has already ended, so that no worker fetches or builds it. Its report does go to a real worker. */
 async function addAttempt(
   tx: Transaction,
   owner: { assignmentId: number; studentId: number },
@@ -74,16 +74,17 @@ async function addAttempt(
   await tx.evidence.createMany({ data: { runId: run.id, body: evidence, graderVersion: version } });
   await addGrade(tx, { runId: run.id, reportNumber: 0, overdue: false });
   if (file) await tx.report.create({ data: { ...file, submissionId, number: 1, receivedAt: new Date() } });
-  if (request)
+  if (request) {
     await tx.regradeRequest.create({
       data: { submissionId, authorId: owner.studentId, rubric: 'code', message: request },
     });
+  }
   const jobs = file ? await addReportJobs(tx, run, [1]) : [];
   await updateAuthorStandings(tx, submissionId, { kind: 'graded' }, { run: 1, lane });
   return jobs;
 }
 
-/** A course halfway through: the code was due a week ago, and the report is due in a week. There is only ever one. */
+/** Creates the sample course, unless it exists. Its code was due a week ago, and its report is due in a week. */
 export async function loadSampleClass(db: Database): Promise<{ courseId: number; jobs: Job[] }> {
   const loaded = (tx: Transaction) => tx.course.findFirst({ where: { sample: true } });
   const earlier = await loaded(db);
@@ -118,8 +119,9 @@ export async function loadSampleClass(db: Database): Promise<{ courseId: number;
       const studentId = await personFor(tx, login);
       const details = { name: `Estudiante ${number}`, email: `${login}@example.edu`, section: index % 2 ? 'B' : 'A' };
       await tx.enrolment.create({ data: { courseId, personId: studentId, role: 'student', ...details } });
-      for (const attempt of attempts)
+      for (const attempt of attempts) {
         jobs.push(...(await addAttempt(tx, { assignmentId, studentId }, attempt, codeDue)));
+      }
     }
     return { courseId, jobs };
   }

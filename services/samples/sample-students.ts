@@ -2,9 +2,9 @@ export interface SampleAttempt {
   /** A file in `recorded/`. */
   recording: 'model' | 'flawed' | 'shuffle' | 'double' | 'print-only' | 'broken' | 'near-misses';
   hoursAfterDue: number;
-  /** The model submission's report. With other code, some of its figures are contradicted. */
+  /** Whether the model submission's report is attached. With other code, some of its figures are contradicted. */
   withReport?: boolean;
-  /** A regrade request. */
+  /** The message of a regrade request. */
   request?: string;
 }
 

@@ -2,10 +2,10 @@ import { packFolder, unpackFolder } from '../../workers/system/tar-folder.ts';
 import type { Database, Transaction } from './database.ts';
 import { Declined } from './declined.ts';
 
-/** Neither the worker nor the database ever holds more of an artefact than this at once. */
+/** Artefacts are stored in chunks of this size, so that no process holds a whole one in memory. */
 const chunkBytes = 2 ** 20;
 
-/** Long enough that no worker can still be writing it. */
+/** An unreferenced artefact of this age can no longer be one that a worker is still writing. */
 const abandonedAfterMs = 60 * 60 * 1000;
 
 const unattached = { submission: null, run: null, report: null, study: null, cacheEntry: null };
@@ -22,12 +22,12 @@ async function save(db: Database, source: AsyncIterable<Buffer> | Buffer[]): Pro
   return artefactId;
 }
 
-/** These store something and return its id. Unless a row then points at it, it is swept away. */
+/** The three functions below store an artefact and return its id. It is swept away unless a row then refers to it. */
 export const saveBytes = (db: Database, bytes: Buffer): Promise<string> => save(db, [bytes]);
 export const saveStream = (db: Database, stream: AsyncIterable<Buffer>): Promise<string> => save(db, stream);
 export const saveFolder = (db: Database, folder: string): Promise<string> => save(db, packFolder(folder));
 
-/** Whether retention has taken it. */
+/** Whether the retention policy has removed an artefact's content. */
 export async function isRemoved(tx: Transaction, id: string | null): Promise<boolean> {
   return id !== null && (await tx.artefact.count({ where: { id, removedAt: { not: null } } })) > 0;
 }

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-/** Under load, the least time from the start of one reading to the next. */
+/** Under load, the shortest time between the starts of two reads. */
 const spacingMs = 20;
 
 /**
- * Serves many callers with one reading at a time. Each gets a reading that began after they asked, so nothing is ever
- * staler than a query of their own would be. A lone caller does not wait.
+ * Batches concurrent lookups into one `readMany` call at a time. Every caller is served by a read that began after they
+ * asked, so no result is staler than their own query would be. A lone caller does not wait.
  */
 export function coalesceReads<Value>(
   readMany: (keys: string[]) => Promise<Map<string, Value>>,

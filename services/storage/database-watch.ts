@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 
-/** Tells a job that failed because Postgres was away from one that failed by itself, whatever it threw. */
+/** Detects database outages, to tell a job that failed because of one from a job that failed by itself. */
 export interface DatabaseWatch {
-  /** Marks the present. */
+  /** Returns a marker of the present moment, for `wasLostSince`. */
   mark(): number;
   /** Waits until Postgres answers, and says whether it has been out of reach since the mark. */
   wasLostSince(mark: number, signal: AbortSignal): Promise<boolean>;
@@ -11,7 +11,7 @@ export interface DatabaseWatch {
   close(): Promise<void>;
 }
 
-/** An embedded database lives and dies with its process. */
+/** The watch for an embedded database, which cannot be lost while its process lives. */
 export const neverLost: DatabaseWatch = {
   mark: () => 0,
   wasLostSince: async () => false,
@@ -22,7 +22,9 @@ export const neverLost: DatabaseWatch = {
 const pingMs = 1000;
 const silenceMs = 5000;
 
-/** Holds one connection and pings it. A restart, a cut or a long silence ends it, so its successors count outages. */
+/**
+ * Holds one connection and pings it. An outage ends that connection, so a new connection or a failed ping reveals it.
+ */
 export function watchPostgres(connectionString: string): DatabaseWatch {
   const timeouts = { connectionTimeoutMillis: silenceMs, query_timeout: silenceMs };
   const pool = new pg.Pool({ connectionString, max: 1, idleTimeoutMillis: 0, ...timeouts });

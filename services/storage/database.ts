@@ -9,7 +9,7 @@ export const transactionOptions = { maxWait: 30_000, timeout: 30_000 };
 
 const probeMs = 5000;
 
-/** A database that is cut off says nothing at all, and a probe has to be answered. */
+/** Pings the database with a time limit, because one that is cut off never answers and a probe must. */
 export function isReachable(db: Database): Promise<boolean> {
   const answered = db.$queryRaw`SELECT 1`.then(
     () => true,
@@ -18,12 +18,12 @@ export function isReachable(db: Database): Promise<boolean> {
   return Promise.race([answered, sleep(probeMs, false, { ref: false })]);
 }
 
-/** Orders everything that may change these people's grades. Locks are taken by rising id, against deadlocks. */
+/** Serialises all changes to these people's grades. Locks are taken by rising id, to avoid deadlocks. */
 export async function lockPeople(tx: Transaction, ids: number[]): Promise<void> {
   await tx.$queryRaw`SELECT 1 FROM "Person" WHERE id = ANY(${ids}::int[]) ORDER BY id FOR NO KEY UPDATE`;
 }
 
-/** Orders everything that adds a run, a report or a grade to a submission, by locking its authors. */
+/** Serialises everything that adds a run, a report or a grade to a submission, by locking its authors. */
 export async function lockSubmission(tx: Transaction, id: string): Promise<void> {
   await tx.$queryRaw`
     SELECT 1 FROM "Person" WHERE id IN (SELECT "personId" FROM "Authorship" WHERE "submissionId" = ${id}::uuid)

@@ -1,6 +1,6 @@
 import { type DeclineCode, declineMessages } from '../../core/messages/service/service.ts';
 
-/** Something that the rules of a course do not allow. Throwing it undoes the transaction. */
+/** Thrown for something that the rules of a course do not allow. It rolls the transaction back. */
 export class Declined extends Error {
   override readonly name = 'Declined';
   readonly code: DeclineCode;

@@ -20,11 +20,11 @@ export async function openEmbeddedStorage(folder: string, log: Logger): Promise<
   const unlock = lockFolder(folder);
   try {
     const pglite = await openCluster(clusterIn(folder));
-    // Every queue and every consumer listens for its errors.
+    // Every queue and worker adds an error listener to the pool, which would exceed Node's default limit.
     const pool = new PglitePool(pglite).setMaxListeners(0);
     await migrate(pool);
-    // With the folder locked, any job marked active is a dead process's. Refilling the queues from the runs
-    // resumes it at once, instead of when its lease ends.
+    // We hold the folder's lock, so any job marked active belongs to a dead process. Dropping the queues lets the
+    // reconciler add it again at once, instead of when its lease ends.
     await pool.query('DROP SCHEMA IF EXISTS bullmq CASCADE');
     await runMigrations(pool);
     await pool.query('SET search_path TO public, bullmq');
@@ -51,7 +51,7 @@ export async function openEmbeddedStorage(folder: string, log: Logger): Promise<
 
 export const clusterIn = (folder: string): string => join(folder, 'postgres');
 
-/** A new cluster gets its name only once complete, so that a kill meanwhile leaves nothing to repair. */
+/** Creates a database under a temporary name and renames it when complete, so that a crash leaves nothing to repair. */
 export async function createCluster<Result>(path: string, fill: (pglite: PGlite) => Promise<Result>): Promise<Result> {
   const draft = `${path}.new`;
   const discard = () => rm(draft, { recursive: true, force: true });

@@ -5,8 +5,8 @@ import { join } from 'node:path';
 const heldElsewhere = 75;
 
 /**
- * Takes a folder for this process and returns the release. Node has no flock(2), so flock(1) locks a descriptor that
- * we keep. The kernel drops the lock when we die, so there is never a stale one to clear.
+ * Locks a folder for this process and returns a function that unlocks it. Node has no flock(2), so flock(1) locks a
+ * descriptor that we keep open. The kernel drops the lock when the process dies, so it is never stale.
  */
 export function lockFolder(folder: string): () => void {
   const descriptor = openSync(join(folder, 'lock'), 'a');

@@ -2,7 +2,9 @@ import { type BackendClasses, DelayedError, type IQueueBackend, type JobsOptions
 import type { Logger } from '../runtime/log.ts';
 import type { Lane, Step } from './generated/enums.ts';
 
-/** Where a job waits. A build can only be examined on the lane and architecture that it was compiled for. */
+/**
+ * Identifies a queue. There is one for each lane and architecture where a step needs the device that it was built for.
+ */
 export interface QueueAddress {
   step: Step | 'report' | 'study' | 'batch';
   /** Null for a build that any worker may take. */
@@ -11,21 +13,21 @@ export interface QueueAddress {
 }
 
 export interface Job extends QueueAddress {
-  /** Of the run, or for `report` of the reading, or for `batch` of the batch. */
+  /** The id of the job's row: the report job for `report`, the batch for `batch`, and otherwise the run. */
   id: number;
   submissionId: string | null;
-  /** Lower turns are delivered first, and equal ones in the order added. */
+  /** The job's priority. Lower turns are processed first, and equal ones in the order in which they were added. */
   turn: number;
 }
 
 export interface ActiveJob {
   id: number;
   submissionId: string | null;
-  /** If the handler throws now, the queue will not try again. */
+  /** Whether the queue will give up if the processor throws this time. */
   lastAttempt: boolean;
 }
 
-/** Thrown by a handler to put its job back with no attempt spent: at its old place, or else after a delay. */
+/** Thrown by a processor to return its job to the queue without using an attempt, at once or after a delay. */
 export class GiveBack extends Error {
   override readonly name = 'GiveBack';
   readonly delayMs: number;
@@ -37,21 +39,21 @@ export class GiveBack extends Error {
 }
 
 export interface QueueWorker {
-  /** Takes no more jobs, and waits for the deliveries in hand. With Redis away, that may be for ever. */
+  /** Takes no more jobs and waits for the active ones. While Redis is unreachable, this may never resolve. */
   close(): Promise<void>;
 }
 
 export interface Queues {
   /** Adding a job that is already in its queue changes nothing. */
   add(jobs: Job[]): Promise<void>;
-  /** The same, for many jobs of which few are missing. Returns how many were. */
+  /** Adds those of many jobs that are missing from their queues, and returns how many were missing. */
   refill(jobs: Job[]): Promise<number>;
-  /** A job may be delivered more than once. */
+  /** Starts a BullMQ worker on a queue. The same job may be processed more than once. */
   startWorker(queue: QueueAddress, concurrency: number, processJob: (job: ActiveJob) => Promise<void>): QueueWorker;
   close(): Promise<void>;
 }
 
-/** For jobs that are committed: if the queue is away just now, nobody waits, and the reconciler adds them. */
+/** Queues committed jobs without waiting. If the queue is unreachable, the reconciler adds them later. */
 export function queueSoon(queues: Queues, jobs: Job[], log: Pick<Logger, 'warn'>): void {
   queues.add(jobs).catch((err: unknown) => log.warn({ err }, 'could not queue the job yet'));
 }
@@ -60,10 +62,10 @@ type JobData = Omit<ActiveJob, 'lastAttempt'>;
 
 const attempts = 3;
 
-/** BullMQ refuses a larger number. */
+/** The largest priority number that BullMQ accepts. */
 const lowestPriority = 2 ** 21 - 1;
 
-/** The outcome is in the run's row, so a finished job has nothing to keep. */
+/** Finished jobs are removed from the queue, because their outcome is stored in the database. */
 const jobOptions: JobsOptions = {
   attempts,
   backoff: { type: 'exponential', delay: 1000 },
@@ -71,13 +73,16 @@ const jobOptions: JobsOptions = {
   removeOnFail: true,
 };
 
-/** A dead worker's job moves on within about 20 s. The run's own count of starts ends a job that keeps stalling. */
+/**
+ * A dead worker's job is taken over within about 20 s. BullMQ's limit on stalls is set high, because the count of
+ * starts in the database is what ends a job that keeps stalling.
+ */
 const leaseOptions = { lockDuration: 15_000, stalledInterval: 3000, maxStalledCount: 1000 };
 
-/** BullMQ's own wait after a lost connection is 15 s. */
+/** How long a worker waits after a lost connection. BullMQ's default is 15 s. */
 const runRetryDelay = 1000;
 
-/** So that a refill does not hold Redis, or the embedded database, for long at a time. */
+/** Jobs are added in groups, so that a refill never blocks Redis or the embedded database for long. */
 const mostAddedAtOnce = 500;
 
 const jobIdOf = ({ step, id }: Job): string => `${step}-${id}`;
@@ -156,7 +161,7 @@ export function createQueues<Backend extends IQueueBackend, Connection>(
           } catch (error) {
             if (!(error instanceof GiveBack)) throw error;
             const moving = error.delayMs ? job.moveToDelayed(Date.now() + error.delayMs, token) : job.moveToWait(token);
-            // It fails where the job was lost with Redis's data, and the reconciler then queues it again.
+            // The move fails if Redis has lost the job, in which case the reconciler queues it again.
             await moving.catch(logErrorOf(name));
             throw error.delayMs ? new DelayedError() : new WaitingError();
           }

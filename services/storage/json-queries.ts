@@ -1,7 +1,7 @@
 import type { Transaction } from './database.ts';
 import { Prisma } from './generated/client.ts';
 
-/** An SQL expression, and the type that its value has as JSON. */
+/** An SQL expression whose value, as JSON, has the type `Result`. The `result` field exists only to carry that type. */
 export interface JsonQuery<Result> {
   sql: Prisma.Sql;
   readonly result?: Result;
@@ -14,7 +14,7 @@ export const rowsOf = <Row>(query: Prisma.Sql): JsonQuery<Row[]> => ({
   sql: Prisma.sql`ARRAY(SELECT to_json(found) FROM (${query}) found)`,
 });
 
-/** Answers them all from one snapshot and in one statement, since a rush of submissions pays for each statement. */
+/** Runs several queries in one statement. They share one snapshot, and a rush of submissions saves round trips. */
 export async function queryTogether<Queries extends JsonQuery<unknown>[]>(
   tx: Transaction,
   ...queries: Queries

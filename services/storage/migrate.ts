@@ -6,7 +6,7 @@ import { packageRoot } from '../../workers/system/package-root.ts';
 
 const migrationsFolder = join(packageRoot, 'prisma', 'migrations');
 
-/** The key that Prisma's own tool locks, so that the two exclude each other. */
+/** The advisory lock that `prisma migrate` takes, so that it and this code never run at once. */
 const prismaLockKey = 72707369;
 
 export const ledger = '_prisma_migrations';
@@ -35,7 +35,7 @@ export async function appliedMigrations(session: PgQueryable): Promise<string[]>
   return rows.map((row) => row.name);
 }
 
-/** One transaction, which no other migration or restore overlaps. */
+/** Runs `work` in one transaction, during which no other migration or restore can run. */
 export async function withMigrationLock<Result>(session: PgQueryable, work: () => Promise<Result>): Promise<Result> {
   await session.query('BEGIN');
   try {
@@ -44,7 +44,7 @@ export async function withMigrationLock<Result>(session: PgQueryable, work: () =
     await session.query('COMMIT');
     return result;
   } catch (error) {
-    // A lost connection has rolled back by itself, and is the error worth telling.
+    // If ROLLBACK fails, the connection is lost and has rolled back by itself. The first error is the one to report.
     await session.query('ROLLBACK').catch(() => {});
     throw error;
   }

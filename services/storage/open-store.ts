@@ -10,17 +10,27 @@ export interface Store extends Storage {
   vault: Vault;
 }
 
+/** Each kind of storage is imported on demand, so that a deployment on Postgres never loads the embedded database. */
+async function openStorage(config: StorageConfig, log: Logger): Promise<Storage> {
+  if (config.kind === 'embedded') {
+    const { openEmbeddedStorage } = await import('./embedded-storage.ts');
+    return openEmbeddedStorage(config.folder, log);
+  }
+  const { openServerStorage } = await import('./server-storage.ts');
+  return openServerStorage(config.databaseUrl, config.redisUrl, log);
+}
+
 export async function openStore(config: StorageConfig, log: Logger): Promise<Store> {
-  // Loaded on demand, so that a deployment on Postgres never loads the embedded one.
-  const storage =
-    config.kind === 'embedded'
-      ? await (await import('./embedded-storage.ts')).openEmbeddedStorage(config.folder, log)
-      : await (await import('./server-storage.ts')).openServerStorage(config.databaseUrl, config.redisUrl, log);
-  const key = config.secretKey ?? (config.kind === 'embedded' ? await keyInFolder(config.folder) : undefined);
+  const storage = await openStorage(config, log);
+  let key = config.secretKey;
+  if (!key && config.kind === 'embedded') key = await keyInFolder(config.folder);
   return { ...storage, vault: createVault(key), statusSecret: await install(storage.db) };
 }
 
-/** Gives a new database its course, assignment and administrator. Of several processes, one insert wins. */
+/**
+ * Gives a new database its first course, assignment and administrator, and returns the secret for status URLs. If
+ * several processes start at once, only the one whose insert succeeds creates them.
+ */
 function install(db: Database): Promise<string> {
   return db.$transaction(async (tx) => {
     const data = { id: 1, statusSecret: randomBytes(32).toString('base64url') };

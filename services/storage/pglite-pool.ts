@@ -14,7 +14,7 @@ class Session extends EventEmitter {
   }
 
   async query<Row>(text: string, params: readonly unknown[] = []): Promise<PgQueryResult<Row>> {
-    // All clients are one session, in which one client's UNLISTEN would apply to the rest.
+    // All clients share one session, so one client's UNLISTEN would stop the others' notifications too.
     if (/^\s*UNLISTEN\b/i.test(text)) return { rows: [] };
     // Only `exec` takes a script of several statements, and only `query` takes parameters.
     const results = params.length

@@ -5,8 +5,8 @@ const marker = '/* prepared */';
 const names = new Map<string, string>();
 
 /**
- * Postgres plans a named statement once for each connection, and planning is most of what a poll costs it. Only those
- * that start with the marker are named: Prisma's own differ with the length of each list, and would pile up.
+ * Names the statements that start with the marker, so that Postgres plans them once per connection: planning is most of
+ * a poll's cost. Prisma's own statements stay unnamed, as they vary with list lengths and would pile up.
  */
 export function statementName({ sql }: { sql: string }): string {
   if (!sql.startsWith(marker)) return '';
@@ -15,5 +15,5 @@ export function statementName({ sql }: { sql: string }): string {
   return name;
 }
 
-/** An `int[]` whose length the planner cannot see. Otherwise it would plan a prepared statement afresh for each. */
+/** An `int[]` whose length is hidden from the planner, which would otherwise replan a prepared statement each time. */
 export const idsIn = (ids: number[]): Prisma.Sql => Prisma.sql`(SELECT ${ids}::int[])::int[]`;

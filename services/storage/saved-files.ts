@@ -19,7 +19,7 @@ export async function saveFile(db: Database, { name, bytes }: Upload): Promise<S
   return { name: storableText(name).slice(0, 255), digest, fileId: await saveBytes(db, bytes) };
 }
 
-/** Stores the file outside the transaction that will claim it, and drops it again if that one does not. */
+/** Stores a file before the transaction that will refer to it, and deletes it again if that transaction does not. */
 export async function withSavedFile<Result>(
   db: Database,
   upload: Upload,

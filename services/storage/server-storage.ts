@@ -18,12 +18,12 @@ const postgresAt = (connectionString: string) => ({
   keepAlive: true,
 });
 
-/** A new connection has to prepare every statement again, just when a rush has begun. */
+/** Idle connections are kept for long, because a new one has to prepare every statement again. */
 const idleTimeoutMillis = 10 * 60_000;
 
-/** One connection, which the caller ends. */
+/** Opens a single connection, which the caller must end. */
 export async function connectToPostgres(databaseUrl: string): Promise<pg.Client> {
-  // Its loss also fails the query in hand, which is where it is reported.
+  // The error event is ignored, because a lost connection also fails the current query, which reports it.
   const session = new pg.Client(postgresAt(databaseUrl)).on('error', () => {});
   await session.connect().catch((error: unknown) => {
     throw new Error(`Cannot connect to Postgres at DATABASE_URL: ${messageOf(error)}`);
@@ -31,7 +31,7 @@ export async function connectToPostgres(databaseUrl: string): Promise<pg.Client>
   return session;
 }
 
-/** Postgres and Redis by URL. Both must be up at the start; afterwards both connections mend themselves. */
+/** Opens Postgres and Redis. Both must be up at the start, and both connections reconnect by themselves afterwards. */
 export async function openServerStorage(databaseUrl: string, redisUrl: string, log: Logger): Promise<Storage> {
   const session = await connectToPostgres(databaseUrl);
   await migrate(session).finally(() => session.end());
@@ -59,7 +59,7 @@ export async function openServerStorage(databaseUrl: string, redisUrl: string, l
     queuesConnected: () => redis.status === 'ready',
     watchDatabase: () => watchPostgres(databaseUrl),
     async close() {
-      // Closing a queue waits for Redis.
+      // Closing a queue waits for Redis, so it is skipped while Redis is unreachable.
       if (redis.status === 'ready') await queues.close();
       redis.disconnect();
       await db.$disconnect();

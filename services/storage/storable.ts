@@ -1,4 +1,4 @@
-/** Postgres refuses NUL and unpaired surrogates, and a student's program can print either. */
+/** Replaces NUL and unpaired surrogates, which Postgres refuses and a student's program can print. */
 export function storableText(text: string): string {
   return text.replace(/[\0\p{Cs}]/gu, '\ufffd');
 }

@@ -21,7 +21,7 @@ const nonceBytes = 12;
 const authTagLength = 16;
 const format = 'v1';
 
-/** With no key, using it throws an error that says how to set one. */
+/** Without a key, the vault throws an error on first use that says how to set one. */
 export function createVault(given: Buffer | undefined): Vault {
   function key(): Buffer {
     if (given) return given;
@@ -54,7 +54,7 @@ export function createVault(given: Buffer | undefined): Vault {
 
 export const keyFileIn = (folder: string): string => join(folder, 'secret.key');
 
-/** An embedded installation's own key, outside its database. The caller holds the folder's lock. */
+/** Reads or creates an embedded installation's key, which is kept outside its database. The caller holds the lock. */
 export async function keyInFolder(folder: string): Promise<Buffer> {
   const path = keyFileIn(folder);
   if (!existsSync(path)) {

@@ -14,10 +14,10 @@ import { statusUrl } from './status-key.ts';
 type Body = z.infer<typeof submissionBodySchema>;
 type Origin = Pick<NewSubmission, 'assignment' | 'deliveryId' | 'report' | 'actorId' | 'limits' | 'receivedAt'>;
 
-/** A rush then waits here, and leaves the other connections of the pool to those who poll. */
+/** Limits concurrent submissions, so that a rush leaves some of the pool's connections free for polls. */
 const inTurn = pLimit(6);
 
-/** Refuses what is wrong on its face, and commits the rest before answering. */
+/** Validates the repository URL and ref, commits the submission and queues its first job. */
 export async function acceptSubmission(
   context: ApiContext,
   request: FastifyRequest,
@@ -26,7 +26,7 @@ export async function acceptSubmission(
 ): Promise<Receipt> {
   try {
     const { url: repoUrl } = parseRepositoryUrl(body.repoUrl, context.config.gitHosts);
-    // A form's empty field means the same as none.
+    // An empty `ref` means the default branch, as an absent one does.
     const ref = body.ref || null;
     if (ref !== null) checkRef(ref);
     const { student, reportOnly } = body;
@@ -39,7 +39,10 @@ export async function acceptSubmission(
   }
 }
 
-/** For a sender who reads the answer. An LMS or a forge may not, so what they send is always taken. */
+/**
+ * Accepts a submission, or tells the sender to come back later when too many are waiting. Webhooks do not use this,
+ * because an LMS or a forge may never read the answer.
+ */
 export async function acceptUnlessBacklogged(
   context: ApiContext,
   request: FastifyRequest,
@@ -53,7 +56,7 @@ export async function acceptUnlessBacklogged(
   return acceptSubmission(context, request, body, { ...origin, limits, receivedAt }).catch((error: unknown) => {
     if (!(error instanceof Backlogged)) throw error;
     const isOwn = error.whose === 'student';
-    // A student has room again when their next run has been graded, which is at the end of the first turn at worst.
+    // A student has room again once their next run is graded, which is by the end of the first turn at the latest.
     const toGrade = isOwn ? order.positionOf({ turn: 2, id: 0, lane: null }) : order.unfinished - inAll + 1;
     const seconds = Math.min(300, Math.max(10, order.secondsUntil(toGrade, null) ?? 60));
     throw new TryLater(isOwn ? 'too-many-waiting' : 'queue-full', seconds);

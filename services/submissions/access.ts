@@ -9,7 +9,7 @@ import type { SubmissionState } from './submission-state.ts';
 
 const idSchema = z.uuid();
 
-/** With no holder, the caller has shown the submission's status URL. */
+/** Finds a submission and the caller's role. `holder` is null when the caller has shown the submission's status URL. */
 export async function submissionScope(
   { server }: FastifyRequest,
   db: Database,

@@ -30,7 +30,7 @@ export async function admit(
     .filter((terms) => !isClosed(terms, receivedAt.getTime()));
 }
 
-/** A report for a superseded submission has its code graded after all, which must be no way around the limit. */
+/** Uploading a report to a superseded submission gets its code graded after all, so it needs a free code attempt. */
 export async function admitRestoring(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<void> {
   const { attempts } = (await readStudentRules(tx, assignment, personId)).code.terms;
   if (attempts === null) return;

@@ -90,7 +90,7 @@ export const viewQuerySchema = langQuerySchema.extend({
   report: numeralSchema.optional().describe('The number of a report. Default: the newest that has a grade.'),
 });
 
-export const sourceSchema = z.object({
+const sourceSchema = z.object({
   files: z.array(
     z.object({
       path: z.string(),
@@ -101,7 +101,7 @@ export const sourceSchema = z.object({
 });
 export type Source = z.infer<typeof sourceSchema>;
 
-/** JSON, or a form with the PDF as `report`. */
+/** The body is JSON, or a form with the PDF as `report`. */
 export const submit = route({
   method: 'POST',
   path: '/api/v1/submissions',
@@ -128,7 +128,6 @@ export const getSubmission = route({
   response: submissionViewSchema,
 });
 
-/** A form with the PDF as `report`. */
 export const uploadReport = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/report',
@@ -194,7 +193,7 @@ function underStatusUrl<Given extends Route & { params: z.ZodObject }>(given: Gi
   };
 }
 
-/** GET <statusUrl>, POST <statusUrl>/report, GET <statusUrl>/source and so on: whoever holds the URL. */
+/** The routes that are also open to whoever holds a submission's status URL. */
 export const byStatusUrl = {
   getSubmission: underStatusUrl(getSubmission),
   uploadReport: underStatusUrl(uploadReport),

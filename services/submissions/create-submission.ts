@@ -26,11 +26,11 @@ export interface NewSubmission {
   deliveryId: string | null;
   report?: Upload | undefined;
   reportOnly?: boolean | undefined;
-  /** Who sent it, if a person did. */
+  /** The person who sent the submission. Absent when a webhook did. */
   actorId?: number | undefined;
-  /** What deadlines are judged by. Default: now. */
+  /** The time by which deadlines are judged. Default: now. */
   receivedAt?: Date | undefined;
-  /** Only for a sender who can be told to come back. */
+  /** The backlog limits. They are given only for a sender who can be told to come back later. */
   limits?: Limits | undefined;
 }
 
@@ -45,13 +45,20 @@ async function deliveredAs(tx: Transaction, deliveryId: string | null): Promise<
   return earlier && { id: earlier.id, added: [] };
 }
 
-async function record(tx: Transaction, given: NewSubmission, receivedAt: Date, file?: SavedFile): Promise<Accepted> {
+async function insertSubmission(
+  tx: Transaction,
+  given: NewSubmission,
+  receivedAt: Date,
+  file?: SavedFile,
+): Promise<Accepted> {
   const { assignment, student, repoUrl, ref, deliveryId, reportOnly = false, actorId } = given;
   const { studentId, authors } = await lockAuthors(tx, assignment, student);
-  // Before the rules, which a repeat of an event that was admitted might no longer meet.
+  // A repeated event is recognised before the rules are applied, because it might no longer meet them.
   const repeated = await deliveredAs(tx, deliveryId);
   if (repeated) return repeated;
-  const rubrics: RubricId[] = reportOnly ? ['profiling'] : file ? ['code', 'profiling'] : ['code'];
+  const rubrics: RubricId[] = [];
+  if (!reportOnly) rubrics.push('code');
+  if (reportOnly || file) rubrics.push('profiling');
   const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }] = await queryTogether(
     tx,
     exceptionsOf(assignment.id, [studentId]),
@@ -89,9 +96,12 @@ async function record(tx: Transaction, given: NewSubmission, receivedAt: Date, f
   return { id: submissionId, added: [run] };
 }
 
-/** Throws `Declined` or `Backlogged`. A `deliveryId` that was seen before gives the submission that it made then. */
+/**
+ * Stores a submission and its first run, or throws `Declined` or `Backlogged`. A repeated `deliveryId` returns the
+ * submission that it made the first time.
+ */
 export function createSubmission(db: Database, given: NewSubmission): Promise<Accepted> {
   const { report, receivedAt = new Date() } = given;
-  const commit = (file?: SavedFile) => db.$transaction((tx) => record(tx, given, receivedAt, file));
+  const commit = (file?: SavedFile) => db.$transaction((tx) => insertSubmission(tx, given, receivedAt, file));
   return report ? withSavedFile(db, report, commit) : commit();
 }

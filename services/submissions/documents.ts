@@ -11,7 +11,7 @@ import type { GradeState } from './submission-state.ts';
 
 const keptBytes = 32 * 2 ** 20;
 
-/** Leaves most of the pool to polls and submissions when a whole class asks a process that has just started. */
+/** Reads are limited so that a class polling a freshly started process leaves connections for other requests. */
 const readsAtOnce = 2;
 const textsAtOnce = 40;
 
@@ -22,8 +22,8 @@ export interface Documents {
 }
 
 /**
- * A stored grade or study is never updated, so a copy cannot go stale in any process. Whether a caller may see one is
- * not kept here: each request decides that from the database.
+ * Caches grade and study documents. They are never updated, so a cached copy cannot go stale. Permission to see one is
+ * not cached: each request decides that from the database.
  */
 export function keepDocuments(db: Database): Documents {
   const limit = pLimit(readsAtOnce);

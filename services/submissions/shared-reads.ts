@@ -4,7 +4,7 @@ import type { Database } from '../storage/database.ts';
 import { type Documents, keepDocuments } from './documents.ts';
 import { readSubmissions, type SubmissionState } from './submission-state.ts';
 
-/** What a polling class asks for all at once, read so that the requests of one process share the work. */
+/** The reads that a polling class makes all at once. Concurrent requests of one process share them. */
 export interface SharedReads {
   submission(id: string): Promise<SubmissionState | undefined>;
   queueOrder(): Promise<QueueOrder>;

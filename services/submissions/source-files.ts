@@ -23,7 +23,7 @@ function textOf(bytes: Buffer): string | null {
   return text.includes('\0') ? null : text;
 }
 
-/** A stored source tree's files by path, with the text of the small ones. It streams the archive and writes nothing. */
+/** Lists a stored source tree by path, with the text of the small files. The archive is streamed, not unpacked. */
 export async function readSourceFiles(db: Database, sourceId: string): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   const left = { ...budgetBytes };
@@ -39,7 +39,7 @@ export async function readSourceFiles(db: Database, sourceId: string): Promise<S
     }
     entry.resume();
   }
-  // The parser is not a whole stream: `pipeline` would wait for ever for it to finish.
+  // The tar parser is not a complete stream, so `pipeline` would wait for ever for it to finish.
   const parser = new Parser({ strict: true, onReadEntry });
   async function feed(): Promise<void> {
     for await (const chunk of chunksOf(db, sourceId)) parser.write(chunk);

@@ -4,7 +4,7 @@ import type { ApiContext } from '../http/context.ts';
 import { baseUrl } from '../http/context.ts';
 import { statusPath } from './contract.ts';
 
-/** The id and a signature of it. Being derived, it is the same whenever a repeated webhook asks for it. */
+/** The key in a status URL: the submission's id and an HMAC of it. A repeated webhook therefore gets the same URL. */
 export function statusKey(secret: string, submissionId: string): string {
   return `${submissionId}.${createHmac('sha256', secret).update(submissionId).digest('base64url')}`;
 }

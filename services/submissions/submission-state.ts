@@ -17,26 +17,26 @@ export interface GradeState extends GradeFlags {
 
 export interface AuthorState extends NamedPerson {
   exceptions: ExceptionJson[];
-  /** The submission whose PDF counts for them. */
+  /** The submission whose report counts for this author. */
   reportIn: string | null;
 }
 
 type Plain =
   'id' | 'assignmentId' | 'studentId' | 'repoUrl' | 'ref' | 'reportOnly' | 'commit' | 'sourceId' | 'awaitsGpu';
 
-/** All that an answer about a submission depends on, short of the documents. Times are ISO 8601. */
+/** Everything that a submission's view depends on, except the grade and study documents. Times are ISO 8601. */
 export interface SubmissionState extends Pick<Submission, Plain> {
   assignment: AssignmentHead;
   course: Course;
   receivedAt: string;
   skipped: CheckoutProblem[];
-  /** Whoever handed it in comes first. */
+  /** The student who handed the submission in comes first. */
   authors: AuthorState[];
   reports: { number: number; name: string; receivedAt: string; pages: number }[];
   run: Pick<Run, 'id' | 'number' | 'turn' | 'lane' | 'hints'>;
   status: RunStatus;
   stage: string | null;
-  /** Of a build that waits to be examined: when it was begun. */
+  /** When the build began, for a run that is built and waits to be examined. */
   waitingSince: string | null;
   failure: Failure | null;
   /** The current grade with each report, newest report first. */
@@ -50,15 +50,15 @@ interface Rows {
 
 const iso = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
 
-/** One statement for any number of submissions: one snapshot, in which a grade and the rules that release it agree. */
+/** Reads any number of submissions in one statement, so that a grade and the rules that release it are one snapshot. */
 export async function readSubmissions(db: Database, ids: string[]): Promise<Map<string, SubmissionState>> {
   const [row] = await db.$queryRaw<{ body: string }[]>`/* prepared */
     WITH found AS (
       SELECT s.id, s."assignmentId", s."studentId", s."repoUrl", s.ref, s."reportOnly", s.commit, s."sourceId",
         s."awaitsGpu", s.skipped, to_char(s."receivedAt", ${iso}) AS "receivedAt", run.failure,
         json_build_object('id', run.id, 'number', run.number, 'turn', run.turn, 'lane', run.lane, 'hints', run.hints) AS run,
-        CASE WHEN reading.id IS NULL THEN run.status ELSE 'running' END AS status,
-        CASE WHEN reading.id IS NULL THEN run.stage ELSE 'report' END AS stage,
+        CASE WHEN report_job.id IS NULL THEN run.status ELSE 'running' END AS status,
+        CASE WHEN report_job.id IS NULL THEN run.stage ELSE 'report' END AS stage,
         CASE WHEN run.status = 'running' AND run.step = 'examine' AND run.starts = 0
           THEN to_char(run."startedAt", ${iso}) END AS "waitingSince",
         ARRAY(
@@ -101,7 +101,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
       JOIN LATERAL (SELECT * FROM "Run" WHERE "submissionId" = s.id ORDER BY number DESC LIMIT 1) run ON true
       LEFT JOIN LATERAL (
         SELECT id FROM "Reading" WHERE run.status = 'graded' AND "runId" = run.id AND status = 'queued' LIMIT 1
-      ) reading ON true
+      ) report_job ON true
     )
     SELECT json_build_object(
       'submissions', (SELECT json_agg(found) FROM found),

@@ -19,21 +19,29 @@ import type { Failure } from './runs/failure.ts';
 import type { SharedReads } from './shared-reads.ts';
 import { type GradeState, gradeIn, type SubmissionState } from './submission-state.ts';
 
-/** A view without its two large documents, which never change under the same `gradeId` and `studyStatus`. */
+/**
+ * A submission's view without the grade and study documents. Those never change under the same `gradeId` and
+ * `studyStatus`, so the outline alone can serve as the ETag.
+ */
 export interface SubmissionOutline {
   view: Omit<SubmissionView, 'grade' | 'study'>;
   json: string;
   state: SubmissionState;
-  /** Null if the caller may see none of it. */
+  /** Null if the caller may see no part of the grade. */
   grade: GradeState | null;
   lang: Lang;
 }
 
-/** The detail of our own fault describes the server, so it is not for students. */
+/** Words a failure. The detail of a grader's fault describes the server, so students do not get it. */
 function explain(failure: Failure, lang: Lang, withDetail: boolean): string {
   if (failure.code !== 'grader-fault') return checkoutMessage(failure, lang);
   const message = serviceMessages[failure.code][lang];
   return withDetail ? `${message} (${failure.detail})` : message;
+}
+
+function studyStatusOf(grade: GradeState | null, isHidden: boolean): SubmissionView['studyStatus'] {
+  if (!grade?.study) return 'none';
+  return isHidden ? 'withheld' : grade.study.status;
 }
 
 type Reader = Pick<SubmissionScope<SubmissionState>, 'submission' | 'role' | 'personId'>;
@@ -60,7 +68,7 @@ export async function outlineSubmission(
   const unreleased = rubricIds.filter(
     (rubric) => isStudent && stored && isHiddenFromStudent(rules[rubric], finalityOf(stored, rubric, acceptances), now),
   );
-  // Feedback on code that spent no attempt would be a way around the limit.
+  // A report-only submission uses no code attempt, so feedback on its code would be a way around the limit.
   const hidesCode = isStudent && stored !== null && reportOnly && code.terms.attempts !== null;
   const withheld = rubricIds.filter((rubric) => unreleased.includes(rubric) || (rubric === 'code' && hidesCode));
   const shown = rubricIds.filter((rubric) => !withheld.includes(rubric));
@@ -112,7 +120,7 @@ export async function outlineSubmission(
     acceptance,
     acceptances: { code: acceptedIn('code'), profiling: acceptedIn('profiling') },
     awaitsGpu,
-    studyStatus: stored?.study ? (hidesStudy ? 'withheld' : stored.study.status) : 'none',
+    studyStatus: studyStatusOf(stored, hidesStudy),
     error: failure && explain(failure, lang, !isStudent),
     errorCode: failure?.code ?? null,
     notices: [
@@ -124,6 +132,7 @@ export async function outlineSubmission(
   return { view, json: JSON.stringify(view), state, grade, lang };
 }
 
+/** Adds the cached grade and study to an outline. They are spliced in as bytes, so that neither is parsed again. */
 export async function completeView(
   { documents }: SharedReads,
   outline: SubmissionOutline,
@@ -140,7 +149,7 @@ export async function completeView(
   return new Serialised(Buffer.concat(parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))));
 }
 
-/** A submission as it is now, for a request that has changed it. */
+/** Reads and shows a submission afresh, for a request that has just changed it. */
 export async function viewSubmission(
   context: ApiContext,
   { server: { reads } }: FastifyRequest,
@@ -152,11 +161,14 @@ export async function viewSubmission(
   return completeView(reads, await outlineSubmission(context, reads, { ...reader, submission }, query));
 }
 
-/** Null once nothing more is on its way. With no estimate, each place in the queue is taken for a second. */
+/**
+ * How long a client should wait before polling again, or null once nothing more will change. Without an estimate, each
+ * position in the queue counts as one second.
+ */
 export function secondsToNextPoll({ view, state }: SubmissionOutline): number | null {
   const { status, estimatedWaitSeconds, queuePosition, studyStatus } = view;
   if (status === 'queued') return tenthOf(estimatedWaitSeconds ?? queuePosition ?? 0, 2, 60);
-  // A build can wait long for the GPU, and nothing says how long but the time that it has waited.
+  // A build can wait long for the GPU, and the time that it has already waited is the only estimate.
   if (status === 'running') return tenthOf(state.waitingSince ? secondsSince(state.waitingSince) : 0, 2, 30);
   return studyStatus === 'queued' ? 10 : null;
 }

@@ -10,7 +10,7 @@ import { admit, admitRestoring } from './admission.ts';
 import { failureSchema } from './runs/failure.ts';
 import { addReportJobs } from './runs/report-jobs.ts';
 
-export const mostUploads = 20;
+const mostUploads = 20;
 
 /** Hands in a report for a submission that exists. Sending the newest one again adds nothing. */
 export function addUpload(

@@ -17,7 +17,7 @@ const modes = process.argv[3] ? [process.argv[3]] : ['etag', 'plain'];
 const submissions = 500;
 const rushMs = 10_000;
 const leadInMs = 10_000;
-/** In the lead-in, since no real rush is the first that a process has seen of submissions. */
+/** These submissions warm the process up, as earlier ones would have before a real deadline. */
 const earlySubmissions = 100;
 const target = { p99Ms: 100, mebibytes: 300 };
 
@@ -32,7 +32,7 @@ interface Student {
   etag?: string | undefined;
 }
 
-/** Each polls their newest submission, and those who will submit have a token of their own. */
+/** Each student polls their newest submission, and those who will submit get a token of their own. */
 async function readStudents({ db, statusSecret }: Store): Promise<Student[]> {
   const rows = await db.$queryRaw<{ id: string; personId: number; login: string }[]>`
     SELECT DISTINCT ON (p.id) s.id::text, p.id AS "personId", p."externalId" AS login
@@ -65,7 +65,7 @@ function planPolls(all: Student[], port: number, lines: Line[], withEtag: boolea
   });
 }
 
-/** At random moments, each on a new connection. The student polls the new submission from then on. */
+/** Plans submissions at random moments, each on a new connection. The student then polls the new submission. */
 function planSubmissions(all: Student[], port: number): Planned[] {
   const senders = all.filter(({ token }) => token).slice(0, submissions);
   const early = senders.slice(0, earlySubmissions).map((student) => ({ student, atMs: Math.random() * leadInMs }));

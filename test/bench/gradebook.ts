@@ -36,7 +36,8 @@ try {
       const answers = [];
       for (let round = 0; round < rounds; round++) answers.push(await timed(`${assignment}/${route}`));
       const times = answers.map(({ ms }) => ms).sort((a, b) => a - b);
-      const [median, KiB] = [times[rounds >> 1], answers[0]?.kibibytes];
+      const median = times[rounds >> 1];
+      const KiB = answers[0]?.kibibytes;
       table[route] = { 'median ms': median, 'slowest ms': times.at(-1), KiB, 'peak MiB': api.peakMebibytes() };
     }
     const { ms } = await timed(assignment, { title: 'EC4', rules: { code: { counts: 'best' } } });

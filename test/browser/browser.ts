@@ -34,7 +34,7 @@ export interface Visitor {
   check(name: string): Promise<void>;
 }
 
-/** Someone with a browser of their own, and so with their own cookies. */
+/** A visitor with a browser context of their own, and so with their own cookies. */
 export async function newVisitor(browser: Browser, options: BrowserContextOptions = {}): Promise<Visitor> {
   const context = await browser.newContext({ viewport: desktop, locale: 'en-GB', reducedMotion: 'reduce', ...options });
   const page = await context.newPage();
@@ -46,7 +46,7 @@ export async function newVisitor(browser: Browser, options: BrowserContextOption
     void dialog.dismiss();
   });
   page.on('console', (message) => {
-    // The browser logs every refusal, and the tests ask for some.
+    // The browser logs every refusal as an error, and the tests provoke some on purpose.
     if (message.type() === 'error' && !/status of 4\d\d/.test(message.text())) faults.push(message.text());
   });
 

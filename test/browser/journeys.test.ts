@@ -322,8 +322,9 @@ describe('a course, from its creation to the export of its grades', () => {
     await follow(page, 'Estudiante Uno');
     await follow(page, 'Record of the grade');
     await page.emulateMedia({ media: 'print' });
-    for (const shown of [/^[0-9a-f]{40}$/, 'The laboratory was closed', markup, /EC4: [\d.]+ of 100/])
+    for (const shown of [/^[0-9a-f]{40}$/, 'The laboratory was closed', markup, /EC4: [\d.]+ of 100/]) {
       await sees(page, shown);
+    }
     await check('record');
     await page.emulateMedia({ media: null });
     expect(await page.locator('img').count()).toBe(0);

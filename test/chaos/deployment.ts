@@ -19,7 +19,7 @@ export interface Deployment {
   flushRedis(): Promise<void>;
   /** Each line that any of our processes has logged. */
   logged: { msg: string; [field: string]: unknown }[];
-  /** What each process said that ended by itself after it had started. */
+  /** The output of each process that ended by itself after it had started. */
   crashes: string[];
   close(): Promise<void>;
 }
@@ -30,7 +30,7 @@ interface Program extends Part {
 
 const mostTries = 120;
 
-/** Like a supervisor, it tries again when the process finds a server down and exits. */
+/** Runs a process as a supervisor would, starting it again when it exits because a server is down. */
 function program(path: string, args: string[], env: NodeJS.ProcessEnv, heard: Pick<Deployment, 'logged' | 'crashes'>) {
   let child: ChildProcess | undefined;
   async function start(tries = 1): Promise<void> {

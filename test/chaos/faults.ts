@@ -2,13 +2,13 @@ import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Deployment, Part } from './deployment.ts';
 
-/** From 0 up to 1, the same sequence for the same seed. */
+/** A generator of numbers from 0 up to 1, which gives the same sequence for the same seed. */
 export function randomFrom(seed: string): () => number {
   let drawn = 0;
   return () => createHash('sha256').update(`${seed} ${drawn++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-export const faultKinds = ['worker', 'worker', 'worker', 'api', 'postgres', 'redis', 'flush', 'gpu'] as const;
+const faultKinds = ['worker', 'worker', 'worker', 'api', 'postgres', 'redis', 'flush', 'gpu'] as const;
 
 export interface Fault {
   kind: (typeof faultKinds)[number];

@@ -9,6 +9,6 @@ if (role === 'serve') {
   process.on('message', () => grader?.sicken());
   await runWorker(grader && (async () => [grader]));
 }
-// It must not outlive a run that was interrupted.
+// The process must not outlive a chaos run that was interrupted.
 process.on('disconnect', () => process.exit(1));
 process.send?.('started');

@@ -7,14 +7,14 @@ import type { Grader } from '../../workers/grader/grader.ts';
 import { captured } from '../support/captured-tools.ts';
 import { recordedGrader } from '../support/recorded-grader.ts';
 
-/** The text of `add.cu`: the recording to answer with, how long that takes, and what tells it from its like. */
+/** The text of `add.cu`, which names the recording to answer with, the time to take and a unique tag. */
 export const sourceText = (recording: string, ms: number, index: number): string => `${recording} ${ms} ${index}`;
 
 const takeTime = (text: string, share: number) => sleep(share * Number(text.split(' ')[1]));
 
 /**
  * Replays the H100's recordings at a real grader's pace, and names the source in the grade so that a mix-up shows.
- * After `sicken` it finds every submission broken, until a self-check has failed.
+ * After `sicken` it finds every submission broken, until a health check has failed.
  */
 export function replayingGrader(reportFile: string): Grader & { sicken(): void } {
   const recorded = recordedGrader({ build: (text) => takeTime(text, 0.5), examine: (text) => takeTime(text, 1) });

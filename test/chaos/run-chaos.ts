@@ -18,12 +18,12 @@ export interface Chaos {
   submissions: number;
   grader: 'replaying' | 'real';
   faults: Fault[];
-  /** How long the queues may take to empty. It only catches a hang. */
+  /** How long the queues may take to empty. This limit only catches a hang. */
   patienceMs: number;
 }
 
 export interface Outcome {
-  /** Empty if every promise was kept. */
+  /** The guarantees that were broken. Empty when all held. */
   problems: string[];
   /** Requests that got no acknowledgement and were sent again. */
   unacknowledged: number;
@@ -35,8 +35,8 @@ export interface Outcome {
 const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
 
 /**
- * Sends each until it is acknowledged, spread over `overMs`. Every try is another student's, since one whose answer
- * was lost may have been stored, and would supersede its twin.
+ * Sends each submission until it is acknowledged, spread over `overMs`. Every try uses another student, because a try
+ * whose answer was lost may have been stored, and the retry would supersede it.
  */
 async function submitAll({ url }: Deployment, handIns: HandIn[], name: string, overMs: number, untilMs: number) {
   let unacknowledged = 0;
@@ -70,7 +70,9 @@ async function untilIdle(deployment: Deployment, patienceMs: number): Promise<bo
   return false;
 }
 
-/** The real grader draws new data for each submission, and its messages quote them. */
+/**
+ * Only the decisions are compared, because the real grader draws new data each time and its messages quote the data.
+ */
 const decisionsIn = ({ lane, tasks, findings, rubrics, ec4 }: Grade) => ({
   lane,
   ec4,
@@ -166,7 +168,8 @@ async function bothHalves(deployment: Deployment, handIns: HandIn[], chaos: Chao
 export function runChaos(chaos: Chaos): Promise<Outcome> {
   const { program, seed, submissions, grader } = chaos;
   return withScratch(async (folder) => {
-    // What killed workers leave goes with this folder. A sandbox's own user has to reach it.
+    // Whatever killed workers leave behind is removed with this folder. The sandbox's own user must be able to enter
+    // it.
     const temporary = join(folder, 'tmp');
     await mkdir(temporary);
     await Promise.all([chmod(folder, 0o711), chmod(temporary, 0o711)]);

@@ -1,4 +1,4 @@
-// What can be told from the files. `npm run bench compose` runs the stack.
+// These tests only read the Compose files. `npm run bench compose` runs the stack.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
@@ -20,7 +20,7 @@ interface Service {
 
 const textOf = (...path: string[]) => readFileSync(join(packageRoot, ...path), 'utf8');
 
-/** With every variable at its default. */
+/** The services of a Compose file, with every variable at its default. */
 function servicesIn(file: string): Record<string, Service> {
   const text = textOf(file).replace(/\$\{\w+:-([^}]*)\}/g, '$1');
   return parse(text, { merge: true, logLevel: 'error' }).services;

@@ -31,7 +31,7 @@ afterAll(async () => {
 const everyone = ['anonymous', 'wrong token', 'outsider', 'classmate', 'author', 'assistant', 'instructor'] as const;
 type Who = (typeof everyone)[number];
 
-/** Written out here and not read from the routes, so that opening one up takes a change in two places. */
+/** The access of each route is written out here, so that opening a route up takes a change in two places. */
 const expected: Record<Access, string> = {
   public: 'POST session, POST invitations/look-up, POST invitations/redeem',
   'status-url': `GET status/{key}, POST status/{key}/report, GET status/{key}/source, GET status/{key}/profile.ncu-rep,

@@ -69,7 +69,8 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
       const { url } = await repositoryWith('add');
       const mine = await api.submit(url);
       const theirs = await api.submit(url, { student: 'luis' });
-      const [view] = [await api.settled(mine.id), await api.settled(theirs.id)];
+      const view = await api.settled(mine.id);
+      await api.settled(theirs.id);
       const path = new URL(mine.statusUrl).pathname;
 
       expect(await (await fetch(`${mine.statusUrl}?lang=en`)).json()).toEqual(view);

@@ -53,7 +53,7 @@ async function newDatabase() {
   return { env: { DATABASE_URL }, session: await sessionAt(DATABASE_URL) };
 }
 
-/** Read another way than a backup does. */
+/** Reads the database in a different way than a backup does, so that the two do not share a mistake. */
 async function contentsOf(session: PgQueryable) {
   const contents: Record<string, unknown[]> = {};
   for (const table of (await readTables(session)).keys()) {

@@ -35,8 +35,9 @@ async function contentsOf(folder: string): Promise<Record<string, string>> {
   const contents: Record<string, string> = {};
   for (const entry of await readdir(folder, { recursive: true, withFileTypes: true })) {
     const path = join(entry.parentPath, entry.name);
-    if (!entry.isDirectory())
+    if (!entry.isDirectory()) {
       contents[relative(folder, path)] = entry.isFile() ? await readFile(path, 'latin1') : 'link';
+    }
   }
   return contents;
 }

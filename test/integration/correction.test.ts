@@ -120,8 +120,9 @@ describe('a correction sent with a regrade', () => {
       [{ hints: 7 }, 'invalid-request', /hints.*text of a warpgrade.yml/],
       [{ hint: correction }, 'invalid-request', /"hint"/],
     ];
-    for (const [body, errorCode, message] of refusals)
+    for (const [body, errorCode, message] of refusals) {
       expect((await regrade(id, body).expect(400)).body).toEqual({ errorCode, error: expect.stringMatching(message) });
+    }
     await regrade(id, { hints: claim }, '?lang=es').expect(400, /solo cabe/);
     expect(await api.poll(id)).toMatchObject({ run: 1, hints: null });
   });

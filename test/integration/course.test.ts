@@ -24,7 +24,7 @@ beforeAll(async () => {
 });
 
 describe.each(storageKinds)('a course on %s storage', (kind) => {
-  /** For what sends no SQL that the other tests do not. */
+  /** Runs a test on one kind of storage only, because it sends no SQL that the other tests do not. */
   const once = (name: string, test: () => Promise<void>) =>
     kind === 'servers' ? it(name, test) : it.skip(`${name} (skipped: it does not depend on the storage)`, test);
   const hooks: RecordedHooks = {};
@@ -200,8 +200,9 @@ describe.each(storageKinds)('a course on %s storage', (kind) => {
     await choose(crypto.randomUUID()).expect(409, /not-an-attempt/);
     await choose(early.id).expect(200);
     await api.delete(`/api/v1/courses/${course.id}/teams/${team.body.id}`).expect(200);
-    for (const person of [first, mate.id])
+    for (const person of [first, mate.id]) {
       expect((await course.student(person)).code.standing.counted?.points).toBe(100);
+    }
     await course.setRules({});
     await choose(early.id).expect(403, /choice-not-allowed/);
   });

@@ -139,7 +139,8 @@ describe('a sick GPU', () => {
         throw new Error('Xid 31');
       },
       async examine() {
-        [isWedged, examinations] = [true, examinations + 1];
+        isWedged = true;
+        examinations++;
         throw new Error('unspecified launch failure');
       },
     });
@@ -238,7 +239,7 @@ describe('an outage', () => {
   });
 });
 
-it('gives a shared duty to one worker in each period', async () => {
+it('gives a periodic task to one worker in each period', async () => {
   const claims = await Promise.all([1, 2, 3].map(() => claimPeriodicTask(store.db, 'test', 3_600_000)));
   expect(claims.filter(Boolean)).toHaveLength(1);
 });
@@ -310,7 +311,7 @@ it("lists a course's dead letters with their causes, and retries one or all", as
   await api.post(`${path}/retry`).expect(202, { retried: 3 });
   expect(await listed()).toEqual([]);
 
-  // Scored again meanwhile, the report must still wait for a person, and not pass for one never handed in.
+  // After being scored again, the report must still wait for a person, and not look like one never handed in.
   const override = { rubric: 'code', criterion: 'quality', level: 3, reason: 'Read' };
   await api.post(`/api/v1/submissions/${graded.submissionId}/overrides`, override).expect(200);
   const newest = () => db.grade.findFirst({ where: { runId: graded.id, reportNumber: 1 }, orderBy: { id: 'desc' } });

@@ -152,7 +152,7 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
 
     await restartOn('cpu');
     await decide(id, 'regrade').expect(202);
-    // A cpu worker that wanted the regrade would have taken it before this later submission.
+    // If a cpu worker could take the regrade, it would have done so before this later submission.
     expect((await graded()).status).toBe('graded');
     expect(await api.poll(id)).toMatchObject({ run: 4, status: 'queued', awaitsGpu: true, grade: { lane: 'gpu' } });
     expect(workOn(student)).toHaveLength(6);

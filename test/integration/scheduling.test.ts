@@ -315,7 +315,9 @@ describe.each(storageKinds)('on %s storage', (kind) => {
       await store.db.worker.create({
         data: { id: randomUUID(), host: 'test', lane: 'gpu', slots: 1, seenAt: new Date() },
       });
-      onTestFinished(async () => void (await store.db.worker.deleteMany()));
+      onTestFinished(async () => {
+        await store.db.worker.deleteMany();
+      });
       for (const [student, seconds] of [
         ['eva', '20'],
         ['ivo', '30'],

@@ -133,7 +133,7 @@ describe.each(storageKinds)('the store on %s storage', (kind) => {
   });
 
   it('gives up on a step that keeps being begun and never ends', async () => {
-    // A student of its own, since the failure would bring back an earlier submission for a later test's worker to grade.
+    // The test has its own student, because the failure would restore an earlier submission for a later test to grade.
     const { id: runId, submissionId } = await pinnedRun('never-ends');
     for (let start = 0; start < mostStarts; start++) await beginStep(store.db, runId, 'build');
     const worker = startJobRunner({ config: loadConfig({}), store, log, grader: preparedGrader() });
@@ -149,8 +149,9 @@ describe.each(storageKinds)('the store on %s storage', (kind) => {
   it('finds runs that were never queued, and examines each on its own architecture', async () => {
     const architectures = ['sm_86', 'sm_90'];
     const runs = [];
-    for (const architecture of [...architectures, 'sm_86'])
+    for (const architecture of [...architectures, 'sm_86']) {
       runs.push(await toExamination((await pinnedRun(`student-${runs.length}`)).id, architecture));
+    }
 
     const examinedOn: string[] = [];
     for (const architecture of architectures) {

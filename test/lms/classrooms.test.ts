@@ -198,7 +198,9 @@ describe('Canvas', () => {
   const user = '12340000000000057';
   async function canvasCourse(rules: Rules = {}) {
     const canvas = await startCanvas();
-    onTestFinished(async () => void (await canvas.close()));
+    onTestFinished(async () => {
+      await canvas.close();
+    });
     canvas.users.push(
       ...Array.from({ length: 24 }, (_, i) => ({ id: String(100 + i), name: `Student ${i}`, login_id: `c${i}` })),
       { id: user, name: 'Student 57', sis_user_id: 'c57' },

@@ -37,13 +37,14 @@ it.skipIf(!existsSync(giteaProgram))(
     const { hookUrl: url, hookSecret: secret } = await course.setUp(`?repository=${cloneUrl}`);
     const path = `/repos/${gitea.login}/ec4-g1`;
     // Two hooks, so that every push comes twice and under both ways of signing.
-    for (const content_type of ['json', 'form'])
+    for (const content_type of ['json', 'form']) {
       await gitea.api(`${path}/hooks`, {
         type: 'gitea',
         active: true,
         events: ['push'],
         config: { url, secret, content_type },
       });
+    }
 
     const repository = await campus.git.repository();
     const commit = await repository.commit({ 'add.cu': 'model' });
@@ -84,17 +85,20 @@ describe.each(['github', 'gitlab', 'forgejo'] as const)('a stand-in for %s', (ki
           headers: { 'content-type': relayed.headers.get('content-type') ?? '' },
         };
       }
-      if ((kind === 'gitlab' ? `Bearer ${headers['private-token']}` : headers.authorization) !== 'Bearer forge-token')
+      if ((kind === 'gitlab' ? `Bearer ${headers['private-token']}` : headers.authorization) !== 'Bearer forge-token') {
         return { status: 401 };
+      }
       const root = {
         github: '/api/v3/repos/course/own',
         gitlab: '/api/v4/projects/course%2Fown',
         forgejo: '/api/v1/repos/course/own',
       }[kind];
-      if (url.pathname === `${root}${kind === 'gitlab' ? '/repository' : ''}/branches/main`)
+      if (url.pathname === `${root}${kind === 'gitlab' ? '/repository' : ''}/branches/main`) {
         return { json: { commit: { [kind === 'github' ? 'sha' : 'id']: commits[3] } } };
-      if (!url.pathname.startsWith(`${root}/statuses/`) || JSON.parse(body).description.length > 140)
+      }
+      if (!url.pathname.startsWith(`${root}/statuses/`) || JSON.parse(body).description.length > 140) {
         return { status: 404 };
+      }
       statuses.set(url.pathname.slice(-40), JSON.parse(body).state);
       return { status: 201, json: {} };
     });

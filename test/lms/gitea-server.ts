@@ -11,7 +11,7 @@ const login = 'course';
 const password = 'a-test-password';
 const nobody = 65534;
 
-/** Where scripts/set-up.sh puts it. */
+/** scripts/set-up.sh downloads Gitea to this path. */
 export const giteaProgram = join(packageRoot, '.cache/gitea/bin/gitea');
 
 /** A real Gitea. It refuses to run as root. */
@@ -32,7 +32,7 @@ export async function startGitea() {
 [cron.update_checker]\nENABLED = false\n`,
   );
   if (isRoot) for (const path of [folder, join(folder, 'app.ini')]) await chown(path, nobody, nobody);
-  // A copy, because that user may not be able to enter the checkout.
+  // The program is copied, because the unprivileged user may not be able to enter the checkout.
   await copyFile(giteaProgram, join(folder, 'gitea'));
   const env = { HOME: folder, USER: user, PATH: `${folder}:/usr/bin:/bin` };
   const asUser = isRoot ? [`--reuid=${nobody}`, `--regid=${nobody}`, '--clear-groups'] : [];

@@ -172,7 +172,7 @@ it('signs in only a fresh, genuine launch from the approved course, in the brows
   expect(await launch('57', { [`${claim}custom`]: { assignment: 'ec4' } })).toContain('does not have');
   expect(await launch('58', { email: 'teacher@guards.example' })).toContain('do not point at one person');
 
-  // Once an instructor answers for the platform, it opens no account that reaches into another's course.
+  // Once an instructor owns the connection, a launch must not open an account that is also in someone else's course.
   const { browser: instructor } = await signedIn(campus.service.url, campus.admin, course.id, {
     login: 'owner',
     role: 'instructor',

@@ -74,7 +74,9 @@ it('brings 200 grades through a Canvas that fails a third of its calls, and a ki
     startCanvas(),
     compiledProgram('test/support/hanging-service.ts'),
   ]);
-  onTestFinished(async () => void (await Promise.all([canvas.close(), program.remove(), storage.close()])));
+  onTestFinished(async () => {
+    await Promise.all([canvas.close(), program.remove(), storage.close()]);
+  });
   await seedClass(storage.env);
   canvas.users.push(...students);
   async function start() {
@@ -113,7 +115,8 @@ it('brings 200 grades through a Canvas that fails a third of its calls, and a ki
       tally.atKill = commented();
       await first.kill();
     }
-    return roll === 2 ? null : roll === 3 ? { status: 502 } : said;
+    if (roll === 2) return null;
+    return roll === 3 ? { status: 502 } : said;
   };
   await first.admin
     .post(`${at}/links`, { assignment: 'ec4', activity: '4', column: 'code', intake: false })

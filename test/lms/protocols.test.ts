@@ -128,7 +128,9 @@ describe('the address rule', () => {
         ? { status: 400, body: url.search }
         : { status: 302, headers: { location: url.pathname === '/loop' ? '/loop' : other.origin } },
     );
-    onTestFinished(async () => void (await Promise.all([own.close(), other.close()])));
+    onTestFinished(async () => {
+      await Promise.all([own.close(), other.close()]);
+    });
     const credential = { ...bearer(own.origin, 'the-token'), query: { token: 'the-token' } };
     await expect(guardedHttp([new URL(own.origin).host])({ url: own.origin, credential })).rejects.toThrow(
       'private-host',

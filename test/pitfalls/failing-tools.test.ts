@@ -18,15 +18,16 @@ import { capturedRun, cardNamed, playingBack, sanitizerVersion } from '../suppor
 
 let scratch: string;
 let sound: Grade;
-/** Grades the model's reduction on the cpu lane, with some of the lane's work done otherwise. */
+/** Grades the model's reduction on the cpu lane, with some of the lane's methods replaced. */
 let gradeWith: (changes: Partial<Executor>) => Promise<Grade>;
 
 beforeAll(async () => {
   scratch = await mkdtemp(join(tmpdir(), 'warpgrade-test-'));
   const source = join(scratch, 'source');
   const folder = join(scratch, 'built');
-  for (const file of ['comun.cuh', 'reduccion.cu'])
+  for (const file of ['comun.cuh', 'reduccion.cu']) {
     await cp(join(packageRoot, 'examples/model/src', file), join(source, file));
+  }
   const settings = graderSettingsFromEnv({ ...process.env, WARPGRADE_LANE: 'cpu' });
   const sandbox = await openSandbox(settings.sandbox);
   const lane = await openLane(sandbox, settings);

@@ -32,7 +32,7 @@ describe('a submission full of pitfalls', () => {
     return found;
   }
 
-  /** The grade had this been the only kernel. */
+  /** The grade that the submission would get if this were its only kernel. */
   function gradeOf(kernel: string): Grade {
     const evidence: Evidence = { ...submitted.evidence, solutions: [solution(kernel)], unaccounted: [] };
     return score(evidence, defaultRubric, [], 'en');

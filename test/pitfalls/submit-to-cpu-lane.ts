@@ -10,7 +10,7 @@ import { startWholeService } from '../support/whole-service.ts';
 
 export interface Submitted {
   view: z.infer<typeof submissionViewSchema>;
-  /** It has every kernel, where the grade has the best for each task. */
+  /** The evidence covers every kernel, whereas the grade has only the best for each task. */
   evidence: Evidence;
   examinations: number;
 }

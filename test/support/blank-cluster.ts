@@ -13,7 +13,7 @@ export async function blankCluster(): Promise<string> {
   const own = `${path}-${randomUUID()}`;
   await mkdir(dirname(path), { recursive: true });
   await createCluster(own, async () => {});
-  // It fails if another test got there first.
+  // The rename fails if another test has made the cluster first.
   await rename(own, path).catch(() => rm(own, { recursive: true }));
   return path;
 }

@@ -15,13 +15,13 @@ export function present<Value>(value: Value | null | undefined): Value {
 }
 
 /** An artefact of a folder whose `add.cu` holds this text. */
-export async function storedSource(db: Database, text: string): Promise<string> {
+async function storedSource(db: Database, text: string): Promise<string> {
   const folder = await mkdtemp(join(tmpdir(), 'warpgrade-test-'));
   await writeFiles(folder, { 'add.cu': text });
   return saveFolder(db, folder).finally(() => rm(folder, { recursive: true }));
 }
 
-/** A run that waits for its build, with no Git server needed. Its job is not queued. The text names its student too. */
+/** A run that waits for its build, made without a Git server. Its job is not queued. `text` also names its student. */
 export async function pinnedRun(db: Database, text: string, more: Partial<NewSubmission> = {}): Promise<Run> {
   const assignment = more.assignment ?? (await db.assignment.findUniqueOrThrow({ where: { slug: 'ec4' } }));
   const origin = { repoUrl: 'https://git.example.edu/a', ref: null, deliveryId: null };

@@ -8,7 +8,7 @@ import { startPostgres, startRedis } from './storage-servers.ts';
 export const storageKinds = ['embedded', 'servers'] as const;
 
 export interface TestStorage {
-  /** The settings that select it. */
+  /** The settings that select this storage. */
   env: Record<string, string>;
   close(): Promise<void>;
 }
@@ -22,6 +22,8 @@ export async function createTestStorage(kind: (typeof storageKinds)[number]): Pr
   const [postgres, redis] = await Promise.all([startPostgres(), startRedis()]);
   return {
     env: { DATABASE_URL: postgres.url, REDIS_URL: redis.url },
-    close: async () => void (await Promise.all([postgres.close(), redis.close()])),
+    close: async () => {
+      await Promise.all([postgres.close(), redis.close()]);
+    },
   };
 }

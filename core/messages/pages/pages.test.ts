@@ -3,7 +3,7 @@ import { expect, it } from 'vitest';
 import type { Localised } from '../../language.ts';
 
 const files = readdirSync(new URL('.', import.meta.url)).filter((name) => !name.endsWith('.test.ts'));
-// A refusal's English is often the API's own sentence alone.
+// `{detail}` is ignored, because the English of a refusal is often nothing but the API's own sentence.
 const gaps = (text: string) => [...new Set(text.match(/\{(?!detail)\w+\}/g))].sort().join();
 
 it.each(files)('words everything in %s in both languages, with the same values', async (name) => {

@@ -1,6 +1,8 @@
 import type { Localised } from '../../language.ts';
 
-/** By `errorCode`, for the refusals that the API words in English alone. `{detail}` is its own sentence. */
+/**
+ * Translations, by `errorCode`, of the refusals that the API words only in English. `{detail}` is the API's sentence.
+ */
 export const refusalWords: Partial<Record<string, Localised>> = {
   offline: {
     es: 'El servidor no responde. Revisa tu conexión y vuelve a intentarlo.',

@@ -128,7 +128,7 @@ const wordings = {
 export type CheckoutCode = keyof typeof wordings;
 export const checkoutCodes = Object.keys(wordings) as CheckoutCode[];
 
-/** Why a repository could not be fetched, or what was left out of it. It is worded when it is read. */
+/** Why a repository could not be fetched, or what was left out. It is stored as a code and translated when shown. */
 export type CheckoutProblem = { code: CheckoutCode; values: Values };
 
 export function checkoutMessage({ code, values }: CheckoutProblem, lang: keyof Wording): string {

@@ -14,7 +14,7 @@ export const columnWords = {
   ec4: { es: 'Nota combinada', en: 'Combined grade' },
 } satisfies Record<string, Localised>;
 
-/** A commit's status. It can be public, so it says nothing of the grade. */
+/** The description of a commit status. A status can be public, so it never mentions the grade. */
 export const statusWords = {
   pending: { es: 'Entrega recibida; en corrección', en: 'Submission received; being graded' },
   graded: { es: 'Corrección terminada; abre el enlace para verla', en: 'Graded; follow the link for the result' },

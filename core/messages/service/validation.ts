@@ -1,4 +1,4 @@
-/** The Spanish of what the API's own schemas say about a field. Zod translates what it words itself. */
+/** Spanish translations of the custom messages in the API's schemas. Zod translates its own built-in messages. */
 export const fieldFaultsInSpanish: Partial<Record<string, string>> = {
   'has an unknown placeholder': 'tiene un marcador desconocido',
   'must be a rubric, the text of a rubric file or null':

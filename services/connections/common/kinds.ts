@@ -10,7 +10,7 @@ export const isForge = (kind: ConnectionKind): kind is ForgeKind => forgeKinds.s
 
 export const webUrlSchema = z.url({ protocol: /^https?$/, error: 'must be an http:// or https:// URL' }).max(2000);
 
-export const platformSchema = z.object({
+const platformSchema = z.object({
   issuer: webUrlSchema,
   clientId: z.string().trim().min(1).max(200),
   authUrl: webUrlSchema,
@@ -20,7 +20,7 @@ export const platformSchema = z.object({
 });
 export type Platform = z.infer<typeof platformSchema>;
 
-/** The part of a connection that is no secret and may be changed. */
+/** The part of a connection that is not secret and can be edited. */
 export const settingsSchema = z.object({
   platform: platformSchema.nullable().default(null).describe('LTI. Null leaves it to dynamic registration.'),
   eventsKeysUrl: webUrlSchema.nullable().default(null).describe('Canvas. With it, Live Events must be signed.'),
@@ -28,7 +28,7 @@ export const settingsSchema = z.object({
 });
 export type Settings = z.infer<typeof settingsSchema>;
 
-export const syncErrorCodeSchema = z.enum([
+const syncErrorCodeSchema = z.enum([
   'bad-address',
   'private-host',
   'host-not-listed',

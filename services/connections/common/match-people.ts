@@ -7,7 +7,7 @@ export interface Member {
   lmsId: string | null;
 }
 
-/** `stranger`: nothing points at a member. `doubt`: something does, and a person has to decide. */
+/** The matching member's id. `stranger` means that no member matches, and `doubt` that a person has to decide. */
 export type Match = number | 'stranger' | 'doubt';
 
 const same = (first: string | null, second: string | null): boolean =>
@@ -19,12 +19,13 @@ function matchOne({ id, email, username, idNumber }: Profile, members: Member[])
   const byNumber = (member: Member) => same(member.lmsId, id) || same(member.login, idNumber);
   const [member, rival] = members.filter((each) => byName(each) || byNumber(each));
   if (!member) return 'stranger';
-  // Numbers from two systems can coincide, and Moodle lets people type their own.
+  // A match by number alone is doubted if the emails differ: numbers can coincide, and Moodle lets people type their
+  // own.
   const isContradicted = !byName(member) && member.email && email;
   return rival || isContradicted ? 'doubt' : member.personId;
 }
 
-/** Never by name. A member whom two profiles point at is given to neither. */
+/** Matches each profile with a member by email, login or id, never by name. A member who matches two gets neither. */
 export function matchPeople(profiles: Profile[], members: Member[]): Match[] {
   const matches = profiles.map((profile) => matchOne(profile, members));
   return matches.map((match) =>

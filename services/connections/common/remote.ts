@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { OutgoingGrade } from '../../grades/outbox/payload.ts';
 import { SyncError } from './sync-error.ts';
 
-/** Senders mix numbers and strings. A number too large to have been parsed exactly is refused. */
+/** An id in another system, which may send it as a number or a string. A number too large to be exact is refused. */
 export const remoteIdSchema = z
   .union([z.string().regex(/^[^\p{Cc}\p{Cs}]{1,255}$/u), z.number().int()])
   .transform(String);
@@ -13,14 +13,14 @@ export interface Profile {
   name: string | null;
   email: string | null;
   username: string | null;
-  /** The institution's number for them. */
+  /** The institution's id number for the person. */
   idNumber: string | null;
 }
 
 export interface Activity {
   id: string;
   name: string;
-  /** What the LMS's events call it. */
+  /** The id by which the LMS's events name the activity. */
   eventId: string;
 }
 
@@ -29,7 +29,7 @@ export interface RemoteFile {
   url: string;
 }
 
-/** One student's hand-in in an LMS. A group's gives one for each member, all with the same `event`. */
+/** One student's hand-in in an LMS. A group's hand-in yields one for each member, all with the same `event`. */
 export interface RemoteHandIn {
   event: string;
   userId: string;
@@ -44,17 +44,17 @@ export interface GradeDelivery {
   grade: OutgoingGrade;
   /** The feedback, as lines of plain text. */
   lines: string[];
-  /** Appears in `lines`, and in no other delivery's. It is how a retry knows its own comment. */
+  /** A code that appears in `lines` and is unique to this delivery, so that a retry can recognise its own comment. */
   reference: string;
-  /** At least a second after that of any earlier try for this student and column. */
+  /** The time to send with the grade. It is at least a second after any earlier try for this student and column. */
   stampedAt: Date;
 }
 
 export interface Gradebook {
-  /** Tries the credential and what it may do. Gives the name of what was reached. */
+  /** Tests the credential and its permissions, and returns the name of the course that was reached. */
   test(): Promise<string>;
   students(): Promise<Profile[]>;
-  /** Returns once the grade has been read back. Repeating it adds no second comment. */
+  /** Sends a grade and reads it back to confirm it. Repeating the call adds no second comment. */
   send(delivery: GradeDelivery): Promise<void>;
 }
 

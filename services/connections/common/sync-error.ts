@@ -19,5 +19,5 @@ export class SyncError extends Error {
 export const faultOf = (error: unknown): Fault =>
   error instanceof SyncError ? error.fault : { code: 'internal', detail: '' };
 
-/** Whether trying again unchanged can help. Any other fault waits for a person. */
+/** Whether trying again unchanged can help. Any other fault needs a person to fix it. */
 export const isTransient = ({ code }: Fault): boolean => transientCodes.includes(code);

@@ -1,6 +1,6 @@
 import { Parser } from 'htmlparser2';
 
-/** Git servers take most of these spellings for one repository. */
+/** Normalises a URL, because Git servers ignore case, a `.git` suffix and trailing slashes. */
 export const canonicalRepository = (url: string): string =>
   (URL.canParse(url) ? new URL(url).href : url).toLowerCase().replace(/(\.git)?\/*$/, '');
 

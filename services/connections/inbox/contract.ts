@@ -3,7 +3,7 @@ import { route } from '../../http/route.ts';
 import { courseParams, doneSchema, integerSchema, langQuerySchema, numeralSchema } from '../../http/schemas.ts';
 import { connectionKindSchema, waitReasonSchema } from '../common/kinds.ts';
 
-export const inboxItemSchema = z.object({
+const inboxItemSchema = z.object({
   id: z.number(),
   connection: z.number().nullable().describe('Null for the generic webhook.'),
   kind: connectionKindSchema,

@@ -6,7 +6,7 @@ import { forgeKinds } from '../common/kinds.ts';
 import type { ConnectionContext } from '../context.ts';
 import { eventOutcomeSchema, eventQuerySchema, receiveEvent } from './receive-event.ts';
 
-/** GitHub sends nothing larger. */
+/** This is the largest event that GitHub sends. */
 const largestEventBytes = 25 * 2 ** 20;
 
 export const connectionHooks: FastifyPluginAsyncZod<{ context: ConnectionContext }> = async (app, { context }) => {

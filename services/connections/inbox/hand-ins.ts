@@ -20,7 +20,7 @@ async function studentOf(
   const person = profile?.id === '0' ? null : profile;
   const chosen = resolution?.person;
   if (chosen && person) await db.$transaction((tx) => pair(tx, connection.id, chosen, person.id));
-  const personId = chosen ?? (person && (await matchProfiles(db, connection, [person]))[0]);
+  const personId = chosen ?? (person && (await matchProfiles(db, connection, [person]))[0]?.match);
   const isEnrolled =
     typeof personId === 'number' && (await db.enrolment.count({ where: { courseId: connection.courseId, personId } }));
   if (!isEnrolled) throw new WaitInInbox('unknown-student');
@@ -28,8 +28,8 @@ async function studentOf(
 }
 
 /**
- * What a hand-in in an LMS amounts to. The LMS sends the URL and the PDF together whichever of them changed, so this
- * works out which is new. Null if neither is.
+ * Turns a hand-in from an LMS into a draft submission. The LMS sends the URL and the PDF together whichever of them
+ * changed, so this works out which is new. Null if neither is.
  */
 export async function draftFromHandIn(
   db: Database,
@@ -66,14 +66,15 @@ export async function draftFromHandIn(
   const isSameUrl = Boolean(url && earlier && canonicalRepository(url) === canonicalRepository(earlier.repoUrl));
   const codeIsOver = isClosed(terms, at) || (terms.attempts !== null && code.attemptsUsed >= terms.attempts);
   // Adding the report after the code was due must not make the code late.
-  const reportOnly =
-    link.column === 'profiling' || !url || (report !== undefined && (codeIsOver || (isSameUrl && isDue(terms, at))));
+  const isSameCodeAfterDeadline = isSameUrl && isDue(terms, at);
+  const bringsOnlyReport = report !== undefined && (codeIsOver || isSameCodeAfterDeadline);
+  const reportOnly = link.column === 'profiling' || !url || bringsOnlyReport;
   if (reportOnly && !report && item.report) return null;
 
   const pinned = reportOnly && report && (!url || isSameUrl) ? earlier : null;
   const repoUrl = url ?? pinned?.repoUrl;
   if (!repoUrl) throw new WaitInInbox('no-url');
-  // Each member of a group brings a copy, and a team's copies are one submission.
+  // Each member of a group brings a copy of the hand-in. They share a `deliveryId`, and so become one submission.
   const authors = (await authorsFor(db, assignment, personId)).toSorted((a, b) => a - b);
   const deliveryId = `lms:${digestOf(assignment.id, content.event, ...authors)}`;
   return { link, personId, repoUrl, ref: pinned?.commit ?? null, deliveryId, report, reportOnly };

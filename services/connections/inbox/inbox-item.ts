@@ -14,7 +14,7 @@ export const contentSchema = z.object({
     .object({ id: z.string(), name: text, email: text, username: text, idNumber: text })
     .nullable()
     .default(null),
-  /** The rest of what the generic webhook was sent. */
+  /** The other fields of an event that came by the generic webhook. */
   sent: z.object({ student: z.string(), ref: text, reportOnly: z.boolean() }).nullable().default(null),
   reportName: text.default(null),
   /** Why there is no PDF although one was handed in. */
@@ -25,7 +25,7 @@ export type Content = z.output<typeof contentSchema>;
 export const digestOf = (...parts: (string | number)[]): string =>
   createHash('sha256').update(JSON.stringify(parts)).digest('hex');
 
-/** Thrown to put an arrival in the inbox. */
+/** Thrown to leave an item in the inbox, with the reason why it needs an instructor. */
 export class WaitInInbox extends Error {
   override readonly name = 'Wait';
   readonly reason: WaitReason;
@@ -36,7 +36,7 @@ export class WaitInInbox extends Error {
   }
 }
 
-/** What an instructor says about an arrival in the inbox. Giving it at all sets our doubts about the arrival aside. */
+/** An instructor's decision about a waiting item. Even an empty one overrules the doubts that held the item back. */
 export interface Resolution {
   actorId: number;
   person?: number | undefined;

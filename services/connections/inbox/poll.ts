@@ -8,12 +8,12 @@ import type { ConnectionContext } from '../context.ts';
 import { matchProfiles } from '../roster.ts';
 import { type Content, digestOf } from './inbox-item.ts';
 
-/** A hand-in can be stored a little after the time that it bears. */
+/** Polls overlap by this much, because an LMS can store a hand-in a little later than its timestamp. */
 const overlapMs = 10 * 60_000;
 
 type Fetched = Partial<Pick<Content, 'reportName' | 'reportFault'>> & { bytes?: Buffer };
 
-/** Fetched now, because the file behind the address can be replaced while its hand-in waits. */
+/** Downloads a hand-in's PDF at once, because the file at that address can be replaced while the item waits. */
 async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fetched> {
   const [pdf, another] = pdfs;
   if (!pdf) return {};
@@ -26,7 +26,7 @@ async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fe
     return bytes.subarray(0, 1024).includes('%PDF-') ? { reportName: pdf.name, bytes } : unusable('no %PDF-');
   } catch (error) {
     const fault = faultOf(error);
-    // What is not the student's doing holds the hand-in back for the next poll.
+    // Other faults are not the student's, so the hand-in is left for the next poll.
     if (!['too-large', 'not-found', 'foreign-origin'].includes(fault.code)) throw error;
     return unusable(`${fault.code} ${fault.detail}`);
   }
@@ -84,7 +84,7 @@ async function collect(context: ConnectionContext, connection: Connection, link:
     : link.seenUpTo;
 }
 
-/** Asks one LMS activity that is due for what was handed in. False if none was due. */
+/** Polls one LMS activity that is due, and stores its new hand-ins. False if none was due. */
 export async function poll(context: ConnectionContext): Promise<boolean> {
   const { db } = context.store;
   const where = { intake: true, pollAt: { lte: new Date() } };
@@ -107,7 +107,10 @@ export async function poll(context: ConnectionContext): Promise<boolean> {
   return true;
 }
 
-/** An LMS's event is only a hint to poll sooner. It may be sent before its own transaction has ended, hence the pause. */
+/**
+ * Brings a link's next poll forward after an event from its LMS. The short pause is needed because the LMS may send the
+ * event before it has committed the hand-in.
+ */
 export async function pollSoon(
   { store: { db } }: ConnectionContext,
   connectionId: number,

@@ -25,7 +25,7 @@ export async function receivePush(
   }
   const links = await db.link.findMany({ where: { connectionId: connection.id, intake: true } });
   if (!links.some(({ trigger }) => triggers(trigger, push))) return 'ignored';
-  // The delivery's id is not signed, and a second hook on the repository would send another.
+  // Repeats are recognised by the commit. The delivery's id is not signed, and a second hook would send another.
   const stream = digestOf(repository, push.ref);
   const key = digestOf(repository, push.ref, push.commit);
   const content = { event: key, urls: [push.cloneUrl], push };
@@ -39,7 +39,10 @@ async function studentsOwning(db: Database, assignment: AssignmentHead, url: str
   return (await ownersOf(db, assignment, url)).flatMap(({ personId, role }) => (role === 'student' ? personId : []));
 }
 
-/** A push that does not follow on from the last one is late, or comes after one that was lost. The forge knows which. */
+/**
+ * Holds back a push that arrives out of order. One that does not follow the previous push may be late or may follow a
+ * lost one, so the forge is asked for the branch's head.
+ */
 async function refuseOutdated(
   context: ConnectionContext,
   connection: Connection,
@@ -63,7 +66,10 @@ async function refuseOutdated(
   if (head !== push.commit) throw new WaitInInbox('outdated', head);
 }
 
-/** Whose push this is and for which assignment, by what the staff have put down and never by what the event claims. */
+/**
+ * Turns a push into a draft submission. The student and the assignment come from the repositories that the staff have
+ * registered, never from what the event claims.
+ */
 export async function draftFromPush(
   context: ConnectionContext,
   connection: Connection,
@@ -95,8 +101,9 @@ export async function draftFromPush(
   if (!draft) throw new WaitInInbox('unknown-repository');
   if (rival) throw new WaitInInbox('several-assignments', claims.map(({ link }) => link.assignment.title).join(', '));
   if (!resolution) {
-    if ((pusher && pusher.role !== 'student') || push.pusher?.endsWith('[bot]'))
+    if ((pusher && pusher.role !== 'student') || push.pusher?.endsWith('[bot]')) {
       throw new WaitInInbox('pushed-by-staff', push.pusher ?? '');
+    }
     await refuseOutdated(context, connection, item, push);
   } else if (
     resolution.person &&

@@ -7,6 +7,7 @@ import { withoutCredentials } from '../../runtime/log.ts';
 import type { Database } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
 import type { InboxItem } from '../../storage/generated/client.ts';
+import { queueSoon } from '../../storage/job-queues.ts';
 import { storable } from '../../storage/storable.ts';
 import { createSubmission } from '../../submissions/create-submission.ts';
 import type { ConnectionContext } from '../context.ts';
@@ -29,7 +30,7 @@ function waitFor(error: unknown, lang: Lang): WaitInInbox | null {
     : new WaitInInbox('declined', declineMessages[error.code][lang]);
 }
 
-/** The sender of a generic webhook is told of a refusal and may tell nobody, so the instructor gets it too. */
+/** Puts an event that the generic webhook refused into the inbox, because its sender may never tell anyone. */
 export async function keepRefused(db: Database, event: RefusedEvent, error: unknown, lang: Lang): Promise<void> {
   const wait = waitFor(error, lang);
   if (!wait) return;
@@ -42,7 +43,7 @@ export async function keepRefused(db: Database, event: RefusedEvent, error: unkn
   });
 }
 
-/** Under the event's own id, so that it is one submission whether the instructor or the sender's retry comes first. */
+/** Submits a refused event under its own id, so that the instructor and a retry by the sender make one submission. */
 export async function submitRefused(
   { store: { db, queues }, config, log }: ConnectionContext,
   item: InboxItem,
@@ -61,5 +62,5 @@ export async function submitRefused(
     : sent.student;
   const origin = { deliveryId: item.key, receivedAt: item.receivedAt, actorId: resolution?.actorId };
   const { added } = await createSubmission(db, { ...sent, ...origin, assignment, student, repoUrl });
-  queues.add(added).catch((err: unknown) => log.warn({ err }, 'could not queue the job yet'));
+  queueSoon(queues, added, log);
 }

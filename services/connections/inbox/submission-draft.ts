@@ -2,7 +2,7 @@ import type { AssignmentHead } from '../../storage/database.ts';
 import type { Link } from '../../storage/generated/client.ts';
 import type { Upload } from '../../storage/saved-files.ts';
 
-/** An arrival, once it is known whose it is and what is to be graded. */
+/** What an inbox item becomes once its student, assignment and repository are known. */
 export interface SubmissionDraft {
   link: Link & { assignment: AssignmentHead };
   personId: number;

@@ -5,6 +5,7 @@ import { loginOf } from '../../accounts/people.ts';
 import { writeToOutbox } from '../../grades/outbox/record.ts';
 import { Declined } from '../../storage/declined.ts';
 import type { Connection, InboxItem } from '../../storage/generated/client.ts';
+import { queueSoon } from '../../storage/job-queues.ts';
 import { storableText } from '../../storage/storable.ts';
 import { createSubmission } from '../../submissions/create-submission.ts';
 import type { ConnectionContext } from '../context.ts';
@@ -28,7 +29,7 @@ async function submit(
   if (!draft) return;
   const { link, personId, deliveryId, ...rest } = draft;
   const { url: repoUrl } = parseRepositoryUrl(draft.repoUrl, context.config.gitHosts);
-  // First, because the submission's own transaction looks for the push whose status it has to report.
+  // This is stored first, because the submission's transaction looks the push up to report its commit status.
   await db.inboxItem.update({ where: { id: item.id }, data: { linkId: link.id, deliveryId }, select: { id: true } });
   const student = loginOf(await db.person.findUniqueOrThrow({ where: { id: personId } }));
   try {
@@ -41,7 +42,7 @@ async function submit(
       receivedAt: item.receivedAt,
     };
     const { added } = await createSubmission(db, { ...given, actorId: resolution?.actorId });
-    queues.add(added).catch((err: unknown) => context.log.warn({ err }, 'could not queue the job yet'));
+    queueSoon(queues, added, context.log);
   } catch (error) {
     if (error instanceof Declined && push) {
       const status = {
@@ -57,7 +58,7 @@ async function submit(
   }
 }
 
-/** Makes an arrival a submission, or leaves it in the inbox with the reason. Doing so twice makes one submission. */
+/** Turns an inbox item into a submission, or leaves it waiting with the reason. Doing so twice makes one submission. */
 export async function takeIn(context: ConnectionContext, id: number, resolution?: Resolution): Promise<void> {
   const { db } = context.store;
   const { connection, assignment, ...item } = await db.inboxItem.findUniqueOrThrow({
@@ -85,7 +86,7 @@ export async function takeIn(context: ConnectionContext, id: number, resolution?
   });
 }
 
-/** Takes in the oldest arrival. False if there was none. */
+/** Processes the oldest new inbox item. False if there was none. */
 export async function takeInNext(context: ConnectionContext): Promise<boolean> {
   const next = await context.store.db.inboxItem.findFirst({
     where: { state: 'received' },

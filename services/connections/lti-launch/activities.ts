@@ -14,7 +14,7 @@ import { signAsTool } from '../systems/lti/tool-key.ts';
 
 export interface Choice {
   label: string;
-  /** The signed answer that makes the platform add it. */
+  /** The signed answer that makes the platform add this activity. */
   jwt: string;
 }
 
@@ -57,7 +57,7 @@ export async function deepLinkChoices(
   return choices;
 }
 
-/** Moodle leaves the column out of a launch when the activity has several. Ours is then the one with our tag. */
+/** The column of a launch. Moodle leaves it out when the activity has several, and then we look for our tag. */
 async function launchedColumn(
   context: ConnectionContext,
   connection: Connection,
@@ -69,7 +69,7 @@ async function launchedColumn(
   return columns.find(({ tag }) => tag === column)?.id;
 }
 
-/** The page that a launch leads to. Deep linking does not tell us the column, so its first launch ties it. */
+/** Returns the page that a launch leads to. Deep linking never reveals the column, so the first launch links it. */
 export async function openActivity(
   context: ConnectionContext,
   connection: Connection,
@@ -78,15 +78,16 @@ export async function openActivity(
   const { db } = context.store;
   const { assignment: slug, column: named } = launch.custom;
   if (!slug) return `/courses/${connection.courseId}`;
-  // A teacher can edit these parameters.
+  // The custom parameters are checked, because a teacher can edit them.
   const assignment = await db.assignment.findFirst({
     where: { slug: storableText(slug), courseId: connection.courseId },
   });
   const column = columnSchema.safeParse(named ?? 'ec4').data;
-  if (!assignment || !column)
+  if (!assignment || !column) {
     throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'ec4'}`);
+  }
 
-  // The student can hand in meanwhile, and the next launch tries again.
+  // A failure here is only logged: the student can still hand in, and the next launch tries again.
   const remoteId = await launchedColumn(context, connection, launch, column).catch((err: unknown) =>
     context.log.warn({ err }, 'could not list the columns'),
   );
@@ -96,8 +97,9 @@ export async function openActivity(
     const link =
       (await db.link.findFirst({ where: key })) ??
       (await addLink(db, { ...key, assignmentId: assignment.id, column, remoteName, intake: false }));
-    if (link && (link.assignmentId !== assignment.id || link.column !== column))
+    if (link && (link.assignmentId !== assignment.id || link.column !== column)) {
       throw new LaunchRefusal('column-taken');
+    }
   }
   return `/assignments/${assignment.slug}`;
 }

@@ -9,7 +9,7 @@ const style =
 const closeScript = '(window.opener||window.parent).postMessage({subject:"org.imsglobal.lti.close"},"*")';
 
 const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
-// An LMS may frame these pages. None of them acts on a session.
+// These pages may be framed by an LMS, which is safe because none of them acts on a session.
 const policy = `default-src 'none'; base-uri 'none'; style-src ${hashOf(style)}; script-src ${hashOf(closeScript)}`;
 
 export interface Button {
@@ -23,7 +23,7 @@ export interface LtiPage {
   title: string;
   paragraphs?: string[];
   buttons?: Button[];
-  /** Tells the platform that registration has ended. */
+  /** Whether the page tells the platform that registration has ended. */
   closes?: boolean;
 }
 

@@ -48,11 +48,14 @@ function fieldsOf<Shape>(schema: z.ZodType<Shape>, { method, query, body }: Fast
   return parsed.data;
 }
 
-/** Named after its state, so that two tabs do not collide. The launch is a POST from another site. */
+/**
+ * The cookie is named after its state so that two tabs do not collide. It is `SameSite=None` because the launch is a
+ * POST from another site.
+ */
 const stateCookie = (state: string): string => `__Host-lti-${state}`;
 const stateCookieOptions = { path: '/', httpOnly: true, secure: true, sameSite: 'none' } as const;
 
-/** The steps of LTI 1.3 that a browser or a platform takes. They are pages, and no part of the JSON API. */
+/** The routes of LTI 1.3 that a browser or a platform calls. They serve pages, and are not part of the JSON API. */
 export async function ltiRoutes(app: FastifyInstance, { context }: { context: ConnectionContext }): Promise<void> {
   const { db } = context.store;
   countRoutes(app, 'as-class');

@@ -9,8 +9,9 @@ import { type Launch, LaunchRefusal, profileOf, roleOf } from '../systems/lti/la
 const mostCandidates = 50;
 
 /**
- * A tool that is registered for a whole site can be launched by every teacher on it, so only the course that an
- * instructor has approved is let in. A teacher's launch from any other puts that course up for approval.
+ * Returns the launching person's role, if their LMS course is the one that an instructor has approved. Approval is
+ * needed because every teacher on a site can launch a site-wide tool. A teacher's launch from another course offers
+ * that course for approval.
  */
 export async function admitContext(db: Database, { id: connectionId }: Connection, launch: Launch): Promise<Role> {
   const role = roleOf(launch.roles);
@@ -39,13 +40,14 @@ export async function admitContext(db: Database, { id: connectionId }: Connectio
 export function personOf(db: Database, connection: Connection, launch: Launch, role: Role): Promise<number> {
   const { courseId, ownerId } = connection;
   return db.$transaction(async (tx) => {
-    // Two tabs of one newcomer must not make two accounts.
+    // The connection is locked so that two tabs of one newcomer do not make two accounts.
     await tx.$queryRaw`SELECT 1 FROM "Connection" WHERE id = ${connection.id} FOR NO KEY UPDATE`;
     const profile = profileOf(launch);
-    const [match = 'doubt'] = await matchProfiles(tx, connection, [profile], role);
+    const [found] = await matchProfiles(tx, connection, [profile], role);
+    const match = found?.match ?? 'doubt';
     if (match === 'doubt') throw new LaunchRefusal('doubt', profile.id);
     const personId = match === 'stranger' ? await enrol(tx, connection, profile, role) : match;
-    // Moodle's "switch role" launches a teacher as a student, which must not cost the connection its owner.
+    // The owner keeps their role, because Moodle's "switch role" can launch a teacher as a student.
     const update = personId === ownerId ? {} : { role };
     const { name, email } = storable(profile);
     await tx.enrolment.upsert({
@@ -53,7 +55,8 @@ export function personOf(db: Database, connection: Connection, launch: Launch, r
       create: { courseId, personId, role, name, email },
       update,
     });
-    // Whoever set the platform up can make it say anything, and a session opens the whole account.
+    // Whoever controls the platform can claim any identity, so a launch opens only accounts that the owner could
+    // invite.
     const isAdmin = (await tx.person.count({ where: { id: personId, admin: true } })) > 0;
     if (isAdmin || !(await mayInvite(tx, ownerId, personId))) throw new LaunchRefusal('other-courses');
     return personId;

@@ -13,7 +13,7 @@ function inOurWords<Result>(host: string, rule: () => Result): Result {
   }
 }
 
-/** The rule for repositories, under its own list: any public HTTPS host, or with a list only what it names. */
+/** Applies the rule for repository URLs with the LMS host list: any public HTTPS host, or only the listed hosts. */
 export function checkAddress(text: string, allowedHosts: readonly string[]): RepositoryAddress {
   if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) throw new SyncError('bad-address');
   const url = new URL(text);

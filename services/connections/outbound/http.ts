@@ -6,10 +6,10 @@ import { version } from '../../runtime/version.ts';
 import { SyncError } from '../common/sync-error.ts';
 import { checkAddress, checkPublic, sameOrigin } from './address-rule.ts';
 
-export const httpLimits = { seconds: 20, bytes: 32 * 2 ** 20, redirects: 5, pages: 200 };
+const httpLimits = { seconds: 20, bytes: 32 * 2 ** 20, redirects: 5, pages: 200 };
 
 export interface Credential {
-  /** The only origin that is ever sent it. */
+  /** The only origin to which the credential is ever sent. */
   origin: string;
   secret: string;
   headers?: Record<string, string>;
@@ -31,18 +31,17 @@ export interface Answer {
   next: string | null;
 }
 
-/** Gives a 2xx answer, or throws a `SyncError`. */
+/** Makes a request and returns its 2xx answer, or throws a `SyncError`. */
 export type Http = (outgoing: Outgoing) => Promise<Answer>;
 
-// The socket connects to what this returns, so a name cannot change between the check and the connection.
+// A DNS lookup that refuses private addresses. The socket connects to what it returns, so the name cannot change
+// between the check and the connection.
 const publicLookup: LookupFunction = (host, options, done) => {
   lookup(host, { ...options, all: true }, (error, found) => {
     try {
       if (error) throw error;
-      checkPublic(
-        host,
-        found.map(({ address }) => address),
-      );
+      const addresses = found.map(({ address }) => address);
+      checkPublic(host, addresses);
     } catch (refusal) {
       return done(refusal as Error, []);
     }
@@ -99,7 +98,7 @@ async function exchange(outgoing: Outgoing, allowedHosts: readonly string[]): Pr
       return { body: bytes, next: /<([^>]+)>\s*;\s*rel="?next\b/.exec(String(headers.link))?.[1] ?? null };
     }
     const target = URL.canParse(String(headers.location), address) && new URL(String(headers.location), address);
-    // A body can hold a credential too, so only a GET is followed.
+    // Only a GET follows a redirect, because a request body can hold a credential too.
     if (!headers.location || !target || method !== 'GET' || hop === httpLimits.redirects) {
       throw new SyncError('redirected', `HTTP ${statusCode} ${target ? target.origin + target.pathname : ''}`);
     }
@@ -107,7 +106,7 @@ async function exchange(outgoing: Outgoing, allowedHosts: readonly string[]): Pr
   }
 }
 
-/** Every request that leaves for an LMS, a forge's API or a webhook goes through this. */
+/** The HTTP client for every request to an LMS, a forge's API or a webhook. It enforces the rule on addresses. */
 export function guardedHttp(allowedHosts: readonly string[]): Http {
   return (outgoing) =>
     exchange(outgoing, allowedHosts).catch((error: unknown) => {
@@ -137,7 +136,7 @@ export function parseAnswer<Shape>(schema: z.ZodType<Shape>, value: unknown): Sh
   return parsed.data;
 }
 
-/** Follows `Link: rel="next"` to the end. A credential refuses a page on another origin. */
+/** Follows `Link: rel="next"` to the end. A request with a credential refuses a page on another origin. */
 export async function readPages<Page>(http: Http, first: Outgoing, schema: z.ZodType<Page>): Promise<Page[]> {
   const pages: Page[] = [];
   for (let url: string | null = first.url; url !== null; ) {

@@ -3,7 +3,7 @@ import { standardSignature } from '../common/webhook-signature.ts';
 import type { Http } from './http.ts';
 
 export interface OutgoingEvent {
-  /** The same on every try. */
+  /** The id stays the same on every try, so that the receiver can recognise a repeat. */
   id: string;
   type: string;
   at: Date;

@@ -5,7 +5,7 @@ import { route } from '../../http/route.ts';
 import { assignmentParams, integerSchema, langQuerySchema, personSchema } from '../../http/schemas.ts';
 import { connectionKindSchema, faultSchema, worksheetOutcomeSchema } from '../common/kinds.ts';
 
-export const syncRowSchema = z.object({
+const syncRowSchema = z.object({
   id: z.number(),
   student: personSchema,
   connection: z.number(),
@@ -45,7 +45,7 @@ export const retrySync = route({
   response: z.object({ queued: z.number() }),
 });
 
-export const worksheetSchema = z.object({
+const worksheetSchema = z.object({
   csv: z.string().describe('The file to upload to Moodle.'),
   rows: z.array(
     z.object({ row: z.number(), name: z.string(), outcome: worksheetOutcomeSchema, grade: z.number().nullable() }),

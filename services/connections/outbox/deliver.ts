@@ -22,7 +22,7 @@ async function remoteIdOf(
   return user.remoteId;
 }
 
-/** Takes one parcel to its system. It may be called again for a parcel that has arrived. */
+/** Sends one outbox message to its system. Sending a message that was already delivered is harmless. */
 export async function deliver(context: ConnectionContext, message: OutboxMessage, stampedAt: Date): Promise<void> {
   const { db, statusSecret } = context.store;
   const { connection, assignment, remoteId } = await db.link.findUniqueOrThrow({
@@ -34,8 +34,9 @@ export async function deliver(context: ConnectionContext, message: OutboxMessage
   const serviceUrl = serviceUrlOf(context, connection);
 
   if (payload.kind === 'status') {
-    // A status can be public, so its link is to a page that asks who is there.
-    const url = `${serviceUrl}/assignments/${assignment.slug}${payload.submission ? `/submissions/${payload.submission}` : ''}`;
+    // A commit status can be public, so it links to a page that requires signing in.
+    const assignmentUrl = `${serviceUrl}/assignments/${assignment.slug}`;
+    const url = payload.submission ? `${assignmentUrl}/submissions/${payload.submission}` : assignmentUrl;
     const label = { context: `warpgrade/${assignment.slug}`, description: statusWords[payload.state][lang], url };
     return forgeOf(context, connection).setStatus(payload, label);
   }

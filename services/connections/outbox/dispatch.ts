@@ -8,13 +8,13 @@ const atOnce = 4;
 const leaseMs = 5 * 60_000;
 const giveUpAfterMs = 3 * 24 * 60 * 60_000;
 
-/** Doubles from two seconds. `chance`, from 0 to 1, spreads out parcels that failed together. */
+/** The wait before the next try, which doubles from two seconds. `chance`, from 0 to 1, adds jitter. */
 export const backOffMs = (tries: number, longestMs: number, chance: number): number =>
   Math.min(longestMs, 1000 * 2 ** tries) * (0.5 + chance / 2);
 
 /**
- * A parcel waits for the earlier ones of its student and link, and for one that was replaced while on its way. A grade
- * also waits for a rescore, during which it could mix two rubrics.
+ * Leases some messages that are due. A message waits for earlier ones with the same student and link, including a
+ * replaced one that is still being sent. A grade also waits for a rescore, during which it could mix two rubrics.
  */
 function claim({ store: { db } }: ConnectionContext): Promise<OutboxMessage[]> {
   const now = new Date().toISOString();
@@ -37,7 +37,7 @@ function claim({ store: { db } }: ConnectionContext): Promise<OutboxMessage[]> {
   });
 }
 
-/** Moodle takes a score only if it is a whole second later than the one that it has. */
+/** Picks a try's timestamp. Moodle accepts a score only if it is a whole second later than the one that it has. */
 async function stamp({ store: { db } }: ConnectionContext, { id, linkId, personId }: OutboxMessage): Promise<Date> {
   const { _max } = await db.outboxMessage.aggregate({ where: { linkId, personId }, _max: { stampedAt: true } });
   const stampedAt = new Date(Math.max(Date.now(), (_max.stampedAt?.getTime() ?? 0) + 1000));
@@ -55,8 +55,9 @@ async function tryToDeliver(
   } catch (err) {
     const fault = faultOf(err);
     context.log.warn({ err, parcelId: message.id }, 'could not deliver a parcel');
-    if (!isTransient(fault) || Date.now() - message.queuedAt.getTime() > giveUpAfterMs)
+    if (!isTransient(fault) || Date.now() - message.queuedAt.getTime() > giveUpAfterMs) {
       return { state: 'failed', fault };
+    }
     return {
       fault,
       dueAt: new Date(Date.now() + backOffMs(message.tries, context.config.lms.longestWaitMs, Math.random())),
@@ -64,7 +65,7 @@ async function tryToDeliver(
   }
 }
 
-/** Sends some of what is due. False if nothing was. */
+/** Sends some of the messages that are due. False if there were none. */
 export async function dispatch(context: ConnectionContext): Promise<boolean> {
   const { db } = context.store;
   const messages = await claim(context);

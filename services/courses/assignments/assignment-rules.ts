@@ -11,7 +11,7 @@ import { idsIn } from '../../storage/prepared.ts';
 
 const parsedRules = new WeakMap<object, Rules>();
 
-/** Parsed once for each row that was read, which a whole batch of polls shares. */
+/** Parses an assignment's rules. The result is cached for the row, which a whole batch of polls shares. */
 export function rulesOf({ rules }: Pick<Assignment, 'rules'>): Rules {
   if (typeof rules !== 'object' || rules === null) return rulesSchema.parse(rules);
   const parsed = parsedRules.get(rules) ?? rulesSchema.parse(rules);
@@ -26,7 +26,7 @@ export async function rubricOf(tx: Transaction, assignmentId: number): Promise<R
 
 export const digestOf = (rubric: Rubric): string => createHash('sha256').update(JSON.stringify(rubric)).digest('hex');
 
-/** A row as Postgres writes it in JSON, where a time has no zone. */
+/** An `Exception` row as Postgres writes it in JSON, where a time is in UTC but carries no zone. */
 export type ExceptionJson = Omit<Exception, 'dueAt'> & { dueAt: string | null };
 
 export const exceptionFrom = (row: ExceptionJson): Exception => ({
@@ -34,7 +34,7 @@ export const exceptionFrom = (row: ExceptionJson): Exception => ({
   dueAt: row.dueAt === null ? null : new Date(`${row.dueAt}Z`),
 });
 
-/** `exceptions` are one student's. */
+/** Applies one student's extensions and chosen attempts to the assignment's rules. */
 export function studentRulesOf(rules: Rules, exceptions: Exception[]): Record<RubricId, StudentRules> {
   const ownRules = (rubric: RubricId): StudentRules => {
     const own = exceptions.find((each) => each.rubric === rubric);

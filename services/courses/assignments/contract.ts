@@ -15,7 +15,7 @@ export const assignmentSchema = z.object({
 });
 export type AssignmentView = z.infer<typeof assignmentSchema>;
 
-/** 409 `slug-taken`. */
+/** Answers 409 `slug-taken` if any course already has the slug. */
 export const createAssignment = route({
   method: 'POST',
   path: '/api/v1/courses/:course/assignments',

@@ -8,7 +8,9 @@ export function inZone(epochMs: number, timeZone: string): string {
   return zoned.toString({ smallestUnit: 'minute', timeZoneName: 'never' });
 }
 
-/** A time with no offset is in the course's zone. One that the clocks skip or repeat there is refused, not guessed. */
+/**
+ * Parses a time, in the course's zone if it has no offset. A time that a change of clocks skips or repeats is refused.
+ */
 export function instantOf(moment: string, timeZone: string, field: string): Date {
   let wallClock: Temporal.PlainDateTime;
   try {
@@ -45,8 +47,9 @@ export function rulesToStore(given: Rules, timeZone: string): Rules {
   const rules = withMoments(given, (moment, field) => instantOf(moment, timeZone, field).toISOString());
   for (const rubric of ['code', 'profiling'] as const) {
     const { dueAt, closesAt } = rules[rubric];
-    if (dueAt && closesAt && closesAt < dueAt)
+    if (dueAt && closesAt && closesAt < dueAt) {
       throw invalidField(`${rubric}.closesAt`, { es: 'es anterior a la fecha límite.', en: 'is before dueAt.' });
+    }
   }
   return rules;
 }

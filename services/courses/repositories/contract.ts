@@ -48,7 +48,7 @@ export const listGitCredentials = route({
   response: z.array(gitCredentialSchema),
 });
 
-/** It replaces the one for the same origin. */
+/** Replaces any credential for the same origin. */
 export const saveGitCredential = route({
   method: 'POST',
   path: '/api/v1/courses/:course/git-credentials',

@@ -10,11 +10,12 @@ const unencryptedKey = 'openssh-key-v1\0\0\0\0\x04none';
 
 function privateKeyIn(text: string): string {
   const base64 = /-----BEGIN OPENSSH PRIVATE KEY-----([\w+/=\s]+)-----END OPENSSH/.exec(text)?.[1]?.replace(/\s/g, '');
-  if (!base64)
+  if (!base64) {
     throw invalidField('privateKey', {
       es: 'pega el archivo privado que escribe `ssh-keygen -t ed25519`, no el .pub.',
       en: 'paste the private file that `ssh-keygen -t ed25519` writes, not the .pub one.',
     });
+  }
   if (!Buffer.from(base64, 'base64').toString('latin1').startsWith(unencryptedKey)) {
     throw invalidField('privateKey', {
       es: 'tiene una frase de contraseña. Quítala con `ssh-keygen -p`.',
@@ -44,10 +45,11 @@ export function credentialIn(
   const { user, sshPort } = body;
   allowedOrigin(`https://${new URL(origin).hostname}:${sshPort}`, gitHosts);
   const hostKeys = body.hostKey.match(/\b(ssh-ed25519|ssh-rsa|ecdsa-sha2-nistp\d+) [A-Za-z0-9+/]+=*/g);
-  if (!hostKeys)
+  if (!hostKeys) {
     throw invalidField('hostKey', {
       es: 'no contiene ninguna clave pública. Pega lo que imprime `ssh-keyscan HOST`.',
       en: 'it holds no public key. Paste what `ssh-keyscan HOST` prints.',
     });
+  }
   return { origin, access: { kind: 'deploy-key', user, sshPort, privateKey: privateKeyIn(body.privateKey), hostKeys } };
 }

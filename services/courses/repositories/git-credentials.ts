@@ -20,7 +20,10 @@ export function saveGitCredential(
   return db.gitCredential.upsert({ where: { courseId_origin: key }, create: { ...key, ...data }, update: data });
 }
 
-/** Where and how to fetch a submission. Any repository that is not registered to an author is fetched anonymously. */
+/**
+ * The URL and credential with which to fetch a submission. The course's credential is used only for a repository that
+ * the staff have registered to one of the authors.
+ */
 export async function remoteOf(
   db: Database,
   vault: Vault,
@@ -33,12 +36,8 @@ export async function remoteOf(
 
   const assignment = await db.assignment.findUniqueOrThrow({ where: { id: assignmentId }, omit: { rubric: true } });
   const authors = await db.authorship.findMany({ where: { submissionId: id } });
-  const url = await ownRepository(
-    db,
-    assignment,
-    authors.map(({ personId }) => personId),
-    repoUrl,
-  );
+  const authorIds = authors.map(({ personId }) => personId);
+  const url = await ownRepository(db, assignment, authorIds, repoUrl);
   if (!url) return { url: repoUrl };
   const access = gitAccessSchema.parse(
     JSON.parse(vault.open(credential.sealed, purposeOf(credential.courseId, origin))),

@@ -8,7 +8,7 @@ import { idsIn } from '../../storage/prepared.ts';
 import { storableText } from '../../storage/storable.ts';
 import { rulesOf } from '../assignments/assignment-rules.ts';
 
-/** Git servers take most of these spellings for one repository. */
+/** Normalises a URL, because Git servers ignore case, a `.git` suffix and trailing slashes. */
 const canonical = (url: string): string =>
   URL.canParse(url) ? new URL(url).href.toLowerCase().replace(/(\.git)?\/*$/, '') : url;
 
@@ -25,7 +25,7 @@ const enrolled = Prisma.sql`
   SELECT e."personId", e.role::text, e."repoUrl", e."gitUser", p."externalId" AS student, t.name AS team
   FROM "Enrolment" e JOIN "Person" p ON p.id = e."personId" LEFT JOIN "Team" t ON t.id = e."teamId"`;
 
-/** The repositories that the staff have put down for a student, in the roster or by the assignment's pattern. */
+/** The repositories that the staff have registered for a student, in the roster or by the assignment's pattern. */
 function urlsOf(assignment: AssignmentHead, { repoUrl, student, gitUser, team }: Registered): string[] {
   const values: Record<string, string | null> = { student, gitUser, team };
   const filled = rulesOf(assignment).repoPattern?.replace(/\{(\w+)\}/g, (whole, name: string) => {
@@ -50,14 +50,14 @@ export async function repositoriesOf(
   return rows.flatMap((row) => urlsOf(assignment, row));
 }
 
-/** Those to whom the staff have given this repository. The database narrows the class down to the near misses. */
+/** The members to whom a repository is registered. SQL finds the likely ones, and the exact comparison is done here. */
 export async function ownersOf(
   tx: Transaction,
   assignment: AssignmentHead,
   url: string,
 ): Promise<Pick<Registered, 'personId' | 'role'>[]> {
   const wanted = canonical(url);
-  // The part of the path that no spelling of it escapes.
+  // Only the path up to its first percent escape is searched for, since that part is the same in every spelling.
   const path = storableText(/\/\/[^/]*(\/[^%]*)/.exec(wanted)?.[1] ?? '');
   const spelt = storableText(querystring.unescape(url));
   const rows = await (rulesOf(assignment).repoPattern
@@ -71,7 +71,7 @@ export async function ownersOf(
   return rows.filter((row) => isGivenTo(assignment, row, url)).sort((a, b) => a.personId - b.personId);
 }
 
-/** The URL as the staff wrote it, if it names a repository of one of the authors. Only that gets a course's credential. */
+/** The URL as the staff wrote it, if `url` is a repository that is registered to one of the authors. */
 export async function ownRepository(
   tx: Transaction,
   assignment: AssignmentHead,

@@ -3,20 +3,21 @@ import { type AssignmentHead, lockPeople, type Transaction } from '../../storage
 import { Declined } from '../../storage/declined.ts';
 import { rulesOf } from '../assignments/assignment-rules.ts';
 
-/** The id of a member of the course. A stranger is enrolled as a student, or declined if the course is not open. */
+/** The id of a member of the course. An unknown login is enrolled as a student, or declined if enrolment is closed. */
 async function enrolIfOpen(tx: Transaction, courseId: number, externalId: string): Promise<number> {
   const [enrolled] = await tx.$queryRaw<{ personId: number }[]>`/* prepared */
     SELECT "personId" FROM "Enrolment"
     WHERE "courseId" = ${courseId} AND "personId" = (SELECT id FROM "Person" WHERE "externalId" = ${externalId})`;
   if (enrolled) return enrolled.personId;
-  if (!(await tx.course.findUniqueOrThrow({ where: { id: courseId } })).openEnrolment)
+  if (!(await tx.course.findUniqueOrThrow({ where: { id: courseId } })).openEnrolment) {
     throw new Declined('not-enrolled');
+  }
   const personId = await personFor(tx, externalId);
   await tx.enrolment.createMany({ data: { courseId, personId, role: 'student' }, skipDuplicates: true });
   return personId;
 }
 
-/** Those for whom a student's work counts just now: their team where the assignment has teams, or else they alone. */
+/** The people for whom a student's work counts right now: their team in a team assignment, or else only the student. */
 export async function authorsFor(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<number[]> {
   if (!rulesOf(assignment).teams) return [personId];
   const { courseId } = assignment;
@@ -26,13 +27,13 @@ export async function authorsFor(tx: Transaction, assignment: AssignmentHead, pe
   return [...new Set([personId, ...mates.map((mate) => mate.personId)])];
 }
 
-/** Locks those for whom this student's work counts, and enrols a stranger if the course is open. */
+/** Locks the people for whom a student's work counts. An unknown login is enrolled first, if enrolment is open. */
 export async function lockAuthors(
   tx: Transaction,
   assignment: AssignmentHead,
   externalId: string,
 ): Promise<{ studentId: number; authors: number[] }> {
-  // Locks are taken by rising id, so only someone who works alone can be locked as they are found.
+  // Finding and locking in one statement is faster, but a team cannot do it: its locks must be taken by rising id.
   if (!rulesOf(assignment).teams) {
     const [member] = await tx.$queryRaw<{ id: number }[]>`/* prepared */
       SELECT id FROM "Person" p WHERE "externalId" = ${externalId}

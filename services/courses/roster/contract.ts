@@ -30,9 +30,7 @@ export const memberBodySchema = z.strictObject({
     .describe('Their own repository.'),
   team: detail.describe("A team's name. A new one is created."),
 });
-export type MemberBody = z.infer<typeof memberBodySchema>;
-
-export const memberSchema = personSchema.extend({
+const memberSchema = personSchema.extend({
   role: roleSchema,
   email: z.string().nullable(),
   section: z.string().nullable(),
@@ -53,7 +51,6 @@ export const listMembers = route({
   response: z.array(memberSchema),
 });
 
-/** Adds the member with this login, or changes them. */
 export const saveMember = route({
   method: 'POST',
   path: '/api/v1/courses/:course/members',
@@ -74,7 +71,7 @@ export const removeMember = route({
   response: doneSchema,
 });
 
-/** Warpgrade sends no mail: hand the links out yourself. */
+/** Warpgrade sends no mail, so the instructor hands the links out. */
 export const invite = route({
   method: 'POST',
   path: '/api/v1/courses/:course/invitations',
@@ -93,13 +90,13 @@ export const invite = route({
   }),
 });
 
-export const rosterImportSchema = csvPreviewSchema.extend({
+const rosterImportSchema = csvPreviewSchema.extend({
   rows: z.array(memberBodySchema.extend({ line: z.number(), action: z.enum(['add', 'update', 'unchanged']) })),
   absent: z.array(personSchema).describe('Students of the course who are not in the file. They stay enrolled.'),
 });
 export type RosterImport = z.infer<typeof rosterImportSchema>;
 
-/** A form; send it once to preview and again with `apply`. */
+/** Send the form once to preview it, and again with `apply` to import it. */
 export const importRoster = route({
   method: 'POST',
   path: '/api/v1/courses/:course/roster',
@@ -112,7 +109,7 @@ export const importRoster = route({
   response: rosterImportSchema,
 });
 
-export const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema) });
+const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema) });
 export type TeamView = z.infer<typeof teamSchema>;
 
 export const listTeams = route({
@@ -124,7 +121,6 @@ export const listTeams = route({
   response: z.array(teamSchema),
 });
 
-/** Creates the team with this name, or sets its members. */
 export const saveTeam = route({
   method: 'POST',
   path: '/api/v1/courses/:course/teams',

@@ -7,11 +7,11 @@ import type { Database } from '../../storage/database.ts';
 import { memberBodySchema, type RosterImport } from './contract.ts';
 import { type Member, memberDetails, readMembers, saveMembers } from './members.ts';
 
-/** 2.03E+07, 20260001.0 or 20,260,001. */
+/** A numeric id that a spreadsheet has reformatted, such as 2.03E+07, 20260001.0 or 20,260,001. */
 const mangledNumber = /^(\d([.,]\d+)?e\+\d+|\d+[.,]0+|\d{1,3}([, ]\d{3})+([.,]0+)?)$/i;
 const nothing = /^(-+|—|n\/?a|#n\/[ad]|null|none|nan|no groups|no hay grupos)$/i;
 
-/** What is left of an id once a spreadsheet has dropped its zeros or a person has changed its case. */
+/** A login without case or leading zeros, which people and spreadsheets tend to change. */
 const looseOf = (login: string): string => login.toLowerCase().replace(/^0+(?=.)/, '');
 
 function columnsOf(table: Table, loginColumn: string | undefined, members: Map<string, Member>) {
@@ -66,8 +66,9 @@ export function readRoster(
     const cell = (field: keyof typeof columns) => cells[columns[field] ?? -1]?.replace(nothing, '') || undefined;
     const login = cell('login');
     const role = cell('role');
-    if (role && !/student|estudiante|alumn|learner/i.test(role))
+    if (role && !/student|estudiante|alumn|learner/i.test(role)) {
       return table.skip(line, 'not-a-student', `${login ?? ''} (${role})`);
+    }
     if (!login) return table.problem(line, 'no-login', headerOf('login'));
     if (mangledNumber.test(login)) return table.problem(line, 'mangled-id', login);
     const earlier = seen.get(looseOf(login));
@@ -89,8 +90,9 @@ export function readRoster(
     const change = parsed.data;
     const member = members.get(login);
     if (change.lmsId && mangledNumber.test(change.lmsId)) return table.problem(line, 'mangled-id', change.lmsId);
-    if (change.email && !change.email.includes('@'))
+    if (change.email && !change.email.includes('@')) {
       return table.problem(line, 'invalid', headerOf('email'), change.email);
+    }
     if (member) {
       const isSame = memberDetails.every((field) => change[field] === undefined || change[field] === member[field]);
       return { ...change, line, action: isSame ? 'unchanged' : 'update' };

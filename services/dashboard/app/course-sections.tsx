@@ -21,7 +21,7 @@ import { Roster } from './course/roster.tsx';
 import { Teams } from './course/teams.tsx';
 
 interface Section {
-  /** Under `/courses/:course/`. */
+  /** The page's path under `/courses/:course/`. */
   path: string;
   title: keyof typeof courseWords;
   icon: LucideIcon;

@@ -15,8 +15,8 @@ import { Problem } from './ui/states.tsx';
 /** The frame of a signed-in page: the course's navigation beside it, or above it on a phone. */
 export function Shell(): ReactElement {
   const t = useWords(courseWords);
-  const a = useWords(accountWords);
-  const c = useWords(commonWords);
+  const accountText = useWords(accountWords);
+  const commonText = useWords(commonWords);
   const { course } = useScope();
   const navigate = useNavigate();
   const [open, setOpen] = useState(false);
@@ -34,17 +34,17 @@ export function Shell(): ReactElement {
     <div className="shell">
       <header className="sidebar">
         <a className="button skip" href="#content">
-          {c('skip')}
+          {commonText('skip')}
         </a>
         <div className="row spread">
           <Link to="/" className="brand">
             <Logo />
           </Link>
           <button type="button" className="button menu-button" aria-expanded={open} onClick={() => setOpen(!open)}>
-            <Menu aria-hidden /> {c('menu')}
+            <Menu aria-hidden /> {commonText('menu')}
           </button>
         </div>
-        <nav className={open ? 'menu open' : 'menu'} aria-label={c('menu')}>
+        <nav className={open ? 'menu open' : 'menu'} aria-label={commonText('menu')}>
           {item('/', LayoutGrid, t('courses'), true)}
           {course && <p className="menu-title">{course.name}</p>}
           {course?.assignments.map(({ slug, title }) => item(`/assignments/${slug}`, ClipboardList, title))}
@@ -53,10 +53,10 @@ export function Shell(): ReactElement {
               .filter(({ roles }) => roles.includes(course.role))
               .map(({ path, icon, title }) => item(`/courses/${course.id}/${path}`, icon, t(title)))}
           <hr />
-          {item('/account', CircleUser, a('account'))}
+          {item('/account', CircleUser, accountText('account'))}
           <LanguageSwitch />
           <button type="button" className="menu-item" onClick={() => signOut.mutate()}>
-            <LogOut aria-hidden /> {a('signOut')}
+            <LogOut aria-hidden /> {accountText('signOut')}
           </button>
           <Problem error={signOut.error} />
         </nav>

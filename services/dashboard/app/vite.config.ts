@@ -9,7 +9,7 @@ export default defineConfig({
     assetsInlineLimit: 0,
     reportCompressedSize: false,
     chunkSizeWarningLimit: 1000,
-    // "use client" is for server components, of which there are none.
+    // Warnings about "use client" are dropped, because that directive matters only to server components.
     rolldownOptions: { onLog: (level, log, handle) => log.code === 'MODULE_LEVEL_DIRECTIVE' || handle(level, log) },
   },
   server: { proxy: { '/api': 'http://127.0.0.1:3000' } },

@@ -16,7 +16,7 @@ const resources = {
 interface Props {
   curves: OccupancyCurves;
   resource: keyof OccupancyCurves;
-  /** Marked on the curve of registers. */
+  /** The effect of `__launch_bounds__`, to mark on the curve of registers. */
   bounds?: LaunchBounds | null;
 }
 

@@ -26,8 +26,9 @@ export function RooflineChart({ roofline, timed }: Props): ReactElement {
   const rate = timed.flops / timed.own.median;
   const tuned = timed.tuned && timed.flops / timed.tuned.median;
   const intensity = timed.flops / timed.bytes;
-  if (!roofline || !Number.isFinite(Math.log(rate * intensity)))
+  if (!roofline || !Number.isFinite(Math.log(rate * intensity))) {
     return <NoChart title={t('roofline')} why={t('noRoofline')} />;
+  }
 
   const { bandwidth, [timed.precision]: peak } = roofline;
   const ridge = peak / bandwidth;

@@ -31,12 +31,13 @@ export function SweepChart({ sweep, size }: { sweep: SweepPoint[]; size: string 
     >
       {sweep.map(({ block, own, time }) => {
         const at = middle(shape(block));
-        if (!time)
+        if (!time) {
           return (
             <text key={at} x={at} y={plot.bottom - 6} textAnchor="middle">
               ×
             </text>
           );
+        }
         return (
           <g key={at} className={own ? 'marker yours' : undefined}>
             <title>{`${shape(block)}: ${microseconds(time.median)} (${microseconds(time.low)} – ${microseconds(time.high)})`}</title>

@@ -22,7 +22,7 @@ const trafficOf = (grade: Grade): LineTraffic[] =>
     JSON.stringify,
   ).filter(({ requests }) => requests > 0);
 
-/** A misaligned but contiguous access takes a quarter more than the fewest, and is not worth a warning. */
+/** The excess of transactions that earns a warning. A misaligned but contiguous access has 1.25, and earns none. */
 const wastefulRatio = 1.5;
 
 function Traffic({ traffic }: { traffic: LineTraffic }): ReactElement {
@@ -79,7 +79,9 @@ export function AnnotatedSource({ grade, file, current }: Props): ReactElement {
       </>
     );
   };
-  const classOf = (line: number) =>
-    line === current ? 'current' : remarksAt(line).length > 0 ? 'remarked' : undefined;
+  function classOf(line: number): string | undefined {
+    if (line === current) return 'current';
+    return remarksAt(line).length > 0 ? 'remarked' : undefined;
+  }
   return <Listing file={file} idOf={(line) => anchorOf(file.path, line)} classOf={classOf} under={under} />;
 }

@@ -3,7 +3,7 @@ import { type CriterionGrade, type Grade, type TaskLevel, topLevel } from '../..
 import type { RequirementGrade } from '../../../core/grade/report-grade.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
-import { Whereabouts } from './findings.tsx';
+import { RemarkPlaces } from './findings.tsx';
 import { PageLink } from './links.tsx';
 import { Badge, LevelMark, Prose } from './marks.tsx';
 import { MeasuredFigures } from './measured-figures.tsx';
@@ -55,7 +55,7 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
     groups.length + requirements.length === 0;
   return (
     <>
-      {/* The mean of unlike levels has no descriptor that is true of every task. */}
+      {/* When the tasks' levels differ, no single descriptor is true of them all. */}
       {!tasksDiffer && (
         <p>
           <Prose text={`${criterion.descriptor}.`} /> {spotless && <span className="faint">{t('nothingAgainst')}</span>}
@@ -98,7 +98,7 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
         <ul className="evidence" aria-label={t('evidence')}>
           {groups.map((group) => (
             <li key={group.key}>
-              <Whereabouts grade={grade} group={group} /> <Prose text={group.first.message} />
+              <RemarkPlaces grade={grade} group={group} /> <Prose text={group.first.message} />
             </li>
           ))}
           {requirements.map((requirement) => (
@@ -129,7 +129,7 @@ export function NextLevel({ grade, criterion }: Props): ReactElement | null {
       .map(({ text }) => text),
     ...(isEstimate && blocking.length + missing.length === 0 ? [t('takesReport')] : []),
   ];
-  // From level 1, `next` describes level 3 and not the level named here. With missing tasks it repeats the first step.
+  // `next` is hidden at level 1, where it describes level 3, and with missing tasks, where it repeats the first step.
   const showsNext = level > 1 && missing.length === 0;
   if (level === 1 && steps.length === 0) return null;
   return (

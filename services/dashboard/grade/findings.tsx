@@ -7,11 +7,13 @@ import { PlaceLink } from './links.tsx';
 import { Badge, Notice, Prose, type Tone } from './marks.tsx';
 import { type AnyRemark, criterionTitle, groupRemarks, type RemarkGroup, taskTitle, uniqueBy } from './remarks.ts';
 
-export const toneOf = ({ costs }: AnyRemark): Tone =>
-  costs === undefined ? 'warn' : costs.length > 0 ? 'bad' : 'info';
+export function toneOf({ costs }: AnyRemark): Tone {
+  if (costs === undefined) return 'warn';
+  return costs.length > 0 ? 'bad' : 'info';
+}
 
 /** The tasks and the lines that a group of remarks is about. */
-export function Whereabouts({ grade, group }: { grade: Grade; group: RemarkGroup }): ReactElement {
+export function RemarkPlaces({ grade, group }: { grade: Grade; group: RemarkGroup }): ReactElement {
   const tasks = [...new Set(group.all.flatMap(({ task }) => taskTitle(grade, task) ?? []))];
   return (
     <span className="whereabouts">
@@ -54,7 +56,7 @@ function RemarkList({
       {groupRemarks(remarks).map((group) => (
         <article key={group.key} className={`remark ${toneOf(group.first)}`}>
           <div className="row spread">
-            <Whereabouts grade={grade} group={group} />
+            <RemarkPlaces grade={grade} group={group} />
             <code className="faint">{group.first.code}</code>
           </div>
           <p>

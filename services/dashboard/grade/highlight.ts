@@ -1,7 +1,7 @@
 import { normalizeTokens, Prism } from 'prism-react-renderer';
 
 export interface Token {
-  /** Where it starts in its line. */
+  /** Where the token starts in its line. */
   column: number;
   text: string;
   kind: string | undefined;
@@ -27,7 +27,7 @@ const kinds = new Set([
   'directive-hash',
 ]);
 
-// The grammar is regular expressions, which are slow on generated code. That is shown without colour.
+// Larger files are shown without colour, because Prism's regular expressions are slow on generated code.
 const mostCharacters = 200_000;
 const longestLine = 1000;
 

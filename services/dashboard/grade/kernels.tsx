@@ -86,7 +86,7 @@ function Kernel({ grade, task, study }: { grade: Grade; task: TaskGrade; study: 
   );
 }
 
-/** Each graded kernel's figures and charts. Whoever has no `study` to give says why, above this. */
+/** Each graded kernel's figures and charts. When `study` is null, the caller explains why. */
 export function Kernels({ grade, study }: { grade: Grade; study: Study | null }): ReactElement {
   const t = useWords(kernelWords);
   return (

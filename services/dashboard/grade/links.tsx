@@ -3,7 +3,7 @@ import type { Place } from '../../../core/evidence/evidence.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 
-/** Where the evidence that a grade cites can be seen. What has no way there is shown as plain text. */
+/** How to open the lines and pages that a grade cites. A citation that cannot be opened is shown as plain text. */
 export interface Destinations {
   /** Files that are listed on this same page. */
   listed?: ReadonlySet<string>;
@@ -20,18 +20,20 @@ export function PlaceLink({ place: { file, line } }: { place: Place }): ReactEle
   const { listed, openPlace } = useContext(DestinationsContext);
   if (file === null) return null;
   const text = line === null ? file : `${file}:${line}`;
-  if (openPlace)
+  if (openPlace) {
     return (
       <button type="button" className="link place" onClick={() => openPlace({ file, line })}>
         {text}
       </button>
     );
-  if (listed?.has(file))
+  }
+  if (listed?.has(file)) {
     return (
       <a className="place" href={`#${anchorOf(file, line)}`}>
         {text}
       </a>
     );
+  }
   return <span className="place">{text}</span>;
 }
 

@@ -15,10 +15,14 @@ export function Notice({ tone = 'info', children }: { tone?: Tone; children: Rea
 
 const levelTones: Tone[] = ['plain', 'bad', 'warn', 'info', 'good'];
 
-/** A level as four steps, its number and its name, so that colour is never the only sign. */
+/** Shows a level as four steps, its number and its name, so that colour is never the only sign. */
 export function LevelMark({ level }: { level: number | null }): ReactElement {
   const name = useWords(levelNames);
   const label = useWords(labels);
+  function caption(): string | undefined {
+    if (level === null) return label('undecided').split(':')[0];
+    return level === 0 ? name(0) : `${level} · ${name(level)}`;
+  }
   return (
     <span className={`level ${level === null ? 'plain' : levelTones[level]}`}>
       <span className="steps" aria-hidden="true">
@@ -26,7 +30,7 @@ export function LevelMark({ level }: { level: number | null }): ReactElement {
           <i key={step} className={step <= (level ?? 0) ? 'on' : undefined} />
         ))}
       </span>
-      {level === null ? label('undecided').split(':')[0] : level === 0 ? name(0) : `${level} · ${name(level)}`}
+      {caption()}
     </span>
   );
 }

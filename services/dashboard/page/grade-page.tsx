@@ -19,7 +19,7 @@ export interface GradePageProps {
   /** The folder or the repository that was graded. */
   subject: string;
   grade: Grade;
-  /** An error says why there is none. */
+  /** The study, or the error that explains why there is none. */
   study: Study | Error;
   /** The name of the `.ncu-rep` that lies beside the page. */
   profile: string | null;

@@ -13,7 +13,7 @@ const styleSheets = ['base.css', 'grade.css', 'page.css'].map((name) =>
 /** One HTML file that holds its own styles, and whose policy lets it load and run nothing else. */
 export async function renderPage(props: GradePageProps): Promise<string> {
   const sheets = await Promise.all(styleSheets.map((path) => readFile(path, 'utf8')));
-  // A browser turns CRLF into LF before it takes the hash.
+  // Carriage returns are removed, because a browser turns CRLF into LF before it checks the hash.
   const css = sheets.join('\n').replaceAll('\r', '');
   const policy = `default-src 'none'; style-src 'sha256-${createHash('sha256').update(css).digest('base64')}'`;
   const { lang } = props.grade;

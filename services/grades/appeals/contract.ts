@@ -14,7 +14,7 @@ import {
 } from '../../http/schemas.ts';
 import { studentParams, studentViewSchema } from '../students/contract.ts';
 
-export const regradeRequestSchema = z.object({
+const regradeRequestSchema = z.object({
   id: z.number(),
   submission: z.uuid(),
   student: personSchema,
@@ -27,7 +27,7 @@ export const regradeRequestSchema = z.object({
 });
 export type RegradeRequestView = z.infer<typeof regradeRequestSchema>;
 
-/** 409 `request-open` while one is unanswered. */
+/** Answers 409 `request-open` while an earlier request is unanswered. */
 export const requestRegrade = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/requests',
@@ -40,7 +40,7 @@ export const requestRegrade = route({
   response: regradeRequestSchema,
 });
 
-/** A student gets those about their own submissions. */
+/** A student gets only the requests about their own submissions. */
 export const listRegradeRequests = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/requests',
@@ -50,7 +50,7 @@ export const listRegradeRequests = route({
   response: z.array(regradeRequestSchema),
 });
 
-/** To change the grade, override or regrade too. */
+/** An answer changes no grade. That takes an override or a regrade as well. */
 export const answerRegradeRequest = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/requests/:request/answer',

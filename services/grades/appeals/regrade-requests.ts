@@ -9,7 +9,7 @@ import { updateAuthorStandings } from '../standings/update-standings.ts';
 import type { RegradeRequest } from '../stored-requests.ts';
 import { aboutWorkOf, readRequests } from '../stored-requests.ts';
 
-/** Returns its id. */
+/** Records a regrade request and returns its id. */
 export function addRequest(
   db: Database,
   submissionId: string,
@@ -19,8 +19,9 @@ export function addRequest(
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, submissionId);
     const { rubric, criterion, message: reason } = given;
-    if ((await tx.regradeRequest.count({ where: { submissionId, rubric, answer: null } })) > 0)
+    if ((await tx.regradeRequest.count({ where: { submissionId, rubric, answer: null } })) > 0) {
       throw new Declined('request-open');
+    }
     const { id } = await tx.regradeRequest.create({ data: { ...storable(given), submissionId, authorId } });
     await updateAuthorStandings(
       tx,

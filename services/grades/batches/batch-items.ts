@@ -18,7 +18,7 @@ export async function waitingItems(db: Database, batchId: number): Promise<strin
   return [...lists.values()];
 }
 
-/** Gives a submission its run, unless the item was cancelled meanwhile. One with a run under way is skipped. */
+/** Adds the run for one item of a bulk regrade. An item that was cancelled, or has a run under way, gets none. */
 export function regradeItem(
   db: Database,
   { id: batchId, authorId, reason }: Batch,
@@ -42,7 +42,9 @@ export function regradeItem(
   });
 }
 
-/** Scores one student's submissions again together, so that their best is never picked from a mix of rubrics. */
+/**
+ * Rescores all of one student's submissions in one transaction, so that the best is never picked across two rubrics.
+ */
 export function rescoreItems(db: Database, batch: Batch, submissionIds: string[]): Promise<void> {
   return db.$transaction(async (tx) => {
     const authors = await tx.authorship.findMany({ where: { submissionId: { in: submissionIds } } });

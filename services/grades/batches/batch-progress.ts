@@ -22,6 +22,16 @@ export interface BatchProgress extends Pick<Batch, 'id' | 'kind' | 'reason'> {
   items: ItemProgress[];
 }
 
+function statusOf(
+  { status, cancelled }: Pick<Batch, 'status' | 'cancelled'>,
+  areItemsFinished: boolean,
+): BatchProgress['status'] {
+  if (status === 'failed') return 'failed';
+  if (!areItemsFinished) return 'running';
+  if (cancelled) return 'cancelled';
+  return status === 'done' ? 'done' : 'running';
+}
+
 export async function readBatchProgress(db: Database, batch: Omit<Batch, 'result'>): Promise<BatchProgress> {
   const items = await db.$queryRaw<ItemProgress[]>`
     SELECT s.id::text AS submission, s."studentId",
@@ -45,8 +55,7 @@ export async function readBatchProgress(db: Database, batch: Omit<Batch, 'result
     LEFT JOIN "Grade" old ON old.id = item."beforeGradeId"
     WHERE item."batchId" = ${batch.id} ORDER BY s."studentId", s.id`;
   const finished = items.filter(({ status }) => status !== 'waiting' && status !== 'running').length;
-  const isOver = finished === items.length && (batch.status === 'done' || batch.cancelled);
-  const status = batch.status === 'failed' ? 'failed' : !isOver ? 'running' : batch.cancelled ? 'cancelled' : 'done';
+  const status = statusOf(batch, finished === items.length);
   const { id, kind, reason, createdAt } = batch;
   return { id, kind, reason, status, createdAt: createdAt.toISOString(), total: items.length, finished, items };
 }

@@ -37,15 +37,19 @@ export function createBatch(db: Database, given: NewBatch, submissionIds: string
 }
 
 export async function waitingBatches(db: Database): Promise<Job[]> {
-  return (await db.batch.findMany({ where: { status: 'queued' }, select: { id: true }, orderBy: { id: 'asc' } })).map(
-    batchJob,
-  );
+  const batches = await db.batch.findMany({
+    where: { status: 'queued' },
+    select: { id: true },
+    orderBy: { id: 'asc' },
+  });
+  return batches.map(batchJob);
 }
 
-/** Null if it has already ended. */
+/** Counts a start of the batch's job. Null if the batch has already ended. */
 export async function beginBatch(db: Database, id: number): Promise<Batch | null> {
   const where = { id, status: 'queued' } as const;
-  return (await db.batch.updateManyAndReturn({ where, data: { starts: { increment: 1 } } }))[0] ?? null;
+  const [started] = await db.batch.updateManyAndReturn({ where, data: { starts: { increment: 1 } } });
+  return started ?? null;
 }
 
 export async function failBatch(db: Database, id: number, cause: string): Promise<void> {
@@ -53,7 +57,9 @@ export async function failBatch(db: Database, id: number, cause: string): Promis
   await db.batch.updateMany({ where: { id, status: 'queued' }, data });
 }
 
-/** Drops the items that have no run yet, and the runs that are not graded yet. A worker that has one in hand stops. */
+/**
+ * Cancels the items that have no run yet and deletes the unfinished runs. A worker that is busy with one then stops.
+ */
 export async function cancelRegrade(
   db: Database,
   { id: batchId, kind }: Pick<Batch, 'id' | 'kind'>,
@@ -68,9 +74,8 @@ export async function cancelRegrade(
     data: { status: 'cancelled' },
   });
   const unfinished = { status: { in: unfinishedStatuses } };
-  for (const { id, submissionId, number } of await db.run.findMany({
-    where: { ...unfinished, batchItem: { batchId } },
-  })) {
+  const runs = await db.run.findMany({ where: { ...unfinished, batchItem: { batchId } } });
+  for (const { id, submissionId, number } of runs) {
     await db.$transaction(async (tx) => {
       await lockSubmission(tx, submissionId);
       if ((await tx.run.deleteMany({ where: { id, ...unfinished } })).count === 0) return;

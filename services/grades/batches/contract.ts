@@ -15,7 +15,7 @@ export type BatchView = z.infer<typeof batchSchema>;
 
 const pointsSchema = z.object({ code: z.number(), profiling: z.number() }).nullable();
 
-export const batchItemSchema = z.object({
+const batchItemSchema = z.object({
   submission: z.uuid(),
   student: personSchema,
   status: z.enum(['waiting', 'running', 'done', 'failed', 'skipped', 'cancelled']),
@@ -26,7 +26,7 @@ export type BatchItemView = z.infer<typeof batchItemSchema>;
 
 const batchParams = assignmentParams.extend({ batch: numeralSchema });
 
-// Strict, because a mistyped key would otherwise select the whole class.
+// The schema is strict, because a mistyped key would otherwise select the whole class.
 export const selectionSchema = z.strictObject({
   submissions: z.array(z.uuid().toLowerCase()).optional().describe('Default: the submissions that count.'),
 });

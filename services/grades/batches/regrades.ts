@@ -13,15 +13,15 @@ export interface Regrade {
   lane?: Lane;
   /** Replaces the last run's correction, or with null drops it. */
   hints?: string | null | undefined;
-  /** It waits behind every run that is not, and is skipped where the source has been removed. */
+  /** A bulk run waits behind all ordinary runs, and is skipped instead of refused when its source has been removed. */
   inBulk?: boolean;
   actorId?: number | undefined;
   reason?: string | null;
 }
 
 /**
- * Adds a run on the kept source, unless one is under way. It keeps the seed, so that asking again is not a new roll of
- * the dice. The caller holds the submission's lock.
+ * Adds a run on the stored source, unless one is under way. The seed is kept, so that a regrade tests the same data.
+ * The caller holds the submission's lock.
  */
 export async function addRunWithin(tx: Transaction, id: string, regrade: Regrade): Promise<Job[]> {
   const last = await tx.run.findFirstOrThrow({
@@ -31,7 +31,7 @@ export async function addRunWithin(tx: Transaction, id: string, regrade: Regrade
   });
   const hints = regrade.hints === undefined ? last.hints : regrade.hints;
   if (unfinishedStatuses.includes(last.status)) {
-    // A run that has begun cannot take other hints, and the instructor must not be left to think that it did.
+    // A run under way cannot take a new correction, and the instructor must be told so.
     if (hints !== last.hints) throw new Declined('run-under-way');
     return [];
   }

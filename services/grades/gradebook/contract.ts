@@ -11,9 +11,7 @@ export const totalSchema = z.object({
   coursePercent: z.number(),
   released: z.boolean().describe('Both rubrics are.'),
 });
-export type Total = z.infer<typeof totalSchema>;
-
-export const gradebookRowSchema = z.object({
+const gradebookRowSchema = z.object({
   student: personSchema,
   section: z.string().nullable(),
   team: z.string().nullable(),
@@ -24,7 +22,7 @@ export const gradebookRowSchema = z.object({
 });
 export type GradebookRow = z.infer<typeof gradebookRowSchema>;
 
-/** Every student, by login; sort and filter it yourself. */
+/** The rows are ordered by login. Sorting and filtering are left to the client. */
 export const getGradebook = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/gradebook',
@@ -43,7 +41,7 @@ const distributionSchema = z.object({
 });
 export type Distribution = z.infer<typeof distributionSchema>;
 
-export const overviewSchema = z.object({
+const overviewSchema = z.object({
   students: z.number(),
   submissions: z.number(),
   toReview: z.number().describe('The length of the review queue.'),
@@ -69,7 +67,7 @@ export const getOverview = route({
   response: overviewSchema,
 });
 
-export const reviewItemSchema = z.object({
+const reviewItemSchema = z.object({
   submission: z.uuid(),
   report: z.number().nullable().describe("For the submission's routes, as `?report=`. Null: leave it out."),
   rubric: rubricIdSchema,
@@ -80,7 +78,7 @@ export const reviewItemSchema = z.object({
 });
 export type ReviewItem = z.infer<typeof reviewItemSchema>;
 
-/** An item leaves by accept, override, regrade or an answer. */
+/** An item leaves the queue when it is accepted, overridden, regraded or answered. */
 export const getReviewQueue = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/review-queue',
@@ -126,14 +124,14 @@ export const exportToCanvas = route({
   response: { file: 'text/csv' },
 });
 
-export const marksImportSchema = csvPreviewSchema.extend({
+const marksImportSchema = csvPreviewSchema.extend({
   rows: z.array(
     z.object({ line: z.number(), student: personSchema, before: z.number().nullable(), after: z.number() }),
   ),
 });
 export type MarksImport = z.infer<typeof marksImportSchema>;
 
-/** A form; send it once to preview and again with `apply`. */
+/** Send the form once to preview it, and again with `apply` to import it. */
 export const importOtherMarks = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/other-marks',

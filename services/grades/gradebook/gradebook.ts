@@ -21,7 +21,9 @@ type Stored = NamedPerson &
   Omit<ClassRow, 'student' | 'ec4' | keyof Standings> &
   Record<keyof Standings, Standing | null>;
 
-/** One row for each student of the course, by login. It reads what `updateStandings` wrote, and no submission. */
+/**
+ * One row for each student of the course, ordered by login. Only the stored standings are read, not the submissions.
+ */
 export async function readClass(db: Database, { id, courseId }: AssignmentHead): Promise<ClassRow[]> {
   await updateDueStandings(db, id);
   const rubric = await rubricOf(db, id);
@@ -47,7 +49,7 @@ export async function readClass(db: Database, { id, courseId }: AssignmentHead):
   });
 }
 
-/** What our own CSV says about the code that counts, or failing that about the newest submission. */
+/** Where a student's grade came from, for our own CSV: the submission whose code counts, or else the newest one. */
 export interface Provenance {
   personId: number;
   latestStatus: string;

@@ -9,20 +9,17 @@ import { isRescoreUnfinished, releasedIn } from '../released-grades.ts';
 import type { ClassRow } from './gradebook.ts';
 import { readClass } from './gradebook.ts';
 
-/** One gradebook column. Students with no released grade are left out, because an empty cell can erase one. */
+/** One column for an LMS. Students with no released grade are left out, because an empty cell can erase a grade. */
 export interface ExportedColumn {
   name: string;
   grades: { row: ClassRow; points: number }[];
 }
 
-export function releasedColumn(
-  rows: ClassRow[],
-  id: RubricId | 'ec4',
-  rules: Rules,
-  defaultName: string,
-): ExportedColumn {
-  const pointsOf = (row: ClassRow) =>
-    id === 'ec4' ? (row.ec4?.released ? row.ec4.points : undefined) : releasedIn(row[id], rules[id])?.columnPoints;
+function releasedColumn(rows: ClassRow[], id: RubricId | 'ec4', rules: Rules, defaultName: string): ExportedColumn {
+  function pointsOf(row: ClassRow): number | undefined {
+    if (id !== 'ec4') return releasedIn(row[id], rules[id])?.columnPoints;
+    return row.ec4?.released ? row.ec4.points : undefined;
+  }
   const grades = rows.flatMap((row) => {
     const points = pointsOf(row);
     return points === undefined ? [] : { row, points: Number(points.toFixed(2)) };
@@ -47,7 +44,10 @@ export function moodleExport({ name, grades }: ExportedColumn): string {
   ]);
 }
 
-/** Canvas tries ID, SIS user id and login in turn, and ours may be either of the last two. No "Points Possible" row: it would change the maximum. */
+/**
+ * Canvas matches on ID, SIS user id and login in turn, and our login may be either of the last two. There is no "Points
+ * Possible" row, because it would change the assignment's maximum.
+ */
 export function canvasExport({ name, grades }: ExportedColumn): string {
   return writeCsv([
     ['Student', 'ID', 'SIS User ID', 'SIS Login ID', 'Section', name],

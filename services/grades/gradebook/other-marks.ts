@@ -11,7 +11,7 @@ import { readClass } from './gradebook.ts';
 import type { MarksOptions } from './read-marks.ts';
 import { readMarks } from './read-marks.ts';
 
-/** Sets, or with null clears, each person's mark for the rest of the competence: all of them or none. */
+/** Sets each person's mark for the part that is assessed elsewhere, in one transaction. Null clears a mark. */
 export function setOtherMarks(
   db: Database,
   assignment: AssignmentHead,

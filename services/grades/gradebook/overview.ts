@@ -12,7 +12,7 @@ import { reviewQueue } from './review-queue.ts';
 const binCount = 10;
 const mostFindings = 15;
 
-/** An estimate that a report is yet to replace is no score, and is left out. */
+/** The histogram of a rubric's points. Estimates that a report is yet to replace are left out. */
 function distributionOf(standings: Standing[]): Distribution {
   const points = standings
     .flatMap(({ counted, state }) => (counted && state !== 'awaiting-report' ? counted.points : []))

@@ -12,7 +12,7 @@ export interface MarksOptions {
   markColumn?: string | undefined;
 }
 
-/** Out of 100. No scale reaches the thousands, so a comma or a point is always the decimal mark. */
+/** Parses a mark and scales it to 100. No scale goes above 1000, so a comma or a point is always the decimal mark. */
 function pointsIn(cell: string, outOf: number): number | null {
   const [, digits, percent] = /^\+?((?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d+)?) ?(%)?$/i.exec(cell) ?? [];
   const points = digits ? withoutFloatNoise((Number(digits.replace(',', '.')) * 100) / (percent ? 100 : outOf)) : null;
@@ -31,8 +31,11 @@ export function readMarks(text: string, students: ClassRow[], options: MarksOpti
   const table = new Table(text, options.lang, [options.loginColumn, options.markColumn]);
   const byLogin = new Map(students.map((row) => [row.student.login, row]));
   const byEmail = new Map<string | undefined, ClassRow | undefined>();
-  for (const row of students)
-    byEmail.set(row.email?.toLowerCase(), byEmail.has(row.email?.toLowerCase()) ? undefined : row);
+  for (const row of students) {
+    const email = row.email?.toLowerCase();
+    // An email that two students share identifies neither.
+    byEmail.set(email, byEmail.has(email) ? undefined : row);
+  }
   const find = (id: string) => byLogin.get(id) ?? byEmail.get(id.toLowerCase());
   const candidates = (['login', 'student', 'email', 'identifier'] as const).flatMap((field) => table.columnsFor(field));
   const login = table.loginColumn(options.loginColumn, candidates, (id) => find(id) !== undefined);
@@ -40,7 +43,8 @@ export function readMarks(text: string, students: ClassRow[], options: MarksOpti
   const lines = new Map<ClassRow, number>();
 
   function read({ line, cells }: Row): MarksImport['rows'][number] | undefined {
-    const [id = '', cell = ''] = [cells[login ?? -1], cells[mark ?? -1]];
+    const id = cells[login ?? -1] ?? '';
+    const cell = cells[mark ?? -1] ?? '';
     if (cell === '' || cell === '-') return table.skip(line, 'no-mark', id);
     const row = find(id);
     const after = pointsIn(cell, options.outOf);

@@ -4,7 +4,7 @@ import { readRequests } from '../stored-requests.ts';
 import type { ReviewItem } from './contract.ts';
 import type { ClassRow } from './gradebook.ts';
 
-/** Students' requests first, oldest first; then one item for each attempt in doubt, however many students share it. */
+/** Lists open regrade requests, oldest first, and then each attempt in doubt once, however many students share it. */
 export async function reviewQueue(db: Database, assignment: AssignmentHead, rows: ClassRow[]): Promise<ReviewItem[]> {
   const requests = (await readRequests(db, assignment, { answer: null })).reverse();
   const rowOf = new Map(rows.map((row) => [row.student.id, row]));

@@ -14,7 +14,7 @@ export async function classStandings(
   return (await readClass(db, assignment)).flatMap((row) => rubrics.map((rubric) => ({ ...row[rubric], rubric })));
 }
 
-/** Refuses the whole list if any of it is not the assignment's. */
+/** Returns the listed submissions without repeats, or refuses all of them if one is not the assignment's. */
 export async function checkListed(db: Database, assignment: AssignmentHead, listed: string[]): Promise<string[]> {
   const where = { assignmentId: assignment.id, id: { in: listed } };
   const known = new Set((await db.submission.findMany({ where, select: { id: true } })).map(({ id }) => id));
@@ -23,7 +23,7 @@ export async function checkListed(db: Database, assignment: AssignmentHead, list
   return [...new Set(listed)];
 }
 
-/** Those listed, or else those that count for someone or might once reviewed. */
+/** The listed submissions, or by default those that count for someone or might count after a review. */
 export async function selectSubmissions(
   db: Database,
   assignment: AssignmentHead,

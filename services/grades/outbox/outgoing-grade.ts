@@ -5,7 +5,7 @@ import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { releasedGrades } from '../released-grades.ts';
 import type { Column, OutgoingGrade } from './payload.ts';
 
-/** What a column should hold for a student. Null is "nothing may leave", never 0. */
+/** The grade that an LMS column should hold for a student. Null means that nothing may be sent, and is never a 0. */
 export async function outgoingGrade(
   tx: Transaction,
   assignment: AssignmentHead,
@@ -28,7 +28,7 @@ export async function outgoingGrade(
       select: { es: lang === 'es', en: lang === 'en' },
     });
     const scored = gradeSchema.parse(row[lang]).rubrics.find((rubric) => rubric.id === id);
-    // A report that never came counts 0, whatever its stored grade estimates.
+    // A report that never came scores 0, so the criteria that its stored grade estimates are left out.
     const criteria = counted.basis === 'overdue' ? [] : (scored?.criteria ?? []);
     rubrics.push({
       id,

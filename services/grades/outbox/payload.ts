@@ -5,10 +5,10 @@ export const columnSchema = z.enum(['code', 'profiling', 'ec4']);
 
 export type Column = z.infer<typeof columnSchema>;
 
-export const outgoingGradeSchema = z.object({
+const outgoingGradeSchema = z.object({
   kind: z.literal('grade'),
   column: columnSchema,
-  /** After any penalty. */
+  /** The points after any late penalty. */
   points: z.number(),
   outOf: z.number(),
   submission: z.string(),
@@ -35,10 +35,10 @@ export const outgoingGradeSchema = z.object({
 
 export type OutgoingGrade = z.infer<typeof outgoingGradeSchema>;
 
-export const commitStatusSchema = z.object({
+const commitStatusSchema = z.object({
   kind: z.literal('status'),
   state: z.enum(['pending', 'graded', 'failed', 'declined', 'superseded']),
-  /** As the forge names it: owner and name. */
+  /** The repository as the forge names it: `owner/name`. */
   repository: z.string(),
   commit: z.string(),
   submission: z.string().nullable(),
@@ -46,7 +46,7 @@ export const commitStatusSchema = z.object({
 
 export type CommitStatus = z.infer<typeof commitStatusSchema>;
 
-/** What one row of the outbox carries. */
+/** The `body` of an outbox message. */
 export const outboxPayloadSchema = z.discriminatedUnion('kind', [outgoingGradeSchema, commitStatusSchema]);
 
 export type OutboxPayload = z.infer<typeof outboxPayloadSchema>;

@@ -14,12 +14,16 @@ export interface OutboxSlot {
   subject: string;
 }
 
-/** Makes `body` the one thing that is to reach a slot, or with null, nothing. Saying the same again adds nothing. */
+/**
+ * Makes `body` the only message to be delivered for this link, person and subject. Null withdraws the current one.
+ * Writing the same body again adds nothing.
+ */
 export async function writeToOutbox(tx: Transaction, slot: OutboxSlot, body: OutboxPayload | null): Promise<void> {
   const current = await tx.outboxMessage.findFirst({ where: slot, orderBy: { id: 'desc' } });
   if (isDeepStrictEqual(current && current.state !== 'withdrawn' ? current.body : null, body)) return;
-  if (current)
+  if (current) {
     await tx.outboxMessage.update({ where: { id: current.id }, data: { state: body ? 'superseded' : 'withdrawn' } });
+  }
   if (body) await tx.outboxMessage.create({ data: { ...slot, body } });
 }
 
@@ -56,7 +60,10 @@ async function recordStatus(tx: Transaction, id: string): Promise<void> {
   });
 }
 
-/** Fills the outbox, in the transaction that may have changed these people's grades and under their locks. */
+/**
+ * Writes these people's grades and these submissions' commit statuses to the outbox. It runs in the transaction that
+ * changed them, so a change is never committed without its message. services/connections/outbox delivers them.
+ */
 export async function recordOutgoing(
   tx: Transaction,
   assignment: AssignmentHead,

@@ -9,7 +9,7 @@ import { storable } from '../../storage/storable.ts';
 import { addBatch } from '../batches/batches.ts';
 import { markStandingsStale, updateStandingsInGroups } from '../standings/update-standings.ts';
 
-/** Every student's standing has followed by the time this returns. */
+/** Stores an assignment's title and rules. Every student's standing is up to date by the time this returns. */
 export async function changeRules(
   db: Database,
   before: AssignmentHead,
@@ -28,16 +28,12 @@ export async function changeRules(
     return tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
   });
   const people = isChange ? await db.standing.groupBy({ by: 'personId', where: { assignmentId: id } }) : [];
-  await updateStandingsInGroups(
-    db,
-    id,
-    people.map(({ personId }) => personId),
-    cause,
-  );
+  const personIds = people.map(({ personId }) => personId);
+  await updateStandingsInGroups(db, id, personIds, cause);
   return after;
 }
 
-/** New grades follow the rubric at once. The batch that is returned brings the existing ones into line. */
+/** Stores a rubric, which new grades follow at once. Returns the batch that will rescore the existing grades. */
 export function changeRubric(
   db: Database,
   assignment: AssignmentHead,
@@ -52,10 +48,7 @@ export function changeRubric(
       { ...by, kind: 'rubric-changed', detail: { before, after: digestOf(await rubricOf(tx, id)) } },
     ]);
     const submissions = await tx.submission.findMany({ where: { assignmentId: id }, select: { id: true } });
-    return addBatch(
-      tx,
-      { ...by, assignmentId: id, kind: 'rescore' },
-      submissions.map((each) => each.id),
-    );
+    const submissionIds = submissions.map((each) => each.id);
+    return addBatch(tx, { ...by, assignmentId: id, kind: 'rescore' }, submissionIds);
   });
 }

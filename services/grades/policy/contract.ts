@@ -7,7 +7,7 @@ import { route } from '../../http/route.ts';
 import { assignmentParams, nameSchema, personSchema, reasonSchema } from '../../http/schemas.ts';
 import { batchSchema } from '../batches/contract.ts';
 
-/** Send all the rules: what is left out returns to its default. */
+/** Any rule that is left out returns to its default. */
 export const updateAssignment = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug',
@@ -39,7 +39,7 @@ const sideSchema = z.object({ points: z.number().nullable(), released: z.boolean
 
 const totalsSchema = z.object({ before: z.number().nullable(), after: z.number().nullable() });
 
-export const rubricPreviewSchema = z.object({
+const rubricPreviewSchema = z.object({
   students: z.number().describe('How many have a grade.'),
   movers: z.array(
     z.object({
@@ -52,7 +52,6 @@ export const rubricPreviewSchema = z.object({
 
 export type RubricPreview = z.infer<typeof rubricPreviewSchema>;
 
-/** It changes nothing. */
 export const previewRubric = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/rubric/preview',
@@ -63,7 +62,7 @@ export const previewRubric = route({
   response: rubricPreviewSchema,
 });
 
-/** Poll the batch that it answers with. */
+/** The answer is the rescoring batch, which can be polled. */
 export const updateRubric = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/rubric',

@@ -34,7 +34,7 @@ async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<H
   return { ...handIn, grades };
 }
 
-/** Where a student would stand under another rubric. It writes nothing. */
+/** Works out a student's standings under another rubric, without writing anything. */
 async function standingsUnder(
   db: Database,
   assignment: AssignmentHead,
@@ -43,14 +43,14 @@ async function standingsUnder(
 ): Promise<Standings> {
   const rules = rulesOf(assignment);
   const personId = row.student.id;
-  // Points decide which attempt counts only under `best`.
+  // Only under the rule `best` can new points change which attempt counts, so only then are all attempts rescored.
   const anyMayCount = rubricIds.some((id) => rules[id].counts === 'best');
   const handIns: HandIn[] = [];
   for (const handIn of await readHandIns(db, assignment.id, [personId])) {
     const matters = anyMayCount || rubricIds.some((id) => row[id].counted?.submission === handIn.id);
     handIns.push(matters ? await rescored(db, handIn, rubric) : handIn);
   }
-  // Embedded storage answers on this thread, so the queries above let no other request in.
+  // Embedded storage runs its queries on this thread, so other requests get a turn only if this one yields.
   await yieldToOthers();
   const exceptions = await db.exception.findMany({ where: { assignmentId: assignment.id, personId } });
   return standingsOf(handIns, studentRulesOf(rules, exceptions), Date.now());

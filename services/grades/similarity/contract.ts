@@ -11,11 +11,9 @@ export const similarPairSchema = z.object({
   similarity: z.number().describe('From 0 to 1: how much of what is not common in the class the two share.'),
   matches: z.array(z.object({ left: passageSchema, right: passageSchema })),
 });
-export type SimilarPair = z.infer<typeof similarPairSchema>;
-
 const sideSchema = z.object({ submission: z.uuid(), authors: z.array(personSchema) });
 
-export const similaritySchema = z.object({
+const similaritySchema = z.object({
   batch: batchSchema.nullable().describe('The latest comparison. Null if none was ever asked for.'),
   pairs: z.array(similarPairSchema.extend({ left: sideSchema, right: sideSchema })).describe('Most similar first.'),
   leftOut: z
@@ -24,7 +22,7 @@ export const similaritySchema = z.object({
 });
 export type Similarity = z.infer<typeof similaritySchema>;
 
-/** Poll the GET until `batch.status` is not `running`. */
+/** Poll `getSimilarity` until `batch.status` is no longer `running`. */
 export const compareCode = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/similarity',

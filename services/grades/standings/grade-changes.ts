@@ -16,7 +16,7 @@ export interface StandingsUpdate {
   personIds: number[];
   changes: GradeChange[];
   cause: Cause;
-  /** The submissions that were superseded or restored on the way. */
+  /** The submissions that this update superseded or restored. */
   revised: string[];
   /** Whether the assignment has a link to an LMS or a forge. */
   isLinked: boolean;
@@ -30,9 +30,9 @@ const outline = ({ state, counted }: Standing) => ({
 });
 
 /**
- * The one place that hears of every change to what `releasedGrades` would answer, in the transaction that made it and
- * with these people locked. Whatever must follow a grade out of the service is recorded from here. `personIds` also
- * has those whose standing is unchanged, because their total may not be.
+ * Writes the audit events and outbox messages that follow from an update of standings. Every change to a released grade
+ * passes through here, in its own transaction and with the people locked. `personIds` includes people whose standing is
+ * unchanged, because their total may have changed.
  */
 export async function gradesMayHaveChanged(
   tx: Transaction,
@@ -45,11 +45,8 @@ export async function gradesMayHaveChanged(
     studentId: personId,
     detail: { cause: cause.kind, rubric, before: outline(before), after: outline(after) },
   }));
-  await audit(
-    tx,
-    assignment,
-    entries.filter(({ detail }) => !isDeepStrictEqual(detail.before, detail.after)),
-  );
+  const visibleChanges = entries.filter(({ detail }) => !isDeepStrictEqual(detail.before, detail.after));
+  await audit(tx, assignment, visibleChanges);
   if (!isLinked) return;
   await recordOutgoing(tx, assignment, personIds, cause.submissionId ? [cause.submissionId, ...revised] : revised);
 }

@@ -19,11 +19,8 @@ export async function shareTeamWork(
     const data = earlier.flatMap(({ id: submissionId }) => members.map((personId) => ({ submissionId, personId })));
     if ((await tx.authorship.createMany({ data, skipDuplicates: true })).count === 0) continue;
     const cause = { kind: 'team-changed', actorId } as const;
-    await audit(
-      tx,
-      assignment,
-      members.map((studentId) => ({ ...cause, studentId, detail: { team: name } })),
-    );
+    const entries = members.map((studentId) => ({ ...cause, studentId, detail: { team: name } }));
+    await audit(tx, assignment, entries);
     await updateStandings(tx, assignment.id, members, cause);
   }
 }

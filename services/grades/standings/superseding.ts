@@ -7,13 +7,13 @@ import { nextTurn } from '../../queue/turns.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import type { StoredHandIn } from '../hand-ins.ts';
 
-/** A first run that is pinned and not yet graded. A regrade was asked for, so it is never skipped. */
+/** The runs that may be superseded: first runs past their checkout. A regrade was asked for, so it is never skipped. */
 const ungraded = { number: 1, status: { in: unfinishedStatuses }, step: { not: 'checkout' } } as const;
 const waiting = { number: 1, status: 'queued', step: 'build', starts: 0 } as const;
 
 /**
- * Gives the heir the older run's place in the queue, if that is the better one. A job names its run by id, so
- * exchanging the two rows is what makes the queues deliver the heir there, exactly, with no job moved.
+ * Gives the successor the older run's place in the queue, if that place is better. A job names its run by id, so
+ * swapping the two rows' submissions does this without moving any job.
  */
 async function tradePlaces(tx: Transaction, olderId: string, successorId: string): Promise<void> {
   const rows = await tx.$queryRaw<{ id: number; submissionId: string; seed: string }[]>`
@@ -23,7 +23,7 @@ async function tradePlaces(tx: Transaction, olderId: string, successorId: string
     ORDER BY turn, id FOR UPDATE`;
   const [ahead, behind] = rows;
   if (!ahead || !behind || ahead.submissionId !== olderId) return;
-  // By way of number 0, since a submission cannot have two first runs even within a statement.
+  // The swap goes through number 0, because a submission may not have two first runs even for a moment.
   await tx.run.updateMany({
     where: { id: ahead.id },
     data: { submissionId: successorId, seed: behind.seed, number: 0 },
@@ -32,14 +32,17 @@ async function tradePlaces(tx: Transaction, olderId: string, successorId: string
   await tx.run.updateMany({ where: { id: ahead.id }, data: { number: 1 } });
 }
 
-/** False if it has been graded meanwhile. A worker that has it in hand notices, and stops. */
+/** Marks a first run as superseded, which stops any worker that is busy with it. False if it was graded meanwhile. */
 async function supersede(tx: Transaction, submissionId: string, successorId: string): Promise<boolean> {
   await tradePlaces(tx, submissionId, successorId);
   const data = { status: 'superseded', finishedAt: new Date(), stage: null, buildId: null } as const;
   return (await tx.run.updateMany({ where: { ...ungraded, submissionId }, data })).count > 0;
 }
 
-/** As a new row, because a job of the old one may still be in a queue at another turn. A reconciler queues it. */
+/**
+ * Queues a superseded submission again. The run gets a new row, because the old row's job may still be queued at
+ * another turn. The reconciler adds the new job.
+ */
 async function restore(tx: Transaction, { id: submissionId, studentId }: StoredHandIn): Promise<void> {
   const { seed } = await tx.run.delete({ where: { submissionId_number: { submissionId, number: 1 } } });
   await tx.run.createMany({ data: { ...waiting, submissionId, seed, turn: await nextTurn(tx, studentId) } });
@@ -69,9 +72,10 @@ export async function reviseSuperseded(
   const entries: (Entry & { submissionId: string })[] = [];
   for (const handIn of open) {
     const { id, studentId, authors, progress } = handIn;
-    // Its other authors are not being settled, so nothing has changed for it.
+    // Some of this submission's authors are not part of the update, so it is left as it is.
     if (!authors.every((author) => displaced.has(author))) continue;
-    const successor = authors.every((author) => displaced.get(author)?.has(id)) && displaced.get(studentId)?.get(id);
+    const countsForNobody = authors.every((author) => displaced.get(author)?.has(id));
+    const successor = countsForNobody ? displaced.get(studentId)?.get(id) : undefined;
     const note = (kind: Entry['kind'], detail: object) =>
       entries.push(
         ...authors.map((each) => ({ kind, actorId: cause.actorId, submissionId: id, studentId: each, detail })),

@@ -2,19 +2,21 @@ import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { rubricIds } from '../../../core/course/rules.ts';
 import { nextChange, standingsOf, wronglyScoredOverdue } from '../../../core/course/standing.ts';
+import type { Terms } from '../../../core/course/terms.ts';
 import { exceptionFrom, exceptionsOf, rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
 import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
 import { Prisma } from '../../storage/generated/client.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
+import type { StoredHandIn } from '../hand-ins.ts';
 import { byAuthor, handInsOf, readHandIns } from '../hand-ins.ts';
 import { addGrade, currentGrade } from '../stored-grades.ts';
 import { noStandings, type Standings } from '../stored-standings.ts';
 import { type GradeChange, gradesMayHaveChanged } from './grade-changes.ts';
 import { reviseSuperseded } from './superseding.ts';
 
-/** Students settled in one transaction. When a report falls due, every submission of each may have to be scored. */
+/** How many students are updated in one transaction. It is small because each may need every submission rescored. */
 const groupSize = 20;
 
 /** Locks these people and whoever shares a submission with one of them, as `lockPeople` does, and returns them all. */
@@ -42,7 +44,41 @@ const assignmentStateOf = (assignmentId: number, personIds: number[]): JsonQuery
         )), '{}') FROM unnest(${idsIn(personIds)}) person) AS stored
     FROM "Assignment" a WHERE id = ${assignmentId}`);
 
-/** Works out again which grades count for these people, and which are needed. Whatever may change that calls it. */
+/** Rescores a student's submissions whose missing report has become overdue, or no longer is. False if there are none. */
+async function rescoreOverdue(
+  tx: Transaction,
+  personId: number,
+  handIns: StoredHandIn[],
+  terms: Terms,
+  now: number,
+): Promise<boolean> {
+  const { ids, overdue } = wronglyScoredOverdue(handIns, terms, now);
+  // A team's submission follows the deadline of the member who handed it in.
+  const toRescore = handIns.filter(({ id, studentId }) => studentId === personId && ids.includes(id));
+  for (const { id } of toRescore) {
+    const grade = await currentGrade(tx, id, 0);
+    if (grade) await addGrade(tx, { runId: grade.runId, reportNumber: 0, overdue });
+  }
+  return toRescore.length > 0;
+}
+
+async function storeStandings(
+  tx: Transaction,
+  assignmentId: number,
+  rows: (GradeChange & { recheckAt: number | null })[],
+): Promise<void> {
+  await tx.$executeRaw`/* prepared */
+    INSERT INTO "Standing" ("assignmentId", "personId", rubric, body, "recheckAt")
+    SELECT ${assignmentId}::int, "personId", rubric::"RubricId", after, to_timestamp("recheckAt" / 1000) AT TIME ZONE 'UTC'
+    FROM json_to_recordset(${JSON.stringify(rows)}::text::json)
+      AS given("personId" int, rubric text, after jsonb, "recheckAt" float8)
+    ON CONFLICT ("assignmentId", "personId", rubric) DO UPDATE SET body = excluded.body, "recheckAt" = excluded."recheckAt"`;
+}
+
+/**
+ * Recomputes and stores these people's standings. On the way it supersedes or restores submissions, and rescores those
+ * whose report has become overdue. Any change that can affect a grade must call this in the same transaction.
+ */
 export async function updateStandings(
   tx: Transaction,
   assignmentId: number,
@@ -70,18 +106,12 @@ export async function updateStandings(
     cause,
   });
   if (revised.length > 0) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
-  let rescored = false;
+  let isRescored = false;
   for (const personId of personIds) {
-    const own = handIns.get(personId) ?? [];
-    const { ids, overdue } = wronglyScoredOverdue(own, studentRulesFor(personId).profiling.terms, now);
-    // A team's submission follows the deadline of whoever handed it in.
-    for (const { id } of own.filter((each) => each.studentId === personId && ids.includes(each.id))) {
-      const grade = await currentGrade(tx, id, 0);
-      if (grade) await addGrade(tx, { runId: grade.runId, reportNumber: 0, overdue });
-      rescored = true;
-    }
+    const { terms } = studentRulesFor(personId).profiling;
+    if (await rescoreOverdue(tx, personId, handIns.get(personId) ?? [], terms, now)) isRescored = true;
   }
-  if (rescored) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
+  if (isRescored) handIns = byAuthor(await readHandIns(tx, assignmentId, personIds));
 
   const rows = personIds.flatMap((personId) => {
     const studentRules = studentRulesFor(personId);
@@ -94,17 +124,12 @@ export async function updateStandings(
       recheckAt: nextChange(rubric, studentRules[rubric].terms, now),
     }));
   });
-  await tx.$executeRaw`/* prepared */
-    INSERT INTO "Standing" ("assignmentId", "personId", rubric, body, "recheckAt")
-    SELECT ${assignmentId}::int, "personId", rubric::"RubricId", after, to_timestamp("recheckAt" / 1000) AT TIME ZONE 'UTC'
-    FROM json_to_recordset(${JSON.stringify(rows)}::text::json)
-      AS given("personId" int, rubric text, after jsonb, "recheckAt" float8)
-    ON CONFLICT ("assignmentId", "personId", rubric) DO UPDATE SET body = excluded.body, "recheckAt" = excluded."recheckAt"`;
+  await storeStandings(tx, assignmentId, rows);
   const changes: GradeChange[] = rows.filter(({ before, after }) => !isDeepStrictEqual(before, after));
   await gradesMayHaveChanged(tx, assignment, { personIds, changes, cause, revised, isLinked });
 }
 
-/** Settles a submission's authors. With `detail`, the cause goes into the audit trail of each as an event of its own. */
+/** Updates the standings of a submission's authors. With `detail`, the cause is also audited for each of them. */
 export async function updateAuthorStandings(
   tx: Transaction,
   submissionId: string,
@@ -116,16 +141,14 @@ export async function updateAuthorStandings(
     select: { assignment: { select: { id: true, courseId: true } }, authors: true },
   });
   const personIds = authors.map(({ personId }) => personId);
-  if (detail)
-    await audit(
-      tx,
-      assignment,
-      personIds.map((studentId) => ({ ...cause, submissionId, studentId, detail })),
-    );
+  if (detail) {
+    const entries = personIds.map((studentId) => ({ ...cause, submissionId, studentId, detail }));
+    await audit(tx, assignment, entries);
+  }
   await updateStandings(tx, assignment.id, personIds, { ...cause, submissionId });
 }
 
-/** Marks a whole class for `updateDueStandings`. If this process dies before that, a worker finishes the job. */
+/** Marks a whole class's standings as due for an update. If this process dies first, the reconciler updates them. */
 export async function markStandingsStale(tx: Transaction, assignmentId: number): Promise<void> {
   await tx.standing.updateMany({ where: { assignmentId }, data: { recheckAt: new Date(0) } });
 }
@@ -142,7 +165,7 @@ export async function updateStandingsInGroups(
   }
 }
 
-/** Settles those for whom a report's deadline or a release time has come, in all assignments, in one, or for one person. */
+/** Updates the standings whose report deadline or release time has come: all, one assignment's or one person's. */
 export async function updateDueStandings(db: Database, assignmentId?: number, person?: number): Promise<void> {
   const due = await db.standing.groupBy({
     by: ['assignmentId', 'personId'],

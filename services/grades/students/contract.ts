@@ -60,7 +60,7 @@ export const studentViewSchema = z.object({
 });
 export type StudentView = z.infer<typeof studentViewSchema>;
 
-/** `:person` is the `id` of /me. */
+/** A student's own `:person` is the `id` that /me gives. */
 export const getStudent = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/students/:person',
@@ -70,7 +70,7 @@ export const getStudent = route({
   response: studentViewSchema,
 });
 
-/** With teams, it is for the whole team. */
+/** In a team assignment, the extension is for the whole team. */
 export const setExtension = route({
   method: 'PUT',
   path: '/api/v1/assignments/:slug/students/:person/extension',

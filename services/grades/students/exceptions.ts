@@ -21,7 +21,7 @@ export interface Target {
   rubric: RubricId;
 }
 
-async function apply(
+async function saveException(
   tx: Transaction,
   { assignment, rubric }: Target,
   people: number[],
@@ -35,15 +35,12 @@ async function apply(
       update: data,
     });
   }
-  await audit(
-    tx,
-    assignment,
-    people.map((studentId) => ({ ...cause, studentId, detail: { rubric, ...detail } })),
-  );
+  const entries = people.map((studentId) => ({ ...cause, studentId, detail: { rubric, ...detail } }));
+  await audit(tx, assignment, entries);
   await updateStandings(tx, assignment.id, people, cause);
 }
 
-/** For the student, and with teams for their team. */
+/** Stores an extension for a student, and in a team assignment for their whole team. */
 export function setExtension(
   db: Database,
   target: Target,
@@ -58,7 +55,7 @@ export function setExtension(
     const people = await authorsFor(tx, target.assignment, target.personId);
     await lockPeople(tx, people);
     const data = { dueAt, extraAttempts, reason: storableText(reason) };
-    await apply(tx, target, people, {
+    await saveException(tx, target, people, {
       data,
       cause: { kind: 'extension', actorId, reason },
       detail: { dueAt, extraAttempts },
@@ -77,7 +74,9 @@ export interface Choosing {
   reason?: string | undefined;
 }
 
-/** With teams it is for the whole team, except those for whom the staff have chosen when a student does. */
+/**
+ * Chooses the attempt that counts, for the whole team. A student's choice skips teammates for whom staff have chosen.
+ */
 export function chooseAttempt(db: Database, target: Target, choosing: Choosing): Promise<void> {
   const { assignment, personId, rubric } = target;
   const { submission, byStaff, actorId, reason } = choosing;
@@ -96,7 +95,7 @@ export function chooseAttempt(db: Database, target: Target, choosing: Choosing):
       else if (id === personId) throw new Declined(isAllowed ? 'not-an-attempt' : 'choice-not-allowed');
     }
     const data = { chosenSubmissionId: submission, chosenReportNumber: report, chosenByStaff: byStaff };
-    await apply(tx, target, people, {
+    await saveException(tx, target, people, {
       data,
       cause: { kind: 'attempt-chosen', actorId, reason },
       detail: { submission, report },

@@ -30,7 +30,7 @@ export async function requireEnrolled(
   return { team: enrolment.team?.name ?? null };
 }
 
-/** Even which attempt counts is hidden, since under `best` that ranks them. */
+/** Hides a grade that the student may not see yet. Which attempt counts is hidden too, since that can rank them. */
 function standingForStudent(standing: Standing, { terms: { rules } }: StudentRules, now: number): Standing {
   const isHidden = isEmbargoed(rules, now) || (rules.hideUntilFinal && standing.state !== 'released');
   if (!isHidden || !standing.counted) return standing;

@@ -7,9 +7,9 @@ import { storableText } from '../../storage/storable.ts';
 import { watched } from './watchdog.ts';
 
 export interface HealthTimes {
-  /** How long a self-check may take, with its wait for the GPU. */
+  /** How long a health check may take, including its wait for the GPU. */
   checkMs: number;
-  /** The rest between two checks of a grader that is out of the pool. */
+  /** The pause between two health checks of an unhealthy grader. */
   recheckMs: number;
 }
 
@@ -19,7 +19,7 @@ function newTrust(): AbortController {
   return trust;
 }
 
-/** Whether one grader's answers can be believed. It emits `change` when it joins or leaves the pool. */
+/** Tracks whether one grader passes its health checks. It emits `change` when the grader joins or leaves the pool. */
 export class GraderHealth extends EventEmitter<{ change: [] }> {
   readonly grader: Grader;
   state: Exclude<WorkerState, 'draining'>;
@@ -41,12 +41,12 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
     if (grader.checkHealth) void this.check();
   }
 
-  /** Aborts at the next failed check, which voids all that is in hand. It stays aborted until one passes. */
+  /** Aborts when a health check fails, which cancels the grader's active jobs. It is replaced once a check passes. */
   get trust(): AbortSignal {
     return this.#trust.signal;
   }
 
-  /** Resolves after a check that began after this call: an earlier one may have run before the fault. */
+  /** Resolves after a health check that began after this call, since an earlier one may have run before the fault. */
   check(): Promise<void> {
     if (!this.#isLatestWaiting) {
       this.#isLatestWaiting = true;
@@ -58,7 +58,7 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
     return this.#latest;
   }
 
-  /** Resolves once the checks asked for so far have ended. */
+  /** Resolves once the health checks that were already requested have ended. */
   pendingChecks(): Promise<void> {
     return this.#latest;
   }
@@ -74,10 +74,12 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
     try {
       await watched({ quietMs: this.#times.checkMs }, async () => this.grader.checkHealth?.());
       if (this.#trust.signal.aborted) this.#trust = newTrust();
-      [this.state, this.cause] = ['ready', null];
+      this.state = 'ready';
+      this.cause = null;
       if (before !== 'ready') this.#log.info('self-check passed: joining the pool');
     } catch (err) {
-      [this.state, this.cause] = ['unhealthy', storableText(messageOf(err).slice(0, 1000))];
+      this.state = 'unhealthy';
+      this.cause = storableText(messageOf(err).slice(0, 1000));
       this.#trust.abort(new GiveBack('its grader failed a self-check'));
       if (before !== 'unhealthy') this.#log.error({ err }, 'self-check failed: leaving the pool');
     }

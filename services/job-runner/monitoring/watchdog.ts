@@ -1,21 +1,21 @@
 export interface Watch {
-  /** The longest that the work may go without a sign of life. Default: any time. */
+  /** The longest that the work may go without calling `alive`. Default: no limit. */
   quietMs?: number;
-  /** Each ends the wait early, with its own reason. */
+  /** When one of these aborts, the wait ends with that signal's reason. */
   signals?: (AbortSignal | undefined)[];
-  /** Asked when the time is up. True grants as much again. */
+  /** Called when the time is up. If it returns true, the work gets another `quietMs`. */
   mayBeWaiting?: (() => Promise<boolean>) | undefined;
 }
 
 export interface Watched {
-  /** Aborted once nobody waits for the work any more. It must then store nothing. */
+  /** Aborts once the work has been abandoned. From then on the work must store nothing. */
   signal: AbortSignal;
   alive(): void;
 }
 
 /**
- * Waits for work that may never end. Work that is abandoned is told to stop, but a call into a hung engine or driver
- * cannot, so it is not waited for and whatever it ends with is dropped.
+ * Runs work that may hang. Abandoned work is told to stop but is not waited for, because a call into a hung container
+ * engine or driver cannot be interrupted. Its result is dropped.
  */
 export async function watched<Result>(
   { quietMs, signals = [], mayBeWaiting }: Watch,
@@ -29,7 +29,9 @@ export async function watched<Result>(
   for (const each of signals) each?.addEventListener('abort', follow);
 
   let isOver = false;
-  const alive = () => void (isOver || timer?.refresh());
+  function alive(): void {
+    if (!isOver) timer?.refresh();
+  }
   async function onTimeout(ms: number): Promise<void> {
     if (await mayBeWaiting?.().catch(() => false)) alive();
     else abandon.abort(new Error(`No sign of life for ${ms / 1000} s. The GPU or the container engine may be hung.`));

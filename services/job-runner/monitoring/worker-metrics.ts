@@ -8,7 +8,7 @@ export interface WorkerMetrics {
 
 const buckets = [0.1, 0.25, 0.5, 1, 2, 4, 8, 15, 30, 60, 120, 300, 1200];
 
-/** What only the process that does the work can know. */
+/** The timings that only the process that runs the jobs can measure. */
 export function createWorkerMetrics(): WorkerMetrics {
   const registry = new Registry();
   return {

@@ -17,14 +17,15 @@ async function yieldAndCheck({ alive, signal }: JobContext): Promise<void> {
   alive();
 }
 
-/** A submission whose source has been removed is skipped. */
+/** Yields the code of each submission in a similarity batch. A submission whose source was removed is skipped. */
 async function* worksIn(db: Database, batchId: number, jobContext: JobContext): AsyncGenerator<Work> {
   const where = { batchItems: { some: { batchId } } };
-  for (const { id, source, authors } of await db.submission.findMany({
+  const submissions = await db.submission.findMany({
     where,
     include: { authors: true, source: true },
     orderBy: { id: 'asc' },
-  })) {
+  });
+  for (const { id, source, authors } of submissions) {
     await yieldAndCheck(jobContext);
     const status = source?.removedAt ? 'skipped' : 'handled';
     const all = source && status === 'handled' ? await readSourceFiles(db, source.id) : [];
@@ -34,12 +35,16 @@ async function* worksIn(db: Database, batchId: number, jobContext: JobContext): 
   }
 }
 
-/** Each item is committed by itself, so a batch that is begun again carries on where it stopped. */
+/** Processes regrade, rescore and similarity batches. Items are committed one by one, so a restarted batch resumes. */
 export function batchProcessor({ db, queues }: Storage): Processor<Batch> {
+  async function regradeItems(batch: Batch, submissionIds: string[], { log }: JobContext): Promise<void> {
+    for (const id of submissionIds) queueSoon(queues, await regradeItem(db, batch, id), log);
+  }
+
   async function handleItems(batch: Batch, jobContext: JobContext): Promise<undefined> {
     for (const submissionIds of await waitingItems(db, batch.id)) {
       if (batch.kind === 'rescore') await rescoreItems(db, batch, submissionIds);
-      else for (const id of submissionIds) queueSoon(queues, await regradeItem(db, batch, id), jobContext.log);
+      else await regradeItems(batch, submissionIds, jobContext);
       await yieldAndCheck(jobContext);
     }
   }

@@ -6,7 +6,7 @@ const failedTools = ['profiler-failed', 'sanitizer'];
 const isFault = ({ code, variant = '' }: Fact): boolean =>
   faultCodes.includes(code) || (code === 'not-measured' && failedTools.includes(variant));
 
-/** Whether a sick GPU could have drawn this evidence from good code. */
+/** Whether a faulty GPU could have produced this evidence from correct code. */
 export function mayShowGpuFault({ facts, doubts, solutions, unaccounted }: Evidence): boolean {
   const everyFact = [
     ...facts,

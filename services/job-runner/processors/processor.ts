@@ -8,8 +8,8 @@ export interface JobContext extends Watched {
   scratch: string;
   log: Logger;
   /**
-   * Called between a grader's answer and storing it, and throws unless that grader can still be believed. For a
-   * `suspect` answer the grader has to check itself first.
+   * Call this before storing a grader's result. It throws if the grader has failed a health check meanwhile. A
+   * `suspect` result triggers a new health check first.
    */
   confirmGraderHealthy(answer: { suspect: boolean }): Promise<void>;
 }
@@ -19,19 +19,19 @@ export interface StartedRow {
   submissionId?: string;
 }
 
-/** What one kind of job does. It has a row in the database, and the job only names that. */
+/** Processes one kind of job. A job's state is a row in the database, and the job in the queue only names that row. */
 export interface Processor<Row extends StartedRow> {
   step: QueueAddress['step'];
-  /** The grader whose failed self-check voids the work. */
+  /** The grader that does the work. The job is cancelled if this grader fails a health check. */
   health?: GraderHealth | undefined;
-  /** Counts a start. Null if there is nothing to do now. */
+  /** Counts a start and returns the job's row. Null if there is nothing to do now. */
   begin(id: number): Promise<Row | null>;
-  /** Records its result, and returns the jobs that follow from it. */
+  /** Does the work and stores its result. Returns the jobs that follow from it. */
   work(row: Row, jobContext: JobContext): Promise<Job[]>;
   giveUp(row: Row, error: unknown): Promise<void>;
-  /** Whether a long silence may be no fault. */
+  /** Whether a long silence may be a legitimate wait, so that the watchdog should allow more time. */
   mayBeWaiting?(): Promise<boolean>;
-  /** Asked after a failure. True puts the job off and counts nothing against it. */
+  /** Called after a failure. If it returns true, the job is postponed and the failure is not counted against it. */
   isEnvironmentAtFault?(): Promise<boolean>;
 }
 

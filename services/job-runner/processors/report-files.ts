@@ -22,7 +22,7 @@ export async function fetchReportFiles(
   return { source, uploaded: { path, name: stored.name } };
 }
 
-/** Lets the grader start on a submission's newest report, if it has one. */
+/** Lets the grader begin extracting a submission's newest report while the code is still being examined. */
 export async function readAhead(db: Database, grader: Grader, id: string, scratch: string): Promise<void> {
   if (!grader.readAhead) return;
   const reports = { orderBy: { number: 'desc' }, take: 1 } as const;

@@ -10,14 +10,14 @@ import type { GraderHealth } from '../monitoring/grader-health.ts';
 import { causeOf, type Processor } from './processor.ts';
 import { fetchReportFiles } from './report-files.ts';
 
-/** Reads one PDF against a run's stored evidence, and scores. It needs no GPU, so any worker takes it. */
+/** Checks one PDF against a run's stored evidence, and scores the result. No GPU is needed, so any worker can do it. */
 export function reportProcessor(db: Database, graders: [GraderHealth, ...GraderHealth[]]): Processor<ReportJob> {
   const [{ grader }] = graders;
   return {
     step: 'report',
     begin: (id) => beginReportJob(db, id),
     giveUp: (reportJob, error) => failReportJob(db, reportJob, causeOf(error)),
-    // All of them share the sandbox, so that is the likely cause when none passes.
+    // The graders share one sandbox, so the sandbox is the likely cause when none of them passes a health check.
     async isEnvironmentAtFault() {
       for (const health of graders) {
         await health.check();
@@ -35,7 +35,10 @@ export function reportProcessor(db: Database, graders: [GraderHealth, ...GraderH
       const { source, uploaded } = await fetchReportFiles(db, submission, stored, scratch);
       const report = await grader.readReport({ source, uploaded, evidence: evidenceSchema.parse(evidence?.body) });
       signal.throwIfAborted();
-      if (!report) return finishReportJob(db, reportJob, { report, found: null, pages: [] }).then(() => []);
+      if (!report) {
+        await finishReportJob(db, reportJob, { report, found: null, pages: [] });
+        return [];
+      }
 
       const { name } = report.source;
       const pdf = uploaded?.path ?? join(source, name);

@@ -33,13 +33,13 @@ import { sourceDigests } from './source-digests.ts';
 
 type StepWork = (run: StartedRun, jobContext: JobContext & { progress: Progress }) => Promise<Job[]>;
 
-/** How soon a step hears that its run has been cancelled or superseded. */
+/** How often a step checks whether its run has been cancelled or superseded. */
 const askEveryMs = 500;
 
 const cacheFor = (db: Database, run: StartedRun) =>
   deferWrites(resultCacheOf(db, run.submission.studentId, { afresh: run.number > 1 }));
 
-/** What the steps of a run share: claiming it, noting its progress, and failing visibly. */
+/** Wraps one step of a run with what all steps share: claiming the run, recording progress and recording failure. */
 function runStepProcessor(
   db: Database,
   step: Step,
@@ -60,10 +60,13 @@ function runStepProcessor(
       const { alive, log } = jobContext;
       const unwanted = new AbortController();
       const signal = AbortSignal.any([jobContext.signal, unwanted.signal]);
-      // While Postgres is away the work goes on, and its result is checked when it is stored.
-      const askIfWanted = async () => (await isStillWanted(db, run).catch(() => true)) || unwanted.abort();
+      // If Postgres is unreachable the work goes on, because the run is checked again when its result is stored.
+      async function askIfWanted(): Promise<void> {
+        const isWanted = await isStillWanted(db, run).catch(() => true);
+        if (!isWanted) unwanted.abort();
+      }
       const asking = setInterval(askIfWanted, askEveryMs).unref();
-      // In order, so that an earlier stage cannot overwrite a later one.
+      // The writes are chained, so that an earlier stage cannot overwrite a later one.
       let noted = Promise.resolve();
       const progress: Progress = (stage) => {
         alive();

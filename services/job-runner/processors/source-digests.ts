@@ -14,7 +14,7 @@ async function digestOf(tree: string, files: string[]): Promise<string> {
   return whole.digest('hex');
 }
 
-/** Tells a commit that changes only the report from one that changes the code. */
+/** Hashes the code and the PDFs separately, so that a commit that changes only the report can be recognised. */
 export async function sourceDigests(tree: string): Promise<{ codeDigest: string; pdfDigest: string | null }> {
   const files = await listFiles(tree);
   const code = files.filter((file) => !isDocument(file));

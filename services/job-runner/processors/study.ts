@@ -12,7 +12,7 @@ import { causeOf, type Processor } from './processor.ts';
 
 const largestProfileBytes = 64 * 2 ** 20;
 
-/** It starts only when nothing waits to be graded. One that is passed over is queued again by the reconciler. */
+/** A study starts only when no run waits to be graded. The reconciler queues a study again if it was passed over. */
 export function studyProcessor(db: Database, health: GraderHealth): Processor<Study> {
   const { grader } = health;
   return {

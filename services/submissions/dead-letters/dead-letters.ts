@@ -16,12 +16,12 @@ import type { DeadLetters } from './contract.ts';
 export const letterKinds = ['run', 'reading', 'study', 'batch'] as const;
 export type LetterKind = (typeof letterKinds)[number];
 
-/** Work that was given up through no fault of a student's, and that nothing has made good since. */
+/** A job that was given up through no fault of the student's, and that no later run or acceptance has made good. */
 export interface DeadLetter {
   kind: LetterKind;
-  /** Of the run, the reading, the study's run or the batch. */
+  /** The id of the run, the report job, the study's run or the batch. The API calls a report job a `reading`. */
   id: number;
-  /** The run's step, the kind of batch, or else the kind. */
+  /** For a run, its step. For a batch, its kind. Otherwise the same as `kind`. */
   step: Step | 'reading' | 'study' | BatchKind;
   assignment: string;
   submissionId: string | null;
@@ -43,10 +43,10 @@ const letters = Prisma.sql`
       SELECT job.kind, job.id, job.kind, r."submissionId", ${ourFault('job.failure')},
         coalesce(job."failedAt", r."finishedAt", r."createdAt")
       FROM (
-        -- One whose grade an instructor has accepted has been dealt with by hand.
-        SELECT 'reading' AS kind, id, "runId", failure, "failedAt" FROM "Reading" reading
+        -- A failed report job is left out once an instructor has accepted its grade.
+        SELECT 'reading' AS kind, id, "runId", failure, "failedAt" FROM "Reading" report_job
         WHERE status = 'failed' AND NOT EXISTS (SELECT FROM "Acceptance"
-          WHERE "runId" = reading."runId" AND rubric = 'profiling' AND "reportNumber" = reading."reportNumber")
+          WHERE "runId" = report_job."runId" AND rubric = 'profiling' AND "reportNumber" = report_job."reportNumber")
         UNION ALL
         SELECT 'study', "runId", "runId", failure, "failedAt" FROM "Study" WHERE status = 'failed'
       ) job JOIN "Run" r ON r.id = job."runId"
@@ -61,7 +61,7 @@ const letters = Prisma.sql`
       SELECT FROM "Batch" WHERE "assignmentId" = b."assignmentId" AND kind = b.kind AND id > b.id))
   ) letter JOIN "Assignment" a ON a.id = letter."assignmentId"`;
 
-/** A course's, oldest first, or the one named. */
+/** A course's dead letters, oldest first, or only the one that `only` names. */
 export async function listDeadLetters(
   tx: Transaction,
   courseId: number,
@@ -92,7 +92,7 @@ async function requeue(tx: Transaction, { kind, id }: DeadLetter, actorId: numbe
   return [{ id, submissionId, step: 'study', lane, architecture, turn }];
 }
 
-/** Gives it a fresh set of tries, and returns the jobs to queue. Null if it is no longer a dead letter. */
+/** Gives a dead letter a fresh set of tries, and returns the jobs to queue. Null if it is no longer a dead letter. */
 function retryDeadLetter(
   db: Database,
   letter: DeadLetter,

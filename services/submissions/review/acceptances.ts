@@ -6,17 +6,17 @@ import { currentGrade } from '../../grades/stored-grades.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 
 export interface Accepting {
-  /** Default: both. */
+  /** The rubric to accept. Default: both. */
   rubric?: RubricId | undefined;
-  /** Default: the newest. */
+  /** The number of the report. Default: the newest. */
   report?: number | undefined;
   /** The grade that the person was looking at. If another has replaced it, nothing is accepted. */
   gradeId?: number | undefined;
 }
 
 /**
- * Accepts the run and report behind a submission's grade, so the acceptance outlasts an override and reaches neither a
- * later run nor a later report. Accepting again keeps the first record.
+ * Accepts a submission's grade. The acceptance is tied to the run and report, so it survives an override but does not
+ * carry over to a later run or report. Accepting again keeps the first record.
  */
 export function acceptGrade(
   db: Database,

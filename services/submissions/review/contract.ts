@@ -19,7 +19,7 @@ export const overrideLevel = route({
   response: submissionViewSchema,
 });
 
-// Strict, because a mistyped key would otherwise regrade with no correction.
+// The schema is strict, because a mistyped key would otherwise regrade with no correction.
 export const regradeBodySchema = z
   .strictObject({
     hints: z
@@ -76,17 +76,11 @@ export const rerunOnGpu = route({
   response: submissionViewSchema,
 });
 
-export const skipReasonSchema = z.enum([
-  'not-graded',
-  'already-final',
-  'not-provisional',
-  'grade-changed',
-  'files-removed',
-]);
+const skipReasonSchema = z.enum(['not-graded', 'already-final', 'not-provisional', 'grade-changed', 'files-removed']);
 export type SkipReason = z.infer<typeof skipReasonSchema>;
 export type DecisionResult = 'done' | SkipReason;
 
-export const outcomeSchema = z.object({
+const outcomeSchema = z.object({
   applied: z.array(z.uuid()),
   skipped: z.array(z.object({ id: z.uuid(), reason: skipReasonSchema })),
 });

@@ -12,7 +12,10 @@ export function mistakeIn(correction: string, lang: Lang): { line: number; messa
   return fact ? { line: fact.line ?? 1, message: renderFact(fact, lang).message } : null;
 }
 
-/** Makes a correction the one hints file at the root of a scratch copy of the source. Deeper ones are then not read. */
+/**
+ * Writes a correction as the hints file at the root of a scratch copy of the source. Hints files in subfolders are then
+ * ignored.
+ */
 export async function applyCorrection(source: string, correction: string): Promise<void> {
   for (const name of (await readdir(source)).filter(isHintsFile)) await rm(join(source, name), { recursive: true });
   await writeFile(join(source, fileName), correction);

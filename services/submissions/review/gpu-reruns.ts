@@ -17,14 +17,14 @@ export function askForGpuRerun(
     const grade = await currentGrade(tx, id);
     if (!grade) return 'not-graded';
     if (!grade.provisional) return 'not-provisional';
-    if (await isRemoved(tx, (await tx.submission.findUniqueOrThrow({ where: { id } })).sourceId))
-      return 'files-removed';
+    const { sourceId } = await tx.submission.findUniqueOrThrow({ where: { id } });
+    if (await isRemoved(tx, sourceId)) return 'files-removed';
     await tx.submission.update({ where: { id }, data: { awaitsGpu: true } });
     return 'done';
   });
 }
 
-/** For a GPU worker: turns each mark into a run that only the gpu lane takes. A run under way is let finish first. */
+/** Turns each request for a GPU rerun into a run that only the gpu lane takes. A run under way is allowed to finish. */
 export async function startGpuReruns(db: Database): Promise<Job[]> {
   const marked = await db.submission.findMany({
     where: { awaitsGpu: true },

@@ -5,7 +5,7 @@ import { type Database, lockSubmission } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
 import { storable } from '../../storage/storable.ts';
 
-/** Records an override and scores again with it. One of `profiling` is about one report: the newest, unless given. */
+/** Records an override and scores again. A `profiling` override applies to one report, by default the newest. */
 export function addOverride(
   db: Database,
   submissionId: string,

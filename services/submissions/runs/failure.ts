@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { checkoutCodes } from '../../../core/messages/service/checkout.ts';
 
-export const checkoutProblemSchema = z.object({
+const checkoutProblemSchema = z.object({
   code: z.enum(checkoutCodes),
   values: z.record(z.string(), z.union([z.string(), z.number()])),
 });

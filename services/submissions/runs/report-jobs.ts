@@ -18,17 +18,18 @@ export async function addReportJobs(tx: Transaction, run: RunRef, reportNumbers:
 
 export const waitingReportJobs = (db: Database): Promise<Job[]> => queuedReportJobs(db, null);
 
-/** Null if it has already ended. */
+/** Counts a start of the report job. Null if the job has already ended. */
 export async function beginReportJob(db: Database, id: number): Promise<ReportJob | null> {
   const where = { id, status: 'queued' } as const;
-  return (await db.reportJob.updateManyAndReturn({ where, data: { starts: { increment: 1 } } }))[0] ?? null;
+  const [started] = await db.reportJob.updateManyAndReturn({ where, data: { starts: { increment: 1 } } });
+  return started ?? null;
 }
 
 export interface ReportResult {
   report: Report | null;
   /** The PDF, where it came from the repository and is not stored yet. */
   found: SavedFile | null;
-  /** Its pages as PNGs, where they are not stored yet. */
+  /** The report's pages as PNGs. Empty if they are already stored. */
   pages: Buffer[];
 }
 
@@ -50,7 +51,7 @@ function endReportJob(
   });
 }
 
-/** Writes what was read, the pages and the grade together or not at all. */
+/** Stores the parsed report, its pages and the grade in one transaction. */
 export function finishReportJob(
   db: Database,
   reportJob: ReportJob,
@@ -77,12 +78,12 @@ export function finishReportJob(
   );
 }
 
-/** The code is still graded. The profiling rubric waits for a person or a regrade. */
+/** Records that a report could not be read. The code is still graded, and profiling waits for a person or a regrade. */
 export function failReportJob(db: Database, reportJob: ReportJob, detail: string): Promise<void> {
   return endReportJob(db, reportJob, { status: 'failed', failure: storableText(detail), failedAt: new Date() });
 }
 
-/** Queues a failed reading again. The caller holds the submission's lock. */
+/** Queues a failed report job again. The caller holds the submission's lock. */
 export async function reopenReportJob(tx: Transaction, id: number, actorId: number): Promise<Job[]> {
   const reportJob = await tx.reportJob.update({ where: { id }, data: { status: 'queued', starts: 0 } });
   const run = await tx.run.findUniqueOrThrow({ where: { id: reportJob.runId } });

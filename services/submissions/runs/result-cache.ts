@@ -4,10 +4,10 @@ import { chunksOf, saveBytes } from '../../storage/artefacts.ts';
 import type { Database } from '../../storage/database.ts';
 
 const keptForMs = 7 * 24 * 60 * 60 * 1000;
-/** A few dozen commits' worth. */
+/** This many entries cover a few dozen commits. */
 const mostPerStudent = 200;
 
-/** One student's memo. A regrade is asked for in order to look again, so with `afresh` it finds nothing. */
+/** One student's cache of grading results. With `afresh` every lookup misses, so that a regrade redoes all the work. */
 export function resultCacheOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
   return {
     async get(key) {
@@ -27,13 +27,14 @@ export function resultCacheOf(db: Database, personId: number, { afresh }: { afre
         orderBy: { usedAt: 'desc' },
         skip: mostPerStudent,
       });
-      if (oldest.length > 0)
+      if (oldest.length > 0) {
         await db.cacheEntry.deleteMany({ where: { personId, key: { in: oldest.map((row) => row.key) } } });
+      }
     },
   };
 }
 
-/** Their artefacts go with the next sweep. */
+/** Deletes the entries that have not been used lately. The next sweep deletes their artefacts. */
 export async function forgetUnusedCacheEntries(db: Database): Promise<void> {
   await db.cacheEntry.deleteMany({ where: { usedAt: { lt: new Date(Date.now() - keptForMs) } } });
 }

@@ -3,8 +3,9 @@ import { type Database, lockSubmission, type Transaction } from '../../storage/d
 import { Prisma } from '../../storage/generated/client.ts';
 
 /**
- * Submissions that nothing has happened to since `before` and that nothing rests on. While anything is open for one of
- * its authors, another attempt of theirs may yet come to count, so all of them are spared.
+ * Selects the submissions whose files may be removed: nothing has happened to them since `before`, and no grade rests
+ * on them. While anything is unresolved for an author, another attempt may yet come to count, so all of that author's
+ * submissions are kept.
  */
 const expendable = (before: Date) => Prisma.sql`
   SELECT s.id::text FROM "Submission" s JOIN "Artefact" source ON source.id = s."sourceId"
@@ -12,7 +13,7 @@ const expendable = (before: Date) => Prisma.sql`
     AND NOT EXISTS (SELECT FROM "Grade" WHERE "submissionId" = s.id AND "createdAt" >= ${before})
     AND NOT EXISTS (SELECT FROM "Run" r WHERE r."submissionId" = s.id AND (
       r.status IN ('queued', 'running') OR r."finishedAt" >= ${before}
-      -- A change of rules can still have it graded.
+      -- A change of rules can still have a superseded submission graded.
       OR (r.status = 'superseded' AND NOT EXISTS (SELECT FROM "Grade" WHERE "submissionId" = s.id))
       OR EXISTS (SELECT FROM "Reading" WHERE "runId" = r.id AND status = 'queued')))
     AND NOT EXISTS (SELECT FROM "Batch" b JOIN "BatchItem" item ON item."batchId" = b.id
@@ -27,9 +28,9 @@ const expendable = (before: Date) => Prisma.sql`
         JOIN "RegradeRequest" request ON request."submissionId" = other."submissionId" AND request."answeredAt" IS NULL
         WHERE other."personId" = author."personId")
       -- The LMS may still hold the grade of an earlier attempt.
-      OR EXISTS (SELECT FROM "Link" link JOIN "Parcel" parcel ON parcel."linkId" = link.id
-        WHERE link."assignmentId" = s."assignmentId" AND parcel."personId" = author."personId"
-          AND parcel.subject = 'grade' AND parcel.state IN ('pending', 'failed'))))`;
+      OR EXISTS (SELECT FROM "Link" link JOIN "Parcel" message ON message."linkId" = link.id
+        WHERE link."assignmentId" = s."assignmentId" AND message."personId" = author."personId"
+          AND message.subject = 'grade' AND message.state IN ('pending', 'failed'))))`;
 
 async function remove(tx: Transaction, where: Prisma.ArtefactWhereInput): Promise<void> {
   await tx.artefactChunk.deleteMany({ where: { artefact: where } });
@@ -41,7 +42,7 @@ async function removeAttempts(db: Database, before: Date, signal?: AbortSignal):
   for (const { id } of await db.$queryRaw<{ id: string }[]>(expendable(before))) {
     if (signal?.aborted) break;
     await db.$transaction(async (tx) => {
-      // Asked again under the lock that a regrade, an upload or a choice of attempt takes.
+      // The check is repeated under the lock, in case a regrade, an upload or a choice of attempt came meanwhile.
       await lockSubmission(tx, id);
       if ((await tx.$queryRaw<unknown[]>`${expendable(before)} AND s.id = ${id}::uuid`).length === 0) return;
       const { sourceId, reports } = await tx.submission.findUniqueOrThrow({
@@ -61,7 +62,7 @@ async function removeStudies(db: Database, before: Date, signal?: AbortSignal): 
   const failure = { status: 'failed', failure: 'No worker took it in time', failedAt: new Date() } as const;
   await db.$transaction([
     db.study.updateMany({ where: { status: 'queued', run: old }, data: failure }),
-    // The builds go with the next sweep.
+    // The next sweep deletes the builds, once no run refers to them.
     db.run.updateMany({ where: old, data: { buildId: null } }),
   ]);
   const profiles = await db.artefact.findMany({

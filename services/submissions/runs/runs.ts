@@ -18,8 +18,8 @@ import type { Device } from './studies.ts';
 export type StartedRun = Run & { submission: Submission };
 
 /**
- * Every write below is conditional on this, which is what makes a second delivery of a job change nothing. A run that
- * is rebuilt comes to its examination twice, and the build tells the two apart.
+ * Matches a run that is still at this step. Every write below depends on it, so a job that is processed twice changes
+ * nothing the second time. `buildId` tells apart the two examinations of a run that was rebuilt.
  */
 const stillAt = ({ id, step, buildId }: Pick<Run, 'id' | 'step'> & { buildId?: string | null }) => ({
   id,
@@ -28,7 +28,7 @@ const stillAt = ({ id, step, buildId }: Pick<Run, 'id' | 'step'> & { buildId?: s
   status: { in: unfinishedStatuses },
 });
 
-/** A rebuilt run leaves a job behind in its old queue, whose workers must not take it. */
+/** Matches the runs that a device may take. A rebuilt run leaves a job in its old queue, which must do nothing. */
 function isFor(step: Step, device: Device | undefined): Prisma.RunWhereInput {
   if (!device) return {};
   const { lane, architecture } = device;
@@ -47,7 +47,7 @@ export function unfinishedRuns(db: Database): Promise<Job[]> {
   return db.run.findMany({ where: { status: { in: unfinishedStatuses } }, select: jobFields, orderBy: { id: 'asc' } });
 }
 
-/** Null if the run has already left that step, or must give way for now. A run is `queued` until its build starts. */
+/** Counts a start of a step. Null if the run has left that step or must give way. A run is `queued` until its build. */
 export async function beginStep(db: Database, id: number, step: Step, device?: Device): Promise<StartedRun | null> {
   if (await mustGiveWay(db, id, step)) return null;
   const [run] = await db.run.updateManyAndReturn({
@@ -79,7 +79,7 @@ export interface Pinned {
   pdfDigest: string | null;
 }
 
-/** Whether a submission brings a new PDF and, apart from documents, the very files of its authors' last attempt. */
+/** Whether a submission has a new PDF and otherwise the same code as its authors' last attempt. */
 async function changesOnlyTheReport(tx: Transaction, submission: Submission): Promise<boolean> {
   const { id, assignmentId, studentId, receivedAt, codeDigest, pdfDigest } = submission;
   if (pdfDigest === null) return false;
@@ -99,7 +99,7 @@ async function changesOnlyTheReport(tx: Transaction, submission: Submission): Pr
   return isTheirs && last?.codeDigest === codeDigest && last.pdfDigest !== pdfDigest;
 }
 
-/** Pins the submission's commit and source. Returns the run at its next step, or nothing if it had moved on. */
+/** Stores the submission's commit and source, and returns the jobs to queue. Returns none if the run had moved on. */
 export function finishCheckout(db: Database, run: Run, pinned: Pinned): Promise<Job[]> {
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, run.submissionId);
@@ -123,7 +123,7 @@ export function finishBuild(
   return db.run.updateManyAndReturn({ where: { ...stillAt(run), ...isFor('build', built) }, data, select: jobFields });
 }
 
-/** Grades at once what has no PDF to wait for, and returns the readings of the rest. */
+/** Scores the run at once if the submission has no PDF, and returns a report job for each PDF that it has. */
 async function gradeOrQueueReports(tx: Transaction, run: Run): Promise<Job[]> {
   const { pdfDigest, receivedAt, reports } = await tx.submission.findUniqueOrThrow({
     where: { id: run.submissionId },
@@ -138,14 +138,14 @@ async function gradeOrQueueReports(tx: Transaction, run: Run): Promise<Job[]> {
   return toRead.length > 0 ? addReportJobs(tx, run, toRead) : [];
 }
 
-/** Writes the evidence, the status and the grade or the readings that it waits for, together or not at all. */
+/** Stores the evidence, the run's status, and the grade or the report jobs, in one transaction. */
 export async function finishExamination(
   db: Database,
   run: Run,
   evidence: Evidence,
   { study }: { study: boolean } = { study: false },
 ): Promise<Job[]> {
-  // Checked before it becomes JSON, where a NaN would pass as null.
+  // The evidence is validated before it becomes JSON, which would turn a NaN into null.
   const body = storable(evidenceSchema.parse(evidence));
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, run.submissionId);

@@ -18,7 +18,7 @@ export async function hasGradingToDo(db: Database, { lane, architecture }: Devic
   return (await db.run.findFirst({ where: { status: { in: unfinishedStatuses }, OR }, select: { id: true } })) !== null;
 }
 
-/** None while there is grading to do. */
+/** The study jobs for a device. Studies have the lowest priority, so there are none while runs wait to be graded. */
 export async function waitingStudies(db: Database, { lane, architecture }: Device): Promise<Job[]> {
   if (await hasGradingToDo(db, { lane, architecture })) return [];
   const runs = await db.run.findMany({
@@ -30,13 +30,14 @@ export async function waitingStudies(db: Database, { lane, architecture }: Devic
   return runs.map((run) => ({ ...run, step: 'study', lane, architecture }));
 }
 
-/** Null if it has already ended. */
+/** Counts a start of the study. Null if the study has already ended. */
 export async function beginStudy(db: Database, runId: number): Promise<StoredStudy | null> {
   const where = { runId, status: 'queued' } as const;
-  return (await db.study.updateManyAndReturn({ where, data: { starts: { increment: 1 } } }))[0] ?? null;
+  const [started] = await db.study.updateManyAndReturn({ where, data: { starts: { increment: 1 } } });
+  return started ?? null;
 }
 
-/** After it the build is no longer needed. */
+/** Stores a study and deletes the run's build, which nothing needs any more. */
 export async function finishStudy(db: Database, runId: number, study: Study, profileId: string | null): Promise<void> {
   const data = { status: 'done', body: storable(studySchema.parse(study)), profileId } as const;
   const { buildId } = await db.run.findUniqueOrThrow({ where: { id: runId } });
@@ -47,7 +48,7 @@ export async function finishStudy(db: Database, runId: number, study: Study, pro
   if (buildId) await discardArtefact(db, buildId);
 }
 
-/** The build is kept, so that it can be tried again. */
+/** Records a study's failure. The build is kept, so that the study can be retried. */
 export async function failStudy(db: Database, runId: number, cause: string): Promise<void> {
   const data = { status: 'failed', failure: storableText(cause), failedAt: new Date() } as const;
   await db.study.updateMany({ where: { runId, status: 'queued' }, data });

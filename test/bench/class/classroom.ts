@@ -27,9 +27,9 @@ export interface Result {
 /** The whole service with its default settings, and a Git server to hand in from. */
 export interface Classroom {
   publish(folder: string): Promise<Repository>;
-  /** Each time as a new student, so that nothing is reused. */
+  /** Hands in as a new student each time, so that no cached result is reused. */
   handIn(repository: Repository): Promise<Result>;
-  /** Of every examination since the last call. */
+  /** The evidence of every examination since the last call. */
   takeEvidence(): Evidence[];
 }
 

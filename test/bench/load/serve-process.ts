@@ -4,7 +4,7 @@ import { execa } from 'execa';
 
 export interface ServeProcess {
   url: string;
-  /** The most that it has held so far. */
+  /** The process's peak memory so far. */
   peakMebibytes(): number;
   cpuSeconds(): number;
   close(): Promise<void>;

@@ -33,7 +33,7 @@ export function timeService(meter: Meter, idleSamples: Sample[], busySamples: Sa
       };
     }
 
-    /** A fast wrong grade is no result, so every copy of an example has to earn the same. */
+    /** Every copy of an example must earn the same grade, because a fast wrong grade is no result. */
     async function waitFor(id: string, example: Sample['example']): Promise<void> {
       for (; ; await sleep(100)) {
         const answer = await fetch(`${service.url}/api/v1/submissions/${id}`, { headers });

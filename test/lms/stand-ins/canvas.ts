@@ -20,7 +20,7 @@ export async function startCanvas() {
       { id: '_102', description: 'launch', points: 4 },
       { id: '_103', description: 'Oral defence', points: 11 },
     ],
-    /** What its late policy takes from every grade. */
+    /** The points that Canvas's late policy takes from every grade. */
     deduction: 0,
     options: {} as { use_rubric_for_grading?: boolean; group_category_id?: string },
     cells: new Map<string, Cell>(),
@@ -47,7 +47,7 @@ export async function startCanvas() {
       submission_comments,
     };
   }
-  /** Ten to a page, whatever is asked for, and with no link to the last. */
+  /** Pages hold ten items whatever is asked for, and have no link to the last page. */
   function page(url: URL, items: unknown[]): Said {
     const number = Number(url.searchParams.get('page') ?? 0);
     const next = new URL(url);
@@ -58,25 +58,29 @@ export async function startCanvas() {
   function grade(user: string, body: string): Said {
     const cell = cellOf(user);
     const { submission, comment, rubric_assessment } = JSON.parse(body);
-    if (submission)
+    if (submission) {
       Object.assign(cell, {
         score: Number(submission.posted_grade),
         late_policy_status: submission.late_policy_status,
       });
+    }
     if (rubric_assessment) {
-      if (!state.rubric.some(({ id }) => id in rubric_assessment))
+      if (!state.rubric.some(({ id }) => id in rubric_assessment)) {
         return { status: 400, json: { message: 'invalid rubric_assessment' } };
+      }
       cell.rubric = rubric_assessment;
-      if (state.options.use_rubric_for_grading)
+      if (state.options.use_rubric_for_grading) {
         cell.score = Object.values(cell.rubric ?? {}).reduce((sum, { points }) => sum + points, 0);
+      }
     }
     if (comment) cell.comments.push(comment.text_comment);
     return { json: describe(user) };
   }
 
   function route({ method, url, headers, body }: Asked): Said {
-    if (headers.authorization !== `Bearer ${state.token}`)
+    if (headers.authorization !== `Bearer ${state.token}`) {
       return { status: 401, json: { errors: [{ message: 'Invalid access token.' }] } };
+    }
     if (url.pathname === '/files/1/download') return { status: 302, headers: { location: `${files.origin}/signed` } };
     const assignment = {
       id: '4',
@@ -98,8 +102,9 @@ export async function startCanvas() {
     if (path === '/assignments') return page(url, [assignment]);
     if (path === '/assignments/4') return { json: assignment };
     if (path === '/users') return page(url, state.users);
-    if (path !== '/students/submissions')
+    if (path !== '/students/submissions') {
       return { status: 404, json: { errors: [{ message: 'The specified resource does not exist.' }] } };
+    }
     const since = Date.parse(url.searchParams.get('submitted_since') ?? '');
     return page(
       url,

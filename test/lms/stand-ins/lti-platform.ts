@@ -21,7 +21,7 @@ interface Column {
   tag?: string;
   resourceId?: string;
   custom?: object;
-  /** Unpublished in Canvas, or another tool's in Moodle. */
+  /** Whether the column is unpublished in Canvas, or belongs to another tool in Moodle. */
   closed?: boolean;
   results: Map<string, { score: number | null; at: number; comments: string[]; attempts: number }>;
 }
@@ -46,7 +46,7 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
     /** Scopes that the site does not allow. */
     withheld: [] as string[],
     tokens: new Map<string, string[]>(),
-    /** Moodle does so when an activity has more than one column. */
+    /** Moodle leaves the line item out of a launch when an activity has more than one column. */
     omitsLineItem: false,
     /** Set on a site that may not call private addresses, and so cannot fetch the tool's keys. */
     pastedKey: null as string | null,
@@ -124,17 +124,20 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
 
   function score(column: Column, body: string): Said {
     const given = JSON.parse(body);
-    if (!state.users.some(({ id, role }) => id === given.userId && role === 'Learner'))
+    if (!state.users.some(({ id, role }) => id === given.userId && role === 'Learner')) {
       return { status: isMoodle ? 400 : 422, json: [] };
-    if (column.closed)
+    }
+    if (column.closed) {
       return { status: isMoodle ? 403 : 422, json: { status: 403, reason: 'Not available', request: {} } };
+    }
     if (!isMoodle && (!given.scoreMaximum || given.scoreGiven < 0)) return { status: 422 };
     if (!isMoodle && Date.parse(given.submission?.submittedAt) > Date.now() + 60_000) return { status: 400 };
     if (!given.timestamp || !given.activityProgress || !given.gradingProgress) return { status: 400, json: [] };
     const result = column.results.get(given.userId) ?? { score: null, at: 0, comments: [], attempts: 0 };
     const at = Date.parse(given.timestamp);
-    if (isMoodle ? Math.floor(at / 1000) <= Math.floor(result.at / 1000) : at < result.at)
+    if (isMoodle ? Math.floor(at / 1000) <= Math.floor(result.at / 1000) : at < result.at) {
       return { status: isMoodle ? 409 : 400, json: [] };
+    }
     const keeps = isMoodle ? ['FullyGraded'] : ['FullyGraded', 'PendingManual'];
     const isKept = keeps.includes(given.gradingProgress) && given.scoreGiven !== undefined;
     column.results.set(given.userId, {
@@ -154,10 +157,12 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       ? ['contextmembership.readonly', 'lti-nrps.v2.membershipcontainer']
       : ({ '/scores': ['score', 'lis.v1.score'], '/results': ['result.readonly', 'lis.v2.resultcontainer'] }[part] ??
         (method === 'POST' ? ['lineitem', 'lis.v2.lineitem'] : ['lineitem.readonly', 'lis.v2.lineitemcontainer']));
-    if (!state.tokens.get(headers.authorization?.slice(7) ?? '')?.some((each) => each.endsWith(`/${scope}`)))
+    if (!state.tokens.get(headers.authorization?.slice(7) ?? '')?.some((each) => each.endsWith(`/${scope}`))) {
       return { status: 401, json: [] };
-    if (headers[method === 'GET' ? 'accept' : 'content-type'] !== `application/vnd.ims.${type}+json`)
+    }
+    if (headers[method === 'GET' ? 'accept' : 'content-type'] !== `application/vnd.ims.${type}+json`) {
       return { status: 400, json: [] };
+    }
     if (isMoodle && url.searchParams.get('type_id') !== '5') return { status: 403, json: [] };
     if (url.pathname.endsWith('/members')) {
       const from = Number(url.searchParams.get('from'));
@@ -175,11 +180,12 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       if (method === 'POST') state.columns.push({ ...JSON.parse(body), results: new Map() });
       const all = state.columns.map(describe);
       const link = url.searchParams.get('resource_link_id');
-      if (isMoodle && url.searchParams.has('limit'))
+      if (isMoodle && url.searchParams.has('limit')) {
         return {
           json: all.slice(0, 1),
           headers: { link: Buffer.from(`<${escapeHtml(`${url}&from=1`)}>; rel=“next”`).toString('latin1') },
         };
+      }
       return method === 'POST'
         ? { status: 201, json: all.at(-1) }
         : { json: link === null ? all : [all[Number(link)]] };
@@ -218,8 +224,9 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       case '/register': {
         const tool = JSON.parse(asked.body);
         const { domain, target_link_uri, messages, claims, ...extensions } = tool[`${spec}/lti-tool-configuration`];
-        if (!invited || domain !== new URL(target_link_uri).host)
+        if (!invited || domain !== new URL(target_link_uri).host) {
           return { status: 400, body: 'domain_targetlinkuri_mismatch' };
+        }
         if (!isMoodle && !messages[0].placements?.includes('assignment_selection')) return { status: 422 };
         const sendsNames = isMoodle
           ? claims.includes('email')
@@ -263,8 +270,9 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
         const { redirect_uri = '', lti_message_hint = '', login_hint = '', nonce = '', state: echoed = '' } = given;
         const fixed = [given.scope, given.response_type, given.response_mode, given.prompt, given.client_id].join();
         if (!state.tool.redirects.includes(redirect_uri)) return { status: 400 };
-        if (fixed !== 'openid,id_token,form_post,none,client-1' || !hints.delete(lti_message_hint))
+        if (fixed !== 'openid,id_token,form_post,none,client-1' || !hints.delete(lti_message_hint)) {
           return selfPosting(redirect_uri, { error: 'invalid_request', state: echoed });
+        }
         return selfPosting(redirect_uri, {
           id_token: await idToken(login_hint, JSON.parse(lti_message_hint).activity, nonce),
           state: echoed,
@@ -272,8 +280,9 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       }
       case '/return': {
         const { payload } = await fromTool(given.JWT ?? '', issuer);
-        if (payload[`${spec}/lti-dl/claim/data`] !== 'echo me' || payload[`${spec}/lti/claim/deployment_id`] !== '5')
+        if (payload[`${spec}/lti-dl/claim/data`] !== 'echo me' || payload[`${spec}/lti/claim/deployment_id`] !== '5') {
           return { status: 400 };
+        }
         const [item] = payload[`${spec}/lti-dl/claim/content_items`] as {
           title: string;
           custom: object;
@@ -291,8 +300,9 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       }
       case '/token': {
         const verified = await fromTool(given.client_assertion ?? '', `${origin}/token`).catch(() => null);
-        if (verified?.payload.sub !== 'client-1' || !verified.payload.jti)
+        if (verified?.payload.sub !== 'client-1' || !verified.payload.jti) {
           return { status: 400, json: { error: 'invalid_client' } };
+        }
         const access_token = randomUUID();
         const granted = (given.scope ?? '').split(' ').filter((scope) => !state.withheld.includes(scope));
         state.tokens.set(access_token, granted);

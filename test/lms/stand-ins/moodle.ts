@@ -33,13 +33,15 @@ export async function startMoodle() {
   });
 
   function submissions(assignmentid: number, since: number) {
-    if (!state.hasAccess)
+    if (!state.hasAccess) {
       return { assignments: [], warnings: [{ warningcode: '1', message: 'No access rights in module context' }] };
+    }
     const found = [...handIns.values()].filter(
       (each) => each.assignment === assignmentid && each.timemodified >= since,
     );
-    if (found.length === 0)
+    if (found.length === 0) {
       return { assignments: [], warnings: [{ warningcode: '3', message: 'No submissions found' }] };
+    }
     const described = found.map(({ id, userid, groupid = 0, timemodified, html, files = {} }) => {
       const fileurl = (name: string) => `${baseUrl}/webservice/pluginfile.php/310/submission_files/${id}/${name}`;
       const area = { files: Object.keys(files).map((filename) => ({ filename, fileurl: fileurl(filename) })) };
@@ -55,8 +57,9 @@ export async function startMoodle() {
 
   function saveGrade(form: Record<string, string>): Said {
     const required = ['assignmentid', 'userid', 'grade', 'attemptnumber', 'addattempt', 'workflowstate', 'applytoall'];
-    if (required.some((name) => !(name in form)) || !/^-?[\d.]+$/.test(form.grade ?? ''))
+    if (required.some((name) => !(name in form)) || !/^-?[\d.]+$/.test(form.grade ?? '')) {
       return exception('invalidparameter');
+    }
     const grade = Number(form.grade);
     const maximum = state.assignments.find(({ id }) => id === Number(form.assignmentid))?.grade ?? 0;
     const isLatestAttempt = ['-1', '0'].includes(form.attemptnumber ?? '');
@@ -71,8 +74,9 @@ export async function startMoodle() {
   function answer(asked: Asked): Said {
     const file = /^\/aula\/webservice\/pluginfile\.php\/310\/submission_files\/(\d+)\/(.+)/.exec(asked.url.pathname);
     if (file) {
-      if (asked.url.searchParams.get('token') !== state.token)
+      if (asked.url.searchParams.get('token') !== state.token) {
         return { json: { error: 'Invalid token', errorcode: 'invalidtoken' } };
+      }
       return { body: [...handIns.values()].find(({ id }) => id === Number(file[1]))?.files?.[file[2] ?? ''] };
     }
     if (asked.url.pathname !== '/aula/webservice/rest/server.php') return { status: 404 };

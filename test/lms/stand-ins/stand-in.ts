@@ -18,7 +18,7 @@ export interface Said {
 
 export interface StandIn extends LoopbackServer {
   asked: Asked[];
-  /** Comes between each request and its answer, to make the server misbehave. Null drops the connection. */
+  /** Intercepts each request, to make the server misbehave. Returning null drops the connection. */
   meddle: (answer: () => Promise<Said>, asked: Asked) => Promise<Said | null>;
 }
 

@@ -47,23 +47,28 @@ const submissionSchema = z.object({
     .array(z.object({ display_name: z.string(), 'content-type': z.string().nullish(), url: z.string() }))
     .nullish(),
   score: z.number().nullish(),
-  /** Before Canvas's own late policy. */
+  /** The score before Canvas applies its own late policy. */
   entered_score: z.number().nullish(),
   excused: z.boolean().nullish(),
   submission_comments: z.array(z.object({ comment: z.string() })).default([]),
 });
 
+function urlsIn({ submission_type: type, url, body }: z.infer<typeof submissionSchema>): string[] {
+  if (type === 'online_text_entry') return urlsInHtml(body ?? '');
+  return type === 'online_url' && url ? [url] : [];
+}
+
 function handInOf(submission: z.infer<typeof submissionSchema>): RemoteHandIn[] {
-  const { id, user_id, attempt, submission_type: type, submitted_at, url, body, group, attachments } = submission;
+  const { id, user_id, attempt, submission_type: type, submitted_at, group, attachments } = submission;
   if (!submitted_at) return [];
-  // What an earlier attempt of another type left in the other fields is not part of this one.
+  // Only the fields of this attempt's type are read, because an earlier attempt can leave values in the others.
   const files = type === 'online_upload' ? (attachments ?? []) : [];
   return [
     {
       event: group?.id ? `group-${group.id}.${submitted_at}` : `${id}.${attempt}`,
       userId: user_id,
       at: new Date(submitted_at),
-      urls: type === 'online_url' && url ? [url] : type === 'online_text_entry' ? urlsInHtml(body ?? '') : [],
+      urls: urlsIn(submission),
       pdfs: files
         .filter((file) => isPdf(file.display_name, file['content-type']))
         .map((file) => ({ name: file.display_name, url: file.url })),
@@ -130,11 +135,13 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
       const assignmentPath = `/assignments/${encodeURIComponent(activityId)}`;
       const assignment = await get(assignmentPath, assignmentSchema);
       const { name, points_possible, grading_type, rubric } = assignment;
-      if (!points_possible || ['pass_fail', 'not_graded'].includes(grading_type))
+      if (!points_possible || ['pass_fail', 'not_graded'].includes(grading_type)) {
         throw new SyncError('not-points', name);
-      // Canvas would copy it to teammates, whose own grade may differ or not be released.
-      if (assignment.group_category_id && !assignment.grade_group_students_individually)
+      }
+      // In a group assignment Canvas would copy the grade to teammates, whose own may differ or not be released.
+      if (assignment.group_category_id && !assignment.grade_group_students_individually) {
         throw new SyncError('grades-group', name);
+      }
       const points = scaled(grade, points_possible);
       const path = `${assignmentPath}/submissions/${encodeURIComponent(userId)}`;
       const before = await get(`${path}?include[]=submission_comments`, submissionSchema);
@@ -144,7 +151,7 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
 
       const assessment = rubricAssessment(rubric ?? [], grade);
       const sum = Object.values(assessment ?? {}).reduce((total, row) => total + row.points, 0);
-      // A rubric that is used for grading writes its own sum over the grade.
+      // When a rubric is used for grading, Canvas replaces the grade with its sum, so it is sent only if the two agree.
       const isHarmless = !assignment.use_rubric_for_grading || Math.abs(sum - points) < 0.001;
       const penalised = grade.rubrics.some(({ penaltyPercent }) => penaltyPercent > 0);
       const after = await put(path, {

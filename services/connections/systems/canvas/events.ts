@@ -7,7 +7,9 @@ import type { KeySets } from '../../outbound/key-sets.ts';
 
 const shardSize = 10n ** 13n;
 
-/** Events give the shard times 10^13 plus the id, which a double cannot hold. REST usually gives the id alone. */
+/**
+ * Strips the shard from a Canvas id. Events give shard × 10^13 + id, too large for a double; REST usually gives the id.
+ */
 export const localId = (id: string): string => (/^\d+$/.test(id) ? String(BigInt(id) % shardSize) : id);
 
 const eventSchema = z.object({
@@ -28,7 +30,7 @@ async function verified(token: string, keys: ReturnType<KeySets>): Promise<unkno
   }
 }
 
-/** The assignment in which something was handed in, or null for any other event, such as that of our own grade. */
+/** The id of the assignment in which something was handed in. Null for any other event, such as our own grade's. */
 export async function readCanvasEvent(
   { body }: Incoming,
   settings: Settings,
@@ -48,7 +50,7 @@ export async function readCanvasEvent(
     eventSchema,
     eventsKeysUrl ? await verified(token ?? text, keySets(eventsKeysUrl)) : parseJson(text),
   );
-  // One key set signs for every school.
+  // Canvas signs every school's events with the same keys, so the account has to be checked too.
   if (rootAccount && event.metadata.root_account_uuid !== rootAccount) {
     throw new Refusal(401, 'bad-signature', 'The event is from another Canvas account.');
   }

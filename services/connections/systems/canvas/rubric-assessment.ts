@@ -7,7 +7,7 @@ export const canvasRubricSchema = z.array(
   z.object({ id: remoteIdSchema, description: z.string().nullish(), points: z.number().nullish() }),
 );
 
-/** Fills each row of a Canvas rubric that is named after one of our criteria. Null if none is. */
+/** Fills each row of a Canvas rubric that is named after one of our criteria. Null if no row is. */
 export function rubricAssessment(
   rubric: z.infer<typeof canvasRubricSchema>,
   grade: OutgoingGrade,

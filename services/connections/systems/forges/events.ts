@@ -15,7 +15,7 @@ const path = line.refine(
 );
 const moved = { ref: line, before: sha, after: sha };
 
-const hubSchema = z.object({
+const githubStyleSchema = z.object({
   ...moved,
   head_commit: z.object({ id: sha }).nullish(),
   repository: z.object({ full_name: path, clone_url: line, default_branch: line }),
@@ -31,7 +31,7 @@ const gitlabSchema = z.object({
 
 const isDeletion = (after: string): boolean => /^0+$/.test(after);
 
-/** For an annotated tag, `after` is the tag's own object. */
+/** The pushed commit. For an annotated tag, `after` names the tag object instead, so the head commit is used. */
 const commitOf = (ref: string, after: string, head: string | null | undefined): string =>
   ref.startsWith('refs/tags/') ? (head ?? after) : after;
 
@@ -71,13 +71,13 @@ export function readPush(kind: ForgeKind, incoming: Incoming, secret: string): P
       'The header x-hub-signature-256',
     );
   } else {
-    // These two sign a form's decoded field, where GitHub signs the encoded body.
+    // Gitea and Forgejo sign a form's decoded field, whereas GitHub signs the encoded body.
     const header = `x-${kind}-signature`;
     requireSecret(headers[header], hexSignature(secret, isForm ? (payload ?? '') : body), `The header ${header}`);
   }
   if (headers[`x-${kind}-event`] !== 'push') return null;
   if (payload === null) throw new Refusal(400, 'invalid-request', 'The form has no field "payload".');
-  const { ref, before, after, head_commit, repository, sender } = parseEvent(hubSchema, parseJson(payload));
+  const { ref, before, after, head_commit, repository, sender } = parseEvent(githubStyleSchema, parseJson(payload));
   // Gitea's test delivery is a push that moves nothing.
   if (isDeletion(after) || before === after) return null;
   return {
@@ -91,7 +91,7 @@ export function readPush(kind: ForgeKind, incoming: Incoming, secret: string): P
   };
 }
 
-/** A trigger is a branch, `tag:` and the start of a tag's name, or null for the default branch. */
+/** Whether a push matches a link's trigger: a branch, `tag:` and a prefix, or null for the default branch. */
 export function triggers(trigger: string | null, { ref, defaultBranch }: Push): boolean {
   if (trigger?.startsWith('tag:')) return ref.startsWith(`refs/tags/${trigger.slice('tag:'.length)}`);
   return ref === `refs/heads/${trigger ?? defaultBranch}`;

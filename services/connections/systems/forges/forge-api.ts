@@ -11,7 +11,7 @@ export interface StatusLabel {
 }
 
 export interface Forge {
-  /** Gives the name of the token's user. */
+  /** Tests the token, and returns the name of its user. */
   test(): Promise<string>;
   headOf(repository: string, branch: string): Promise<string>;
   setStatus(status: CommitStatus, label: StatusLabel): Promise<void>;
@@ -22,9 +22,15 @@ export function apiRoot(kind: ForgeKind, baseUrl: string): string {
   return `${baseUrl}/api/${kind === 'gitlab' ? 'v4' : 'v1'}`;
 }
 
-// Success says that there is a grade, however low: a status can be public.
-// GitHub has no neutral state, and a superseded commit has done nothing wrong.
-const hubStates = { pending: 'pending', graded: 'success', failed: 'error', declined: 'error', superseded: 'success' };
+// `success` only says that there is a grade, however low, because a status can be public. A superseded commit gets it
+// too, because GitHub has no neutral state.
+const githubStyleStates = {
+  pending: 'pending',
+  graded: 'success',
+  failed: 'error',
+  declined: 'error',
+  superseded: 'success',
+};
 const gitlabStates = {
   pending: 'pending',
   graded: 'success',
@@ -59,7 +65,9 @@ export function forgeApi(http: Http, kind: ForgeKind, baseUrl: string, token: st
       return 'id' in commit ? commit.id : commit.sha;
     },
     async setStatus({ repository, commit, state }, { context, description, url }) {
-      const named = isGitlab ? { state: gitlabStates[state], name: context } : { state: hubStates[state], context };
+      const named = isGitlab
+        ? { state: gitlabStates[state], name: context }
+        : { state: githubStyleStates[state], context };
       await http({
         method: 'POST',
         url: `${root}${project(repository)}/statuses/${commit}`,
@@ -67,7 +75,7 @@ export function forgeApi(http: Http, kind: ForgeKind, baseUrl: string, token: st
         body: JSON.stringify({ ...named, description, target_url: url }),
         credential,
       }).catch((error: unknown) => {
-        // GitLab's answer to being told the same state twice.
+        // GitLab answers with this error when it is told the same state twice.
         const isRepeat = error instanceof SyncError && /Cannot transition status/.test(error.fault.detail);
         if (!isRepeat || state !== 'pending') throw error;
       });

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 export const pushSchema = z.object({
   cloneUrl: z.string(),
-  /** Owner and name. */
+  /** The repository as the forge names it: `owner/name`. */
   repository: z.string(),
   ref: z.string(),
   defaultBranch: z.string(),

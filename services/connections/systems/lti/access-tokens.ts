@@ -50,7 +50,7 @@ export function accessTokens(http: Http, cache: TokenCache, platform: Platform, 
       },
     );
     const grant = parseAnswer(grantSchema, jsonIn(answer));
-    // Moodle grants whichever of the scopes it allows, without complaint.
+    // Moodle silently grants only the scopes that it allows, so the grant has to be checked.
     const missing = wanted.filter((scope) => grant.scope !== undefined && !grant.scope.split(' ').includes(scope));
     if (missing.length > 0) throw new SyncError('missing-permission', missing.join(' '));
     return { token: grant.access_token, until: Date.now() + (grant.expires_in - 60) * 1000 };

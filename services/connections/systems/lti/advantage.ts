@@ -41,7 +41,7 @@ const membersSchema = z.object({
   ),
 });
 
-/** Moodle's addresses have a query of their own, which has to stay at the end. */
+/** Appends to a URL's path. Moodle's URLs have a query of their own, which must be kept. */
 function under(address: string, suffix: string, query: Record<string, string> = {}): string {
   const url = new URL(address);
   url.pathname += suffix;
@@ -49,7 +49,7 @@ function under(address: string, suffix: string, query: Record<string, string> = 
   return url.href;
 }
 
-/** Where a platform has told us that one course's services are. */
+/** The URLs of one course's LTI services, as the platform announced them. */
 export interface ServiceUrls {
   title: string;
   lineItemsUrl: string | null;
@@ -61,7 +61,7 @@ export interface Advantage extends Gradebook {
   addColumn(column: { label: string; scoreMaximum: number; resourceId: string; tag: string }): Promise<LineItem>;
 }
 
-/** Assignment and Grade Services, and Names and Roles. Access tokens go to `origin` alone. */
+/** A client for LTI Assignment and Grade Services, and Names and Roles. Access tokens are sent only to `origin`. */
 export function advantage(http: Http, withToken: WithToken, origin: string, course: ServiceUrls | null): Advantage {
   const pages = <Page>(scope: string, url: string, accept: string, schema: z.ZodType<Page>) =>
     withToken([scope], (token) =>
@@ -81,15 +81,16 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
   function service(name: 'lineItemsUrl' | 'membersUrl'): string {
     if (!course) throw new SyncError('not-registered');
     const url = course[name];
-    if (!url)
+    if (!url) {
       throw new SyncError(
         'missing-permission',
         name === 'membersUrl' ? 'Names and Role Provisioning' : 'Assignment and Grade Services',
       );
+    }
     return url;
   }
 
-  /** On the grade's own scale. A platform rounds on its column's, so a hundredth of a point there is no difference. */
+  /** Reads back the stored score on the grade's scale. A difference within the platform's rounding counts as none. */
   async function stored({ activityId, userId, grade }: GradeDelivery) {
     const url = under(activityId, '/results', { user_id: userId });
     const result = (await pages(scopes.results, url, media.results, resultsSchema))
@@ -110,7 +111,7 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
       return course.title;
     },
 
-    // With no `limit`, which makes some versions of Moodle write a Link header that cannot be read.
+    // No `limit` is sent, because it makes some versions of Moodle write an unreadable Link header.
     columns: async (filter) =>
       (
         await pages(
@@ -149,7 +150,7 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
         scoreMaximum: grade.outOf,
         comment: lines.join('\n'),
         timestamp: stampedAt.toISOString(),
-        // Any other progress erases the grade.
+        // The platform erases the grade if any other progress is reported.
         activityProgress: 'Completed',
         gradingProgress: 'FullyGraded',
         submission: { submittedAt: grade.receivedAt },

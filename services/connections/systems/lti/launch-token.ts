@@ -37,7 +37,7 @@ const claimsSchema = z
     resource_link: z.object({ id: remoteIdSchema, title: text }).nullish(),
     lis: z.object({ person_sourcedid: text }).nullish(),
     ext: z.object({ user_username: text }).nullish(),
-    // PHP writes an empty map as an empty list.
+    // Anything but an object is read as empty, because PHP writes an empty map as an empty list.
     custom: z.object({ assignment: text, column: text }).catch({}),
     endpoint: z.object({ lineitems: webUrlSchema.nullish(), lineitem: webUrlSchema.nullish() }).nullish(),
     namesroleservice: z.object({ context_memberships_url: webUrlSchema }).nullish(),
@@ -55,7 +55,7 @@ export type Launch = z.infer<typeof claimsSchema>;
 const shortName = (claim: string): string =>
   claim.replace(/^https:\/\/purl\.imsglobal\.org\/spec\/lti(-ags|-nrps|-dl)?\/claim\//, '');
 
-/** `keys` are those at the registered address, and `nonce` is the one that was stored with the state. */
+/** Verifies a launch's ID token with the platform's registered keys and the nonce that was stored at login. */
 export async function verifyLaunch(
   token: string,
   platform: Platform,
@@ -78,23 +78,24 @@ export async function verifyLaunch(
   if (!parsed.success) throw new LaunchRefusal('bad-token', z.prettifyError(parsed.error));
   const { aud, azp } = parsed.data;
   if (parsed.data.nonce !== nonce) throw new LaunchRefusal('bad-token', 'unexpected "nonce" claim value');
-  if (azp ? azp !== platform.clientId : [aud].flat().length > 1)
+  if (azp ? azp !== platform.clientId : [aud].flat().length > 1) {
     throw new LaunchRefusal('bad-token', 'unexpected "azp" claim value');
+  }
   return parsed.data;
 }
 
 const membership = 'http://purl.imsglobal.org/vocab/lis/v2/membership';
 
-/** Only roles in the course count, compared whole: an institution's "Instructor" may be a student here. */
+/** Maps LTI roles to ours. Only whole course roles count, since an institution's "Instructor" may be a student here. */
 export function roleOf(roles: string[]): Role | null {
   const has = (name: string) => roles.includes(name) || roles.includes(`${membership}#${name}`);
-  // An assistant is sent with the plain Instructor role as well.
+  // This is checked first, because an assistant is sent with the plain Instructor role as well.
   if (roles.includes(`${membership}/Instructor#TeachingAssistant`)) return 'assistant';
   if (has('Instructor')) return 'instructor';
   return has('Learner') ? 'student' : null;
 }
 
-/** Canvas sends the name of a variable that it could not fill. */
+/** A claim's value, or null if it is empty. Canvas sends the name of a `$variable` that it could not fill. */
 export const filled = (value: string | null | undefined): string | null =>
   value && !value.startsWith('$') ? value : null;
 

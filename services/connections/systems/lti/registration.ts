@@ -9,7 +9,7 @@ import { scopes } from './access-tokens.ts';
 export interface ToolUrls {
   login: string;
   launch: string;
-  /** The launch address again, under a name that tells the login that it may stay in a frame. */
+  /** An alias of the launch URL for deep linking, which tells the login that it may stay in a frame. */
   deepLink: string;
   keys: string;
 }
@@ -30,11 +30,14 @@ const configurationSchema = z.object({
 
 const isCanvasIssuer = (issuer: string): boolean => /^https:\/\/canvas(\.beta|\.test)?\.instructure\.com$/.test(issuer);
 
-/** Every Canvas claims the same issuer, whatever its own address. Any other platform must lie under its issuer. */
+/**
+ * Whether a configuration URL may claim this issuer. It must lie under the issuer, except that every Canvas claims the
+ * same issuer whatever its own address.
+ */
 export const speaksFor = (configurationUrl: string, issuer: string): boolean =>
   isCanvasIssuer(issuer) || configurationUrl.startsWith(`${issuer.replace(/\/$/, '')}/`);
 
-/** The LMS that the instructor named, or the hosts from which hosted Canvas serves every school. */
+/** Whether a URL belongs to the LMS that the instructor named, or to the hosts that hosted Canvas shares. */
 export const isExpected = (url: string, baseUrl: string): boolean =>
   sameOrigin(url, baseUrl) ||
   /^https:\/\/(canvas(\.beta|\.test)?\.instructure|sso(\.beta|\.test)?\.canvaslms)\.com\//.test(url);
@@ -47,7 +50,7 @@ export interface Invitation {
   allowedHosts: readonly string[];
 }
 
-/** Registers us with a platform, and gives what a manual set-up would have had typed in. */
+/** Registers this service with a platform, and returns the settings that would otherwise be typed in by hand. */
 export async function register(
   http: Http,
   { baseUrl, configurationUrl, token, tool, allowedHosts }: Invitation,

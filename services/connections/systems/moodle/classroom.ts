@@ -141,7 +141,7 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
       const { assignments, warnings } = await call('mod_assign_get_submissions', args, submissionsSchema);
       refuseWarnings(warnings);
       const submissions = assignments.flatMap((each) => each.submissions);
-      // In a team assignment each member also has a record of their own, with nothing in it.
+      // In a team assignment, user 0 holds the team's submission, and each member's own record is empty.
       const byTeams = submissions.some(({ userid }) => userid === '0');
       const handIns: RemoteHandIn[] = [];
       for (const submission of submissions.filter(({ userid }) => !byTeams || userid === '0')) {

@@ -2,16 +2,16 @@ import { z } from 'zod';
 import { type Incoming, parseEvent, parseJson, requireSecret } from '../../common/incoming.ts';
 import { remoteIdSchema } from '../../common/remote.ts';
 
-export const moodleSecretHeader = 'x-warpgrade-token';
+const moodleSecretHeader = 'x-warpgrade-token';
 
 const moduleSchema = z.object({
   contextinstanceid: remoteIdSchema.pipe(z.string().regex(/^\d+$/, 'must be a number; check the template')),
 });
 
-/** The course module in which something was handed in, or null for any other event. */
+/** The course module in which something was handed in. Null for any other event. */
 export function readMoodleEvent({ headers, body }: Incoming, secret: string): string | null {
   const text = body.toString();
-  // local_webhooks sends JSON whatever content type it declares, and tool_trigger's is typed by hand.
+  // The content type is ignored: local_webhooks always sends JSON, and tool_trigger's type is set by hand.
   const isJson = text.trimStart().startsWith('{');
   const event = parseEvent(z.looseObject({}), isJson ? parseJson(text) : Object.fromEntries(new URLSearchParams(text)));
   requireSecret(

@@ -56,7 +56,7 @@ export function webServices(http: Http, baseUrl: string, token: string): CallMoo
 
 export const warningsSchema = z.array(z.object({ warningcode: z.string(), message: z.string() })).default([]);
 
-/** Code 3 says that nothing matched. The others mean no access, which must not pass for an empty class. */
+/** Warning code 3 means that nothing matched. The others mean no access, which must not look like an empty class. */
 export function refuseWarnings(warnings: z.infer<typeof warningsSchema>): void {
   const warning = warnings.find(({ warningcode }) => warningcode !== '3');
   if (warning) throw new SyncError('missing-permission', warning.message);

@@ -48,14 +48,14 @@ function readRows(text: string): { delimiter: string; rows: string[][] } {
   }
 }
 
-/** Either decimal mark. Exactly three digits after it could be a thousand, so that is refused. */
+/** Parses a maximum grade with either decimal mark. Three digits after the mark could be thousands, and are refused. */
 function maximumIn(cell: string, row: number): number {
   const maximum = /^\d+([.,](\d{1,2}|\d{4,}))?$/.test(cell) ? Number(cell.replace(',', '.')) : 0;
   if (maximum > 0) return maximum;
   throw new WorksheetFault('bad-maximum', `${row}: "${cell}"`);
 }
 
-/** Students type some of the cells, and the teacher may open the file in a spreadsheet. A lone dash is Moodle's own. */
+/** Escapes a cell that a spreadsheet would run as a formula, since students type some. Moodle's lone dash is kept. */
 const defused = (cell: string): string => (/^\s*[=+\-@]./s.test(cell) ? `'${cell}` : cell);
 
 export interface FilledWorksheet {
@@ -65,7 +65,9 @@ export interface FilledWorksheet {
 
 export type Marks = (personId: number) => Promise<{ points: number; outOf: number; lines: string[] } | null>;
 
-/** Fills grade and feedback into the teacher's own download, which alone has the ids that Moodle takes back. */
+/**
+ * Fills grades and feedback into the worksheet that the teacher downloaded. Only it has the ids that Moodle accepts.
+ */
 export async function fillWorksheet(text: string, members: Member[], marksOf: Marks): Promise<FilledWorksheet> {
   const {
     delimiter,
@@ -79,8 +81,9 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
   }
   const required: Field[][] = [['identifier'], ['grade'], ['maximum'], ['modified'], ['email', 'idNumber', 'username']];
   const missing = required.find((fields) => fields.every((field) => columnOf(field) < 0));
-  if (missing)
+  if (missing) {
     throw new WorksheetFault('missing-column', missing.flatMap((field) => headers[field].slice(0, 2)).join(' / '));
+  }
   const columns = new Map((Object.keys(headers) as Field[]).map((field) => [field, columnOf(field)]));
   const at = (field: Field) => columns.get(field) ?? -1;
   const read = (cells: string[], field: Field) => cells[at(field)]?.trim() || null;
@@ -111,7 +114,7 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
     else if (plainWords(read(cells, 'editable') ?? '') === 'no') note('locked');
     else {
       const grade = scaled(marks, maximumIn(read(cells, 'maximum') ?? '', row));
-      // Every language reads a dot, while one that uses dots would read "17,5" as 17.
+      // Moodle reads a decimal point in every language, but some languages would read "17,5" as 17.
       cells[at('grade')] = String(grade);
       if (at('feedback') >= 0) cells[at('feedback')] = `<p>${marks.lines.map(escapeHtml).join('<br>')}</p>`;
       note('filled', grade);

@@ -17,13 +17,13 @@ import { NewPassword } from './new-password.tsx';
 
 function NewToken(): ReactElement {
   const t = useWords(accountWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const [token, setToken] = useState<string>();
   const create = async (entries: Entries) =>
     setToken((await send('POST', '/me/tokens', {}, { label: entries.text('label') })).token);
   if (token) return <CopyField label={t('token')} help={t('onlyOnce')} value={token} />;
   return (
-    <Form submit={c('create')} send={create} staysOpen>
+    <Form submit={commonText('create')} send={create} staysOpen>
       <Input name="label" label={t('tokenLabel')} required maxLength={200} />
     </Form>
   );
@@ -31,7 +31,7 @@ function NewToken(): ReactElement {
 
 function Tokens(): ReactElement {
   const t = useWords(accountWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   return (
     <Panel
       title={t('tokens')}
@@ -55,10 +55,10 @@ function Tokens(): ReactElement {
             keyOf={({ id }) => id}
             empty={<Empty icon={KeyRound} title={t('noTokens')} />}
             columns={[
-              { title: c('name'), cell: ({ label }) => label },
-              { title: c('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
+              { title: commonText('name'), cell: ({ label }) => label },
+              { title: commonText('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
               {
-                title: c('actions'),
+                title: commonText('actions'),
                 untitled: true,
                 numeric: true,
                 cell: ({ id, label }) => (
@@ -80,7 +80,7 @@ function Tokens(): ReactElement {
 
 export function Account(): ReactElement {
   const t = useWords(accountWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { me } = useScope();
   const save = (entries: Entries) =>
     send(
@@ -93,7 +93,7 @@ export function Account(): ReactElement {
     <Page title={t('account')} subtitle={[me.name, me.login].filter(Boolean).join(' · ')}>
       <div className="columns">
         <Panel title={t('password')} help={t('passwordHelp')}>
-          <Form submit={c('save')} done={c('saved')} send={save}>
+          <Form submit={commonText('save')} done={commonText('saved')} send={save}>
             {me.hasPassword && (
               <Input
                 name="current"

@@ -34,19 +34,19 @@ export function Invitation(): ReactElement {
     <Bare>
       <div className="card gate stack">
         <h1>{t('welcome')}</h1>
-        {problem ? (
+        {problem && (
           <>
             <Problem error={problem} />
             <Link to="/">{t('signIn')}</Link>
           </>
-        ) : invited?.needsPassword ? (
+        )}
+        {!problem && invited?.needsPassword && (
           <Form submit={t('signIn')} send={(entries) => redeem(entries.raw('password'))}>
             <p>{t('invitedAs', { login: invited.login })}</p>
             <NewPassword login={invited.login} />
           </Form>
-        ) : (
-          <Loading />
         )}
+        {!problem && !invited?.needsPassword && <Loading />}
       </div>
     </Bare>
   );

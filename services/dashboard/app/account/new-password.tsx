@@ -6,7 +6,7 @@ import { Input } from '../ui/fields.tsx';
 
 const shortest: typeof shortestPassword = 10;
 
-/** The hidden login is for password managers. */
+/** The field for a new password. The hidden login beside it is for password managers. */
 export function NewPassword({ login }: { login: string }): ReactElement {
   const t = useWords(accountWords);
   return (

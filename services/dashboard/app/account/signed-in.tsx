@@ -31,13 +31,13 @@ function WithCourses({ me }: { me: Me }): ReactElement {
 /** Shows the sign-in form in place of any page under it, so that the address survives signing in. */
 export function SignedIn(): ReactElement {
   const me = useGet('/me', {});
-  // The form stays, with what has been typed into it, while the question is being asked again.
+  // This is kept as state so that the form, and what was typed into it, stays while /me is fetched again.
   const [signedOut, setSignedOut] = useState(false);
   if (!me.isFetching && signedOut !== isSignedOut(me.error)) setSignedOut(!signedOut);
   return signedOut ? <SignIn /> : <Loaded query={me}>{(known) => <WithCourses me={known} />}</Loaded>;
 }
 
-/** Keeps a page from those whom the API would refuse anyway. */
+/** Shows "not found" in place of a page that the API would refuse to this role anyway. */
 export function Admit({ roles, children = <Outlet /> }: { roles: readonly Role[]; children?: ReactNode }): ReactNode {
   const { course } = useScope();
   return course && roles.includes(course.role) ? children : <NotFound />;

@@ -15,7 +15,7 @@ import { useLang, useWords } from '../../language.ts';
 import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { nameOf } from '../ui/person.tsx';
-import { Move } from '../ui/standing.tsx';
+import { PointsChange } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { useTimeText, When } from '../ui/when.tsx';
@@ -38,7 +38,7 @@ function ChangeOfGrade({ change: { rubric, before, after, cause } }: { change: G
   const t = useWords(appealWords);
   return (
     <>
-      {useWords(commonWords)(rubric)}: <Move before={before.points} after={after.points} />{' '}
+      {useWords(commonWords)(rubric)}: <PointsChange before={before.points} after={after.points} />{' '}
       {before.released !== after.released && (
         <Badge tone={after.released ? 'good' : 'warn'}>{t(after.released ? 'released' : 'withdrawn')}</Badge>
       )}
@@ -75,11 +75,11 @@ function Details({ detail }: Pick<AuditEventView, 'detail'>): ReactElement {
 
 export function EventTable({ events, withStudent }: { events: AuditEventView[]; withStudent?: boolean }): ReactElement {
   const t = useWords(appealWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const kindName = useWords(auditWords);
   const { base } = useAssignment();
   const whom: Column<AuditEventView> = {
-    title: c('student'),
+    title: commonText('student'),
     cell: ({ student }) =>
       student ? <Link to={`${base}/students/${student.id}`}>{nameOf(student)}</Link> : t('wholeClass'),
   };
@@ -91,11 +91,11 @@ export function EventTable({ events, withStudent }: { events: AuditEventView[]; 
       pageSize={Number.MAX_SAFE_INTEGER}
       empty={<Empty icon={History} title={t('noEvents')} />}
       columns={[
-        { title: c('date'), cell: ({ at }) => <When at={at} exact={!withStudent} /> },
+        { title: commonText('date'), cell: ({ at }) => <When at={at} exact={!withStudent} /> },
         ...(withStudent ? [whom] : []),
         { title: t('event'), cell: ({ kind }) => <b>{kindName(kind)}</b> },
         {
-          title: c('change'),
+          title: commonText('change'),
           cell: ({ kind, detail, reason }) => (
             <>
               {kind === 'grade-changed' ? (
@@ -117,7 +117,7 @@ export function EventTable({ events, withStudent }: { events: AuditEventView[]; 
 
 export function AuditTab(): ReactElement {
   const t = useWords(appealWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   const [{ student, before }, setFilter] = useState<{ student?: string; before?: number }>({});
   const roster = useGet('/courses/:course/members', { course: useCourse().id }).data ?? [];
@@ -127,7 +127,7 @@ export function AuditTab(): ReactElement {
     <div className="card flush">
       <div className="row toolbar">
         <select
-          aria-label={c('student')}
+          aria-label={commonText('student')}
           value={student ?? ''}
           onChange={(event) => setFilter({ student: event.target.value || undefined })}
         >

@@ -1,5 +1,5 @@
 export interface Detail {
-  /** The keys that lead to it. */
+  /** The keys that lead to the value. */
   path: string[];
   value: unknown;
   /** Present where the event replaced one value with another. */
@@ -20,7 +20,7 @@ function differences(earlier: unknown, value: unknown, path: string[]): Detail[]
   return Object.keys({ ...before, ...after }).flatMap((key) => differences(before[key], after[key], [...path, key]));
 }
 
-/** What is worth reading in an event: its plain fields, and of `before` and `after` only what differs. */
+/** What to show of an event's detail: its plain fields, and only the differences between `before` and `after`. */
 export function detailsOf({ before, after, ...rest }: Record<string, unknown>): Detail[] {
   const plain = differences({}, rest, []).filter(({ value }) => value !== false && value !== 0);
   return [...plain.map(({ path, value }) => ({ path, value })), ...differences(before, after, [])];

@@ -26,8 +26,8 @@ export function useCriterionTitle(): (id: string) => string {
 
 export function RequestCard({ request, linked }: { request: RegradeRequestView; linked?: boolean }): ReactElement {
   const t = useWords(appealWords);
-  const c = useWords(commonWords);
-  const r = useWords(reviewWords);
+  const commonText = useWords(commonWords);
+  const reviewText = useWords(reviewWords);
   const titleOf = useCriterionTitle();
   const { slug, base } = useAssignment();
   const { isStaff } = useCourse();
@@ -45,13 +45,13 @@ export function RequestCard({ request, linked }: { request: RegradeRequestView; 
         <Badge tone={answer === null ? 'warn' : 'good'}>{t(answer === null ? 'open' : 'answered')}</Badge>
         <b>{nameOf(student)}</b>
         <small>
-          {c(rubric)}
+          {commonText(rubric)}
           {criterion && ` · ${titleOf(criterion)}`} · <When at={createdAt} />
         </small>
         <span className="grow" />
         {isStaff && linked && (
           <Link className="button" to={`${base}/review/${submission}`}>
-            {r('review')}
+            {reviewText('review')}
           </Link>
         )}
         {isStaff && answer === null && (

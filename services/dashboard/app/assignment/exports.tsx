@@ -10,7 +10,7 @@ import { Select } from '../ui/fields.tsx';
 
 export function Exports(): ReactElement {
   const t = useWords(assignmentWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   const { isInstructor } = useCourse();
   const [column, setColumn] = useState('ec4');
@@ -38,8 +38,8 @@ export function Exports(): ReactElement {
             onChange={(event) => setColumn(event.target.value)}
             options={[
               ['ec4', 'EC4'],
-              ['code', c('code')],
-              ['profiling', c('profiling')],
+              ['code', commonText('code')],
+              ['profiling', commonText('profiling')],
             ]}
           />
           <div className="row">

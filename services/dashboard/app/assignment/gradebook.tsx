@@ -13,7 +13,7 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { attemptPath } from '../submission/address.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
-import { Lateness, parts, pointsOrDash, StandingBadge } from '../ui/standing.tsx';
+import { Lateness, pointsOrDash, rubricParts, StandingBadge } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Exports } from './exports.tsx';
@@ -41,8 +41,8 @@ function StandingCell({ standing: { state, counted } }: { standing: Standing }):
 
 export function GradebookTab(): ReactElement {
   const t = useWords(assignmentWords);
-  const c = useWords(commonWords);
-  const r = useWords(rosterWords);
+  const commonText = useWords(commonWords);
+  const rosterText = useWords(rosterWords);
   const stateName = useWords(standingWords);
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
@@ -50,11 +50,11 @@ export function GradebookTab(): ReactElement {
   const query = useGet(
     '/assignments/:slug/gradebook',
     { slug },
-    ({ rows }) => rows.some((row) => parts.some((part) => row[part].pending)) && 5,
+    ({ rows }) => rows.some((row) => rubricParts.some((part) => row[part].pending)) && 5,
   );
   const tools = (
     <>
-      <select aria-label={c('state')} value={state} onChange={(event) => setState(event.target.value)}>
+      <select aria-label={commonText('state')} value={state} onChange={(event) => setState(event.target.value)}>
         <option value="">{t('allStates')}</option>
         {(Object.keys(standingWords) as StandingState[]).map((each) => (
           <option key={each} value={each}>
@@ -75,7 +75,7 @@ export function GradebookTab(): ReactElement {
   );
   const columnsFor = (rows: GradebookRow[]): Column<GradebookRow>[] => [
     {
-      title: c('student'),
+      title: commonText('student'),
       sortBy: ({ student }) => nameOf(student),
       cell: ({ student }) => <Person person={student} to={`${base}/students/${student.id}`} />,
     },
@@ -83,14 +83,14 @@ export function GradebookTab(): ReactElement {
       .filter((field) => rows.some((row) => row[field] !== null))
       .map(
         (field): Column<GradebookRow> => ({
-          title: field === 'team' ? c(field) : r(field),
+          title: field === 'team' ? commonText(field) : rosterText(field),
           sortBy: (row) => row[field],
           cell: (row) => row[field],
         }),
       ),
-    ...parts.map(
+    ...rubricParts.map(
       (part): Column<GradebookRow> => ({
-        title: c(part),
+        title: commonText(part),
         sortBy: (row) => row[part].counted?.points ?? null,
         cell: (row) => <StandingCell standing={row[part]} />,
       }),
@@ -115,11 +115,11 @@ export function GradebookTab(): ReactElement {
       <Loaded query={query}>
         {({ rows }) =>
           rows.length === 0 ? (
-            <Empty icon={Users} title={r('empty')} help={t('noSubmissionsHelp')} />
+            <Empty icon={Users} title={rosterText('empty')} help={t('noSubmissionsHelp')} />
           ) : (
             <Table
               label={t('gradebook')}
-              rows={rows.filter((row) => state === '' || parts.some((part) => row[part].state === state))}
+              rows={rows.filter((row) => state === '' || rubricParts.some((part) => row[part].state === state))}
               keyOf={({ student }) => student.id}
               searchIn={({ student, section, team }) => [student.name, student.login, section, team].join(' ')}
               tools={tools}

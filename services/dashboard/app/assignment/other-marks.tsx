@@ -7,12 +7,12 @@ import { useAssignment } from '../client/scope.ts';
 import { CsvImport } from '../ui/csv-import.tsx';
 import { Input, Select } from '../ui/fields.tsx';
 import { Person } from '../ui/person.tsx';
-import { Move } from '../ui/standing.tsx';
+import { PointsChange } from '../ui/standing.tsx';
 import { Table } from '../ui/table.tsx';
 
 export function OtherMarksImport(): ReactElement {
   const t = useWords(rosterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   return (
     <CsvImport
@@ -52,11 +52,11 @@ export function OtherMarksImport(): ReactElement {
             keyOf={({ line }) => line}
             pageSize={6}
             columns={[
-              { title: c('student'), cell: ({ student }) => <Person person={student} /> },
+              { title: commonText('student'), cell: ({ student }) => <Person person={student} /> },
               {
-                title: c('points'),
+                title: commonText('points'),
                 numeric: true,
-                cell: ({ before, after }) => <Move before={before} after={after} />,
+                cell: ({ before, after }) => <PointsChange before={before} after={after} />,
               },
             ]}
           />

@@ -15,12 +15,12 @@ import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { queueEntriesOf } from '../review/queue-entries.ts';
 import { Panel, Stat } from '../ui/page.tsx';
-import { parts, standingTones } from '../ui/standing.tsx';
+import { rubricParts, standingTones } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 
 function Histogram({ title, scores }: { title: string; scores: Distribution }): ReactElement {
   const t = useWords(assignmentWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { bins, count, mean, median } = scores;
   if (mean === null || median === null) return <NoChart title={title} why={t('noGrades')} />;
   const x = scaleLinear([0, 100], across);
@@ -30,7 +30,7 @@ function Histogram({ title, scores }: { title: string; scores: Distribution }): 
     <Chart
       title={title}
       caption={t('centre', { count, mean: short(mean, 1), median: short(median, 1) })}
-      x={{ title: c('points'), ticks: ticksOf(x.ticks(5), x) }}
+      x={{ title: commonText('points'), ticks: ticksOf(x.ticks(5), x) }}
       y={{ title: t('students'), ticks: ticksOf(y.ticks(4).filter(Number.isInteger), y) }}
     >
       {bars.map(({ from, height }) => (
@@ -81,8 +81,8 @@ function CommonFindings({ overview: { findings, code } }: { overview: Overview }
 
 function Summary({ overview }: { overview: Overview }): ReactElement {
   const t = useWords(assignmentWords);
-  const c = useWords(commonWords);
-  const w = useWords(courseWords);
+  const commonText = useWords(commonWords);
+  const courseText = useWords(courseWords);
   const stateName = useWords(standingWords);
   const { id } = useCourse();
   const { slug, base } = useAssignment();
@@ -93,7 +93,7 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
       <div className="card">
         <Empty icon={Inbox} title={t('noSubmissions')} help={t('noSubmissionsHelp')}>
           <Link className="button" to={`/courses/${id}/roster`}>
-            {w('roster')}
+            {courseText('roster')}
           </Link>
         </Empty>
       </div>
@@ -110,8 +110,8 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
       </div>
       <div className="overview">
         <div className="stack">
-          {parts.map((part) => (
-            <Panel key={part} title={c(part)}>
+          {rubricParts.map((part) => (
+            <Panel key={part} title={commonText(part)}>
               <Histogram title={t('distribution')} scores={overview[part]} />
               <div className="row">
                 {states

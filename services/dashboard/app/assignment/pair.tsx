@@ -25,12 +25,10 @@ function Side({ pair, side, at }: { pair: Pair; side: 'left' | 'right'; at: numb
   const box = useRevealed(`${at} ${text.length}`);
   const covers = (line: number, { file, from, to }: NonNullable<typeof passage>) =>
     file === passage?.file && from <= line && line <= to;
-  const classOf = (line: number) =>
-    passage && covers(line, passage)
-      ? 'current'
-      : pair.matches.some((match) => covers(line, match[side]))
-        ? 'remarked'
-        : undefined;
+  function classOf(line: number): string | undefined {
+    if (passage && covers(line, passage)) return 'current';
+    return pair.matches.some((match) => covers(line, match[side])) ? 'remarked' : undefined;
+  }
   return (
     <Panel
       title={namesOf(authors)}
@@ -56,7 +54,7 @@ function Side({ pair, side, at }: { pair: Pair; side: 'left' | 'right'; at: numb
 
 export function PairPage(): ReactElement {
   const t = useWords(batchWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const { left, right } = useParams();
   const [at, setAt] = useState(0);
@@ -76,8 +74,8 @@ export function PairPage(): ReactElement {
                 at={at + 1}
                 total={total}
                 label={t('passage', { at: at + 1, total })}
-                previous={c('previous')}
-                next={c('next')}
+                previous={commonText('previous')}
+                next={commonText('next')}
                 onStep={(to) => setAt(to - 1)}
               />
             }

@@ -15,7 +15,7 @@ import { Checkbox, Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
-import { Move, parts } from '../ui/standing.tsx';
+import { PointsChange, rubricParts } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
@@ -31,7 +31,7 @@ const tones: Record<BatchItemView['status'], Tone> = {
 
 export function RegradesTab(): ReactElement {
   const t = useWords(batchWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
   const navigate = useNavigate();
@@ -69,9 +69,9 @@ export function RegradesTab(): ReactElement {
             empty={<Empty icon={RefreshCw} title={t('none')} help={t('regradeHelp')} />}
             columns={[
               { title: t('kind'), cell: ({ id, kind }) => <Link to={`${base}/regrades/${id}`}>{t(kind)}</Link> },
-              { title: c('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
-              { title: c('reason'), cell: ({ reason }) => reason },
-              { title: c('state'), cell: ({ status }) => <Badge tone={tones[status]}>{t(status)}</Badge> },
+              { title: commonText('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
+              { title: commonText('reason'), cell: ({ reason }) => reason },
+              { title: commonText('state'), cell: ({ status }) => <Badge tone={tones[status]}>{t(status)}</Badge> },
               {
                 title: t('progress'),
                 numeric: true,
@@ -87,18 +87,18 @@ export function RegradesTab(): ReactElement {
 
 export function BatchPage(): ReactElement {
   const t = useWords(batchWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
   const { batch = '' } = useParams();
   const [onlyMoved, setOnlyMoved] = useState(false);
   const moved = ({ before, after }: BatchItemView) =>
-    after !== null && parts.some((part) => before?.[part] !== after[part]);
+    after !== null && rubricParts.some((part) => before?.[part] !== after[part]);
   const moveIn = (part: RubricId): Column<BatchItemView> => ({
-    title: c(part),
+    title: commonText(part),
     numeric: true,
     sortBy: ({ before, after }) => (before && after ? after[part] - before[part] : null),
-    cell: ({ before, after }) => <Move before={before?.[part]} after={(after ?? before)?.[part]} />,
+    cell: ({ before, after }) => <PointsChange before={before?.[part]} after={(after ?? before)?.[part]} />,
   });
   return (
     <Loaded
@@ -144,18 +144,18 @@ export function BatchPage(): ReactElement {
               tools={<Checkbox label={t('onlyMoved')} checked={onlyMoved} onChange={() => setOnlyMoved(!onlyMoved)} />}
               columns={[
                 {
-                  title: c('student'),
+                  title: commonText('student'),
                   sortBy: ({ student }) => nameOf(student),
                   cell: ({ student, submission }) => (
                     <Person person={student} to={`${base}/submissions/${submission}`} />
                   ),
                 },
                 {
-                  title: c('state'),
+                  title: commonText('state'),
                   sortBy: (item) => item.status,
                   cell: (item) => <Badge tone={tones[item.status]}>{t(item.status)}</Badge>,
                 },
-                ...parts.map(moveIn),
+                ...rubricParts.map(moveIn),
               ]}
             />
           </div>

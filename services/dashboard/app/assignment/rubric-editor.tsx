@@ -14,21 +14,21 @@ import { Dialog } from '../ui/dialog.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Person } from '../ui/person.tsx';
-import { Move, parts } from '../ui/standing.tsx';
+import { PointsChange, rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { editedRubric, RubricFields } from './rubric-fields.tsx';
 
 interface Proposal {
-  /** Null is the built-in one. */
+  /** Null stands for the built-in rubric. */
   rubric: Rubric | string | null;
   preview: RubricPreview;
 }
 
 function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Proposal; onClose(): void }): ReactElement {
   const t = useWords(rubricWords);
-  const c = useWords(commonWords);
-  const b = useWords(batchWords);
+  const commonText = useWords(commonWords);
+  const batchText = useWords(batchWords);
   const { slug, base } = useAssignment();
   const navigate = useNavigate();
   const { movers } = preview;
@@ -43,14 +43,14 @@ function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Propos
     await navigate(`${base}/regrades/${batch.id}`);
   };
   const moveIn = (part: RubricId): Column<Mover> => ({
-    title: c(part),
+    title: commonText(part),
     numeric: true,
     cell({ rubrics }) {
       const move = rubrics.find((each) => each.rubric === part);
       return (
         move && (
           <>
-            <Move before={move.before.points} after={move.after.points} />
+            <PointsChange before={move.before.points} after={move.after.points} />
             {move.before.released && !move.after.released && <small>{t('withdrawn')}</small>}
           </>
         )
@@ -70,21 +70,21 @@ function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Propos
               keyOf={({ student }) => student.id}
               pageSize={8}
               columns={[
-                { title: c('student'), cell: ({ student }) => <Person person={student} /> },
-                ...parts
+                { title: commonText('student'), cell: ({ student }) => <Person person={student} /> },
+                ...rubricParts
                   .filter((part) => movers.some(({ rubrics }) => rubrics.some((each) => each.rubric === part)))
                   .map(moveIn),
                 {
                   title: 'EC4',
                   numeric: true,
                   sortBy: ({ ec4 }) => (ec4.after ?? 0) - (ec4.before ?? 0),
-                  cell: ({ ec4 }) => <Move {...ec4} />,
+                  cell: ({ ec4 }) => <PointsChange {...ec4} />,
                 },
               ]}
             />
           </div>
         )}
-        <Input name="reason" label={b('optionalReason')} maxLength={2000} />
+        <Input name="reason" label={batchText('optionalReason')} maxLength={2000} />
       </Form>
     </Dialog>
   );

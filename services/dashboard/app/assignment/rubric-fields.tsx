@@ -5,7 +5,7 @@ import { useLang, useWords } from '../../language.ts';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import type { Entries } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
-import { parts } from '../ui/standing.tsx';
+import { rubricParts } from '../ui/standing.tsx';
 
 const settings = ['acceptCmake', 'acceptTunedBlockSize', 'countEveryKernel'] as const;
 const thresholds = [
@@ -28,7 +28,7 @@ export function editedRubric(rubric: Rubric, entries: Entries): Rubric {
   for (const name of thresholds) edited.thresholds[name] = number(name);
   for (const name of settings) edited.settings[name] = entries.checked(name);
   for (const [id, task] of Object.entries(edited.tasks)) task.weight = number(id);
-  for (const part of parts) {
+  for (const part of rubricParts) {
     edited[part].share = number(part);
     for (const [id, criterion] of Object.entries(edited[part].criteria)) criterion.points = number(id);
   }
@@ -55,10 +55,10 @@ export function RubricFields({ rubric }: { rubric: Rubric }): ReactElement {
     <>
       <Panel title={t('weights')}>
         <div className="fields narrow">
-          {parts.map((part) => amount(part, `${rubric[part].title[lang]} (${t('share')})`, rubric[part].share))}
+          {rubricParts.map((part) => amount(part, `${rubric[part].title[lang]} (${t('share')})`, rubric[part].share))}
           {amount('courseShare', t('courseShare'), rubric.courseShare)}
         </div>
-        {parts.map((part) => (
+        {rubricParts.map((part) => (
           <fieldset key={part}>
             <legend>{t('addUp', { rubric: rubric[part].title[lang] })}</legend>
             <div className="fields narrow">

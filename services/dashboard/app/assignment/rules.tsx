@@ -10,7 +10,7 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
-import { parts } from '../ui/standing.tsx';
+import { rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { wallClock } from '../ui/when.tsx';
 
@@ -20,7 +20,7 @@ const releaseRules = ['reviewed', 'automatic', 'held'] as const;
 function rulesFrom(entries: Entries, part: RubricId, earlier: RubricRules): RubricRules {
   const number = (name: keyof RubricRules) => entries.number(`${part}.${name}`);
   const text = (name: keyof RubricRules) => entries.optional(`${part}.${name}`);
-  // An untouched time keeps its offset, which matters in the hour that a change of clocks repeats.
+  // An unedited time keeps its offset, which matters during the hour that a change of clocks repeats.
   const moment = (name: 'dueAt' | 'closesAt' | 'releaseAt') =>
     text(name) === wallClock(earlier[name]) ? earlier[name] : text(name);
   return {
@@ -92,7 +92,7 @@ function RuleFields({ part, rules }: { part: RubricId; rules: RubricRules }): Re
 
 function RulesForm({ assignment: { slug, title, rules } }: { assignment: AssignmentView }): ReactElement {
   const t = useWords(rulesWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const save = (entries: Entries) =>
     send(
       'PUT',
@@ -111,7 +111,7 @@ function RulesForm({ assignment: { slug, title, rules } }: { assignment: Assignm
       },
     );
   return (
-    <Form submit={c('save')} done={c('saved')} send={save}>
+    <Form submit={commonText('save')} done={commonText('saved')} send={save}>
       <Panel title={t('general')}>
         <div className="fields">
           <Input name="title" label={t('title')} required maxLength={200} defaultValue={title} />
@@ -129,7 +129,7 @@ function RulesForm({ assignment: { slug, title, rules } }: { assignment: Assignm
         </div>
       </Panel>
       <div className="columns">
-        {parts.map((part) => (
+        {rubricParts.map((part) => (
           <RuleFields key={part} part={part} rules={rules[part]} />
         ))}
       </div>

@@ -17,7 +17,7 @@ import { When } from '../ui/when.tsx';
 
 export function SimilarityTab(): ReactElement {
   const t = useWords(batchWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const query = useGet('/assignments/:slug/similarity', { slug }, ({ batch }) => batch?.status === 'running' && 1);
   const running = query.data?.batch?.status === 'running';
@@ -61,7 +61,7 @@ export function SimilarityTab(): ReactElement {
                   },
                   { title: t('passages'), numeric: true, cell: ({ matches }) => matches.length },
                   {
-                    title: c('actions'),
+                    title: commonText('actions'),
                     untitled: true,
                     numeric: true,
                     cell: ({ left, right }) => (

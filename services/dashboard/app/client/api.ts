@@ -10,12 +10,12 @@ import type { csrfHeader } from '../../../http/route.ts';
 import { useLang } from '../../language.ts';
 import type { AnswerOf, BodyOf, Method, ParamsOf, PathOf } from './routes-of-api.ts';
 
-/** A refusal, or with status 0 no answer at all. */
+/** A refusal by the API. Status 0 means that no answer came. */
 export class ApiError extends Error {
   override readonly name = 'ApiError';
   readonly status: number;
   readonly code: string;
-  /** When the service said to try again; 0 if it did not. */
+  /** The wait that the service asked for with Retry-After, or 0. */
   readonly retryAfterMs: number;
 
   constructor(status: number, code: string, message: string, retryAfterMs = 0) {
@@ -38,7 +38,7 @@ function fill(path: string, { statusKey, ...params }: ParamsOf<''>): string {
   return `/api/v1${filled}?${new URLSearchParams(query)}`;
 }
 
-/** With a `statusKey` among the parameters, a submission's route is reached by its status URL. */
+/** The URL of a route. With a `statusKey` among the parameters, a submission's route uses its status URL. */
 export const urlOf = <Path extends PathOf<'GET'>>(path: Path, params: ParamsOf<Path>): string => fill(path, params);
 
 function encode(body: unknown): Pick<RequestInit, 'body' | 'headers'> {
@@ -78,9 +78,14 @@ async function request<Answer>(method: Method, url: string, body?: unknown): Pro
   return response.json();
 }
 
-/** Saves a file that the service may refuse. A plain link would not show why. */
+/** Downloads a file with `fetch`, because a plain link would not show why the service refused it. */
 export async function saveFile(url: string, name: string): Promise<void> {
-  const href = URL.createObjectURL(await (await respond('GET', url)).blob());
+  const response = await respond('GET', url);
+  saveBlob(await response.blob(), name);
+}
+
+export function saveBlob(blob: Blob, name: string): void {
+  const href = URL.createObjectURL(blob);
   Object.assign(document.createElement('a'), { href, download: name }).click();
   URL.revokeObjectURL(href);
 }
@@ -102,14 +107,14 @@ export const queryClient: QueryClient = new QueryClient({
   defaultOptions: {
     queries: {
       networkMode: 'always',
-      // One that says when to come back is shown at once, and asked again then.
+      // An error with Retry-After is not retried here. It is shown at once, and `refetchInterval` tries again.
       retry: (count, error) =>
         count < 2 && error instanceof ApiError && !error.retryAfterMs && (error.status === 0 || error.status >= 500),
     },
     mutations: { networkMode: 'always' },
   },
   queryCache: new QueryCache({
-    // A session that has ended shows on whichever request comes next, and leads back to the sign-in form.
+    // Any request can reveal that the session has ended. Fetching /me again then brings the sign-in form back.
     onError(error, { queryKey }) {
       if (isSignedOut(error) && queryKey[0] !== '/me') void queryClient.invalidateQueries({ queryKey: ['/me'] });
     },
@@ -127,19 +132,21 @@ export function useGet<Path extends PathOf<'GET'>>(
   return useQuery<AnswerOf<'GET', Path>>({
     queryKey: [path, subject, url],
     queryFn: () => request('GET', url),
-    // A change of language keeps the page, and whatever is being typed into it.
+    // The earlier answer stays during a change of language, so that the page keeps what is being typed into it.
     placeholderData: (earlier, query) => (query?.queryKey[1] === subject ? earlier : undefined),
     refetchInterval: ({ state: { data, error } }) =>
       waitAfter(error) || (data !== undefined && 1000 * Number(poll?.(data))) || nextPoll.get(url) || false,
   });
 }
 
-/** Changes something, and has whatever is on screen read again. */
+/** Runs a request that changes something, and then refetches everything on screen. */
 export function useAction<Input, Result = unknown>(
   run: (input: Input) => Promise<Result>,
 ): UseMutationResult<Result, Error, Input> {
   return useMutation({ mutationFn: run, onSettled: () => void queryClient.invalidateQueries() });
 }
 
-/** After signing in or out, so that nothing of one person's is shown to the next. */
+/**
+ * Clears every cached answer. Call it after signing in or out, so that one person's data is never shown to the next.
+ */
 export const forgetEverything = (): Promise<void> => queryClient.resetQueries();

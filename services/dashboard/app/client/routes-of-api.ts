@@ -20,7 +20,7 @@ import type * as submissions from '../../../submissions/contract.ts';
 import type * as deadLetters from '../../../submissions/dead-letters/contract.ts';
 import type * as decisions from '../../../submissions/review/contract.ts';
 
-// The contract as types, so that a page which names a missing route or field does not compile.
+// The API's contract as types, so that a page that names a missing route or field does not compile.
 
 type Exported<Module> = Module extends unknown ? Module[keyof Module] : never;
 type Declared = Extract<

@@ -6,7 +6,7 @@ import type { CourseView } from '../../../courses/contract.ts';
 export interface Scope {
   me: Me;
   courses: CourseView[];
-  /** The one that the address names, by its id or by an assignment of it. */
+  /** The course that the address names, by its id or through one of its assignments. */
   course: CourseView | undefined;
 }
 

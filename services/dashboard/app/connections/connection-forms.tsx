@@ -19,7 +19,7 @@ const kinds = Object.keys(kindWords) as ConnectionKind[];
 
 export function NewConnection(): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const name = useWords(kindWords);
   const help = useWords(kindHelp);
   const { id: course } = useCourse();
@@ -28,15 +28,13 @@ export function NewConnection(): ReactElement {
     const baseUrl = text('baseUrl');
     const token = text('token');
     const remoteCourse = text('remoteCourse');
-    const body = isClassroom(kind)
-      ? { kind, baseUrl, token, remoteCourse }
-      : hasNoToken(kind)
-        ? { kind, baseUrl }
-        : { kind, baseUrl, token };
-    return send('POST', '/courses/:course/connections', { course }, body);
+    const path = '/courses/:course/connections';
+    if (isClassroom(kind)) return send('POST', path, { course }, { kind, baseUrl, token, remoteCourse });
+    if (hasNoToken(kind)) return send('POST', path, { course }, { kind, baseUrl });
+    return send('POST', path, { course }, { kind, baseUrl, token });
   }
   return (
-    <Form submit={c('create')} send={create}>
+    <Form submit={commonText('create')} send={create}>
       <Select
         label={t('system')}
         help={help(kind)}
@@ -77,7 +75,7 @@ export function NewConnection(): ReactElement {
 
 export function EditConnection({ connection: { id, kind, settings } }: { connection: ConnectionView }): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { id: course } = useCourse();
   function save({ text, optional, checked }: Entries) {
     const urls = { authUrl: text('authUrl'), tokenUrl: text('tokenUrl'), keysUrl: text('keysUrl') };
@@ -96,7 +94,7 @@ export function EditConnection({ connection: { id, kind, settings } }: { connect
     );
   }
   return (
-    <Form submit={c('save')} send={save}>
+    <Form submit={commonText('save')} send={save}>
       {!hasNoToken(kind) && <Input name="token" label={t('newToken')} type="password" autoComplete="new-password" />}
       {kind === 'lti' &&
         (['issuer', 'clientId', 'authUrl', 'tokenUrl', 'keysUrl', 'audience'] as const).map((field) => (

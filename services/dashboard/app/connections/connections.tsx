@@ -18,7 +18,7 @@ import { FaultText, PairForm } from './shared-fields.tsx';
 
 function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const name = useWords(kindWords);
   const { id, kind, baseUrl, heardAt, contexts } = connection;
   const params = { course: useCourse().id, connection: id };
@@ -41,12 +41,12 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
       }
       actions={
         <>
-          <DialogButton label={c('edit')} kind="quiet">
+          <DialogButton label={commonText('edit')} kind="quiet">
             <EditConnection connection={connection} />
           </DialogButton>
           <ConfirmButton
             kind="quiet"
-            label={c('remove')}
+            label={commonText('remove')}
             warning={t('forget', { address: baseUrl })}
             run={() => send('DELETE', '/courses/:course/connections/:connection', params)}
           />

@@ -52,7 +52,7 @@ function ResolveForm({ item }: { item: InboxItemView }): ReactElement {
 
 export function Inbox(): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const why = useWords(waitWords);
   const name = useWords(kindWords);
   const { id: course, assignments } = useCourse();
@@ -70,7 +70,7 @@ export function Inbox(): ReactElement {
               empty={<Empty icon={InboxIcon} title={t('inboxEmpty')} />}
               columns={[
                 {
-                  title: c('date'),
+                  title: commonText('date'),
                   cell: ({ receivedAt }) => <When at={receivedAt} />,
                   sortBy: ({ receivedAt }) => receivedAt,
                 },
@@ -88,7 +88,7 @@ export function Inbox(): ReactElement {
                   ),
                 },
                 {
-                  title: c('reason'),
+                  title: commonText('reason'),
                   cell: ({ reason, detail }) => (
                     <span>
                       {why(reason)} <small className="typed">{detail}</small>
@@ -96,7 +96,7 @@ export function Inbox(): ReactElement {
                   ),
                 },
                 {
-                  title: c('actions'),
+                  title: commonText('actions'),
                   untitled: true,
                   cell: (item) => (
                     <div className="row">

@@ -37,7 +37,7 @@ function ActivitySelect({ connection }: { connection: number }): ReactElement {
 
 export function NewLink({ connection: { id, kind } }: { connection: ConnectionView }): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { id: course, assignments } = useCourse();
   const create = (entries: Entries) =>
     send(
@@ -53,7 +53,7 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
       },
     );
   return (
-    <Form submit={c('save')} send={create}>
+    <Form submit={commonText('save')} send={create}>
       <Select
         name="assignment"
         label={t('assignment')}
@@ -74,7 +74,7 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
 
 export function Links({ connection: { id, kind, links } }: { connection: ConnectionView }): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const columnName = useWords(columnWords);
   const { id: course, assignments } = useCourse();
   function actions({ id: link, intake }: LinkView): ReactElement {
@@ -89,7 +89,7 @@ export function Links({ connection: { id, kind, links } }: { connection: Connect
         )}
         <ConfirmButton
           kind="quiet"
-          label={c('remove')}
+          label={commonText('remove')}
           warning={t('unlink')}
           run={() => send('DELETE', path, params)}
         />
@@ -117,7 +117,7 @@ export function Links({ connection: { id, kind, links } }: { connection: Connect
             column ? [columnName(column), remoteName].filter(Boolean).join(' → ') : (trigger ?? t('defaultBranch')),
         },
         {
-          title: c('state'),
+          title: commonText('state'),
           cell: ({ intake, polledAt, pollFault }) => (
             <>
               <Badge tone={intake && pollFault ? 'bad' : 'plain'}>{t(intake ? 'intakeOn' : 'intakeOff')}</Badge>{' '}
@@ -134,7 +134,7 @@ export function Links({ connection: { id, kind, links } }: { connection: Connect
             </>
           ),
         },
-        { title: c('actions'), untitled: true, cell: actions },
+        { title: commonText('actions'), untitled: true, cell: actions },
       ]}
     />
   );

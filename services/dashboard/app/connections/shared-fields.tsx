@@ -29,9 +29,9 @@ export function ColumnSelect(): ReactElement {
 
 export const columnIn = ({ text }: Entries): Column | undefined => columns.find((column) => column === text('column'));
 
-/** With no `blank`, a student has to be chosen. */
+/** A list of the course's students. `blank` labels the empty choice; without it, a student must be chosen. */
 export function PersonSelect({ blank }: { blank?: string }): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   return (
     <Loaded query={useGet('/courses/:course/members', { course: useCourse().id })}>
       {(members) => {
@@ -39,7 +39,12 @@ export function PersonSelect({ blank }: { blank?: string }): ReactElement {
           .filter(({ role }) => role === 'student')
           .map(({ id, login, name }) => [String(id), name ? `${name} (${login})` : login]);
         return (
-          <Select name="person" label={c('student')} required={!blank} options={[['', blank ?? ''], ...students]} />
+          <Select
+            name="person"
+            label={commonText('student')}
+            required={!blank}
+            options={[['', blank ?? ''], ...students]}
+          />
         );
       }}
     </Loaded>
@@ -48,7 +53,7 @@ export function PersonSelect({ blank }: { blank?: string }): ReactElement {
 
 export function PairForm({ connection, person }: { connection: number; person?: number }): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { id: course } = useCourse();
   const save = ({ text }: Entries) =>
     send(
@@ -58,7 +63,7 @@ export function PairForm({ connection, person }: { connection: number; person?: 
       { person: person ?? Number(text('person')), remoteId: text('remoteId') },
     );
   return (
-    <Form submit={c('save')} send={save}>
+    <Form submit={commonText('save')} send={save}>
       {person === undefined && <PersonSelect />}
       <Input name="remoteId" label={t('remoteId')} required autoComplete="off" />
     </Form>

@@ -23,7 +23,7 @@ const urgency = ({ state }: SyncRow): number => Object.keys(tones).indexOf(state
 
 export function SyncTab(): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const name = useWords(kindWords);
   const columnName = useWords(columnWords);
   const { slug, base } = useAssignment();
@@ -43,7 +43,9 @@ export function SyncTab(): ReactElement {
         </DialogButton>
       );
     }
-    return <ActionButton kind="quiet" label={state === 'sent' ? t('sendAgain') : c('retry')} run={retry([id])} />;
+    return (
+      <ActionButton kind="quiet" label={state === 'sent' ? t('sendAgain') : commonText('retry')} run={retry([id])} />
+    );
   }
   return (
     <div className="stack">
@@ -71,7 +73,7 @@ export function SyncTab(): ReactElement {
               }
               columns={[
                 {
-                  title: c('student'),
+                  title: commonText('student'),
                   cell: ({ student }) => (
                     <Link to={`${base}/students/${student.id}`}>{student.name ?? student.login}</Link>
                   ),
@@ -91,7 +93,7 @@ export function SyncTab(): ReactElement {
                     ),
                 },
                 {
-                  title: c('state'),
+                  title: commonText('state'),
                   sortBy: urgency,
                   cell: ({ state, fault }) => (
                     <>
@@ -100,8 +102,8 @@ export function SyncTab(): ReactElement {
                     </>
                   ),
                 },
-                { title: c('date'), cell: ({ at }) => at && <When at={at} /> },
-                { title: c('actions'), untitled: true, numeric: true, cell: actions },
+                { title: commonText('date'), cell: ({ at }) => at && <When at={at} /> },
+                { title: commonText('actions'), untitled: true, numeric: true, cell: actions },
               ]}
             />
           )}

@@ -4,7 +4,7 @@ import { connectionWords } from '../../../../core/messages/pages/connections.ts'
 import type { Worksheet } from '../../../connections/outbox/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
-import { send } from '../client/api.ts';
+import { saveBlob, send } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
 import { Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
@@ -16,7 +16,7 @@ const encodings = ['utf-8', 'windows-1252', 'utf-16le'] as const;
 
 export function WorksheetPanel(): ReactElement {
   const t = useWords(connectionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const lang = useLang();
   const { slug } = useAssignment();
   const [rows, setRows] = useState<Worksheet['rows']>([]);
@@ -30,9 +30,7 @@ export function WorksheetPanel(): ReactElement {
     };
     const filled = await send('POST', '/assignments/:slug/moodle-worksheet', { slug }, body);
     setRows(filled.rows);
-    const href = URL.createObjectURL(new Blob([filled.csv], { type: 'text/csv' }));
-    Object.assign(document.createElement('a'), { href, download: `${slug}-moodle.csv` }).click();
-    URL.revokeObjectURL(href);
+    saveBlob(new Blob([filled.csv], { type: 'text/csv' }), `${slug}-moodle.csv`);
   }
   return (
     <Panel title={t('worksheet')} help={t('worksheetHelp')} flush>
@@ -52,9 +50,9 @@ export function WorksheetPanel(): ReactElement {
           keyOf={({ row }) => row}
           columns={[
             { title: t('row'), cell: ({ row }) => row },
-            { title: c('name'), cell: ({ name }) => name },
+            { title: commonText('name'), cell: ({ name }) => name },
             {
-              title: c('state'),
+              title: commonText('state'),
               cell: ({ outcome }) => <Badge tone={outcome === 'filled' ? 'good' : 'warn'}>{t(outcome)}</Badge>,
               sortBy: ({ outcome }) => outcome,
             },

@@ -15,7 +15,7 @@ import { Empty } from '../ui/states.tsx';
 
 export function Assignments(): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const course = useCourse();
   const navigate = useNavigate();
   const create = async (entries: Entries) => {
@@ -30,7 +30,7 @@ export function Assignments(): ReactElement {
   };
   const button = (
     <DialogButton label={t('newAssignment')} icon={Plus} kind="primary">
-      <Form submit={c('create')} send={create}>
+      <Form submit={commonText('create')} send={create}>
         <Input name="title" label={t('title')} required maxLength={200} />
         <Input
           name="slug"

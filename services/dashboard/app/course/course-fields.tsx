@@ -16,13 +16,13 @@ export const courseFrom = (entries: Entries): CourseSettings => ({
 
 export function CourseFields({ course }: { course?: CourseSettings }): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const lang = useLang();
   const timeZone = course?.timeZone ?? Intl.DateTimeFormat().resolvedOptions().timeZone;
   const zones = [...new Set([timeZone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
   return (
     <>
-      <Input name="name" label={c('name')} required maxLength={200} defaultValue={course?.name} />
+      <Input name="name" label={commonText('name')} required maxLength={200} defaultValue={course?.name} />
       <div className="fields">
         <Select
           name="language"

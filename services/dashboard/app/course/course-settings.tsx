@@ -11,14 +11,14 @@ import { GitCredentials } from './git-credentials.tsx';
 
 export function CourseSettings(): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const course = useCourse();
   return (
     <Page title={t('settings')} subtitle={course.name}>
       <Panel title={t('general')}>
         <Form
-          submit={c('save')}
-          done={c('saved')}
+          submit={commonText('save')}
+          done={commonText('saved')}
           send={(entries) => send('PUT', '/courses/:course', { course: course.id }, courseFrom(entries))}
         >
           <CourseFields course={course} />

@@ -16,24 +16,27 @@ import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 import { CourseFields, courseFrom } from './course-fields.tsx';
 
-/** With one assignment, there is nothing to choose. */
-const entranceOf = ({ id, assignments: [first, second] }: CourseView): string =>
+/** The page at which a course opens: its only assignment, or else the list of them. */
+const landingPathOf = ({ id, assignments: [first, second] }: CourseView): string =>
   first && !second ? `/assignments/${first.slug}` : `/courses/${id}/assignments`;
 
 export function Courses(): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
-  const a = useWords(accountWords);
+  const commonText = useWords(commonWords);
+  const accountText = useWords(accountWords);
   const role = useWords(roleWords);
   const { me, courses } = useScope();
   const navigate = useNavigate();
   const enter = async (course: CourseView) => {
     await queryClient.invalidateQueries({ queryKey: ['/courses'] });
-    await navigate(entranceOf(course));
+    await navigate(landingPathOf(course));
   };
   const create = (
     <DialogButton label={t('newCourse')} icon={Plus} kind="primary">
-      <Form submit={c('create')} send={(entries) => send('POST', '/courses', {}, courseFrom(entries)).then(enter)}>
+      <Form
+        submit={commonText('create')}
+        send={(entries) => send('POST', '/courses', {}, courseFrom(entries)).then(enter)}
+      >
         <CourseFields />
       </Form>
     </DialogButton>
@@ -42,7 +45,7 @@ export function Courses(): ReactElement {
     <Page title={t('courses')} actions={me.mayCreateCourses && create}>
       {!me.hasPassword && (
         <Notice>
-          {a('noPassword', { login: me.login })} <Link to="/account">{a('choosePassword')}</Link>
+          {accountText('noPassword', { login: me.login })} <Link to="/account">{accountText('choosePassword')}</Link>
         </Notice>
       )}
       {courses.length === 0 && (
@@ -52,7 +55,7 @@ export function Courses(): ReactElement {
       )}
       <div className="shelf">
         {courses.map((course) => (
-          <Link key={course.id} to={entranceOf(course)} className="card tile stack tight">
+          <Link key={course.id} to={landingPathOf(course)} className="card tile stack tight">
             <Badge>{role(course.role)}</Badge>
             <h2>{course.name}</h2>
             <small>{t('counts', { students: course.students, assignments: course.assignments.length })}</small>

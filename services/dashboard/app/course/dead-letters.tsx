@@ -14,7 +14,7 @@ import { When } from '../ui/when.tsx';
 
 export function DeadLetterPanel(): ReactElement {
   const t = useWords(deadLetterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { id: course } = useCourse();
   const query = useGet('/courses/:course/dead-letters', { course }, () => 10);
   const { total = 0, letters = [] } = query.data ?? {};
@@ -45,7 +45,7 @@ export function DeadLetterPanel(): ReactElement {
             empty={<Empty icon={CircleCheck} title={t('none')} />}
             columns={[
               {
-                title: c('student'),
+                title: commonText('student'),
                 cell: ({ student, assignment, submission }) =>
                   student ? (
                     <Person person={student} to={`/assignments/${assignment}/submissions/${submission}`} />
@@ -65,7 +65,7 @@ export function DeadLetterPanel(): ReactElement {
               { title: t('cause'), cell: ({ cause }) => cause },
               { title: t('when'), numeric: true, cell: ({ failedAt }) => <When at={failedAt} /> },
               {
-                title: c('actions'),
+                title: commonText('actions'),
                 untitled: true,
                 numeric: true,
                 cell: ({ kind, id }) => (

@@ -15,7 +15,7 @@ import { When } from '../ui/when.tsx';
 
 function NewCredential({ course }: { course: number }): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const [kind, setKind] = useState('token');
   const save = ({ text, optional, number, raw }: Entries) => {
     const common = { origin: text('origin'), user: optional('user') ?? undefined };
@@ -35,7 +35,7 @@ function NewCredential({ course }: { course: number }): ReactElement {
     );
   };
   return (
-    <Form submit={c('save')} send={save}>
+    <Form submit={commonText('save')} send={save}>
       <div className="fields">
         <Select
           label={t('kind')}
@@ -78,7 +78,7 @@ function NewCredential({ course }: { course: number }): ReactElement {
 
 export function GitCredentials({ course }: { course: number }): ReactElement {
   const t = useWords(courseWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   return (
     <Panel
       title={t('credentials')}
@@ -100,15 +100,15 @@ export function GitCredentials({ course }: { course: number }): ReactElement {
             columns={[
               { title: t('origin'), cell: ({ origin }) => origin },
               { title: t('kind'), cell: ({ kind }) => t(kind) },
-              { title: c('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
+              { title: commonText('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
               {
-                title: c('actions'),
+                title: commonText('actions'),
                 untitled: true,
                 numeric: true,
                 cell: ({ id, origin }) => (
                   <ConfirmButton
                     kind="quiet"
-                    label={c('remove')}
+                    label={commonText('remove')}
                     warning={t('forgetCredential', { origin })}
                     run={() =>
                       send('DELETE', '/courses/:course/git-credentials/:credential', { course, credential: id })

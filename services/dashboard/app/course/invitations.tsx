@@ -14,7 +14,7 @@ import { When } from '../ui/when.tsx';
 
 type Made = AnswerOf<'POST', '/courses/:course/invitations'>;
 
-/** The links exist only in this answer, so the file for a mail merge is made here. */
+/** Builds the file for a mail merge in the browser, because the service shows the links only once. */
 function asCsvUrl({ invitations }: Made): string {
   const csv = stringify(invitations, {
     header: true,
@@ -25,7 +25,7 @@ function asCsvUrl({ invitations }: Made): string {
   return `data:text/csv;charset=utf-8,${encodeURIComponent(csv)}`;
 }
 
-/** For one person, or with none for everyone who has no password. */
+/** Makes sign-in links for one person, or by default for everyone who has no password. */
 export function Invitations({ course, person }: { course: number; person?: PersonRef }): ReactElement {
   const t = useWords(rosterWords);
   const [made, setMade] = useState<Made>();

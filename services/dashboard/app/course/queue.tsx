@@ -32,7 +32,7 @@ function State({
   state: QueueState;
 }): ReactElement {
   const t = useWords(queueWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { isInstructor } = useCourse();
   return (
     <>
@@ -67,7 +67,7 @@ function State({
               ),
             },
             {
-              title: c('state'),
+              title: commonText('state'),
               cell: ({ alive, state, cause }) => (
                 <>
                   <Badge tone={tones[alive ? state : 'silent']}>{t(alive ? state : 'silent')}</Badge>
@@ -93,13 +93,13 @@ function State({
           empty={<Empty icon={CircleCheck} title={t('idle')} />}
           columns={[
             {
-              title: c('student'),
+              title: commonText('student'),
               cell: (run) => (
                 <Person person={run.student} to={`/assignments/${run.assignment}/submissions/${run.submission}`} />
               ),
             },
             { title: t('assignment'), cell: ({ assignment }) => assignment },
-            { title: c('state'), cell: ({ status, stage }) => <RunBadge status={status} stage={stage} /> },
+            { title: commonText('state'), cell: ({ status, stage }) => <RunBadge status={status} stage={stage} /> },
             { title: t('since'), numeric: true, cell: ({ since }) => <When at={since} /> },
           ]}
         />

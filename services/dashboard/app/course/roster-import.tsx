@@ -12,7 +12,7 @@ const tones = { add: 'good', update: 'info', unchanged: 'plain' } as const;
 
 export function RosterImport({ course }: { course: number }): ReactElement {
   const t = useWords(rosterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const effect = useWords(importActionWords);
   return (
     <CsvImport read={(upload) => send('POST', '/courses/:course/roster', { course }, upload)}>
@@ -26,11 +26,11 @@ export function RosterImport({ course }: { course: number }): ReactElement {
               pageSize={6}
               columns={[
                 { title: t('person'), cell: ({ name = null, login }) => <Person person={{ name, login }} /> },
-                { title: c('email'), cell: ({ email }) => email },
+                { title: commonText('email'), cell: ({ email }) => email },
                 { title: t('section'), cell: ({ section }) => section },
-                { title: c('team'), cell: ({ team }) => team },
+                { title: commonText('team'), cell: ({ team }) => team },
                 {
-                  title: c('change'),
+                  title: commonText('change'),
                   sortBy: ({ action }) => action,
                   cell: ({ action }) => <Badge tone={tones[action]}>{effect(action)}</Badge>,
                 },

@@ -70,12 +70,12 @@ function MemberForm({ course, member }: { course: number; member?: Member }): Re
 
 export function Roster(): ReactElement {
   const t = useWords(rosterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const role = useWords(roleWords);
   const title = useWords(courseWords)('roster');
   const { id: course, name, isInstructor } = useCourse();
   const actions: Column<Member> = {
-    title: c('actions'),
+    title: commonText('actions'),
     untitled: true,
     numeric: true,
     cell: (member) => (
@@ -83,12 +83,12 @@ export function Roster(): ReactElement {
         <DialogButton kind="quiet" label={t('invite')}>
           <Invitations course={course} person={member} />
         </DialogButton>
-        <DialogButton kind="quiet" label={c('edit')} title={nameOf(member)}>
+        <DialogButton kind="quiet" label={commonText('edit')} title={nameOf(member)}>
           <MemberForm course={course} member={member} />
         </DialogButton>
         <ConfirmButton
           kind="quiet"
-          label={c('remove')}
+          label={commonText('remove')}
           warning={t('removeWarning', { name: nameOf(member) })}
           run={() => send('DELETE', '/courses/:course/members/:person', { course, person: member.id })}
         />
@@ -130,9 +130,9 @@ export function Roster(): ReactElement {
                   columns={[
                     { title: t('person'), sortBy: nameOf, cell: (member) => <Person person={member} /> },
                     { title: t('role'), sortBy: (member) => role(member.role), cell: (member) => role(member.role) },
-                    { title: c('email'), cell: ({ email }) => email },
+                    { title: commonText('email'), cell: ({ email }) => email },
                     { title: t('section'), sortBy: ({ section }) => section, cell: ({ section }) => section },
-                    { title: c('team'), sortBy: ({ team }) => team, cell: ({ team }) => team },
+                    { title: commonText('team'), sortBy: ({ team }) => team, cell: ({ team }) => team },
                     {
                       title: t('access'),
                       sortBy: ({ hasPassword }) => Number(hasPassword),

@@ -18,7 +18,7 @@ import { Table } from '../ui/table.tsx';
 
 function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactElement {
   const t = useWords(rosterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const [members, setMembers] = useState(team?.members.map(({ id }) => id) ?? []);
   const toggle = (id: number) =>
     setMembers(members.includes(id) ? members.filter((other) => other !== id) : [...members, id]);
@@ -30,8 +30,15 @@ function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactE
       { name: entries.text('name'), members, shareEarlierWork: entries.checked('share') },
     );
   return (
-    <Form submit={c('save')} send={save}>
-      <Input name="name" label={c('name')} required maxLength={200} readOnly={!!team} defaultValue={team?.name} />
+    <Form submit={commonText('save')} send={save}>
+      <Input
+        name="name"
+        label={commonText('name')}
+        required
+        maxLength={200}
+        readOnly={!!team}
+        defaultValue={team?.name}
+      />
       <div className="card flush">
         <Loaded query={useGet('/courses/:course/members', { course })}>
           {(roster) => (
@@ -52,7 +59,7 @@ function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactE
                     />
                   ),
                 },
-                { title: c('team'), sortBy: (student) => student.team, cell: (student) => student.team },
+                { title: commonText('team'), sortBy: (student) => student.team, cell: (student) => student.team },
               ]}
             />
           )}
@@ -65,13 +72,13 @@ function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactE
 
 export function Teams(): ReactElement {
   const t = useWords(rosterWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const title = useWords(courseWords)('teams');
   const { id: course, name, isInstructor } = useCourse();
   const actions = (team: TeamView) =>
     isInstructor && (
       <>
-        <DialogButton kind="quiet" label={c('edit')} title={team.name}>
+        <DialogButton kind="quiet" label={commonText('edit')} title={team.name}>
           <TeamForm course={course} team={team} />
         </DialogButton>
         <ConfirmButton
@@ -104,9 +111,9 @@ export function Teams(): ReactElement {
               searchIn={(team) => `${team.name} ${namesOf(team.members)}`}
               empty={<Empty icon={UsersRound} title={t('noTeams')} help={t('teamsHelp')} />}
               columns={[
-                { title: c('team'), sortBy: (team) => team.name, cell: (team) => <b>{team.name}</b> },
+                { title: commonText('team'), sortBy: (team) => team.name, cell: (team) => <b>{team.name}</b> },
                 { title: t('members'), cell: ({ members }) => namesOf(members) },
-                { title: c('actions'), untitled: true, numeric: true, cell: actions },
+                { title: commonText('actions'), untitled: true, numeric: true, cell: actions },
               ]}
             />
           )}

@@ -2,7 +2,7 @@ import type { Place } from '../../../../core/evidence/evidence.ts';
 import type { CriterionGrade, Grade } from '../../../../core/grade/grade.ts';
 import { uniqueBy } from '../../grade/remarks.ts';
 
-/** The lines and the pages to look at for a criterion, the most telling first. */
+/** The source lines and report pages to look at for a criterion, the most relevant first. */
 export function evidenceLocationsOf(grade: Grade, criterion: CriterionGrade): { places: Place[]; pages: number[] } {
   const isAbout = (each: { criterion: string }) => each.criterion === criterion.id;
   const places: Place[] = [

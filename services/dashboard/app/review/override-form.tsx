@@ -22,10 +22,10 @@ interface Props {
   criterion: CriterionGrade;
 }
 
-/** The four descriptors to choose among. A digit picks one and moves on to the reason. */
+/** The form for setting a level by hand. Pressing a digit picks that level and moves the focus to the reason. */
 export function OverrideForm({ submission, grade, rubric, part, criterion }: Props): ReactElement {
   const t = useWords(reviewWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const lang = useLang();
   const reason = useRef<HTMLInputElement>(null);
   const [level, setLevel] = useState(criterion.level);
@@ -67,7 +67,7 @@ export function OverrideForm({ submission, grade, rubric, part, criterion }: Pro
           </label>
         ))}
       </fieldset>
-      <Input ref={reason} name="reason" label={c('reason')} help={t('reasonHelp')} required maxLength={2000} />
+      <Input ref={reason} name="reason" label={commonText('reason')} help={t('reasonHelp')} required maxLength={2000} />
       {scopes.length > 2 && <Select name="task" label={t('appliesTo')} options={scopes} />}
     </Form>
   );

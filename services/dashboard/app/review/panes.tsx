@@ -27,7 +27,7 @@ interface Props {
 /** The rubric, the source and the PDF side by side. Picking a criterion turns the other two to its evidence. */
 export function Panes({ address, view, grade, rubric, disputed }: Props): ReactElement {
   const t = useWords(reviewWords);
-  const g = useWords(gradeWords);
+  const gradeText = useWords(gradeWords);
   const criteria = grade.rubrics.flatMap((part) => part.criteria);
   const [picked, setPicked] = useState(
     () =>
@@ -65,7 +65,7 @@ export function Panes({ address, view, grade, rubric, disputed }: Props): ReactE
         <RubricPane submission={address} grade={grade} rubric={rubric} picked={picked} onPick={pick} />
         <section className="pane">
           <div className="row spread toolbar">
-            <h2>{g('source')}</h2>
+            <h2>{gradeText('source')}</h2>
             <select
               aria-label={t('file')}
               value={file?.path}
@@ -78,7 +78,7 @@ export function Panes({ address, view, grade, rubric, disputed }: Props): ReactE
               ))}
             </select>
           </div>
-          <Scroller label={g('source')}>
+          <Scroller label={gradeText('source')}>
             <Loaded query={query}>{() => <SourceText grade={grade} file={file} place={place} />}</Loaded>
           </Scroller>
         </section>

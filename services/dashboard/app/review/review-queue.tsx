@@ -5,6 +5,7 @@ import { reviewReasonWords } from '../../../../core/messages/pages/assignment.ts
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
+import type { Tone } from '../../grade/marks.tsx';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
@@ -12,22 +13,24 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { Panel } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
-import { parts, pointsOrDash } from '../ui/standing.tsx';
+import { pointsOrDash, rubricParts } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { entryPath, type QueueEntry, queueEntriesOf } from './queue-entries.ts';
 
+function toneOf({ reason, request }: Pick<ReviewItem, 'reason' | 'request'>): Tone {
+  if (reason === 'grader-fault') return 'bad';
+  return request === null ? 'warn' : 'info';
+}
+
 export function Reasons({ items }: { items: ReviewItem[] }): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const why = useWords(reviewReasonWords);
   return (
     <span className="row">
       {items.map(({ rubric, reason, request }) => (
-        <Badge
-          key={`${rubric} ${reason} ${request}`}
-          tone={reason === 'grader-fault' ? 'bad' : request === null ? 'warn' : 'info'}
-        >
-          {c(rubric)}: {why(reason)}
+        <Badge key={`${rubric} ${reason} ${request}`} tone={toneOf({ reason, request })}>
+          {commonText(rubric)}: {why(reason)}
         </Badge>
       ))}
     </span>
@@ -36,7 +39,7 @@ export function Reasons({ items }: { items: ReviewItem[] }): ReactElement {
 
 export function ReviewQueue(): ReactElement {
   const t = useWords(reviewWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
   const query = useGet('/assignments/:slug/review-queue', { slug }, () => 5);
@@ -75,13 +78,13 @@ export function ReviewQueue(): ReactElement {
             empty={<Empty icon={CheckCheck} title={t('nothing')} help={t('nothingHelp')} />}
             columns={[
               {
-                title: c('student'),
+                title: commonText('student'),
                 cell: (entry) => <Link to={`${base}/review/${entryPath(entry)}`}>{namesOf(entry.students)}</Link>,
               },
               { title: t('why'), cell: ({ items }) => <Reasons items={items} /> },
-              ...parts.map(
+              ...rubricParts.map(
                 (part): Column<QueueEntry> => ({
-                  title: c(part),
+                  title: commonText(part),
                   numeric: true,
                   cell: ({ items }) => pointsOrDash(items.find(({ rubric }) => rubric === part)?.points),
                 }),

@@ -33,7 +33,9 @@ const shortcuts = [
   ['Esc', 'keyLeave'],
 ] as const;
 
-/** The rubrics that accepting would settle. One that the queue did not list, such as an early estimate, is left alone. */
+/**
+ * The rubrics that the Accept button covers. One that the queue did not list, such as an early estimate, is left out.
+ */
 function rubricsToAccept({ grade, acceptances }: SubmissionView, entry: QueueEntry | undefined): RubricId[] {
   const listed = (part: RubricGrade) =>
     entry
@@ -56,7 +58,7 @@ function Review({
   entries: QueueEntry[];
 }): ReactElement {
   const t = useWords(reviewWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const navigate = useNavigate();
   const rubric = useGet('/assignments/:slug/rubric', { slug });
@@ -67,11 +69,12 @@ function Review({
   const goTo = (index: number) => navigate(`${base}/review/${entries[index] ? entryPath(entries[index]) : ''}`);
   const accept = useAction<void>(async () => {
     const [only, another] = rubricsToAccept(view, entry);
-    if (only)
+    if (only) {
       await send('POST', '/submissions/:id/accept', address, {
         rubric: another ? undefined : only,
         gradeId: view.gradeId ?? undefined,
       });
+    }
     await goTo(entry ? at + 1 : -1);
   });
   const acceptOnce = () => accept.isPending || accept.mutate();
@@ -96,8 +99,8 @@ function Review({
               at={at + 1}
               total={entries.length}
               label={t('position', { at: at + 1, total: entries.length })}
-              previous={c('previous')}
-              next={c('next')}
+              previous={commonText('previous')}
+              next={commonText('next')}
               onStep={(to) => goTo(to - 1)}
             />
           )}
@@ -109,7 +112,7 @@ function Review({
           </Link>
           <RegradeButtons view={view} />
           <button type="button" className="button primary" onClick={acceptOnce}>
-            <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : c('next')}
+            <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : commonText('next')}
           </button>
         </div>
         <Problem error={accept.error} />
@@ -148,7 +151,7 @@ function Review({
 }
 
 function ReviewSession({ queue }: { queue: ReviewItem[] }): ReactElement {
-  // The order is fixed on arrival, so that a settled submission keeps its place and can be gone back to.
+  // The order is fixed when the screen opens, so that a reviewed submission keeps its place and can be revisited.
   const [entries] = useState(() => queueEntriesOf(queue));
   const { id = '' } = useParams();
   const address = { id, report: useSearchParams()[0].get('report') };

@@ -22,8 +22,8 @@ interface Props {
 
 /** Every criterion on a line, and the picked one opened up with its evidence and the means to set its level. */
 export function RubricPane({ submission, grade, rubric, picked, onPick }: Props): ReactElement {
-  const g = useWords(gradeWords);
-  const c = useWords(commonWords);
+  const gradeText = useWords(gradeWords);
+  const commonText = useWords(commonWords);
   const current = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (!picked) return;
@@ -34,12 +34,12 @@ export function RubricPane({ submission, grade, rubric, picked, onPick }: Props)
   return (
     <section className="pane">
       <div className="row spread toolbar">
-        <h2>{c('rubric')}</h2>
+        <h2>{commonText('rubric')}</h2>
         <b>
           EC4 {short(grade.ec4.points)} / {short(grade.ec4.outOf)}
         </b>
       </div>
-      <Scroller label={c('rubric')}>
+      <Scroller label={commonText('rubric')}>
         {grade.rubrics.map((part) => (
           <Fragment key={part.id}>
             <h3 className="pick-title row spread">
@@ -57,7 +57,7 @@ export function RubricPane({ submission, grade, rubric, picked, onPick }: Props)
                   <b className="grow">{criterion.title}</b>
                   {criterion.needsReview && (
                     <Badge tone="warn">
-                      <Eye role="img" aria-label={g('needsReview')} />
+                      <Eye role="img" aria-label={gradeText('needsReview')} />
                     </Badge>
                   )}
                   <LevelMark level={criterion.level} />

@@ -3,8 +3,9 @@ import { useEffect, useEffectEvent } from 'react';
 /** Runs an action for a bare key, unless the key is being typed into a field or a dialog is open. */
 export function useKeys(actions: Record<string, (() => void) | undefined>): void {
   const press = useEffectEvent((event: KeyboardEvent) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector('dialog[open]'))
+    if (event.ctrlKey || event.metaKey || event.altKey || event.repeat || document.querySelector('dialog[open]')) {
       return;
+    }
     const field =
       event.target instanceof HTMLElement &&
       event.target.closest<HTMLElement>('input:not([type=radio], [type=checkbox]), textarea, select');

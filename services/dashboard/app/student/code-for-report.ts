@@ -3,11 +3,11 @@ import type { StudentView } from '../../../grades/students/contract.ts';
 type Submission = StudentView['submissions'][number];
 type CodeAttempt = Pick<StudentView['code']['attempts'][number], 'submission' | 'status' | 'counts'>;
 
-/** The part of a student's view that decides it. Both lists are newest first. */
+/** The part of a student's view that `codeForReport` needs. Both lists are newest first. */
 export interface CodeHandedIn<Entry> {
   submissions: Entry[];
   attempts: CodeAttempt[];
-  /** The newest attempt will count as soon as it is graded. */
+  /** Whether the newest attempt will count as soon as it is graded. */
   lastCounts: boolean;
 }
 

@@ -20,21 +20,21 @@ import { useAssignment } from '../client/scope.ts';
 import { withoutReviewMarks } from '../submission/accepted.ts';
 import { Facts, Page, Panel } from '../ui/page.tsx';
 import { nameOf } from '../ui/person.tsx';
-import { parts, pointsOrDash, StandingBadge } from '../ui/standing.tsx';
+import { pointsOrDash, rubricParts, StandingBadge } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
 
 function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: { record: GradeRecord }): ReactElement {
   const t = useWords(appealWords);
-  const c = useWords(commonWords);
-  const a = useWords(assignmentWords);
+  const commonText = useWords(commonWords);
+  const assignmentText = useWords(assignmentWords);
   const { ec4, other } = standing;
   const rows = [
-    ...parts.map((part) => {
+    ...rubricParts.map((part) => {
       const { counted, state } = standing[part].standing;
       return {
-        title: c(part),
+        title: commonText(part),
         state,
         earned: counted?.earned,
         penalty: counted?.penaltyPercent,
@@ -47,7 +47,7 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
       ? []
       : [
           {
-            title: a('other'),
+            title: assignmentText('other'),
             state: null,
             earned: other,
             penalty: 0,
@@ -65,7 +65,7 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
         keyOf={({ title }) => title}
         columns={[
           {
-            title: c('rubric'),
+            title: commonText('rubric'),
             cell: ({ title, state }) => (
               <>
                 <b>{title}</b> {state && <StandingBadge state={state} />}
@@ -74,7 +74,7 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
           },
           { title: t('earned'), numeric: true, cell: ({ earned }) => pointsOrDash(earned) },
           { title: t('penalty'), numeric: true, cell: ({ penalty }) => (penalty ? `−${percent(penalty)}` : '–') },
-          { title: c('points'), numeric: true, cell: ({ points }) => pointsOrDash(points) },
+          { title: commonText('points'), numeric: true, cell: ({ points }) => pointsOrDash(points) },
           {
             title: t('share'),
             numeric: true,
@@ -111,30 +111,30 @@ function GradeOrigin({
   progress: RubricProgress;
 }): ReactElement {
   const t = useWords(appealWords);
-  const s = useWords(submissionWords);
-  const g = useWords(gradeWords);
-  const c = useWords(commonWords);
+  const submissionText = useWords(submissionWords);
+  const gradeText = useWords(gradeWords);
+  const commonText = useWords(commonWords);
   const { rubric, evidence, report } = grounds;
   const grade = withoutReviewMarks(grounds.grade, () => progress.standing.counted?.accepted ?? false);
   const received = progress.standing.counted?.receivedAt;
   const tools = Object.entries({ warpgrade: grounds.graderVersion, ...evidence.tools }).map((pair) => pair.join(' '));
   return (
     <>
-      <Panel title={t('grounds', { rubric: c(rubric) })}>
+      <Panel title={t('grounds', { rubric: commonText(rubric) })}>
         <Facts
           facts={[
-            [s('repository'), grounds.repoUrl],
-            [s('commit'), <code key="commit">{grounds.commit ?? '–'}</code>],
+            [submissionText('repository'), grounds.repoUrl],
+            [submissionText('commit'), <code key="commit">{grounds.commit ?? '–'}</code>],
             [
-              g('report'),
+              gradeText('report'),
               report && (
                 <>
                   {report.name} · <code>SHA-256 {report.sha256}</code>
                 </>
               ),
             ],
-            [s('received'), received && <When at={received} exact />],
-            [s('due'), progress.dueAt && <When at={progress.dueAt} />],
+            [submissionText('received'), received && <When at={received} exact />],
+            [submissionText('due'), progress.dueAt && <When at={progress.dueAt} />],
             [t('scoredAt'), <When key="scored" at={grounds.scoredAt} exact />],
             [t('run'), grounds.run],
             [t('device'), `${evidence.device.name} (${evidence.device.architecture})`],

@@ -23,7 +23,7 @@ import { ExtensionButton } from './staff-tools.tsx';
 
 function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug, base } = useAssignment();
   const { isStaff } = useCourse();
   const { attempts, mayChoose, standing } = work[part];
@@ -37,7 +37,7 @@ function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactE
   const mayUndo = mayChoose && (standing.counted?.by === 'student' || (isStaff && standing.counted?.by === 'staff'));
   return (
     <Table
-      label={`${t('attempts')}: ${c(part)}`}
+      label={`${t('attempts')}: ${commonText(part)}`}
       rows={attempts}
       keyOf={(attempt) => attemptPath(attempt)}
       pageSize={10}
@@ -54,7 +54,7 @@ function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactE
           ),
         },
         {
-          title: c('points'),
+          title: commonText('points'),
           numeric: true,
           cell: ({ status, earned }) =>
             status === 'graded' ? (
@@ -88,24 +88,25 @@ function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactE
 /** One rubric for one student: the grade that counts, the terms, the way to hand in, and the attempts so far. */
 export function RubricCard({ work, part }: { work: StudentView; part: RubricId }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
-  const g = useWords(gradeWords);
-  const a = useWords(assignmentWords);
-  const r = useWords(rulesWords);
+  const commonText = useWords(commonWords);
+  const gradeText = useWords(gradeWords);
+  const assignmentText = useWords(assignmentWords);
+  const rulesText = useWords(rulesWords);
   const { slug, base } = useAssignment();
   const { isInstructor } = useCourse();
   const rules = useGet('/assignments/:slug', { slug }).data?.rules[part];
   const { standing, dueAt, closesAt, attemptsAllowed, extension, attempts, open } = work[part];
   const { counted, attemptsUsed: used } = standing;
   return (
-    <Panel title={c(part)} actions={<StandingBadge state={standing.state} />} flush>
+    <Panel title={commonText(part)} actions={<StandingBadge state={standing.state} />} flush>
       <div className="stack padded">
         {counted && (
           <div className="score">
             <div className="row spread">
               <p>
-                <strong>{short(counted.points)}</strong> <span className="faint">{g('outOf', { outOf: 100 })}</span>{' '}
-                {counted.basis === 'measurements' && <Badge>{g('estimated')}</Badge>}
+                <strong>{short(counted.points)}</strong>{' '}
+                <span className="faint">{gradeText('outOf', { outOf: 100 })}</span>{' '}
+                {counted.basis === 'measurements' && <Badge>{gradeText('estimated')}</Badge>}
               </p>
               <Link to={`${base}/submissions/${attemptPath(counted)}`}>{t('feedback')}</Link>
             </div>
@@ -114,13 +115,13 @@ export function RubricCard({ work, part }: { work: StudentView; part: RubricId }
         )}
         <Facts
           facts={[
-            [t('due'), dueAt ? <When key="due" at={dueAt} /> : a('noDeadline')],
+            [t('due'), dueAt ? <When key="due" at={dueAt} /> : assignmentText('noDeadline')],
             [t('closes'), closesAt && <When at={closesAt} />],
             [
               t('attempts'),
               t(attemptsAllowed === null ? 'unlimited' : 'used', { used, allowed: attemptsAllowed ?? 0 }),
             ],
-            [r('counts'), rules && r(rules.counts)],
+            [rulesText('counts'), rules && rulesText(rules.counts)],
             [t('penalty'), !!rules?.latePercentPerDay && t('perDay', { percent: rules.latePercentPerDay })],
             [t('extend'), extension && (extension.reason ?? t('granted'))],
           ]}

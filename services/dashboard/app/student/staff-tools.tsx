@@ -16,7 +16,7 @@ import { wallClock } from '../ui/when.tsx';
 
 export function ExtensionButton({ work, part }: { work: StudentView; part: RubricId }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   const { extension } = work[part];
   const save = (entries: Entries) =>
@@ -32,8 +32,8 @@ export function ExtensionButton({ work, part }: { work: StudentView; part: Rubri
       },
     );
   return (
-    <DialogButton label={t('extend')} title={`${t('extend')}: ${c(part)}`} icon={CalendarPlus}>
-      <Form submit={c('save')} send={save}>
+    <DialogButton label={t('extend')} title={`${t('extend')}: ${commonText(part)}`} icon={CalendarPlus}>
+      <Form submit={commonText('save')} send={save}>
         <div className="fields">
           <Input
             name="dueAt"
@@ -51,7 +51,7 @@ export function ExtensionButton({ work, part }: { work: StudentView; part: Rubri
             defaultValue={extension?.extraAttempts ?? 0}
           />
         </div>
-        <Input name="reason" label={c('reason')} required maxLength={2000} />
+        <Input name="reason" label={commonText('reason')} required maxLength={2000} />
       </Form>
     </DialogButton>
   );
@@ -59,8 +59,8 @@ export function ExtensionButton({ work, part }: { work: StudentView; part: Rubri
 
 export function OtherMarkButton({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
-  const b = useWords(batchWords);
+  const commonText = useWords(commonWords);
+  const batchText = useWords(batchWords);
   const { slug } = useAssignment();
   const save = (entries: Entries) =>
     send(
@@ -71,7 +71,7 @@ export function OtherMarkButton({ work }: { work: StudentView }): ReactElement {
     );
   return (
     <DialogButton label={useWords(assignmentWords)('other')}>
-      <Form submit={c('save')} send={save}>
+      <Form submit={commonText('save')} send={save}>
         <Input
           name="points"
           label={t('otherMark')}
@@ -81,7 +81,7 @@ export function OtherMarkButton({ work }: { work: StudentView }): ReactElement {
           step="any"
           defaultValue={work.other ?? ''}
         />
-        <Input name="reason" label={b('optionalReason')} maxLength={2000} />
+        <Input name="reason" label={batchText('optionalReason')} maxLength={2000} />
       </Form>
     </DialogButton>
   );

@@ -17,7 +17,7 @@ import { useAssignment, useCourse, useScope } from '../client/scope.ts';
 import { RunBadge } from '../submission/progress.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, namesOf } from '../ui/person.tsx';
-import { parts } from '../ui/standing.tsx';
+import { rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
@@ -26,9 +26,9 @@ import { OtherMarkButton } from './staff-tools.tsx';
 
 function Work({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
-  const a = useWords(assignmentWords);
-  const p = useWords(appealWords);
+  const commonText = useWords(commonWords);
+  const assignmentText = useWords(assignmentWords);
+  const appealText = useWords(appealWords);
   const label = useWords(labels);
   const { title, base } = useAssignment();
   const course = useCourse();
@@ -40,13 +40,13 @@ function Work({ work }: { work: StudentView }): ReactElement {
     <Page
       title={course.isStaff ? nameOf(student) : title}
       subtitle={subtitle}
-      back={course.isStaff ? { to: `${base}/gradebook`, label: a('gradebook') } : undefined}
+      back={course.isStaff ? { to: `${base}/gradebook`, label: assignmentText('gradebook') } : undefined}
       actions={
         course.isStaff && (
           <>
             {course.isInstructor && <OtherMarkButton work={work} />}
             <Link className="button" to={`${base}/students/${student.id}/record`}>
-              <FileText aria-hidden /> {p('record')}
+              <FileText aria-hidden /> {appealText('record')}
             </Link>
           </>
         )
@@ -55,13 +55,13 @@ function Work({ work }: { work: StudentView }): ReactElement {
       {ec4 && (
         <Score title="EC4" score={{ ...ec4, pointsIfResolved: ec4.points }}>
           <small>
-            {other !== null && `${a('other')}: ${short(other)} · `}
+            {other !== null && `${assignmentText('other')}: ${short(other)} · `}
             {percent(ec4.coursePercent)} {label('ofCourse')}
           </small>
         </Score>
       )}
       <div className="columns">
-        {parts.map((part) => (
+        {rubricParts.map((part) => (
           <RubricCard key={part} work={work} part={part} />
         ))}
       </div>
@@ -83,7 +83,7 @@ function Work({ work }: { work: StudentView }): ReactElement {
                 ),
               },
               {
-                title: c('state'),
+                title: commonText('state'),
                 cell: ({ status, reportOnly }) => (
                   <>
                     <RunBadge status={status} /> {reportOnly && <Badge>{t('reportOnly')}</Badge>}

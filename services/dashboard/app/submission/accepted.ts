@@ -1,6 +1,6 @@
 import type { Grade, RubricId } from '../../../../core/grade/grade.ts';
 
-/** An accepted grade keeps its flags in the API. A reader should no longer be told that it waits for review. */
+/** Clears the review flags of accepted rubrics. The API keeps them, but a reader should no longer see them. */
 export const withoutReviewMarks = (grade: Grade, isAccepted: (rubric: RubricId) => boolean): Grade => ({
   ...grade,
   rubrics: grade.rubrics.map((rubric) =>

@@ -62,13 +62,14 @@ export function RequestRegrade({ id, grade }: { id: string; grade: Grade }): Rea
   ]);
   const ask = async (entries: Entries) => {
     const topic = topics[entries.number('topic') ?? 0];
-    if (topic)
+    if (topic) {
       await send(
         'POST',
         '/submissions/:id/requests',
         { id },
         { rubric: topic.rubric, criterion: topic.criterion, message: entries.text('message') },
       );
+    }
   };
   return (
     <DialogButton label={t('ask')} icon={MessageSquare}>
@@ -87,11 +88,15 @@ export function RegradeButtons({
   view: SubmissionView;
 }): ReactElement {
   const t = useWords(submissionWords);
-  const r = useWords(reviewWords);
+  const reviewText = useWords(reviewWords);
   return (
     <>
       {grade?.provisional && !awaitsGpu && (
-        <ActionButton label={r('rerun')} icon={Cpu} run={() => send('POST', '/submissions/:id/rerun-on-gpu', { id })} />
+        <ActionButton
+          label={reviewText('rerun')}
+          icon={Cpu}
+          run={() => send('POST', '/submissions/:id/rerun-on-gpu', { id })}
+        />
       )}
       <DialogButton label={t('regrade')} icon={RefreshCw} disabled={status === 'queued' || status === 'running'}>
         <Form

@@ -25,14 +25,14 @@ import { SourceBrowser } from './source.tsx';
 const sections = ['levels', 'findings', 'source', 'measurements', 'report'] as const;
 
 function StudySection({ address, view: { study, studyStatus }, grade }: Props): ReactElement {
-  const k = useWords(kernelWords);
+  const kernelText = useWords(kernelWords);
   const why = useWords(studyWords);
   return (
     <>
       {studyStatus !== 'done' && grade.lane === 'gpu' && <Notice>{why(studyStatus)}</Notice>}
       {study && (
         <p className="faint">
-          {k(study.hasProfile ? 'profile' : 'noProfile')}{' '}
+          {kernelText(study.hasProfile ? 'profile' : 'noProfile')}{' '}
           {study.hasProfile && (
             <a download href={urlOf('/submissions/:id/profile.ncu-rep', address)}>
               profile.ncu-rep
@@ -55,7 +55,7 @@ interface Props {
 export function Feedback({ address, view, grade }: Props): ReactElement {
   const t = useWords({ ...gradeWords, measurements: labels.measurements });
   const [search, setSearch] = useSearchParams();
-  // What a withheld rubric leaves empty must not read as "nothing was found".
+  // Tabs that a withheld rubric leaves empty are hidden, so that they do not read as "nothing was found".
   const isWithheld: Record<string, boolean> = {
     findings: view.withheld.length > 0 && grade.findings.length + grade.notes.length === 0,
     measurements: grade.tasks.length === 0,

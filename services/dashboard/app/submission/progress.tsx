@@ -33,7 +33,12 @@ export function RunBadge({ status, stage }: { status: SubmissionView['status']; 
   return <Badge tone={tones[status]}>{known ? stageName(known) : t(status)}</Badge>;
 }
 
-/** Where a submission is, while it waits or runs. */
+function StageIcon({ isDone, isCurrent }: { isDone: boolean; isCurrent: boolean }): ReactElement {
+  if (isDone) return <CircleCheck aria-hidden />;
+  return isCurrent ? <LoaderCircle className="spin" aria-hidden /> : <Circle aria-hidden />;
+}
+
+/** Shows a submission's position or stage while it is queued or running. */
 export function LiveProgress({ view }: { view: SubmissionView }): ReactNode {
   const t = useWords(submissionWords);
   const stageName = useWords(stageNames);
@@ -42,16 +47,11 @@ export function LiveProgress({ view }: { view: SubmissionView }): ReactNode {
   const steps = stages.filter((each) => each !== 'report' || stage === 'report' || view.reports.length > 0);
   const current = steps.find((each) => each === stage);
   const reached = current ? steps.indexOf(current) : Number(view.commit !== null);
+  const activity = current ? stageName(current) : t(status);
   return (
     <div className="card columns">
       <div className="stack tight" role="status">
-        <h2>
-          {queuePosition !== null
-            ? t('position', { position: queuePosition })
-            : current
-              ? stageName(current)
-              : t(status)}
-        </h2>
+        <h2>{queuePosition === null ? activity : t('position', { position: queuePosition })}</h2>
         {wait !== null && (
           <p>
             {wait < 90
@@ -68,13 +68,7 @@ export function LiveProgress({ view }: { view: SubmissionView }): ReactNode {
             className={index < reached ? 'done' : undefined}
             aria-current={step === current ? 'step' : undefined}
           >
-            {index < reached ? (
-              <CircleCheck aria-hidden />
-            ) : step === current ? (
-              <LoaderCircle className="spin" aria-hidden />
-            ) : (
-              <Circle aria-hidden />
-            )}
+            <StageIcon isDone={index < reached} isCurrent={step === current} />
             {stageName(step)}
           </li>
         ))}

@@ -13,7 +13,7 @@ import type { Address } from './address.ts';
 export const shownReport = ({ reports, gradedReport }: SubmissionView): SubmissionView['reports'][number] | undefined =>
   reports.find(({ number }) => number === gradedReport) ?? reports.at(-1);
 
-/** One page of the PDF, as the sandbox drew it: the browser never parses a student's file. */
+/** Shows one page of the PDF as an image that the sandbox rendered, so the browser never parses a student's file. */
 export function ReportPane({
   address,
   view,
@@ -26,7 +26,7 @@ export function ReportPane({
   onTurn(page: number): void;
 }): ReactElement {
   const t = useWords(submissionWords);
-  const g = useWords(gradeWords);
+  const gradeText = useWords(gradeWords);
   const report = shownReport(view);
   const [zoomed, setZoomed] = useState(false);
   const pages = report?.pages ?? 0;
@@ -36,7 +36,7 @@ export function ReportPane({
   return (
     <section className="pane">
       <div className="row spread toolbar">
-        <h2>{g('report')}</h2>
+        <h2>{gradeText('report')}</h2>
         {pages > 0 && (
           <Stepper
             at={shown}
@@ -60,7 +60,7 @@ export function ReportPane({
           )}
         </span>
       </div>
-      <Scroller label={g('report')}>
+      <Scroller label={gradeText('report')}>
         {pages > 0 ? (
           <img
             className={zoomed ? 'pdf-page zoomed' : 'pdf-page'}
@@ -68,7 +68,7 @@ export function ReportPane({
             src={urlOf('/submissions/:id/reports/:report/pages/:page', { ...params, page: shown })}
           />
         ) : (
-          <Empty icon={FileText} title={report ? t('noPages') : g('noReport')} />
+          <Empty icon={FileText} title={report ? t('noPages') : gradeText('noReport')} />
         )}
       </Scroller>
     </section>

@@ -15,15 +15,18 @@ import type { Address } from './address.ts';
 
 type Files = Source['files'];
 
-/** What the grade points at comes first. */
+/** Loads a submission's files, with those that the grade points at first. */
 export function useSourceFiles(
   { id, statusKey }: Address,
   grade: Grade,
   place: Place | undefined,
 ): { query: ReturnType<typeof useGet<'/submissions/:id/source'>>; files: Files; file: Files[number] | undefined } {
   const query = useGet('/submissions/:id/source', { id, statusKey });
-  const rank = ({ path, text }: Files[number]) =>
-    text === null ? 3 : remarksIn(grade, path).length > 0 ? 0 : grade.tasks.some((task) => task.file === path) ? 1 : 2;
+  function rank({ path, text }: Files[number]): number {
+    if (text === null) return 3;
+    if (remarksIn(grade, path).length > 0) return 0;
+    return grade.tasks.some((task) => task.file === path) ? 1 : 2;
+  }
   const files = query.data?.files.toSorted((a, b) => rank(a) - rank(b)) ?? [];
   return { query, files, file: files.find(({ path }) => path === place?.file) ?? files[0] };
 }
@@ -38,7 +41,7 @@ export function SourceText({
   place: Place | undefined;
 }): ReactElement {
   const t = useWords(submissionWords);
-  const g = useWords(gradeWords);
+  const gradeText = useWords(gradeWords);
   const line = place?.file === file?.path ? place?.line : null;
   const box = useRevealed(`${file?.path}:${line}`);
   return (
@@ -46,7 +49,7 @@ export function SourceText({
       {typeof file?.text === 'string' ? (
         <AnnotatedSource grade={grade} file={{ path: file.path, text: file.text }} current={line} />
       ) : (
-        <Empty icon={FileCode} title={file ? t('notText') : g('noSource')} />
+        <Empty icon={FileCode} title={file ? t('notText') : gradeText('noSource')} />
       )}
     </div>
   );

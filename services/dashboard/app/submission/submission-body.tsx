@@ -26,8 +26,8 @@ export function SubmissionBody({
   children?: ReactNode;
 }): ReactElement {
   const t = useWords(submissionWords);
-  const c = useWords(commonWords);
-  const a = useWords(assignmentWords);
+  const commonText = useWords(commonWords);
+  const assignmentText = useWords(assignmentWords);
   const label = useWords(labels);
   const { grade, late, acceptance, error } = view;
   const notices = [
@@ -40,7 +40,7 @@ export function SubmissionBody({
       ] as const
     ).flatMap(([part, by]) =>
       by?.daysLate
-        ? `${c(part)}. ${a('late', { days: by.daysLate, percent: short(by.penaltyPercent) })}. ${t('beforePenalty')}`
+        ? `${commonText(part)}. ${assignmentText('late', { days: by.daysLate, percent: short(by.penaltyPercent) })}. ${t('beforePenalty')}`
         : [],
     ),
   ];
@@ -48,7 +48,7 @@ export function SubmissionBody({
     <>
       <Facts
         facts={[
-          [c('state'), <RunBadge key="state" status={view.status} />],
+          [commonText('state'), <RunBadge key="state" status={view.status} />],
           [t('received'), <When key="received" at={view.receivedAt} />],
           [t('repository'), `${view.repoUrl}${view.ref ? ` (${view.ref})` : ''}`],
           [t('commit'), view.commit && <code title={view.commit}>{view.commit.slice(0, 10)}</code>],

@@ -16,7 +16,7 @@ import { SubmissionBody } from './submission-body.tsx';
 
 export function SubmissionPage(): ReactElement {
   const t = useWords(submissionWords);
-  const r = useWords(reviewWords);
+  const reviewText = useWords(reviewWords);
   const { id = '' } = useParams();
   const [search, setSearch] = useSearchParams();
   const { title, base } = useAssignment();
@@ -42,7 +42,7 @@ export function SubmissionPage(): ReactElement {
                     className="button primary"
                     to={`${base}/review/${attemptPath({ submission: id, report: view.gradedReport })}`}
                   >
-                    <ScanEye aria-hidden /> {r('review')}
+                    <ScanEye aria-hidden /> {reviewText('review')}
                   </Link>
                 ) : (
                   <RequestRegrade id={id} grade={view.grade} />

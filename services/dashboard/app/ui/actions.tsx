@@ -32,7 +32,7 @@ export function ActionButton({ label, icon: Icon, kind, disabled, run }: ActionP
   );
 }
 
-/** The same, after saying what will happen. */
+/** A button that asks for confirmation before it runs its action. */
 export function ConfirmButton({ run, warning, ...look }: ActionProps & { warning: string }): ReactElement {
   return (
     <DialogButton {...look}>

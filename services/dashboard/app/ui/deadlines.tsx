@@ -8,12 +8,12 @@ import { When } from './when.tsx';
 
 export function Deadlines({ slug }: { slug: string }): ReactNode {
   const t = useWords(assignmentWords);
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const rules = useGet('/assignments/:slug', { slug }).data?.rules;
   const due = ({ dueAt }: RubricRules) => (dueAt ? <When at={dueAt} /> : t('noDeadline'));
   return rules ? (
     <>
-      {c('code')}: {due(rules.code)} · {c('profiling')}: {due(rules.profiling)}
+      {commonText('code')}: {due(rules.code)} · {commonText('profiling')}: {due(rules.profiling)}
     </>
   ) : (
     '\u00a0'

@@ -25,7 +25,7 @@ export function Dialog({
   onClose(): void;
   children: ReactNode;
 }): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const close = () => dialog.current?.close();
@@ -40,7 +40,7 @@ export function Dialog({
           <h2 id={id} className="grow">
             {title}
           </h2>
-          <button type="button" className="button quiet" aria-label={c('close')} onClick={close}>
+          <button type="button" className="button quiet" aria-label={commonText('close')} onClick={close}>
             <X aria-hidden />
           </button>
         </div>
@@ -58,7 +58,7 @@ export interface ButtonLook {
   disabled?: boolean;
 }
 
-/** A button that opens its children in a dialog. They start afresh each time. */
+/** A button that opens its children in a dialog. The children are mounted afresh each time. */
 export function DialogButton({
   label,
   icon: Icon,

@@ -68,9 +68,9 @@ export function Checkbox({ label, help, ...props }: Labelled & ComponentProps<'i
   );
 }
 
-/** A link or a secret to pass on. */
+/** A read-only field with a button that copies its value. */
 export function CopyField({ label, help, value }: Labelled & { value: string }): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const input = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState(false);
   const copy = async () => {
@@ -88,7 +88,7 @@ export function CopyField({ label, help, value }: Labelled & { value: string }):
         <div className="row">
           <input {...wiring} ref={input} className="grow mono" readOnly value={value} />
           <button type="button" className="button" onClick={copy}>
-            {copied ? <Check aria-hidden /> : <Copy aria-hidden />} {c(copied ? 'copied' : 'copy')}
+            {copied ? <Check aria-hidden /> : <Copy aria-hidden />} {commonText(copied ? 'copied' : 'copy')}
           </button>
         </div>
       )}

@@ -12,7 +12,7 @@ export interface Entries {
   optional(name: string): string | null;
   number(name: string): number | null;
   checked(name: string): boolean;
-  all(name: string): string[];
+
   file(name: string): File | null;
   /** Untrimmed, for a password or a file's text. */
   raw(name: string): string;
@@ -28,7 +28,7 @@ export function entriesOf(form: HTMLFormElement): Entries {
     optional: (name) => text(name) || null,
     number: (name) => (text(name) === '' ? null : Number(text(name))),
     checked: (name) => data.has(name),
-    all: (name) => data.getAll(name).map(String),
+
     file(name) {
       const file = data.get(name);
       return file instanceof File && file.name !== '' ? file : null;
@@ -40,9 +40,9 @@ interface FormProps {
   /** The button's label. */
   submit: string;
   send(entries: Entries): Promise<unknown>;
-  /** Said once `send` has succeeded. */
+  /** The confirmation to show once `send` has succeeded. */
   done?: string;
-  /** In a dialog, success closes it unless this is set. */
+  /** Keeps the surrounding dialog open after success. */
   staysOpen?: boolean;
   disabled?: boolean;
   onChange?(form: HTMLFormElement): void;
@@ -51,7 +51,7 @@ interface FormProps {
 
 /** A form that sends itself: it shows progress, the refusal or the confirmation, and refreshes what is on screen. */
 export function Form({ submit, send, done, staysOpen, disabled, onChange, children }: FormProps): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const close = useContext(CloseDialog);
   const action = useAction(send);
   return (
@@ -78,7 +78,7 @@ export function Form({ submit, send, done, staysOpen, disabled, onChange, childr
         </button>
         {close && (
           <button type="button" className="button" onClick={close}>
-            {c('cancel')}
+            {commonText('cancel')}
           </button>
         )}
         <span role="status">{action.isSuccess && done && <span className="badge good">{done}</span>}</span>

@@ -42,7 +42,7 @@ interface PanelProps {
   title: string;
   help?: ReactNode;
   actions?: ReactNode;
-  /** For a table or a list that reaches the edges. */
+  /** Removes the padding, for a table or a list that reaches the edges. */
   flush?: boolean;
   children: ReactNode;
 }
@@ -71,7 +71,7 @@ export function Stat({ label, value }: { label: string; value: ReactNode }): Rea
   );
 }
 
-/** Labelled values in a line. One that is null is left out. */
+/** Labelled values in a line. Values that are null, undefined or false are left out. */
 export function Facts({ facts }: { facts: [label: string, value: ReactNode][] }): ReactElement {
   return (
     <dl className="facts">

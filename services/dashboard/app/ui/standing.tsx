@@ -5,7 +5,7 @@ import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 
-export const parts = ['code', 'profiling'] as const;
+export const rubricParts = ['code', 'profiling'] as const;
 
 export const standingTones: Record<StandingState, Tone> = {
   released: 'good',
@@ -30,7 +30,7 @@ export const pointsOrDash = (points: number | null | undefined): string =>
   typeof points === 'number' ? short(points) : '–';
 
 /** Points before and after, with the difference. */
-export function Move({
+export function PointsChange({
   before,
   after,
 }: {

@@ -34,11 +34,11 @@ export function Loading(): ReactElement {
 }
 
 export function NotFound(): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   return (
-    <Empty icon={SearchX} title={c('notFound')} help={c('notFoundHelp')}>
+    <Empty icon={SearchX} title={commonText('notFound')} help={commonText('notFoundHelp')}>
       <Link className="button" to="/">
-        {c('home')}
+        {commonText('home')}
       </Link>
     </Empty>
   );
@@ -63,14 +63,14 @@ export function Problem({ error }: { error: Error | null }): ReactElement | null
 
 interface LoadedProps<Data> {
   query: UseQueryResult<Data>;
-  /** Waits for a new answer instead of showing a remembered one, which a form would keep as its defaults. */
+  /** Waits for a new answer instead of showing a cached one, which a form would keep as its defaults. */
   fresh?: boolean;
   children(data: Data): ReactNode;
 }
 
-/** Shows what a query brought, or that it is on its way, or why it failed. */
+/** Renders a query's data, or its loading or error state. */
 export function Loaded<Data>({ query, fresh, children }: LoadedProps<Data>): ReactNode {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const { data, error, refetch } = query;
   if (fresh && !query.isFetchedAfterMount && !query.isPlaceholderData) return <Loading />;
   if (data !== undefined) return children(data);
@@ -78,9 +78,9 @@ export function Loaded<Data>({ query, fresh, children }: LoadedProps<Data>): Rea
   if (error instanceof ApiError && [403, 404].includes(error.status)) return <NotFound />;
   return (
     <div role="alert">
-      <Empty icon={CloudOff} title={c('failed')} help={<ErrorText error={error} />}>
+      <Empty icon={CloudOff} title={commonText('failed')} help={<ErrorText error={error} />}>
         <button type="button" className="button" onClick={() => refetch()}>
-          {c('retry')}
+          {commonText('retry')}
         </button>
       </Empty>
     </div>
@@ -88,11 +88,11 @@ export function Loaded<Data>({ query, fresh, children }: LoadedProps<Data>): Rea
 }
 
 export function Crashed(): ReactElement {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   return (
-    <Empty icon={CloudOff} title={c('failed')}>
+    <Empty icon={CloudOff} title={commonText('failed')}>
       <button type="button" className="button" onClick={() => location.reload()}>
-        {c('retry')}
+        {commonText('retry')}
       </button>
     </Empty>
   );

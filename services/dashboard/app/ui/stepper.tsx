@@ -2,7 +2,7 @@ import { ChevronLeft, ChevronRight } from 'lucide-react';
 import type { ReactElement } from 'react';
 
 interface Props {
-  /** From 1. */
+  /** The current position, counted from 1. */
   at: number;
   total: number;
   label: string;

@@ -1,3 +1,4 @@
+import type { LucideIcon } from 'lucide-react';
 import { ArrowDown, ArrowUp, ChevronsUpDown } from 'lucide-react';
 import { type ReactElement, type ReactNode, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
@@ -10,7 +11,7 @@ export interface Column<Row> {
   /** Makes the column sortable. Rows with null come last either way. */
   sortBy?(row: Row): string | number | null;
   numeric?: boolean;
-  /** The title is for screen readers alone. */
+  /** Hides the title from everything but screen readers. */
   untitled?: boolean;
 }
 
@@ -29,6 +30,12 @@ interface TableProps<Row> {
 }
 
 const unaccented = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
+
+function sortIndicator(sign: number): { Arrow: LucideIcon; ariaSort?: 'ascending' | 'descending' } {
+  if (sign > 0) return { Arrow: ArrowUp, ariaSort: 'ascending' };
+  if (sign < 0) return { Arrow: ArrowDown, ariaSort: 'descending' };
+  return { Arrow: ChevronsUpDown };
+}
 
 function sorted<Row>(rows: Row[], sortBy: Column<Row>['sortBy'], sign: number, lang: string): Row[] {
   if (!sortBy) return rows;
@@ -52,7 +59,7 @@ export function Table<Row>({
   tools,
   pageSize = 50,
 }: TableProps<Row>): ReactNode {
-  const c = useWords(commonWords);
+  const commonText = useWords(commonWords);
   const [search, setSearch] = useState('');
   const [order, setOrder] = useState({ column: -1, sign: 1 });
   const [wantedPage, setPage] = useState(0);
@@ -65,18 +72,13 @@ export function Table<Row>({
   const to = Math.min((page + 1) * pageSize, all.length);
   const heading = ({ title, sortBy, numeric, untitled }: Column<Row>, column: number): ReactElement => {
     const sign = order.column === column ? order.sign : 0;
-    const Arrow = sign === 0 ? ChevronsUpDown : sign > 0 ? ArrowUp : ArrowDown;
+    const { Arrow, ariaSort } = sortIndicator(sign);
     const sort = () => {
       setOrder({ column, sign: -sign || 1 });
       setPage(0);
     };
     return (
-      <th
-        key={title}
-        scope="col"
-        className={numeric ? 'numeric' : undefined}
-        aria-sort={sign === 0 ? undefined : sign > 0 ? 'ascending' : 'descending'}
-      >
+      <th key={title} scope="col" className={numeric ? 'numeric' : undefined} aria-sort={ariaSort}>
         {sortBy ? (
           <button type="button" className="sort" onClick={sort}>
             {title} <Arrow aria-hidden />
@@ -94,8 +96,8 @@ export function Table<Row>({
           {searchIn && (
             <input
               type="search"
-              aria-label={`${c('search')}: ${label}`}
-              placeholder={c('search')}
+              aria-label={`${commonText('search')}: ${label}`}
+              placeholder={commonText('search')}
               value={search}
               onChange={(event) => setSearch(event.target.value)}
             />
@@ -121,17 +123,17 @@ export function Table<Row>({
           </tbody>
         </table>
       </Scroller>
-      {all.length === 0 && <p className="loading">{c('noMatches')}</p>}
+      {all.length === 0 && <p className="loading">{commonText('noMatches')}</p>}
       {all.length > pageSize && (
         <div className="row toolbar">
           <small className="grow" role="status">
-            {c('range', { from: from + 1, to, total: all.length })}
+            {commonText('range', { from: from + 1, to, total: all.length })}
           </small>
           <button type="button" className="button" disabled={page === 0} onClick={() => setPage(page - 1)}>
-            {c('previous')}
+            {commonText('previous')}
           </button>
           <button type="button" className="button" disabled={to === all.length} onClick={() => setPage(page + 1)}>
-            {c('next')}
+            {commonText('next')}
           </button>
         </div>
       )}

@@ -11,7 +11,7 @@ export interface Tab {
   count?: number;
 }
 
-/** Sections of one page. Each has an address, so they are links. */
+/** The sections of one page. They are links, because each has its own address. */
 export function Tabs({ tabs }: { tabs: Tab[] }): ReactElement {
   return (
     <nav className="tabs" aria-label={useWords(commonWords)('sections')}>

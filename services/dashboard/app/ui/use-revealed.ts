@@ -8,7 +8,7 @@ export function useRevealed(cause: string): RefObject<HTMLDivElement | null> {
     const line = box.current?.querySelector<HTMLElement>('.current');
     const pane = (line ?? box.current)?.closest('.scroller');
     if (pane) pane.scrollTop = line ? line.offsetTop - pane.clientHeight / 4 : 0;
-    // After the router has put a new address at the top of the window.
+    // This waits a frame, because the router first scrolls a new address to the top.
     else requestAnimationFrame(() => line?.scrollIntoView({ block: 'center' }));
   }, [cause]);
   return box;

@@ -25,5 +25,5 @@ export function When({ at, exact }: { at: string; exact?: boolean }): ReactEleme
   return <time dateTime={at}>{useTimeText()(at, exact)}</time>;
 }
 
-/** The API gives wall-clock time in the course's zone, followed by its offset. */
+/** Drops the offset from one of the API's times, which leaves wall-clock time in the course's zone. */
 export const wallClock = (moment: string | null | undefined): string => moment?.slice(0, 16) ?? '';
