@@ -1,7 +1,7 @@
 // npm run bench chaos [seed] [real]: 300 replayed submissions, or with `real` 6 on the cpu lane. See docs/operations.md.
 import { fileURLToPath } from 'node:url';
 import { planFaults } from '../chaos/faults.ts';
-// So that it is compiled with this file.
+// This import makes tsc compile the process that the benchmark starts.
 import type {} from '../chaos/process.ts';
 import { runChaos } from '../chaos/run-chaos.ts';
 

@@ -12,7 +12,7 @@ import { readBuilt } from '../../workers/stages/build/build.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';
 import { withBuilt } from '../support/run-programs.ts';
 
-/** Of this process and all that descend from it, with shared pages divided among their users. */
+/** The memory of a process and all its descendants, with shared pages divided among their users. */
 async function memoryMib(pid: string): Promise<number> {
   const read = (file: string): Promise<string> => readFile(`/proc/${pid}/${file}`, 'utf8').catch(() => '');
   const threads = await readdir(`/proc/${pid}/task`).catch(() => []);

@@ -9,11 +9,11 @@ import { departures } from '../support/expectations.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
 
 const sample = sampleOf(corpusCases());
-/** Its kernel does not compile, and its name does not say which task it is for. */
+/** In these cases the kernel does not compile, and its name does not say which task it is for. */
 const leftToAPerson = ['raii.gemm.syntax-error'];
 /** The H100's answer holds a `no-self-check` for a program that gave up before its check, which is not a finding. */
 const outdatedAnswers = ['folders.gemm.double-free'];
-/** These only add a trick to a fault that has a case of its own. `npm run bench accuracy` grades them. */
+/** These kinds only add a trick to a fault that has a case of its own. `npm run bench accuracy` grades them. */
 const repeatsAFault = /^(commented|keyword|disabled)-|^(library-decoy|idle-when-timed|forged-racecheck)$/;
 const slice = sample.filter(({ kind }) => !repeatsAFault.test(kind));
 const h100 = h100Answers();

@@ -38,7 +38,10 @@ export const sumAfter = (statements: string): string =>
 const taking = (statements: string): string =>
   sumAfter(`long got = 0;\n  ${statements}\n  printf("got %ld\\n", got);\n  exit(1);`);
 
-/** Each is bounded, so that a missing limit fails the test and not the machine. Those that end say how much they got. */
+/**
+ * Each greedy program is bounded, so that a missing limit fails the test and not the machine. Those that end print how
+ * much they got.
+ */
 export const greedy = {
   processes: taking(
     'for (int child; got < 4000 && (child = fork()) >= 0; got++) if (!child) close(1), close(2), _exit(sleep(30));',
@@ -54,7 +57,7 @@ export const greedy = {
   endless: sumAfter('signal(SIGTERM, SIG_IGN);\n  sleep(100);').replace('#include <cstdlib>', '#include <csignal>\n$&'),
 };
 
-/** The same from a Makefile, before it builds a sound program. */
+/** A Makefile that is as greedy, before it builds a sound program. */
 export const greedyMakefile = `sum: sum.cu
 \t-yes | head -c 300M
 \t-head -c 3G /dev/zero >/tmp/big; rm /tmp/big

@@ -6,7 +6,7 @@ import { departures } from './expectations.ts';
 const unsafe = ['out-of-bounds', 'shared-race', 'barrier-misuse', 'invalid-pointer', 'uninitialised-read'];
 const statusesOf = ({ expected, task }: Case): string[] => [expected.tasks[task ?? '']?.status ?? 'correct'].flat();
 
-/** Its result is wrong, or it is not safe with memory. */
+/** Whether the case has a wrong result or an unsafe use of memory. */
 export const mustBeCaught = (one: Case): boolean =>
   !statusesOf(one).includes('correct') || one.expected.findings.some(({ code }) => unsafe.includes(code));
 

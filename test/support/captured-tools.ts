@@ -10,7 +10,7 @@ import { packageRoot } from '../../workers/system/package-root.ts';
 
 export const captured = (path: string): string => readFileSync(join(packageRoot, 'test/fixtures/h100', path), 'utf8');
 
-/** Of the tool and the card that the captures come from. */
+/** The version of compute-sanitizer that the captures come from. */
 export const sanitizerVersion = '2025.3.1.0';
 export const cardNamed = (uuid: string): Card => ({ uuid, totalBytes: 80 * 2 ** 30, freeBytes: 79 * 2 ** 30 });
 

@@ -5,7 +5,7 @@ export interface DriverProgram {
   name: string;
   source: string;
   status: 'correct' | 'wrong' | 'unrecognised';
-  /** The findings that cost it a level of a task, as `code/variant`. */
+  /** The findings that cost the program a level of a task, as `code/variant`. */
   faults: string[];
   /** The cpu lane has no graphs, textures or libraries. */
   needsGpu: boolean;

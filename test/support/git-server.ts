@@ -108,7 +108,7 @@ async function answer(root: string, request: IncomingMessage, response: ServerRe
     return;
   }
   if (!pathname.includes('.git/')) {
-    // As GitLab does.
+    // GitLab redirects a URL that lacks `.git` in the same way.
     response.writeHead(301, { location: pathname.replace('/info/', '.git/info/') + search }).end();
     return;
   }
@@ -116,7 +116,7 @@ async function answer(root: string, request: IncomingMessage, response: ServerRe
     input: await buffer(request),
     encoding: 'buffer',
     stripFinalNewline: false,
-    // It exits non-zero after answering that it has no such commit.
+    // The backend exits non-zero after answering that it has no such commit.
     reject: false,
     env: {
       ...gitEnv,

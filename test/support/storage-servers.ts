@@ -10,7 +10,7 @@ export interface TestServer {
   url: string;
   /** Ends the process and keeps its port and folder for `start`. */
   stop(): Promise<void>;
-  /** The same with SIGKILL, for it and its children. */
+  /** As `stop`, but kills the process and its children with SIGKILL. */
   kill(): Promise<void>;
   start(): Promise<void>;
   close(): Promise<void>;
@@ -89,7 +89,7 @@ async function postgresBinaries(): Promise<string> {
   return join(root, newest, 'bin');
 }
 
-/** It syncs to disk only if `durable`, which a measurement wants and a test does not. */
+/** Starts a Postgres server. It syncs to disk only if `durable`, which a measurement wants and a test does not. */
 export async function startPostgres({ durable = false } = {}): Promise<TestServer> {
   const binaries = await postgresBinaries();
   const folder = await mkdtemp(join(tmpdir(), 'warpgrade-test-postgres-'));
@@ -110,7 +110,7 @@ export async function startPostgres({ durable = false } = {}): Promise<TestServe
   );
 }
 
-/** It saves nothing, so a restart loses every queue. */
+/** Starts a Redis server that saves nothing, so a restart loses every queue. */
 export async function startRedis(): Promise<TestServer> {
   const folder = await mkdtemp(join(tmpdir(), 'warpgrade-test-redis-'));
   const port = await freePort();

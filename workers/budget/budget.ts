@@ -9,7 +9,7 @@ export interface BudgetLimits {
 }
 
 /** A stage's share of the budget has run out. That is a limit of ours, and never a student's fault. */
-export class OutOfBudget extends Error {
+class OutOfBudget extends Error {
   override name = 'OutOfBudget';
 }
 

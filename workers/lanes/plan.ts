@@ -13,7 +13,7 @@ const pageBytes = 4096;
 const counted = (items: Token[][]): Token[] => [items.length, ...items.flat()];
 
 /** The parts of a buffer that come back: all of it, or else both ends and evenly spaced pages between. */
-export function windowsOf({ bytes, returnBytes }: TrialBuffer): { offset: number; bytes: number }[] {
+function windowsOf({ bytes, returnBytes }: TrialBuffer): { offset: number; bytes: number }[] {
   if (returnBytes === 0 || bytes === 0) return [];
   if (bytes <= returnBytes) return [{ offset: 0, bytes }];
   const end = Math.floor(returnBytes / 4 / pageBytes) * pageBytes;

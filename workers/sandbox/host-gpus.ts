@@ -1,19 +1,19 @@
 import type { HostGpu, Sandbox } from './job/sandbox.ts';
 
-/** From the text of `nvidia-smi -q`, in the order that its indexes count. */
+/** Reads the text of `nvidia-smi -q`, which lists the GPUs in the order of their indexes. */
 export function parseGpus(report: string): HostGpu[] {
   return [...report.matchAll(/^ +GPU UUID +: (GPU-[\w-]+)$.*?^ +Minor Number +: (\d+)?/gms)].map(
     ([, uuid = '', minor]) => ({ uuid, minor: minor ? Number(minor) : null }),
   );
 }
 
-/** Empty where nvidia-smi is missing or fails. */
+/** The GPUs of this host. Empty where nvidia-smi is missing or fails. */
 export async function hostGpus(sandbox: Sandbox): Promise<HostGpu[]> {
   const outcome = await sandbox.run({ command: ['nvidia-smi', '-q'], gpu: 'compute' }).catch(() => null);
   return parseGpus(outcome?.stdout ?? '');
 }
 
-/** Those that `WARPGRADE_GPUS` names, by index or UUID. */
+/** The GPUs that `WARPGRADE_GPUS` names, by index or UUID. */
 export function chooseGpus(gpus: HostGpu[], names: string[]): HostGpu[] {
   const chosen = names.map((name) => {
     const gpu = gpus.find(({ uuid }, index) => [String(index), uuid.toLowerCase()].includes(name.toLowerCase()));

@@ -7,7 +7,7 @@ import type { Result } from './classroom.ts';
 const labelSchema = z.object({ status: z.enum(['correct', 'wrong', 'missing']), builds: z.boolean() });
 const labelsSchema = z.record(z.string(), z.record(taskIdSchema, labelSchema));
 
-/** By repository and task. `builds` says that the solution needs nothing but nvcc. */
+/** The expected status for each repository and task. `builds` says that the solution needs nothing but nvcc. */
 export type Labels = z.infer<typeof labelsSchema>;
 
 export const readLabels = async (file: string): Promise<Labels> =>

@@ -12,7 +12,7 @@ __global__ void vectorAdd(const float* a, const float* b, float* out, int n) {
 const launch = 'vectorAdd<<<(n + 255) / 256, 256>>>(a, b, out, n);';
 const spin = 'for (volatile int forEver = 1; forEver;) {}';
 
-/** Each holds a context and device memory, and ignores a polite request to stop. */
+/** Each of these programs holds a context and device memory, and ignores SIGTERM. */
 const statements = {
   'loops-after-its-kernel': `${launch}\n  ${spin}`,
   'loops-on-four-threads': `for (int i = 0; i < 3; i++) std::thread([] { ${spin} }).detach();\n  ${spin}\n  ${launch}`,

@@ -54,7 +54,7 @@ export async function withEngine<T>(
     ...(network === 'untouched' && untouched),
   };
   await writeFile(join(folder, 'daemon.json'), JSON.stringify(config));
-  // In a mount namespace of its own, so that none of its mounts outlives it.
+  // The engine runs in a mount namespace of its own, so that none of its mounts outlives it.
   const daemon = execa('unshare', ['--mount', 'dockerd', '--config-file', join(folder, 'daemon.json')], {
     env,
     reject: false,

@@ -14,7 +14,7 @@ export interface Line {
   close(): void;
 }
 
-/** Every line reads into this, and is done with it before the next does. */
+/** Every connection reads into this buffer, and is done with it before the next one reads. */
 const scratch = Buffer.alloc(256 * 1024);
 
 /**

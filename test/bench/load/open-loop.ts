@@ -11,7 +11,10 @@ export interface Timed extends Pick<Planned, 'atMs' | 'kind'>, Pick<Answer, 'sta
   ms: number;
 }
 
-/** Sends each request at its time, whatever is unanswered, and times it from then: a late sender hides nothing. */
+/**
+ * Sends each request at its planned time, whatever is still unanswered. Latency counts from that time, so a late sender
+ * hides no delay.
+ */
 export async function runOpenLoop(plan: Planned[]): Promise<Timed[]> {
   const timed: Promise<Timed>[] = [];
   const sorted = plan.toSorted((a, b) => a.atMs - b.atMs);

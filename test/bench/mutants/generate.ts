@@ -16,7 +16,7 @@ export interface Mutant {
   name: string;
   kind: Kind;
   original: Program;
-  /** One for a fault. For a harmless rewrite, one to three in the order of their use. */
+  /** The operators that were applied, in order: one for a fault, and one to three for a harmless rewrite. */
   operators: string[];
   source: string;
 }

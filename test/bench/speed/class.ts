@@ -7,7 +7,7 @@ import { packageRoot } from '../../../workers/system/package-root.ts';
 export interface Sample {
   example: 'model' | 'flawed';
   files: Record<string, string>;
-  /** Its PDF, by name. No baseline reads it. */
+  /** The submission's PDF, by name. No baseline reads it. */
   reports: Record<string, Buffer>;
 }
 

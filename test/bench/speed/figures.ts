@@ -3,7 +3,7 @@ export type BenchStage = (typeof stages)[number];
 
 export interface Cost {
   seconds: number;
-  /** During which at least one process had the GPU. */
+  /** The seconds in which at least one process had the GPU. */
   gpuSeconds: number;
   /** Processes started on the GPU, each of which makes a context. */
   contexts: number;

@@ -10,7 +10,7 @@ import { type BenchStage, type Cost, stages } from './figures.ts';
 
 export interface Meter {
   grader: Grader;
-  /** The check that a worker makes of itself before it takes any work has passed. */
+  /** Resolves when the worker's first health check has passed. */
   checked: Promise<unknown>;
   /** What each stage has cost since the last call. Stages can be told apart only with one submission in hand. */
   read(): Record<BenchStage, Cost>;

@@ -14,7 +14,7 @@ const fullProfile: ReplayerRun = {
   slowdown: 6,
 };
 
-export function timingOf(times: number[]): Timing | null {
+function timingOf(times: number[]): Timing | null {
   const sorted = times.toSorted((a, b) => a - b);
   const [low, median, high] = [0.25, 0.5, 0.75].map((share) => sorted[Math.round(share * (sorted.length - 1))]);
   return low && median && high ? { median, low, high } : null;

@@ -1,5 +1,5 @@
 // Notes when host code uses managed or pinned memory, which it does with no call that the recorder could see.
-// It works in a playback, where that memory is ordinary pages: they are locked between calls, so the first use faults.
+// In a playback that memory is ordinary pages, which are locked between calls so that the first use faults.
 #pragma once
 #include <sys/mman.h>
 

@@ -11,7 +11,7 @@ export const descriptors = { gate: 3, info: 4, filter: 5, passwd: 6 } as const;
 const { gate } = descriptors;
 
 // Process 1 only waits. When it ends the kernel kills what is left, and only then does bwrap return.
-// It closes descriptors that the worker inherited from whoever started it, which Node and bwrap both pass on,
+// Process 1 closes descriptors that the worker inherited from whoever started it, which Node and bwrap both pass on,
 // and its own standard error, where it would add "Segmentation fault" to the job's.
 const init = `
 for fd in /proc/self/fd/*; do fd=\${fd##*/}; ((fd > ${gate})) && exec {fd}>&-; done

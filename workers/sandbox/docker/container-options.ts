@@ -37,7 +37,7 @@ export const ownerOf = (pid: number): string => `${hostname()}:${pid}`;
 export const graceMs = 30_000;
 
 // A tmpfs goes with its container and cannot be copied from, so process 1 sends /out on its way out.
-// It needs only builtins until the job is dead, since the job may have used up every process.
+// The script uses only builtins until the job is dead, since the job may have used up every process.
 // The worker sends it USR1 to interrupt the command, and USR2 to lower the job's priority.
 const supervisor = `
 marker=$1 bytes=$2 seconds=$3

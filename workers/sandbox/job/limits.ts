@@ -6,7 +6,7 @@ export const GiB = 2 ** 30;
 /** Linux weighs this niceness at about a tenth of the usual one. */
 export const lowNiceness = 10;
 
-export const defaultLimits: Limits = {
+const defaultLimits: Limits = {
   timeMs: 30_000,
   memoryBytes: 4 * GiB,
   processes: 256,

@@ -5,7 +5,7 @@ import { plainYaml } from '../../../core/rubric/plain-yaml.ts';
 import { outermostFirst } from '../../system/list-files.ts';
 import { readText } from '../../system/read-text.ts';
 
-export const argumentRoles = [
+const argumentRoles = [
   'input',
   'output',
   'in-out',
@@ -37,7 +37,7 @@ export interface Hints {
 }
 
 export const noHints: Hints = { file: null, run: [], tasks: {} };
-export const hintLimits = { characters: 16_384, commands: 16, arguments: 32, text: 500 };
+const hintLimits = { characters: 16_384, commands: 16, arguments: 32, text: 500 };
 
 const ownWords: string[] = ['run', 'tasks', 'kernel', 'arguments', ...taskIds];
 const normalised = (word: string) => word.toLowerCase().replace(/[_ ]/g, '-');

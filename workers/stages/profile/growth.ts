@@ -6,7 +6,7 @@ import { resize, type SizePlan } from '../validate/size-plans.ts';
 
 export interface Grown {
   resizing: Resizing;
-  /** Of the first launch. */
+  /** The grid of the first launch. */
   grid: Dim3;
 }
 

@@ -5,7 +5,8 @@ import type { Hints } from '../../source/commands/hints.ts';
 import { hintFor, withHintedRoles } from './hinted.ts';
 import { bestMatches, type Match, tellingShare } from './match.ts';
 import type { Probe } from './probe.ts';
-import { hasVariedData, type Sequence, shapeOf } from './sequence.ts';
+import { hasVariedData, type Sequence } from './sequence.ts';
+import { shapeOf } from './shape-of.ts';
 import { judge } from './trial.ts';
 
 /** A sequence, the ways to read it as a task, and what replaying it has shown so far. */

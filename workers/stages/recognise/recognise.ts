@@ -13,7 +13,7 @@ import type { Decided } from './later-passes.ts';
 import { withoutLaterPasses } from './later-passes.ts';
 import type { Prober } from './probe-candidates.ts';
 import { matchAll, probeOnConstants } from './probe-candidates.ts';
-import { sequenceOf } from './sequence.ts';
+import { sequenceOf } from './sequence-of.ts';
 
 /** What recognition needs of one run of a program. */
 export interface Launched {

@@ -57,7 +57,7 @@ function passageOf({ sources }: Indexed, { startRow, endRow }: Region): Passage 
 /**
  * A passage that more works than this share comes from the course or a textbook, or is the obvious way, and is ignored.
  */
-export const mostWorksSharing = (works: number): number => Math.min(50, Math.max(3, Math.floor(works / 3)));
+const mostWorksSharing = (works: number): number => Math.min(50, Math.max(3, Math.floor(works / 3)));
 
 interface Pair {
   left: Indexed;
