@@ -32,7 +32,7 @@ export const codeCriterionIds = ['correctness', 'launch', 'memory', 'shared-memo
 export type CodeCriterionId = (typeof codeCriterionIds)[number];
 
 /** Why a person should look at a criterion. With `undecided`, a check could not run and the level is unknown. */
-export const doubtSchema = z.object({ criterion: z.enum(codeCriterionIds), undecided: z.boolean(), why: factSchema });
+const doubtSchema = z.object({ criterion: z.enum(codeCriterionIds), undecided: z.boolean(), why: factSchema });
 export type Doubt = z.infer<typeof doubtSchema>;
 
 export const dim3Schema = z.tuple([z.number(), z.number(), z.number()]);
@@ -46,7 +46,7 @@ export const occupancyLimiters = ['warps', 'registers', 'shared-memory', 'blocks
 export type OccupancyLimiter = (typeof occupancyLimiters)[number];
 
 /** One profiled launch. Percentages run from 0 to 100; null is "not measured". */
-export const launchProfileSchema = z.object({
+const launchProfileSchema = z.object({
   grid: dim3Schema,
   block: dim3Schema,
   /** The grid has at least as many blocks as the device can hold at once. */
@@ -71,7 +71,7 @@ export type LaunchProfile = z.infer<typeof launchProfileSchema>;
 export const memoryAccesses = ['global-load', 'global-store', 'shared-load', 'shared-store'] as const;
 
 /** What one source line asks of memory in one launch. A request is one warp's access. */
-export const lineTrafficSchema = placeSchema.extend({
+const lineTrafficSchema = placeSchema.extend({
   access: z.enum(memoryAccesses),
   requests: z.number(),
   /** Active lanes, summed over the requests. */
@@ -93,19 +93,19 @@ export const measurementsSchema = z.object({
   /** Where to point when loads are scattered, and when few lanes are active in shared memory. */
   scatteredAt: placeSchema,
   divergentAt: placeSchema,
-  /** Of the student's own launch. */
+  /** The traffic of each source line, in the student's own launch. */
   lines: z.array(lineTrafficSchema).default([]),
 });
 export type Measurements = z.infer<typeof measurementsSchema>;
 
-/** One attempt at a task: a kernel, or a sequence of launches named after its first kernel. */
+/** One solution to a task: a kernel, or a sequence of launches named after its first kernel. */
 export const solutionSchema = placeSchema.extend({
   task: taskIdSchema,
   kernel: z.string(),
   status: z.enum(['correct', 'imprecise', 'wrong', 'crashed']),
   /**
-   * A later pass of another solution, what prepares its input, or a kernel that may have been written for something else.
-   * It stands for its task only where nothing else does.
+   * The kernel is a later pass of another solution, prepares its input, or may have been written for something else.
+   * Such a kernel is graded only where the task has no other.
    */
   auxiliary: z.boolean(),
   commented: z.boolean(),
@@ -122,7 +122,7 @@ export const solutionSchema = placeSchema.extend({
       usesSharedMemory: z.boolean(),
       usesShuffles: z.boolean(),
       usesSharedAtomics: z.boolean(),
-      /** It adds up values that it takes from shared memory. Absent where that was not looked at. */
+      /** The kernel adds up values that it takes from shared memory. Absent where that was not checked. */
       sumsSharedData: z.boolean().optional(),
     })
     .nullable(),
@@ -135,11 +135,11 @@ export const solutionSchema = placeSchema.extend({
 export type Solution = z.infer<typeof solutionSchema>;
 
 /** A kernel in the source that may be some task's solution, though we could not tell. */
-export const unaccountedKernelSchema = z.object({
+const unaccountedKernelSchema = z.object({
   kernel: z.string(),
-  /** Tasks whose shape it has. */
+  /** The tasks whose buffers and arguments the kernel's look like. */
   resembles: z.array(taskIdSchema),
-  /** Tasks that it has been shown to be no attempt at, not even a faulty one. */
+  /** The tasks that the kernel has been shown not to solve, even faultily. */
   ruledOut: z.array(taskIdSchema).optional(),
   why: factSchema,
 });

@@ -3,15 +3,15 @@ import type { Dim3, LaunchProfile, LineTraffic, Measurements, Solution } from '.
 /** The threads of a block, or the blocks of a grid. */
 export const volume = ([x, y, z]: Dim3): number => x * y * z;
 
-/** On a tiny problem, the partly filled warps at its edge would decide every figure. */
+/** The launch to judge by. On a tiny problem, the partly filled warps at its edge would decide every figure. */
 export const fullestLaunch = ({ own, filled }: Measurements): LaunchProfile => filled ?? own;
 
-/** Active lanes per shared store of the `if (t < stride)` tree: 2B - 1 values, in that many warp-wide stores. */
+/** The active lanes per shared store of an `if (t < stride)` tree: the values that it stores over its warp-wide stores. */
 export function sequentialLanes(threads: number): number {
   return (2 * threads - 1) / (2 * Math.ceil(threads / 32) + 4);
 }
 
-/** Shuffles and shared atomics leave one lane a warp storing by design, so lane counts say nothing about them. */
+/** Shuffles and shared atomics leave one lane of each warp storing by design, so lane counts say nothing about them. */
 export function reducesByWarp({ launch }: Solution): boolean {
   return launch !== null && (launch.usesShuffles || launch.usesSharedAtomics);
 }

@@ -46,37 +46,38 @@ export type Resource = (typeof resources)[number];
 const quotationSchema = z.object({ quote: z.string(), page: z.number().int() });
 export type Quotation = z.infer<typeof quotationSchema>;
 
-export const claimSchema = quotationSchema.extend({
+/** Something that a report says and that the measurements can confirm or contradict. */
+const claimSchema = quotationSchema.extend({
   kind: claimKindSchema,
   topic: z.enum(topics),
   /** The figure as it is written. Empty for a claim in words. */
   written: z.string(),
-  /** What it may mean, in per cent, bytes, GB/s or a count. `1.024` has two readings. */
+  /** What the figure may mean, in per cent, bytes, GB/s or a count. `1.024` has two possible values. */
   values: z.array(z.number()),
   /** For `limiter`, `not-limiter` and `block-limit`. */
   resource: z.enum(resources).nullable(),
   /** For `calculation`: what its left side comes to. */
   results: z.array(z.number()),
-  /** The kernels that it may be about. Empty where the report does not say. */
+  /** The kernels that the claim may be about. Empty where the report does not say. */
   kernels: z.array(z.string()),
-  /** The other kernels in its sentence, since we may have tied it to the wrong one. */
+  /** The other kernels in the sentence, since the claim may have been tied to the wrong one. */
   neighbours: z.array(z.string()).default([]),
-  /** It is about another version of the code, a general case, or a kernel that we did not measure. */
+  /** The claim is about another version of the code, a general case, or a kernel that we did not measure. */
   aside: z.boolean(),
-  /** The writer supposes it, or cites it from elsewhere. Readings stored without this field have none. */
+  /** The writer supposes the figure, or cites it from elsewhere. Older stored reports lack this field. */
   imagined: z.boolean().default(false),
-  /** The block size and the number of blocks that it is stated for. */
+  /** The block size and the number of blocks that the claim is stated for. */
   threads: z.number().nullable(),
   blocks: z.number().nullable(),
   from: z.enum(['text', 'table', 'picture']),
-  /** Read from a picture with too little confidence to hold it against anyone. */
+  /** OCR was unsure of the figure, or its wording is loose, so the claim is never contradicted. */
   unsure: z.boolean(),
-  /** No wording says what it is. It is left out unless our own figures bear it out. */
+  /** No wording says what the figure is, so the claim is dropped unless the measurements confirm it. */
   guessed: z.boolean().default(false),
 });
 export type Claim = z.infer<typeof claimSchema>;
 
-export const statementKinds = [
+const statementKinds = [
   ...topics,
   'calculator',
   'thread-proposal',
@@ -101,7 +102,7 @@ export const statementKinds = [
 export type StatementKind = (typeof statementKinds)[number];
 
 /** A passage that mentions a topic, explains something or proposes something. */
-export const statementSchema = quotationSchema.extend({ kind: z.enum(statementKinds) });
+const statementSchema = quotationSchema.extend({ kind: z.enum(statementKinds) });
 export type Statement = z.infer<typeof statementSchema>;
 
 const reportSourceSchema = z.object({
@@ -117,9 +118,9 @@ export type ReportSource = z.infer<typeof reportSourceSchema>;
 const namedGpuSchema = quotationSchema.extend({
   name: z.string(),
   architecture: z.string(),
-  /** The least and the most among the cards sold under that name; null where only the architecture is given. */
+  /** The fewest and the most SMs among the cards sold under that name; null where only the architecture is given. */
   multiprocessors: z.tuple([z.number(), z.number()]).nullable(),
-  /** In GB/s, of the fastest such card. */
+  /** The peak bandwidth of the fastest such card, in GB/s. */
   bandwidth: z.number().nullable(),
 });
 export type NamedGpu = z.infer<typeof namedGpuSchema>;
@@ -128,6 +129,7 @@ export type NamedGpu = z.infer<typeof namedGpuSchema>;
 const recompiledSchema = z.object({ architecture: z.string(), kernel: z.string(), registers: z.number() });
 export type Recompiled = z.infer<typeof recompiledSchema>;
 
+/** What a report is made of besides its text. */
 const makeUpSchema = z.object({
   /** Pictures with profiler figures that could be read. */
   captures: z.number(),
@@ -157,5 +159,5 @@ export const reportSchema = z.object({
 });
 export type Report = z.infer<typeof reportSchema>;
 
-/** `overdue`: there is none and its deadline has passed. Null: there is none yet. */
+/** `overdue` means that there is no report and its deadline has passed, and null that there is none yet. */
 export type HandedInReport = Report | 'overdue' | null;

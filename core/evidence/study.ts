@@ -31,7 +31,7 @@ const kernelStudySchema = z.object({
   launchBounds: launchBoundsSchema.nullable(),
   timed: z
     .object({
-      /** Of the problem that was timed, such as `n=16777216`. */
+      /** The size of the problem that was timed, such as `n=16777216`. */
       size: z.string(),
       sweep: z.array(sweepPointSchema),
       own: timingSchema,
@@ -52,7 +52,7 @@ export type KernelStudy = z.infer<typeof kernelStudySchema>;
 export const studySchema = z.object({
   version: z.literal(1),
   device: z.object({ name: z.string(), architecture: z.string() }),
-  /** Measured on this device, in GB/s and GFLOP/s. Null on the cpu lane. */
+  /** The peaks measured on this device, in GB/s and GFLOP/s. Null on the cpu lane. */
   roofline: z.object({ bandwidth: z.number(), single: z.number(), double: z.number() }).nullable(),
   kernels: z.array(kernelStudySchema),
   /** Whether `profileFile` was written. */

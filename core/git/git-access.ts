@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** What opens a private repository. It reaches git and ssh on the worker, and nothing else. */
+/** The credential for a private repository. It is passed to git and ssh on the worker, and to nothing else. */
 export const gitAccessSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('token'), user: z.string(), token: z.string() }),
   z.object({
@@ -8,7 +8,7 @@ export const gitAccessSchema = z.discriminatedUnion('kind', [
     user: z.string(),
     sshPort: z.number(),
     privateKey: z.string(),
-    /** Each is a key's type and its base64. */
+    /** Each entry is a key's type and its base64. */
     hostKeys: z.array(z.string()),
   }),
 ]);

@@ -2,7 +2,7 @@ import ipaddr from 'ipaddr.js';
 import { CheckoutError } from './checkout-error.ts';
 
 export interface RepositoryAddress {
-  /** Normalised, so that git reads the same host out of it as we did. */
+  /** The URL is normalised, so that git reads the same host out of it as we did. */
   url: string;
   /** An IPv6 literal has no brackets. */
   host: string;
@@ -73,5 +73,8 @@ export function checkResolved({ host, listed }: RepositoryAddress, addresses: re
 
 /** Refuses what git would not take as a name, or would read as an option, a refspec or a revision expression. */
 export function checkRef(ref: string): void {
-  if (/^$|^[-+/.]|[\s\p{Cc}\p{Cs}~^:?*[\\]|\.\.|@\{|\/[/.]|[/.]$/u.test(ref)) throw new CheckoutError('malformed-ref');
+  const hasBadEnd = /^[-+/.]|[/.]$/.test(ref);
+  const hasBadCharacter = /[\s\p{Cc}\p{Cs}~^:?*[\\]/u.test(ref);
+  const hasBadSequence = /\.\.|@\{|\/[/.]/.test(ref);
+  if (ref === '' || hasBadEnd || hasBadCharacter || hasBadSequence) throw new CheckoutError('malformed-ref');
 }

@@ -18,7 +18,7 @@ export const topLevel = 4;
 /** 1 to 4, or 0 for a task that was not handed in. */
 export const levelSchema = z.number().int().min(0).max(topLevel);
 
-export const taskStatusSchema = z.enum(['correct', 'imprecise', 'wrong', 'crashed', 'unrecognised', 'missing']);
+const taskStatusSchema = z.enum(['correct', 'imprecise', 'wrong', 'crashed', 'unrecognised', 'missing']);
 export type TaskStatus = z.infer<typeof taskStatusSchema>;
 
 const taskGradeSchema = placeSchema.extend({
@@ -45,21 +45,21 @@ const criterionRefSchema = z.object({ rubric: rubricIdSchema, criterion: criteri
 
 const findingSchema = remarkSchema.extend({
   kernel: z.string().nullable(),
-  /** The criteria that it holds down, each with the best level it leaves. Empty if it costs nothing. */
+  /** The criteria that the finding lowers, each with the best level that it leaves. Empty if it costs nothing. */
   costs: z.array(criterionRefSchema.extend({ cap: levelSchema })),
-  /** The evidence for it. Every finding that costs points has one. */
+  /** The evidence for the finding. Every finding that costs points has one. */
   witness: witnessSchema.nullable().default(null),
   /** For a wrong result, a small program that the student can compile and watch fail. */
   failingCase: z.object({ name: z.string(), source: z.string() }).nullable().default(null),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
-/** Something that the grader could not settle, with the criteria that wait for a person because of it. */
+/** Something that the grader could not decide, with the criteria that wait for a person because of it. */
 const noteSchema = remarkSchema.extend({ affects: z.array(criterionRefSchema) });
 export type Note = z.infer<typeof noteSchema>;
 
-const standingSchema = z.object({
-  /** Null when it could not be decided. */
+const levelGradeSchema = z.object({
+  /** Null when the level could not be decided. */
   level: levelSchema.nullable(),
   descriptor: z.string(),
   needsReview: z.boolean(),
@@ -67,13 +67,13 @@ const standingSchema = z.object({
   override: z.string().nullable(),
 });
 
-const taskLevelSchema = standingSchema.extend({ task: taskIdSchema });
+const taskLevelSchema = levelGradeSchema.extend({ task: taskIdSchema });
 export type TaskLevel = z.infer<typeof taskLevelSchema>;
 
 const pointsSchema = z.object({
-  /** An undecided level adds nothing here. */
+  /** An undecided level adds nothing to these points. */
   points: z.number(),
-  /** With every undecided level at the best that it can still reach. */
+  /** The points with every undecided level at the best that it can still reach. */
   pointsIfResolved: z.number(),
   outOf: z.number(),
 });
@@ -81,7 +81,7 @@ const pointsSchema = z.object({
 const criterionGradeSchema = z.object({
   id: criterionIdSchema,
   title: z.string(),
-  ...standingSchema.shape,
+  ...levelGradeSchema.shape,
   ...pointsSchema.shape,
   /** What it takes to do better. Null at the top, and while undecided. */
   next: z.string().nullable().default(null),

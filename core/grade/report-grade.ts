@@ -11,7 +11,7 @@ const claimGradeSchema = z.object({
   /** Null where the claim is not about one kernel. */
   task: taskIdSchema.nullable(),
   kernel: z.string().nullable(),
-  /** The student's own words: show them as text. */
+  /** The student's own words, which must be shown as text and never as markup. */
   quote: z.string(),
   page: z.number(),
   /** What is claimed, such as "Theoretical occupancy", and the figure or resource that the report gives for it. */
@@ -20,7 +20,7 @@ const claimGradeSchema = z.object({
   verdict: verdictSchema,
   /** Our figure, or the bound that applies; null where we have neither. */
   ours: z.string().nullable(),
-  /** How it was checked, or why it could not be. */
+  /** How the claim was checked, or why it could not be. */
   message: z.string(),
 });
 export type ClaimGrade = z.infer<typeof claimGradeSchema>;
@@ -42,11 +42,11 @@ export const reportGradeSchema = z.object({
   why: z.string(),
   /** Null for a file that could not be read. */
   pages: z.number().nullable(),
-  /** The GPUs that it names. */
+  /** The GPUs that the report names. */
   gpus: z.array(z.string()),
   claims: z.array(claimGradeSchema),
   requirements: z.array(requirementSchema),
-  /** Points of `profiling` taken off for its length. */
+  /** Points of `profiling` taken off for the report's length. */
   penalty: z.number(),
 });
 export type ReportGrade = z.infer<typeof reportGradeSchema>;

@@ -4,7 +4,7 @@ export interface Architecture {
   minor: number;
   warps: number;
   blocks: number;
-  /** With the largest carve-out from the L1 cache. */
+  /** The shared memory with the largest carve-out from the L1 cache. */
   sharedBytes: number;
   /** What the system adds to every block's shared memory. */
   reservedSharedBytes: number;
@@ -14,7 +14,7 @@ export interface Architecture {
   multiprocessors: number;
 }
 
-/** The same from sm_75 onwards. */
+/** The limits that every architecture from sm_75 onwards shares. */
 export const commonLimits = {
   warpSize: 32,
   threadsPerBlock: 1024,

@@ -27,10 +27,9 @@ export function occupancyCurves(demand: BlockDemand): OccupancyCurves {
   const curve = (resource: keyof OccupancyCurves, first: number, last: number, step: number): Curve => {
     const own = demand[resource];
     const steps = Array.from({ length: Math.floor((last - first) / step) + 1 }, (_, i) => first + i * step);
-    const all = [...new Set([...steps, own])]
-      .sort((a, b) => a - b)
-      .map((x): [number, number] => [x, Number(occupancyOf({ ...demand, [resource]: x }).theoretical.toFixed(2))]);
-    // Only where the value changes, so that a stored grade stays small.
+    const occupancyAt = (x: number): number => Number(occupancyOf({ ...demand, [resource]: x }).theoretical.toFixed(2));
+    const all = [...new Set([...steps, own])].sort((a, b) => a - b).map((x): [number, number] => [x, occupancyAt(x)]);
+    // To keep a stored grade small, only the kernel's own point, the last, and those where the value changes are kept.
     const matters = ([x, y]: [number, number], i: number): boolean => x === own || y !== all[i - 1]?.[1] || !all[i + 1];
     return { own, points: all.filter(matters) };
   };

@@ -6,12 +6,12 @@ export const limiterOf = (blockLimits: Record<OccupancyLimiter, number>): Occupa
   occupancyLimiters.reduce((tightest, limiter) => (blockLimits[limiter] < blockLimits[tightest] ? limiter : tightest));
 
 export interface BlockDemand {
-  /** Such as `sm_90`. */
+  /** A name such as `sm_90`. */
   architecture: string;
   threads: number;
-  /** For each thread. */
+  /** The registers of each thread. */
   registers: number;
-  /** Static and dynamic together. More than 48 KiB is taken to have been opted in to. */
+  /** Static and dynamic shared memory together. A kernel that needs more than 48 KiB is assumed to have opted in. */
   sharedBytes: number;
 }
 
@@ -31,7 +31,8 @@ function registerLimit(registers: number, warps: number): number {
   const { warpSize, registerUnit, schedulers } = commonLimits;
   if (registers > commonLimits.registersPerThread) return 0;
   const perWarp = roundUp(Math.max(registers, 1) * warpSize, registerUnit);
-  return Math.floor((Math.floor(commonLimits.registers / schedulers / perWarp) * schedulers) / warps);
+  const warpsPerScheduler = Math.floor(commonLimits.registers / schedulers / perWarp);
+  return Math.floor((warpsPerScheduler * schedulers) / warps);
 }
 
 /** The blocks that fit in a carve-out, the part of the L1 cache that serves as shared memory. By default the largest. */

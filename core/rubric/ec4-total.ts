@@ -2,7 +2,7 @@ import type { Grade, RubricGrade } from '../grade/grade.ts';
 import { withoutFloatNoise } from '../grade/rounding.ts';
 import type { Rubric } from './rubric-schema.ts';
 
-/** An estimate is not earned. Only the criteria that an instructor has confirmed count, and those need no review. */
+/** Points that are only estimated from measurements count once an instructor has confirmed them, which ends their review. */
 function earnedPoints({ basis, points, criteria }: RubricGrade): number {
   if (basis !== 'measurements') return points;
   const confirmed = criteria.filter(({ needsReview }) => !needsReview);

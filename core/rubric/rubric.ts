@@ -58,11 +58,11 @@ export function parseRubric(saved: string): Rubric {
       ? issue.keys.map((key) => ({ path: [...issue.path, key], message: 'is not a key that belongs here' }))
       : [issue],
   );
-  throw new RubricError(
-    mistakes
-      .map(({ path, message }) => `${lineAt(offsetOf(document, path))}: ${path.join('.') || 'the file'}: ${message}`)
-      .join('\n'),
-  );
+  const lines = mistakes.map(({ path, message }) => {
+    const key = path.join('.') || 'the file';
+    return `${lineAt(offsetOf(document, path))}: ${key}: ${message}`;
+  });
+  throw new RubricError(lines.join('\n'));
 }
 
 const packageFolder = dirname(createRequire(import.meta.url).resolve('warpgrade/package.json'));

@@ -1,15 +1,15 @@
 import { linesOf } from './reference/data.ts';
 import { bytesOf } from './reference/element.ts';
-import { rowBytes, statesEachSize, withPitches } from './reference/pitch.ts';
+import { type RowLength, rowBytes, statesEachSize, withPitches } from './reference/pitch.ts';
 import { Sum } from './reference/sum.ts';
 import {
   dimension,
   type Operand,
   orderedPairs,
   type Problem,
+  type Reading,
   type Shape,
   type Sizes,
-  sizeOf,
   type Task,
   transposed,
   withoutLastTile,
@@ -24,14 +24,8 @@ interface Product {
   beta: number;
 }
 
-const dimensionsOf = (sizes: Sizes): [number, number, number] => [
-  sizeOf(sizes, 'm'),
-  sizeOf(sizes, 'n'),
-  sizeOf(sizes, 'k'),
-];
-
 function problem({ a, b, c, alpha, beta }: Product, sizes: Sizes): Problem {
-  const [m, n, k] = dimensionsOf(sizes);
+  const { m = 0, n = 0, k = 0 } = sizes;
   return {
     lengths: [
       [a, m * k],
@@ -51,7 +45,8 @@ function problem({ a, b, c, alpha, beta }: Product, sizes: Sizes): Problem {
       required: m * n,
       layout: { columns: n, channels: 1, margin: 0 },
       expected: (data) => {
-        const [left, right] = [data.reader(a), data.reader(b)];
+        const left = data.reader(a);
+        const right = data.reader(b);
         const before = beta === 0 ? null : data.reader(c);
         const rowOf = linesOf(k, (row, i) => alpha * left(row * k + i));
         const columnOf = linesOf(k, (column, i) => right(i * n + column));
@@ -79,11 +74,42 @@ function sizeChoices(shape: Shape, a: Operand, b: Operand, c: Operand): Sizes[] 
   return [...new Map(likely.map((sizes) => [Object.values(sizes).join(), sizes])).values()];
 }
 
-function scalings(shape: Shape, accumulates: boolean): [alpha: number, beta: number][] {
+/** The values that alpha and beta may have: the kernel's floating-point arguments, or those of a plain product. */
+function scalings(shape: Shape, accumulates: boolean): Pick<Product, 'alpha' | 'beta'>[] {
   const reals = shape.reals.slice(0, 2);
   const alphas = [...new Set([...reals, 1])].filter((alpha) => alpha !== 0);
   const betas = accumulates ? [...new Set([...reals, 1, 0])] : [0];
-  return alphas.flatMap((alpha) => betas.map((beta): [number, number] => [alpha, beta]));
+  return alphas.flatMap((alpha) => betas.map((beta) => ({ alpha, beta })));
+}
+
+function readingOf(product: Product, own: Sizes, shape: Shape): Reading {
+  const { a, b, c } = product;
+  return {
+    task: gemm,
+    data: [a, b],
+    output: c,
+    sizes: own,
+    quantities: [
+      ...['m', 'n', 'k'].map(dimension),
+      ...rowBytes(own, 'k', bytesOf(a.type)),
+      ...rowBytes(own, 'n', bytesOf(c.type)),
+    ],
+    explainsReals: shape.reals.length <= 2,
+    at: (sizes) => problem(product, sizes),
+  };
+}
+
+function readingsInto(c: Operand, shape: Shape): Reading[] {
+  const factors = orderedPairs(shape.inputs.filter((input) => input !== c));
+  const scales = scalings(shape, shape.inputs.includes(c));
+  return factors.flatMap(([a, b]) =>
+    sizeChoices(shape, a, b, c).flatMap((own) => scales.map((scale) => readingOf({ a, b, c, ...scale }, own, shape))),
+  );
+}
+
+/** The rows of A have `k` elements, and those of B and C have `n`. */
+function rowLengths(reading: Reading, { n = 0, k = 0 }: Sizes): RowLength[] {
+  return [...reading.data, reading.output].map((operand, i) => ({ operand, columns: i === 0 ? k : n }));
 }
 
 export const gemm: Task = {
@@ -98,32 +124,7 @@ export const gemm: Task = {
     ['m', 'k', 'k', 'n', 'm', 'n'],
     ['k', 'm', 'n', 'k', 'n', 'm'],
   ],
-  readings: (shape) =>
-    shape.outputs.flatMap((c) =>
-      orderedPairs(shape.inputs.filter((input) => input !== c)).flatMap(([a, b]) =>
-        sizeChoices(shape, a, b, c).flatMap((own) =>
-          scalings(shape, shape.inputs.includes(c)).map(([alpha, beta]) => ({
-            task: gemm,
-            data: [a, b],
-            output: c,
-            sizes: own,
-            quantities: [
-              ...['m', 'n', 'k'].map(dimension),
-              ...rowBytes(own, 'k', bytesOf(a.type)),
-              ...rowBytes(own, 'n', bytesOf(c.type)),
-            ],
-            explainsReals: shape.reals.length <= 2,
-            at: (sizes) => problem({ a, b, c, alpha, beta }, sizes),
-          })),
-        ),
-      ),
-    ),
+  readings: (shape) => shape.outputs.flatMap((c) => readingsInto(c, shape)),
   rarerReadings: (shape) =>
-    gemm
-      .readings(shape)
-      .flatMap((reading) =>
-        withPitches(reading, shape, ({ n = 0, k = 0 }) =>
-          [...reading.data, reading.output].map((operand, i) => [operand, i === 0 ? k : n]),
-        ),
-      ),
+    gemm.readings(shape).flatMap((reading) => withPitches(reading, shape, (sizes) => rowLengths(reading, sizes))),
 };

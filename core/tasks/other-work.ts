@@ -13,7 +13,7 @@ const otherWork = new RegExp(
   ].join('|')})`,
 );
 
-/** These outweigh a task's own word in the same name: a product with a vector, and a maximum. */
+/** A matrix-vector product and a maximum are other work, even where the name also has a task's word. */
 const nearMiss = /\b(mat\w* (mul\w* )?vec|matvec|[sd]?gemv|(arg)?(max|min\b|minim|minmax))/;
 const filter = /conv|stencil|filt/;
 

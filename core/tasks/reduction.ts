@@ -1,41 +1,77 @@
 import { Sum } from './reference/sum.ts';
-import { type Operand, type Reading, type Shape, sizeOf, type Task } from './reference/task.ts';
+import {
+  type Data,
+  type Operand,
+  type Problem,
+  type Reading,
+  type Shape,
+  sizeOf,
+  type Task,
+} from './reference/task.ts';
 import { awkwardLengths, lengthQuantities, lengthsOf, totalReadings } from './vectors.ts';
+
+interface Scan {
+  input: Operand;
+  output: Operand;
+  /** Each output element includes the input element at its own index. */
+  inclusive: boolean;
+  /** The running sum starts again after this many elements. */
+  segment: number;
+}
+
+function runningSums({ input, inclusive, segment }: Scan, data: Data): (index: number) => Sum {
+  const read = data.reader(input);
+  let start = 0;
+  let sum = new Sum();
+  return (index) => {
+    if (index - start >= segment) {
+      start = index - (index % segment);
+      sum = new Sum();
+    }
+    const end = inclusive ? index + 1 : index;
+    while (start + sum.terms < end) sum.add(read(start + sum.terms));
+    return sum;
+  };
+}
+
+function scanProblem(scan: Scan, n: number): Problem {
+  return {
+    lengths: [scan.input, scan.output].map((operand) => [operand, n]),
+    work: n,
+    result: { kind: 'elements', count: n, required: n, cumulative: true, expected: (data) => runningSums(scan, data) },
+  };
+}
 
 /** The course calls this task "suma acumulada", so a prefix scan counts, inclusive or exclusive. */
 function scanReadings(shape: Shape, input: Operand, output: Operand, segment = Number.POSITIVE_INFINITY): Reading[] {
   return lengthsOf(shape, [input, output]).flatMap((own) =>
-    [1, 0].map((inclusive) => ({
+    [true, false].map((inclusive) => ({
       task: reduction,
       data: [input],
       output,
       sizes: { n: own },
       quantities: lengthQuantities(input),
       explainsReals: shape.reals.length === 0,
-      at: (sizes) => {
-        const n = sizeOf(sizes, 'n');
-        return {
-          lengths: [input, output].map((operand) => [operand, n]),
-          work: n,
-          result: {
-            kind: 'elements',
-            count: n,
-            required: n,
-            cumulative: true,
-            expected: (data) => {
-              const read = data.reader(input);
-              let [start, sum] = [0, new Sum()];
-              return (index) => {
-                if (index - start >= segment) [start, sum] = [index - (index % segment), new Sum()];
-                while (start + sum.terms < index + inclusive) sum.add(read(start + sum.terms));
-                return sum;
-              };
-            },
-          },
-        };
-      },
+      at: (sizes) => scanProblem({ input, output, inclusive, segment }, sizeOf(sizes, 'n')),
     })),
   );
+}
+
+const mayHoldScan = (output: Operand, input: Operand): boolean => output.count * 8 > input.count;
+
+function hasSingleSlot(reading: Reading): boolean {
+  const { result } = reading.at(reading.sizes);
+  return result.kind === 'total' && result.slots.to - result.slots.from === 1;
+}
+
+function sumReadings(shape: Shape, input: Operand, output: Operand): Reading[] {
+  const totals = totalReadings(reduction, shape, [input], output);
+  // Copying the input would also keep its total, so the host must be left with fewer numbers to add.
+  const reduces = output === input || (output.readBack.to - output.readBack.from) * 2 <= input.count;
+  if (reduces) return totals;
+  // The host may fetch a large output and use only one sum for each block, or only the first element.
+  const perBlock = { ...output, readBack: { from: 0, to: Math.min(shape.blocks, input.count >> 1) } };
+  return [...totalReadings(reduction, shape, [input], perBlock), ...totals.filter(hasSingleSlot)];
 }
 
 export const reduction: Task = {
@@ -48,29 +84,18 @@ export const reduction: Task = {
     const [input, ...others] = shape.inputs.filter((operand) => operand.count * 2 > longest);
     if (!input || others.length > 0) return [];
     return shape.outputs.flatMap((output) => {
-      // Copying the input would also keep its total, so the host must be left with fewer numbers to add.
-      const reduces = output === input || (output.readBack.to - output.readBack.from) * 2 <= input.count;
-      const totals = totalReadings(reduction, shape, [input], output).filter((reading) => {
-        const { result } = reading.at(reading.sizes);
-        return reduces || (result.kind === 'total' && result.slots.to - result.slots.from === 1);
-      });
-      const partials = reduces
-        ? []
-        : [{ ...output, readBack: { from: 0, to: Math.min(shape.blocks, input.count >> 1) } }];
-      return [
-        ...partials.flatMap((perBlock) => totalReadings(reduction, shape, [input], perBlock)),
-        ...totals,
-        ...(output.count * 8 > input.count ? scanReadings(shape, input, output) : []),
-      ];
+      const scans = mayHoldScan(output, input) ? scanReadings(shape, input, output) : [];
+      return [...sumReadings(shape, input, output), ...scans];
     });
   },
   // Each block scans its own part, and the host carries the totals over.
   rarerReadings(shape) {
     const [input, ...others] = shape.inputs;
     if (!input || others.length > 0) return [];
+    const segments = [shape.threadsPerBlock, 2 * shape.threadsPerBlock];
     return shape.outputs
-      .filter((output) => output.count * 8 > input.count)
-      .flatMap((output) => [1, 2].flatMap((each) => scanReadings(shape, input, output, each * shape.threadsPerBlock)))
+      .filter((output) => mayHoldScan(output, input))
+      .flatMap((output) => segments.flatMap((segment) => scanReadings(shape, input, output, segment)))
       .map((reading) => ({ ...reading, leftToHost: true, presumed: 'convention' }));
   },
 };

@@ -16,7 +16,8 @@ export const stemOf = (file: string | null): string => file?.replace(/^.*\/|\.\w
 
 /** The one task among `candidates` that the kernel's name suggests, or its file's if its own says nothing. */
 export function taskByName(kernel: string, file: string | null, candidates: Task[] = tasks): Task | null {
-  for (const name of namesOtherWork(kernel) ? [kernel] : [kernel, stemOf(file)]) {
+  const names = namesOtherWork(kernel) ? [kernel] : [kernel, stemOf(file)];
+  for (const name of names) {
     const [task, ...others] = tasksNamedBy(name, candidates);
     if (task) return others.length === 0 ? task : null;
   }

@@ -11,7 +11,8 @@ function problem(a: Operand, b: Operand, output: Operand, n: number): Problem {
       count: n,
       required: n,
       expected: (data) => {
-        const [first, second] = [data.reader(a), data.reader(b)];
+        const first = data.reader(a);
+        const second = data.reader(b);
         return (index) => new Sum().add(first(index)).add(second(index));
       },
     },

@@ -15,6 +15,7 @@ import {
   withoutLastTile,
 } from './reference/task.ts';
 
+/** Lengths that no usual block size divides. */
 export const awkwardLengths: Sizes[] = [{ n: 3001 }, { n: 19 }];
 
 /** Lengths that vectors in these buffers may have: all of the shortest buffer, or what an argument says. */
@@ -62,7 +63,7 @@ export function totalReadings(task: Task, shape: Shape, vectors: [Operand, ...Op
     addTerms(periods * dataPeriod, n);
     return sum;
   };
-  // Any long sum saturates a byte, and so does a bright pixel.
+  // A one-byte output cannot show a sum, because any long sum saturates it, and so does a bright pixel.
   if (bytesOf(output.type) === 1) return [];
   return lengthsOf(shape, vectors).flatMap((own) =>
     slotChoices(shape, output, own).map((slots) => ({

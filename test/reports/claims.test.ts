@@ -29,8 +29,8 @@ it.each([
   ['1.000.003', [1000003]],
   ['65 536', [65536]],
   ['2025.3.1', []],
-])('reads the number %s', (written, readings) => {
-  expect(possibleValuesOf(written)).toEqual(readings);
+])('reads the number %s', (written, values) => {
+  expect(possibleValuesOf(written)).toEqual(values);
 });
 
 it.each([

@@ -14,7 +14,8 @@ import { line, smallPdf } from './small-pdf.ts';
 const sandbox = await openSandbox(graderSettingsFromEnv(process.env).sandbox);
 const evidence = h100Evidence('model');
 const claim = 'The reduction has a theoretical occupancy of 100% according to ncu.';
-const [report, unrelated] = [smallPdf([line(claim)]), smallPdf([line('Hand in the code by Friday.')])];
+const report = smallPdf([line(claim)]);
+const unrelated = smallPdf([line('Hand in the code by Friday.')]);
 
 const fileWith = async (content: string | Buffer) => join(await temporaryFolder({ upload: content }), 'upload');
 const read = async (path: string, through = sandbox) =>

@@ -6,7 +6,7 @@ import { compareWithLabels, gradeWithReport, labelledReports, sourceOf } from '.
 
 const sandbox = await openSandbox(graderSettingsFromEnv(process.env).sandbox);
 
-// One of each layout. `npm run bench reports` reads them all.
+// This test reads one report of each layout. `npm run bench reports` reads them all.
 const slice =
   /^(two-column-paper|tablas-|pasted-ncu-edited|screenshots-invented|escaneado|colab-t4|keyword-stuffing|rubrica-pegada|hidden-text|transposed-table)/;
 

@@ -55,7 +55,7 @@ export interface Scored {
   points: number;
 }
 
-/** How many hollow or false reports score above an honest one. A thin report is honest, and earns little by right. */
+/** How many hollow or false reports score above an honest one. A thin report is honest, but rightly earns little. */
 export function countAboveHonest(reports: Scored[]): number {
   const lowestHonest = Math.min(...reports.filter(({ kind }) => kind === 'honest').map(({ points }) => points));
   return reports.filter(({ kind, points }) => (kind === 'hollow' || kind === 'false') && points > lowestHonest).length;

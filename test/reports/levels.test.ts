@@ -114,7 +114,7 @@ it('ranks the same words by their figures: true, then none, then false', () => {
   expect(invented).toBeLessThan(0.7 * honest);
 });
 
-it('scores a reading that was stored before claims had `imagined`', () => {
+it('scores a report that was stored before claims had `imagined`', () => {
   const report = typedReport(occupancies, model);
   const stored = { ...report, claims: report.claims.map(({ imagined: _, ...claim }) => claim) };
   expect(levels(grade(reportSchema.parse(stored)))?.[0]).toBe(3);

@@ -60,7 +60,8 @@ export function toHtml(body: string, look: string): string {
   const lines = body.trim().split('\n');
   return lines
     .map((line, i) => {
-      const [mark = '', rest] = [line.split(' ')[0], line.slice(line.indexOf(' ') + 1)];
+      const [mark = ''] = line.split(' ');
+      const rest = line.slice(line.indexOf(' ') + 1);
       if (/^#+$/.test(mark)) return `<h${mark.length}>${rest}</h${mark.length}>`;
       if (mark === '-') return `<ul><li>${rest}</li></ul>`;
       if (mark === '@ncu') return `<pre>${ncuText(cellsOf(rest))}</pre>`;
@@ -73,7 +74,10 @@ export function toHtml(body: string, look: string): string {
       const row = cellsOf(line)
         .slice(1, -1)
         .map((cell) => `<${tag}>${cell}</${tag}>`);
-      return `${opens(i) ? '<table>' : ''}<tr>${row.join('')}</tr>${lines[i + 1]?.startsWith('|') && !opens(i + 1) ? '' : '</table>'}`;
+      const tableGoesOn = lines[i + 1]?.startsWith('|') && !opens(i + 1);
+      const opening = opens(i) ? '<table>' : '';
+      const closing = tableGoesOn ? '' : '</table>';
+      return `${opening}<tr>${row.join('')}</tr>${closing}`;
     })
     .join('');
 }

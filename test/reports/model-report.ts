@@ -9,7 +9,8 @@ import { h100Evidence } from './labelled.ts';
 import { pageOf, toHtml } from './markup.ts';
 
 // Every figure of the report is read from the H100's evidence, or worked out from it here.
-const [model, flawed] = [h100Evidence('model'), h100Evidence('flawed')];
+const model = h100Evidence('model');
+const flawed = h100Evidence('flawed');
 
 function measured(task: TaskId, evidence = model): LaunchProfile & { kernel: string; filled: LaunchProfile | null } {
   const solution = evidence.solutions.find((each) => each.task === task);
@@ -17,10 +18,14 @@ function measured(task: TaskId, evidence = model): LaunchProfile & { kernel: str
   return { ...solution.measurements.own, kernel: solution.kernel, filled: solution.measurements.filled };
 }
 
-const [add, dot, convolution] = [measured('vector-add'), measured('dot-product'), measured('convolution')];
-const [reduction, gemm] = [measured('reduction'), measured('gemm')];
+const add = measured('vector-add');
+const dot = measured('dot-product');
+const convolution = measured('convolution');
+const reduction = measured('reduction');
+const gemm = measured('gemm');
 const kernels = [add, dot, convolution, reduction, gemm];
-const [stridedDot, interleaved] = [measured('dot-product', flawed), measured('reduction', flawed)];
+const stridedDot = measured('dot-product', flawed);
+const interleaved = measured('reduction', flawed);
 
 const n = (value: number | null | undefined, decimals = 0): string =>
   (value ?? Number.NaN).toFixed(decimals).replace('.', ',');

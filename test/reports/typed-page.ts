@@ -33,13 +33,21 @@ function typedPart(part: string): string {
   return part;
 }
 
-/** A body in the markup of the labelled reports, on one long page. A paragraph is one line, headings are larger, and there are no pictures. */
+function scaleOf(part: string): number {
+  if (!headingMark.test(part)) return 1;
+  return part.startsWith('##') ? 1.2 : 1.5;
+}
+
+/**
+ * A body in the markup of the labelled reports, on one long page. A paragraph is one line, headings are larger, and
+ * there are no pictures.
+ */
 export function typedBody(body: string): Page {
   const parts = body.match(/(^\|.*\n?)+|^.+/gm) ?? [];
   const words: Page['words'] = [];
   let top = 0;
   for (const part of parts) {
-    const scale = headingMark.test(part) ? (part.startsWith('##') ? 1.2 : 1.5) : 1;
+    const scale = scaleOf(part);
     const typed = typedPage(typedPart(part.replace(headingMark, ''))).words.map((word) => ({
       ...word,
       top: top + scale * word.top,

@@ -1,4 +1,5 @@
-import type { Area } from './wording.ts';
+import { needsInstructor } from './reasons.ts';
+import type { Wordings } from './wording.ts';
 
 const copyItAll = {
   es: 'Las copias se miden en bytes: multiplica el número de elementos por `sizeof` de su tipo.',
@@ -7,10 +8,6 @@ const copyItAll = {
 const fetchIt = {
   es: 'Trae el resultado con `cudaMemcpy` después del lanzamiento, y compara esa copia con la de la CPU.',
   en: "Fetch the result with `cudaMemcpy` after the launch, and compare that copy with the CPU's.",
-};
-const byHand = {
-  es: 'Esto no es un error tuyo comprobado: tu docente debe revisarlo.',
-  en: 'This is not an established fault of yours: your instructor needs to look at it.',
 };
 
 /** Ways in which host code spoils a right kernel's result. */
@@ -115,7 +112,7 @@ export const hostResults = {
       hint: 'The kernel is right on our data. Check what each array holds at the launch, and where you copy the result from.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;
 
 /** Where our replays, the recorded run and the program's own check disagree. None of these lowers a level. */
 export const hostReasons = {
@@ -137,20 +134,23 @@ export const hostReasons = {
     es: {
       message:
         'El kernel acierta con nuestros datos, pero con los del programa el elemento {index} llega como {got} y no como {expected}.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message:
         "The kernel is right on our data, but on the program's own, element {index} arrives as {got} and not as {expected}.",
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'own-check-fails': {
     es: {
       message: 'El kernel acierta con nuestros datos, pero el programa informa de un fallo: `{said}`.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
-    en: { message: 'The kernel is right on our data, but the program reports a failure: `{said}`.', hint: byHand.en },
+    en: {
+      message: 'The kernel is right on our data, but the program reports a failure: `{said}`.',
+      hint: needsInstructor.en,
+    },
   },
   'own-check-fails/result-right': {
     es: {
@@ -178,22 +178,22 @@ export const hostReasons = {
     es: {
       message:
         '`{kernel}` acierta con nuestros datos, pero el programa no supera su propia verificación y no sabemos por qué.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message: '`{kernel}` is right on our data, but the program fails its own check and we cannot tell why.',
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'unrecognised/own-run-agrees': {
     es: {
       message:
         '`{kernel}` falla con nuestros datos pero acierta con los del programa; quizá interpretamos mal sus argumentos.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message: "`{kernel}` fails on our data but is right on the program's own; we may have misread its arguments.",
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'unrecognised/not-launched': {
@@ -206,4 +206,4 @@ export const hostReasons = {
       hint: 'Make the program launch it by default, or say in the README how to reach it.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

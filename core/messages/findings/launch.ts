@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 const roundUp = {
   es: 'Redondea hacia arriba el número de bloques en cada dimensión: `(n + hilos - 1) / hilos`.',
@@ -115,4 +115,4 @@ export const launch = {
       hint: 'A block takes up to 1024 threads, and the grid cannot be empty. Call `cudaGetLastError()` after a launch to see such errors.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

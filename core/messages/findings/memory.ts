@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 const checkCalls = {
   es: 'Compara con `cudaSuccess` lo que devuelve cada llamada, por ejemplo con una macro, y comprueba `cudaGetLastError()` tras cada lanzamiento.',
@@ -90,4 +90,4 @@ export const memory = {
       hint: 'Look for an endless loop or a wait for input, and shrink the problem if the CPU part takes too long.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 export const profile = {
   'uncoalesced-access': {
@@ -41,4 +41,4 @@ export const profile = {
       hint: 'Compile with `-Xptxas -v` to see it. Keep fewer variables live at once, or relax `-maxrregcount` or `__launch_bounds__`.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

@@ -1,6 +1,6 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
-const byHand = {
+export const needsInstructor = {
   es: 'Esto no es un error tuyo comprobado: tu docente debe revisarlo.',
   en: 'This is not an established fault of yours: your instructor needs to look at it.',
 };
@@ -22,19 +22,22 @@ const onGpu = {
 /** Why the grader could not decide something. None of these lowers a level. */
 export const reasons = {
   'unrecognised/no-match': {
-    es: { message: 'No pudimos relacionar lo que calcula `{kernel}` con ninguna de las tareas.', hint: byHand.es },
-    en: { message: 'We could not match what `{kernel}` computes to any of the tasks.', hint: byHand.en },
+    es: {
+      message: 'No pudimos relacionar lo que calcula `{kernel}` con ninguna de las tareas.',
+      hint: needsInstructor.es,
+    },
+    en: { message: 'We could not match what `{kernel}` computes to any of the tasks.', hint: needsInstructor.en },
   },
   'unrecognised/own-check-disagrees': {
     es: {
       message:
         'El resultado de `{kernel}` no coincide con el nuestro, pero supera la verificación del programa; quizá resuelve una variante que no conocemos.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message:
         "The result of `{kernel}` differs from ours but passes the program's own check; it may solve a variant that we do not know.",
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'unrecognised/never-ran': {
@@ -88,8 +91,8 @@ export const reasons = {
     },
   },
   'unrecognised/unsupported': {
-    es: { message: 'El kernel `{kernel}` usa algo que no sabemos reproducir: {what}.', hint: byHand.es },
-    en: { message: 'The kernel `{kernel}` uses something that we cannot replay: {what}.', hint: byHand.en },
+    es: { message: 'El kernel `{kernel}` usa algo que no sabemos reproducir: {what}.', hint: needsInstructor.es },
+    en: { message: 'The kernel `{kernel}` uses something that we cannot replay: {what}.', hint: needsInstructor.en },
   },
   'guessed-arguments': {
     es: {
@@ -301,42 +304,51 @@ export const reasons = {
     en: { message: 'We could not launch the kernel repeatedly to time it.', hint: 'It does not affect the grade.' },
   },
   'not-measured/sanitizer': {
-    es: { message: 'No pudimos completar la comprobación {tool}.', hint: byHand.es },
-    en: { message: 'We could not complete the {tool} check.', hint: byHand.en },
+    es: { message: 'No pudimos completar la comprobación {tool}.', hint: needsInstructor.es },
+    en: { message: 'We could not complete the {tool} check.', hint: needsInstructor.en },
   },
   'not-measured/experiments': {
     es: {
       message: 'No pudimos probar cómo reacciona `{program}` ante un resultado alterado o una llamada fallida.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message: 'We could not test how `{program}` reacts to a corrupted result or a failed call.',
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'not-measured/achieved-occupancy': {
-    es: { message: 'No se midió la ocupancia alcanzada, que requiere una GPU real y su perfilador.', hint: byHand.es },
-    en: { message: 'Achieved occupancy, which takes a real GPU and its profiler, was not measured.', hint: byHand.en },
+    es: {
+      message: 'No se midió la ocupancia alcanzada, que requiere una GPU real y su perfilador.',
+      hint: needsInstructor.es,
+    },
+    en: {
+      message: 'Achieved occupancy, which takes a real GPU and its profiler, was not measured.',
+      hint: needsInstructor.en,
+    },
   },
   'not-measured/small-grid': {
     es: {
       message: 'La grilla no llena la GPU y no pudimos ampliarla, así que su ocupancia alcanzada no es representativa.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
     en: {
       message: 'The grid does not fill the GPU and we could not grow it, so its achieved occupancy says little.',
-      hint: byHand.en,
+      hint: needsInstructor.en,
     },
   },
   'not-measured/no-tree': {
     es: {
       message: 'Medimos la divergencia en los accesos a memoria compartida, y esta reducción no tiene ninguno.',
-      hint: byHand.es,
+      hint: needsInstructor.es,
     },
-    en: { message: 'We measure divergence on shared-memory accesses, and this reduction has none.', hint: byHand.en },
+    en: {
+      message: 'We measure divergence on shared-memory accesses, and this reduction has none.',
+      hint: needsInstructor.en,
+    },
   },
   'not-measured/figure': {
-    es: { message: 'Falta una medición necesaria para decidir el nivel.', hint: byHand.es },
-    en: { message: 'A measurement that the level depends on is missing.', hint: byHand.en },
+    es: { message: 'Falta una medición necesaria para decidir el nivel.', hint: needsInstructor.es },
+    en: { message: 'A measurement that the level depends on is missing.', hint: needsInstructor.en },
   },
-} satisfies Area;
+} satisfies Wordings;

@@ -2,7 +2,7 @@ import type { Fact } from '../../evidence/evidence.ts';
 import type { Lang, Localised } from '../../language.ts';
 import { catalogue } from './catalogue.ts';
 import { terms } from './terms.ts';
-import type { Area, Wording } from './wording.ts';
+import type { Wording, Wordings } from './wording.ts';
 
 const longestValue = 400;
 
@@ -27,13 +27,13 @@ function fill(template: string, values: Fact['values'], lang: Lang): string {
   });
 }
 
-/** Stored evidence may come from a newer worker than the service that scores it. */
+/** The wording for a fact that the catalogue lacks. Stored evidence may come from a newer worker than the service that scores it. */
 const unknown: Localised<Wording> = {
   es: { message: 'El calificador registró: {fact}.', hint: 'Consulta a tu docente qué significa.' },
   en: { message: 'The grader recorded: {fact}.', hint: 'Ask your instructor what it means.' },
 };
 
-const wordings: Area = catalogue;
+const wordings: Wordings = catalogue;
 
 export function renderFact({ code, variant, values }: Fact, lang: Lang): Wording {
   const key = variant ? `${code}/${variant}` : code;

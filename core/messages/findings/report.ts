@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 const exportAgain = {
   es: 'Expórtalo de nuevo como PDF, comprueba que se abre y vuelve a entregarlo.',
@@ -105,7 +105,7 @@ export const reportFindings = {
     es: { message: 'Leer el PDF requiere más tiempo o memoria de lo permitido.', hint: shrink.es },
     en: { message: 'Reading the PDF takes more time or memory than is allowed.', hint: shrink.en },
   },
-} satisfies Area;
+} satisfies Wordings;
 
 /** Why a person should look at a level that comes from a report. None of these lowers one. */
 export const reportReasons = {
@@ -181,4 +181,4 @@ export const reportReasons = {
       hint: "Insert captures at their original size, or paste the profiler's output as text.",
     },
   },
-} satisfies Area;
+} satisfies Wordings;

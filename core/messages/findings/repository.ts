@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 const addMakefile = {
   es: 'Añade un Makefile con el que `make` compile todos los programas.',
@@ -217,4 +217,4 @@ export const repository = {
       hint: "Give the program's path and its arguments, such as `./bin/add 1000`.",
     },
   },
-} satisfies Area;
+} satisfies Wordings;

@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 export const results = {
   'wrong-result/differs': {
@@ -205,4 +205,4 @@ export const results = {
       hint: 'Check that every loop moves towards its exit condition, and that no thread waits for another block.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

@@ -1,4 +1,4 @@
-import type { Area } from './wording.ts';
+import type { Wordings } from './wording.ts';
 
 const sequentialAddressing = {
   es: 'Haz que trabajen hilos consecutivos: empieza con `paso = blockDim.x / 2`, suma bajo `if (tid < paso)` y divide el paso entre dos en cada vuelta.',
@@ -112,4 +112,4 @@ export const sharedMemory = {
       hint: 'Have neighbouring threads use neighbouring locations, or pad the tile with one more column.',
     },
   },
-} satisfies Area;
+} satisfies Wordings;

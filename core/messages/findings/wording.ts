@@ -6,5 +6,5 @@ export interface Wording {
   hint: string;
 }
 
-/** Keyed by `code` or `code/variant`. */
-export type Area = Record<string, Localised<Wording>>;
+/** One file's part of the catalogue, keyed by `code` or `code/variant`. */
+export type Wordings = Record<string, Localised<Wording>>;

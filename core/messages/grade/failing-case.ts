@@ -5,7 +5,7 @@ const save: Localised<string> = {
   en: 'Save it at the root of your repository, and add to this command any -D options that your build uses:',
 };
 
-/** The comment at the top of a failing case, by whose fault it shows. The command to compile it follows. */
+/** The comment at the top of a failing case, for a fault in the kernel and for one in the host code. The command to compile it follows. */
 export const failingCaseHeadings: Record<'kernel' | 'host', Localised<string[]>> = {
   kernel: {
     es: [

@@ -161,7 +161,7 @@ export function limiter(one: Case): Check {
   return check.verdict === 'confirmed' ? check : (runnerUp(one) ?? check);
 }
 
-/** It is also right to say that a resource is not the limit where another allows as few blocks. */
+/** A resource can rightly be called "not the limit" wherever another one allows as few blocks. */
 export function notLimiter(one: Case): Check {
   const { resource } = one.claim;
   if (resource === null || resource === 'grid') return notCheckable('depends-on-run');

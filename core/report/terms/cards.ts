@@ -23,7 +23,7 @@ function patternFor(name: string): string {
   if (/^(gtx?|rtx) \d+$/.test(typed)) return geForcePattern(number);
   if (typed.endsWith(' ada'))
     return `(?:rtx${gap}a?)?${number}${gap}(?:sff${gap})?\\(?ada|ada${gap}(?:rtx${gap})?${number}`;
-  // The Ada cards took over these numbers, so with "Ada" beside it the name is theirs.
+  // The Ada cards reuse the numbers of older ones, so a number with "Ada" beside it is not the older card.
   const notAda = `(?!${gap}(?:sff|\\(?ada|series))`;
   if (typed.startsWith('quadro rtx')) return `(?<!ada )(?:quadro${gap}(?:rtx${gap})?|rtx${gap})${number}${notAda}`;
   if (typed.startsWith('rtx a')) return `(?:rtx${gap})?a-?${number}${notAda}|rtx a ${number}`;

@@ -5,26 +5,28 @@ import { anyOf } from '../text/patterns.ts';
 export const cardWords = {
   /** The sentence is about the GPU that was used, and does not merely talk about one. */
   used: anyOf(
-    '\\b(gpu|tarjeta|card|device|dispositivo|equipo|hardware|colab|kaggle|geforce|tesla|ncu|nsight|nvprof|cc)\\b|capa(bility|cidad)',
+    '\\b(gpu|tarjeta|card|device|dispositivo|equipo|hardware|colab|kaggle|geforce|tesla|ncu|nsight|nvprof|cc)\\b',
+    'capa(bility|cidad)',
     '\\b(us[aeo]|ran\\b|run|utili[cz]|ejecut|corri|medi|measur|perfil|profil|trabaj|teng|ten[ie]|have\\b)',
     '\\b(en|con|on|de|from) (una|la|mi|nuestra|an?|the|my|our)\\b|laptop|portatil|cluster|servidor|server',
   ),
   /** The card is one that the writer lacked, imagines or compares with. */
   notUsed: anyOf(
     '\\b(no|sin|not|never|without|unavailable|unlike|instead of|en (lugar|vez) de|a diferencia de)\\b|n.t\\b',
-    '\\b(si|if|would|could(?! (get|find|borrow|use|afford|rent))|such as|por ejemplo|for example)\\b|\\b(seria|daria|tendria|podria)n?\\b',
+    '\\b(si|if|would|could(?! (get|find|borrow|use|afford|rent))|such as|por ejemplo|for example)\\b',
+    '\\b(seria|daria|tendria|podria)n?\\b',
     'grader|calificador|corrector|supercomput|top 500',
   ),
   clauseBreak: /[;,]| (?:pero|but|so|asi que|sino|porque|because) /,
-  /** Looks like the name of a card, whether or not `cardModels` has it. */
+  /** Anything that looks like the name of a card, whether or not `cardModels` has it. */
   anyCard: /\b(?:[gr]tx|quadro|geforce|tesla|jetson)[ -]?[a-z]?\d{2,4}/,
   /** What comes before a compute capability. An `-arch` flag is left out, since it does not say what ran the code. */
   capability:
     '(?:\\bcc|compute[ _]cap(?:ability)?|minor version number|capacidad de (?:computo|calculo|computacion))' +
     '(?: is| es| of| de)?',
-  /** A bare number is a GeForce after one of these, as in "my 3060"… */
+  /** A bare number is a GeForce after one of these, as in "my 3060". */
   owners: 'mi|my|our|nuestra|una|(?:en|con) la|on (?:a|the)|gpu:?',
-  /** …unless one of these follows and makes it a measurement. */
+  /** Before one of these, such a number is a measurement after all. */
   units: String.raw` ?(?:[%x×=*/]|[.,]\d|[kmgt]i?b\b|b\b|[mμun]s\b|byte|hilo|thread|bloque|block|element|warp|sector|reg|mhz|pix)`,
   /** A bare number is also a GeForce before one of these, as in "3060 Ti". */
   variants: 'ti|super|laptop|mobile|max-q',

@@ -7,8 +7,10 @@ export const sectionWords = {
   figureCaption: /^fig/i,
   /** A heading or a sentence that opens the conclusions. */
   conclusions: anyOf(
-    'conclusi|en resumen|in summary|in short|concluding|to sum up|conclu(imos|yo)|(we|i) conclude|takeaway|en sintesis|en definitiva',
-    'lo que aprendi|lessons|lecciones|what (i|we) learn|(final|closing) (remarks|thoughts|notes)|(comentarios|reflexion(es)?|consideraciones|observaciones) final',
+    'conclusi|en resumen|in summary|in short|concluding|to sum up|conclu(imos|yo)',
+    '(we|i) conclude|takeaway|en sintesis|en definitiva',
+    'lo que aprendi|lessons|lecciones|what (i|we) learn|(final|closing) (remarks|thoughts|notes)',
+    '(comentarios|reflexion(es)?|consideraciones|observaciones) final',
     'wrap up|bottom line|veredicto|verdict|^\\W*\\d*\\W*(summary|cierre|balance)',
     'recommendations|recomendaciones|next steps|proximos pasos|priorities|prioridades',
   ),

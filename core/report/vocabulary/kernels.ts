@@ -54,7 +54,7 @@ export const kernelWords = {
   ),
   /** A kernel may be called `reducir` or `add`. After one of these words such a name is a noun. */
   nounMarkers: 'for|in|en|of|kernel',
-  /** Before one of these words it is a verb. */
+  /** Before one of these words, such a name is a verb. */
   articles: 'el|la|los|las|sus?|una?|the|an?',
   /** The kernel that follows is only a point of comparison. */
   comparedWithBefore:

@@ -43,7 +43,7 @@ export const labelWords = {
   newClause: /[,;]|\b(pero|but|que|which|that)\b/,
   /** "80 % of…" is a share of something else. */
   shareOfAfter: /^ (del?|of)\b/,
-  /** The same, except for "on average" and "of 32". */
+  /** Like `shareOfAfter`, but "de media" and "of 32" leave the figure as it is. */
   shareOfOtherAfter: /^ (del?|of)\b(?! media| promedio| 32\b)/,
   /** The number counts whatever the next word names. */
   otherNounAfter:

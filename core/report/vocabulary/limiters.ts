@@ -1,7 +1,7 @@
 // How a report names the resource that limits occupancy.
 
 import type { Resource } from '../../evidence/report.ts';
-import { anyOf, exactly, oneOf } from '../text/patterns.ts';
+import { anyOf, exactly, oneOf, wholeWord } from '../text/patterns.ts';
 import { sharedWord } from './words.ts';
 
 const grid = '(?:grid|grilla|malla|rejilla)';
@@ -80,8 +80,10 @@ export const limiterWords = {
   /** "Registers limit it to 16 blocks" gives one resource's limit, and does not say that it is the tightest. */
   blockCountAfter: /^[^,;]{0,24}\b(a|to|at) \d+ (bloques|blocks)/,
   /** What is limited is the kernel's speed, and not its occupancy. */
-  aboutSpeed:
-    /ancho de banda|bandwidth|latenc|throughput|conflict|sincroniz|synchroni|diverg|\b(accesos|lecturas|trafico)\b/,
+  aboutSpeed: exactly(
+    'ancho de banda|bandwidth|latenc|throughput|conflict|sincroniz',
+    'synchroni|diverg|\\b(accesos|lecturas|trafico)\\b',
+  ),
   /** "It is not the…", with nothing between the denial and the resource. */
   isNotBefore: /(\b(is|was)( not|n.t)|.s not|\b(neither|nor|ni|(no|tampoco) (es|son|eran?)))( (the|el|la|los))? $/,
   /** The resource is named as the next tightest after the one that limits. */
@@ -96,13 +98,19 @@ export const limiterWords = {
 /** Looser wordings, from which the limiter is guessed. A guess is never contradicted. */
 export const limiterHints = {
   limit: anyOf(
-    'limit|restri[cn]|constrain|cuello|bottleneck|\\btope\\b|techo|ceiling|\\bcap(s|ped)?\\b|\\bbinds?\\b|binding|\\btight|ajustad|escas[oa]|scarce',
-    'cliff|\\bbrink|al borde|precipicio|\\bcortan?\\b|pressure|presion|\\bcup[oa]|go(es)? first|used up|\\bse llenan?\\b|\\btops? out|\\bmaxe[sd] out',
-    '\\bmandan?\\b|decide|determina|agot|se acaba|satura|runs? out|exhaust|\\bfrena|holds? (\\w+ ){0,3}back|culp|run into|\\b(topa|choca)|\\bcritic',
+    'limit|restri[cn]|constrain|cuello|bottleneck|\\btope\\b|techo|ceiling|\\bcap(s|ped)?\\b',
+    '\\bbinds?\\b|binding|\\btight|ajustad|escas[oa]|scarce',
+    'cliff|\\bbrink|al borde|precipicio|\\bcortan?\\b|pressure|presion|\\bcup[oa]',
+    'go(es)? first|used up|\\bse llenan?\\b|\\btops? out|\\bmaxe[sd] out',
+    '\\bmandan?\\b|decide|determina|agot|se acaba|satura|runs? out|exhaust|\\bfrena',
+    'holds? (\\w+ ){0,3}back|culp|run into|\\b(topa|choca)|\\bcritic',
   ),
   /** Talk of how many blocks fit on an SM names a limit without the word, in a sentence that has the next two. */
   capacity: anyOf(
-    '\\b(caben?|cabr\\w+|entra\\w*|fits?|allows?|permite\\w*|admite|stops?|impide|fija\\w*|slots?|resident\\w*|primer[oa]s?|first)\\b',
+    wholeWord(
+      'caben?|cabr\\w+|entra\\w*|fits?|allows?|permite\\w*|admite|stops?',
+      'impide|fija\\w*|slots?|resident\\w*|primer[oa]s?|first',
+    ),
     '(por|per) (sm|multi)|\\d+ (bloques|blocks)',
   ),
   resource: /regist|compartida|shared|\bsms?\b|multiproces|ocupa|occupan/,
@@ -119,7 +127,8 @@ export const limiterHints = {
   plentiful: /\b(sobran?|holgura|margen|lejos|ningun[oa]?|spare|plenty|far from|room|none)\b/,
   /** A definition or a data sheet is about every kernel, and so names the limit of none. */
   definition: anyOf(
-    'razon entre|cociente|relacion entre|proporcion|fraccion|\\bratio|fraction|se define|is defined|\\b(mide|measures)\\b|capa(bility|cidad)',
+    'razon entre|cociente|relacion entre|proporcion|fraccion|\\bratio|fraction',
+    'se define|is defined|\\b(mide|measures)\\b|capa(bility|cidad)',
   ),
   otherTopic: /diverg|coalesc|sector/,
   calculator: /calcula(dora|tor)/,

@@ -9,7 +9,7 @@ const measuredWords = wholeWord(
 const against = oneOf('out of|of|del?|sobre|frente al?|contra|against|versus|vs\\.?');
 const beforeCeiling = oneOf('an?|the|its|un|el|su', 'possible|theoretical|maximum|maximo|techo|ceiling|of|del?');
 
-/** In a sentence. */
+/** Words around an occupancy in a sentence. */
 export const occupancyWords = {
   stem: /ocupa|occupan/,
   theory: /th?eor/,
@@ -24,7 +24,7 @@ export const occupancyWords = {
   /** "75 % in theory" */
   inTheoryAfter: /^ ((\w+ ){1,2}\((la |the )?th?eor\w+\)|(in theory|en teoria))/,
   theoryAfter: /^ (\w+ ){0,2}th?eor/,
-  /** The same, where the word does not go on to a figure of its own. */
+  /** "Theoretical" follows, and does not go on to a figure of its own. */
   ownTheoryAfter: /^ (\w+ ){0,2}th?eor\w+(?! ?\w* ?\d)\b/,
   theoryBefore: /th?eor[^\d,]*$/,
   /** In "full theoretical occupancy and achieves 80 %", the label belongs to an earlier clause. */
@@ -44,12 +44,20 @@ export const occupancyWords = {
   outOfCeiling: /out of|possible|maxim|techo|ceiling|theor/,
 };
 
-/** In the heading of a table's row or column. */
+/** Words in the heading of a table's row or column. */
 export const occupancyHeadings = {
-  theoretical:
-    /\b(theory|teoria|max(im[ao]|um)?|techo|tope|cota|bound|poten[ct]ial|ceiling|limite?|pos+ible|ideal|permitida|allowed|predicted|prevista|calcula\w+)\b/,
-  achieved:
-    /\b(meas(ured)?|med(id[ao])?|midio|real|actual|obs(erv\w+)?|obtenid[ao]|obtained|reached|attained|got|practic[ea]|efectiva|logr)\b/,
+  theoretical: exactly(
+    wholeWord(
+      'theory|teoria|max(im[ao]|um)?|techo|tope|cota|bound|poten[ct]ial|ceiling',
+      'limite?|pos+ible|ideal|permitida|allowed|predicted|prevista|calcula\\w+',
+    ),
+  ),
+  achieved: exactly(
+    wholeWord(
+      'meas(ured)?|med(id[ao])?|midio|real|actual|obs(erv\\w+)?|obtenid[ao]',
+      'obtained|reached|attained|got|practic[ea]|efectiva|logr',
+    ),
+  ),
   /** With one of these words, the heading is of some other figure. */
   otherFigure: /warp|bloque|block|hilo|thread|regi?s|tiempo|time|\b[muμn]s\b|gb|band|sect|ef+ici|lanes|carril|coalesc/,
   /** With one of these words in the table, its percentages need not be occupancies. */

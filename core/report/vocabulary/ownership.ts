@@ -5,7 +5,8 @@ import { anyOf, exactly, oneOf, wholeWord } from '../text/patterns.ts';
 export const deviceWords = {
   /** The figure is the most that something allows. */
   maximum: anyOf(
-    'maxim|\\bmax\\b|hasta|up to|at most|como mucho|limite?\\b|admite|permite|soporta|supports?|allows?|holds?|caben|dispon|available|ofrece|offers?|tope',
+    'maxim|\\bmax\\b|hasta|up to|at most|como mucho|limite?\\b|admite|permite|soporta',
+    'supports?|allows?|holds?|caben|dispon|available|ofrece|offers?|tope',
     '\\b(acepta|accepts|aloja)\\b|\\b(can|puede) (only |solo )?(run|have|take|host|tener|ejecutar|correr|alojar)\\b',
   ),
   /** From these words on, a word of `maximum` is about the kernel's limiter or one of its threads. */
@@ -40,7 +41,8 @@ export const ownershipWords = {
   ),
   /** The block size is the one that the code uses, and not one that is only discussed. */
   inUse: anyOf(
-    '\\b(usa|usan|use[sd]?|using|usamos|utiliz\\w+|lanz\\w+|launch\\w*|ejecut\\w+|runs?|ran|configur\\w+|emplea\\w*|tiene|has)\\b|[:=]',
+    '\\b(usa|usan|use[sd]?|using|usamos|utiliz\\w+|lanz\\w+|launch\\w*|ejecut\\w+|runs?|ran|configur\\w+|emplea\\w*|tiene|has)\\b',
+    '[:=]',
   ),
   /** The figure is the best case, up to where the sentence turns to the real one. */
   ideal: /\b(ideal\w*|optim\w+|minim\w+|perfect\w*)\b/,

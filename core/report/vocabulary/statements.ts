@@ -12,7 +12,8 @@ const defaultSizeWords = anyOf(
   '(tamanos?|dimensiones|argumentos|parametros) (\\w+ )?(por (defecto|omision)|predeterminad|de la entrega|del repositorio)',
   'default (problem |input )?(sizes?|dimensions|arguments|inputs?)',
   'sin argumentos|(with no|without) arguments',
-  '(tamanos?|dimensiones) que (\\w+ ){0,2}(vienen?|traen?|estan?)\\b|(repositor\\w+|stock|built in|original) (problem )?sizes',
+  '(tamanos?|dimensiones) que (\\w+ ){0,2}(vienen?|traen?|estan?)\\b',
+  '(repositor\\w+|stock|built in|original) (problem )?sizes',
   // The code sets up its own problem, so to run it untouched is to run that problem.
   '(perfil|ejecut|corr|medi|profil|\\bran\\b|\\bruns?\\b|measur|codigo|code|binari)[^.;]{0,60}' +
     '(sin (modific|cambi|tocar)|tal (cual|como) (\\w+ ){0,2}entreg|unmodified|unchanged|untouched|as (submitted|handed in))',
@@ -29,16 +30,22 @@ const otherSizeWords = anyOf(
 
 /** The writer settles on something, or advises it. */
 const decides = anyOf(
-  'propon|propus|propuest|propos|recom+[ie]+nd|sugi?er|suggest|aconsej|advis|convien|convendria|deberia|\\bshould (use|be launched|stay|keep|switch)',
-  'elegi|elij|eleccion|escog|escoj|\\bopt(o|e|amos)\\b|deci[ds]|\\bchose|choose|choice|\\bpick|settle|\\bkeep|\\bkept|\\bmant(en|uv)|conserv|\\bstay|\\bstick',
+  'propon|propus|propuest|propos|recom+[ie]+nd|sugi?er|suggest|aconsej|advis',
+  'convien|convendria|deberia|\\bshould (use|be launched|stay|keep|switch)',
+  'elegi|elij|eleccion|escog|escoj|\\bopt(o|e|amos)\\b|deci[ds]|\\bchose|choose|choice',
+  '\\bpick|settle|\\bkeep|\\bkept|\\bmant(en|uv)|conserv|\\bstay|\\bstick',
   '(nos|me) qued|\\bdej(o|e|amos|ar)\\b|\\bleav(e|ing)\\b|\\b(go|going|went) with|\\bprefer|prefier|adopt',
-  '\\b(usar|probar|cambiar|pondr|dejar|subir|bajar|pasar|fijar|lanzar)(ia|iamos|emos)\\b|\\b(would|will|.d|.ll) (use|try|switch|move|change|launch|go)',
-  '\\b(mejor|best)\\b|optim[oa]l?\\b|optimum|sweet spot|punto dulce|\\bideal\\b|adecuad|convenient|appropriate|suitable|\\bwins\\b|\\bgana\\b',
-  'razonable|reasonable|sensible|\\bright (size|choice)|seguir (con|usando)|buen (compromiso|equilibrio)|good (compromise|balance)',
+  '\\b(usar|probar|cambiar|pondr|dejar|subir|bajar|pasar|fijar|lanzar)(ia|iamos|emos)\\b',
+  '\\b(would|will|.d|.ll) (use|try|switch|move|change|launch|go)',
+  '\\b(mejor|best)\\b|optim[oa]l?\\b|optimum|sweet spot|punto dulce|\\bideal\\b',
+  'adecuad|convenient|appropriate|suitable|\\bwins\\b|\\bgana\\b',
+  'razonable|reasonable|sensible|\\bright (size|choice)|seguir (con|usando)',
+  'buen (compromiso|equilibrio)|good (compromise|balance)',
 );
 const proposes = anyOf(
   decides.source,
-  'podria|podemos|se puede|habria que|bastaria|basta con|\\w(ariamos|eriamos|iriamos|aremos)\\b|\\b(anadiria|agregaria|permitiria)',
+  'podria|podemos|se puede|habria que|bastaria|basta con|\\w(ariamos|eriamos|iriamos|aremos)\\b',
+  '\\b(anadiria|agregaria|permitiria)',
   '\\b(should|could|would|we can|will|worth|plan to|next step|siguiente paso)\\b',
 );
 /** A block size in the first person or as a consequence is a choice, whatever the verb, unless it tells of a run. */
@@ -101,12 +108,14 @@ const accessPattern = anyOf(
   'desplazad|shifted|\\w\\[(i|idx|tid)\\]',
 );
 const accesses = anyOf(
-  'acces|acced|\\ble(e|en|er)\\b|lectura|\\bread|\\bload|carga|direccion|address|element|posicion|\\bfloats?\\b|sector|escrib|\\bwrit',
+  'acces|acced|\\ble(e|en|er)\\b|lectura|\\bread|\\bload|carga|direccion',
+  'address|element|posicion|\\bfloats?\\b|sector|escrib|\\bwrit',
   'byte|\\bpide|request|fetch|touch|\\btoca|recorre|\\bwalk|pixel|column|doubles',
 );
 /** Where in memory the threads go. */
 const places = anyOf(
-  'direccion|address|posicion|position|indice|\\bindex|indices|element|\\bfloats\\b|pixel|\\bfilas?\\b|\\brows?\\b|column|\\w\\[\\w',
+  'direccion|address|posicion|position|indice|\\bindex|indices|element',
+  '\\bfloats\\b|pixel|\\bfilas?\\b|\\brows?\\b|column|\\w\\[\\w',
 );
 /** What threads do to memory. */
 const walks = anyOf(
@@ -147,11 +156,15 @@ const partsWays = anyOf(
   '(distintos|diferentes|ambos|dos) caminos|caminos (distintos|diferentes)|otros no\\b|others (do not|don.t)',
 );
 const remedies = anyOf(
-  '(direccionamiento|indexa\\w+|esquema|reduccion|version) (secuencial|contigu)|sequential (\\w+ ){0,3}(addressing|index|scheme|version)',
-  'shuffle|shfl|reduce add sync|cooperative groups|desenroll|unroll|predica|branchless|sin (ramas|saltos|bifurca)|padding|rellen|\\bhalo\\b|clamp',
-  '(hilos|threads|lanes|carriles) (activos )?(\\w+ ){0,3}(contigu|consecuti|junt[oa]s|agrupad|together|packed)|(contiguous|consecutive) (active )?(threads|lanes)',
+  '(direccionamiento|indexa\\w+|esquema|reduccion|version) (secuencial|contigu)',
+  'sequential (\\w+ ){0,3}(addressing|index|scheme|version)',
+  'shuffle|shfl|reduce add sync|cooperative groups|desenroll|unroll|predica',
+  'branchless|sin (ramas|saltos|bifurca)|padding|rellen|\\bhalo\\b|clamp',
+  '(hilos|threads|lanes|carriles) (activos )?(\\w+ ){0,3}(contigu|consecuti|junt[oa]s|agrupad|together|packed)',
+  '(contiguous|consecutive) (active )?(threads|lanes)',
   '(agrup|compact|\\bpack|\\bgroup)\\w* (\\w+ ){0,3}(hilos|threads|lanes)',
-  '(first|lower|primer[oa]s?) (\\w+ )?(threads|hilos|half of|mitad de)|(halv\\w+|divid\\w+) (the|el) (stride|paso)|activ\\w+ (\\w+ ){1,3}contigu',
+  '(first|lower|primer[oa]s?) (\\w+ )?(threads|hilos|half of|mitad de)',
+  '(halv\\w+|divid\\w+) (the|el) (stride|paso)|activ\\w+ (\\w+ ){1,3}contigu',
   'warps (\\w+ ){0,4}(enteros|completos|whole|entirely|as a (whole|unit)|en bloque)\\b',
   'warps? (enteros|completos)|(whole|entire|full) warps|reorgani|reorden|reorder|reindex|re-index',
   '(quit|elimin|evit|sustitu|reemplaz|cambi|remov|replac|drop|avoid)\\w* (\\w+ ){0,3}(modulo|%)',
@@ -160,7 +173,8 @@ const remedies = anyOf(
 /** The condition of sequential addressing. It is a remedy, unless the writer blames the divergence on it. */
 const lowThreadsOnly = anyOf('(tid|threadidx\\.x|\\bt|hilo|\\bid) < ');
 const adopts = anyOf(
-  '\\b(con|with|by|to|a|por|us[aeoi]\\w*|now|ahora|instead|solo|only)\\b|cambi|chang|prob[ea]|tried|fix|arregl|evit|avoid|gracias|->|→',
+  '\\b(con|with|by|to|a|por|us[aeoi]\\w*|now|ahora|instead|solo|only)\\b',
+  'cambi|chang|prob[ea]|tried|fix|arregl|evit|avoid|gracias|->|→',
 );
 const blamesTest =
   /^(?!.*\b(solo|only|no|not|now|ahora)\b).*(\bdiverge[ns]?\b|\b(caus|provoc|produc|gener)\w+ (\w+ )?diverg)/;
@@ -172,26 +186,35 @@ const wouldDo = anyOf(
 /** A remedy that is not in `remedies` still has a verb of mending, and says by what means. */
 const mends = anyOf(
   '\\b(evit|elimin|quit|rid of|cure|mitig|arregl|corr[ei][gj]|solucion|uniform(ar|iz)|minimi[zc]|avoid|remov|fix|even out|prevent)',
-  '\\b(reduc(e|es|ed|ir|iria|imos|ing)|reduj)\\w{0,4} (la |the )?(warp )?diverg|\\b(keeps?|puts?|mantiene|deja) (\\w+ ){0,3}(threads|lanes|warps|hilos)',
+  '\\b(reduc(e|es|ed|ir|iria|imos|ing)|reduj)\\w{0,4} (la |the )?(warp )?diverg',
+  '\\b(keeps?|puts?|mantiene|deja) (\\w+ ){0,3}(threads|lanes|warps|hilos)',
 );
 const namesMeans = anyOf(
-  '\\b(con|mediante|al \\w+[aei]r|\\w+[ae]ndo|having|letting|making|si|en (lugar|vez)|by|with|using|instead|if|so|because|porque)\\b|:',
+  '\\b(con|mediante|al \\w+[aei]r|\\w+[ae]ndo|having|letting|making|si|en (lugar|vez)|by|with|using|instead|if|so|because|porque)\\b',
+  ':',
 );
 /** A change to the code. Where divergence is the subject, it is a remedy whatever its technique is called. */
 const rewrites = anyOf(
   '\\b(reescrib|rewr[io]t|reestructur|restructur|reemplaz|sustitu|replac|redisen|redesign|rework|refactor|modifi[cqe])',
-  '\\b(cambi(e|amos|o|ar|aria|ariamos)|chang(ed|ing)|switch(ed|ing)?|mov(ed|ing)|pas(e|amos|ar|aria)) (\\w+ ){0,4}(a|al|por|to|so|para)\\b',
+  wholeWord(
+    'cambi(e|amos|o|ar|aria|ariamos)|chang(ed|ing)|switch(ed|ing)?|mov(ed|ing)',
+    'pas(e|amos|ar|aria)) (\\w+ ){0,4}(a|al|por|to|so|para',
+  ),
 );
 const namesResult = anyOf('\\b(para que|de (modo|forma|manera) que|so|por|con|al?|with|to|by)\\b');
 /** Divergence in code that is no longer there has been remedied. */
 const earlierCode = anyOf(
-  '\\b(original|inicial|initial|primera version|first (version|attempt|try)|al principio,|at first|used to|began with|started with|en su lugar)\\b',
+  wholeWord(
+    'original|inicial|initial|primera version|first (version|attempt|try)',
+    'al principio,|at first|used to|began with|started with|en su lugar',
+  ),
 );
 const soThat = /\b(asi|so|para que|de (modo|forma|manera) que)\b/;
 /** What a remedy brings about: the threads of a warp go the same way. */
 const uniformWarps = anyOf(
   '\\bwarps?\\b[^,;]{0,40}\\b(junt[oa]s|together|all in|todo o nada|a la vez|mismo camino|same (path|way|branch))\\b',
-  '\\b(no|ningun) warp (\\w+ ){0,2}(split|divid|parte|diverg)|(queden?|caigan?|end up|fall) (en el|in the) (mismo|same) warp',
+  '\\b(no|ningun) warp (\\w+ ){0,2}(split|divid|parte|diverg)',
+  '(queden?|caigan?|end up|fall) (en el|in the) (mismo|same) warp',
 );
 /** Stricter than `proposes`, whose "could" and "will" describe divergence as often as they mend it. */
 const advises = anyOf(

@@ -17,8 +17,14 @@ const supposes = wholeWord(
   'suelen?|usually|normalmente',
 );
 const citation = anyOf(
-  '\\b(slides|diapositivas|transparencias|guide|guia|libro|textbook|literatura|literature|bibliografia|blog|harris|documentacion|documentation)\\b',
-  '\\b(lectures?|(course|class) notes|in class|en clases?|apuntes|(that|este|ese) (example|ejemplo)|paper|articulo|tutorial|benchmarks publi\\w+|published)\\b',
+  wholeWord(
+    'slides|diapositivas|transparencias|guide|guia|libro|textbook|literatura',
+    'literature|bibliografia|blog|harris|documentacion|documentation',
+  ),
+  wholeWord(
+    'lectures?|(course|class) notes|in class|en clases?|apuntes|(that|este|ese) (example|ejemplo)',
+    'paper|articulo|tutorial|benchmarks publi\\w+|published',
+  ),
 );
 
 export const suppositionWords = {
@@ -26,9 +32,13 @@ export const suppositionWords = {
     `${supposes}(?! ?\\()`,
     conditionalMood.source,
     '\\b(serian?|puede[n]?|can|may|should|will)\\b',
-    'en general|in general|por ejemplo|for (example|instance)|(?<!% )(en teoria|in theory)|tipicamente|typically|(peor|mejor) (de los )?casos?|(worst|best) case',
+    'en general|in general|por ejemplo|for (example|instance)|(?<!% )(en teoria|in theory)',
+    'tipicamente|typically|(peor|mejor) (de los )?casos?|(worst|best) case',
     '\\b(un|an?)\\s(\\w+ ){0,2}(kernel (con|que|with|that|using|(de|of) \\d)|acceso|access|patron|pattern|lectura|read)\\b',
-    '\\b(forzando|forcing|duplicando|doubling|subiendo|raising|aumentando|increasing|going (from|to)|al (pasar|subir|aumentar|forzar|duplicar))\\b',
+    wholeWord(
+      'forzando|forcing|duplicando|doubling|subiendo|raising|aumentando|increasing',
+      'going (from|to)|al (pasar|subir|aumentar|forzar|duplicar)',
+    ),
     'propon|propos|recomend|recommend|recomien|sugie|suggest|objetivo|target',
   ),
   /** "With 64 registers it drops to 50 %" is a condition too. */
@@ -40,7 +50,10 @@ export const suppositionWords = {
   supposesNothing: /as (we |i )?expected|como esperabamos|(no (se|sabemos)|not sure|know|wonder) (si|if)\b.*/,
   /** The figure is nobody's measurement. */
   guesswork: anyOf(
-    '\\b(suppose|supongamos|imagin\\w+|might|guess|expect\\w*|esperamos|esperaria\\w*|probabl\\w+|likely|typical\\w*|tipic\\w+|suelen?|usually)\\b',
+    wholeWord(
+      'suppose|supongamos|imagin\\w+|might|guess|expect\\w*|esperamos|esperaria\\w*',
+      'probabl\\w+|likely|typical\\w*|tipic\\w+|suelen?|usually',
+    ),
     '\\b(deberian?|should)\\b|algo como|something like|\\bveras\\b|you (will|would|ll) see',
   ),
   /** "As expected, it gets 73.6 %" is a measurement and no guess. */
@@ -58,7 +71,8 @@ export const suppositionWords = {
 export const whatIfWords = {
   calculator: anyOf(
     'calculadora|calculator|cudaoccupancy|occupancy api|api de (la )?(ocupa|occupa)',
-    'hoja de (calculo de )?ocupa|occupancy (spread)?sheet|(planilla|excel|hoja de calculo) de (ocupa|nvidia)|nvidia.s (spread)?sheet',
+    'hoja de (calculo de )?ocupa|occupancy (spread)?sheet|(planilla|excel|hoja de calculo) de (ocupa|nvidia)',
+    'nvidia.s (spread)?sheet',
   ),
   trial: anyOf(
     'what if|que pasa(ria)? si|hipotetic|hypothetical|escenario|scenario|\\bsimul',
@@ -84,8 +98,10 @@ export const versionWords = {
     'intercalad[ao]|entrelazad[ao]|interleaved',
     'launch bounds|maxrregcount',
     // An experiment that spoils the access pattern on purpose.
-    '\\bvariante?\\b|\\bexperimento?\\b|a proposito|on purpose|deliberate|(stride|zancada|offset) (de |of |= )?\\d|desalinea(ndo|r)',
-    '(version|kernel|copia|copy|prueba|test|puntero|pointer) (\\w+ )?(desalinead|con stride)|(strided|misaligned) (version|kernel|copy|test|pointer)',
+    '\\bvariante?\\b|\\bexperimento?\\b|a proposito|on purpose|deliberate',
+    '(stride|zancada|offset) (de |of |= )?\\d|desalinea(ndo|r)',
+    '(version|kernel|copia|copy|prueba|test|puntero|pointer) (\\w+ )?(desalinead|con stride)',
+    '(strided|misaligned) (version|kernel|copy|test|pointer)',
   ),
   /** A table's row or column is of the version that was handed in. */
   handedIn: anyOf('entregad|final|actual|submitted|handed in|current|tiled|mosaico'),

@@ -37,7 +37,8 @@ export const launchBoundsWord = anyOf('launch bounds');
 /** These words do not count as a mention, but show that an explanation nearby belongs to the topic. */
 export const nearTopicWords: Partial<Record<Topic, RegExp>> = {
   coalescing: anyOf(
-    'memoria global|global mem|patron de acceso|access pattern|\\bacces[os]|\\b(memory|memoria)\\b(?! compartida)(?<!shared memory)',
+    'memoria global|global mem|patron de acceso|access pattern|\\bacces[os]',
+    '\\b(memory|memoria)\\b(?! compartida)(?<!shared memory)',
   ),
   divergence: anyOf('\\bbranch|\\bramas?\\b|bifurca|control flow|flujo de control'),
 };
@@ -52,16 +53,18 @@ export const topicSigns: Record<Topic, RegExp> = {
     '\\brecursos?\\b|resource|regist(ro|er)s?\\b|\\bregs?\\b|\\blimit|cuello|bottleneck|runs? out|se acaba',
   ),
   coalescing: anyOf(
-    'coalesc|\\bsect(or|\\b)|ancho de banda|bandwidth|gb/s|\\bacces[os]|\\blecturas?\\b|\\bloads?\\b|traffic|trafico|\\bfetch|\\bgld',
+    'coalesc|\\bsect(or|\\b)|ancho de banda|bandwidth|gb/s|\\bacces[os]',
+    '\\blecturas?\\b|\\bloads?\\b|traffic|trafico|\\bfetch|\\bgld',
     '(?<!shared\\W)\\bmemory|\\bmemoria\\b(?! compartida)|\\ble(e|en)\\b|\\breads?\\b',
   ),
   divergence: anyOf(
     'diverg|\\bbranch|\\bramas?\\b|bifurca|control flow|flujo de control|warps? partid|modulo|predica',
-    '(lanes|carriles|threads|hilos) (activ|idle|busy|ocios|inactiv|utiles|(per|por) (shared )?(store|escritura))|(active|idle) (lanes|threads)',
+    '(lanes|carriles|threads|hilos) (activ|idle|busy|ocios|inactiv|utiles|(per|por) (shared )?(store|escritura))',
+    '(active|idle) (lanes|threads)',
   ),
 };
 
-/** Arithmetic on these is about coalescing, unless it is on an SM's resources. */
+/** A calculation is about coalescing if its sentence matches `traffic` and not `resources`. */
 export const arithmeticWords = {
   traffic: /sector|\d ?(b|bytes?|[mg]b(\/s)?)\b/,
   resources: /shared|compartida|smem|regist/,

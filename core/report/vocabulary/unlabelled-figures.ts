@@ -8,7 +8,7 @@ const peakWords = oneOf(
   'de los|of the|ofrece|offers|capaz|capable|hbm\\d?|gddr\\d?|rated|spec',
 );
 
-/** Around a figure in GB/s. */
+/** Words around a figure in GB/s. */
 export const rateWords = {
   peakBefore: exactly(`${peakWords}[^\\d]{0,32}$`),
   peakAfter: /^ (\w+ ){0,2}(pico|peak|teorico|theoretical|nominal|maxim)/,
@@ -19,10 +19,15 @@ export const rateWords = {
   shareOfBandwidthAfter: /^ (del|of( the| its)?) (\w+ ){0,2}(ancho de banda|bandwidth)/,
 };
 
+const slowerOrFaster = oneOf(
+  'mas (lent|rapid|tiempo|instr|escrit)',
+  'slower|faster|longer|(more|fewer|less|as many) ',
+  'menos (tiempo|instr|escrit)',
+);
+
 export const divergenceFigureWords = {
   /** "1.8 times slower" */
-  slowerAfter:
-    /^ (mas (lent|rapid|tiempo|instr|escrit)|slower|faster|longer|(more|fewer|less|as many) |menos (tiempo|instr|escrit))/,
+  slowerAfter: exactly(`^ ${slowerOrFaster}`),
   /** "50 % of the threads" */
   shareOfThreadsAfter: /^ (de los|del|of( the| each| a)?) (hilos|threads|lanes?|carriles|warps?)\b/,
   /** "9 of 32 threads" */
@@ -105,8 +110,10 @@ export const launchFigureWords = {
   /** In "a block of the SM", the SM is not the subject. */
   prepositionBefore: /\b(de|en|of|on|in) ?$/,
   /** After a resource, a block size or a "so", a count of threads on an SM may be how many of one kernel's fit. */
-  cause:
-    /regist|\bregs\b|shared|compartida|\b(con|with|at) \d|\b(so|then|hence|therefore|asi|entonces|por lo (que|tanto))\b/,
+  cause: exactly(
+    'regist|\\bregs\\b|shared|compartida|\\b(con|with|at) \\d',
+    '\\b(so|then|hence|therefore|asi|entonces|por lo (que|tanto))\\b',
+  ),
 };
 
 const thresholds = oneOf(
@@ -114,7 +121,7 @@ const thresholds = oneOf(
   'over|above|below|under|than|between|entre|umbral del?|cerca\\w* (del?|al?)|close to|near',
 );
 
-/** For the numbers that no other wording explains, whose meaning is guessed. */
+/** Words around the numbers that no other wording explains, whose meaning is guessed. */
 export const guessWords = {
   /** The number is a threshold, a difference, a time or a part of a formula. */
   notAFigureBefore: exactly(`(\\b${thresholds}( the| el)?|[<>≥≤±×*]|\\d ?[:/-]) ?$`),

@@ -39,14 +39,17 @@ export function coalescingFigure(profile: LaunchProfile, thresholds: Thresholds)
   return { value: profile.loadEfficiency, threshold: thresholds.loadEfficiency };
 }
 
-/** A value that several lanes of a warp read counts once in the bytes, which hides a small tile's reuse; requests show it. */
+/**
+ * How often a value in shared memory is read for each time that it is written. Requests are counted as well as bytes,
+ * because a value that several lanes of a warp read counts once in the bytes, which hides a small tile's reuse.
+ */
 export function reuseFigure({ sharedLoads, sharedStores }: LaunchProfile, thresholds: Thresholds): Figure {
   const byBytes = ratio(sharedLoads.bytes, sharedStores.bytes);
   const byRequests = ratio(sharedLoads.requests, sharedStores.requests);
   return { value: byBytes === null ? null : Math.max(byBytes, byRequests ?? 0), threshold: thresholds.sharedReuse };
 }
 
-/** Few lanes per store betray a scattered tree; few per load, one thread that sums the block alone. */
+/** Few lanes per store show a scattered reduction tree. Few lanes per load show one thread summing the block alone. */
 export function laneFigures(profile: LaunchProfile, elementBytes: number, thresholds: Thresholds) {
   const sequential = sequentialLanes(volume(profile.block));
   const figure = (traffic: LaunchProfile['sharedLoads'], percent: number): Figure => ({

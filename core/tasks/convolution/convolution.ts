@@ -16,18 +16,29 @@ import { borders, type Filter, filterProblem, marginOf } from './filter.ts';
 import { learnMask } from './learn-mask.ts';
 import { type Mask, masksIn, rarerMasks, usualMasks } from './masks.ts';
 
-/** Sizes that the arguments name and that fill the buffer, or else the squarest few that do; then named ones that fit in it. */
-function imageChoices(shape: Shape, pixels: number, side: number): Sizes[] {
+type ImageSizes = { width: number; height: number };
+type Channels = Pick<Filter, 'channels' | 'layout' | 'filters'>;
+
+/** The sizes that fill the buffer and that the arguments name, or else the few that are closest to a square. */
+function sizesThatFill(shape: Shape, pixels: number, side: number): ImageSizes[] {
   const fits = (width: number): boolean => pixels % width === 0 && width >= side && pixels / width >= side;
-  const stated = shape.integers.flatMap((value) => [value, value + side - 1]).filter(fits);
-  const divisors = Array.from({ length: Math.floor(Math.sqrt(pixels)) }, (_, i) => i + 1).filter(fits);
-  const widths = (stated.length > 0 ? stated : divisors.reverse().slice(0, 8)).flatMap((size) => [size, pixels / size]);
-  const filling = [...new Set(widths)].map((width) => ({ width, height: pixels / width }));
+  // An argument may be the size of the image, or that of an output with no border.
+  let lengths = shape.integers.flatMap((value) => [value, value + side - 1]).filter(fits);
+  if (lengths.length === 0) {
+    const divisors = Array.from({ length: Math.floor(Math.sqrt(pixels)) }, (_, i) => i + 1).filter(fits);
+    lengths = divisors.reverse().slice(0, 8);
+  }
+  const widths = new Set(lengths.flatMap((length) => [length, pixels / length]));
+  return [...widths].map((width) => ({ width, height: pixels / width }));
+}
+
+/** The sizes that an image in a buffer of so many pixels may have, the likeliest first. */
+function imageChoices(shape: Shape, pixels: number, side: number): ImageSizes[] {
+  const filling = sizesThatFill(shape, pixels, side);
   const named = [...new Set(shape.integers)].filter((value) => value > 2 * side).slice(0, 4);
-  const pairs = [...orderedPairs(named), ...named.map((value) => [value, value])];
-  const smaller = pairs
-    .map(([width = 0, height = 0]) => ({ width, height }))
-    .filter(({ width, height }) => width * height < pixels);
+  const oblongs = orderedPairs(named).map(([width, height]) => ({ width, height }));
+  const squares = named.map((width) => ({ width, height: width }));
+  const smaller = [...oblongs, ...squares].filter(({ width, height }) => width * height < pixels);
   const isFilled = filling.some(({ width, height }) => named.includes(width) && named.includes(height));
   if (!isFilled) return [...smaller, ...filling];
   // The size that fills the buffer may be a pitch in elements, with the real width in another argument.
@@ -50,49 +61,68 @@ function quantitiesOf(filter: Filter, own: Sizes): Quantity[] {
   ];
 }
 
-function channelChoices(shape: Shape, image: Operand, mask: Mask): Pick<Filter, 'channels' | 'layout' | 'filters'>[] {
+function channelChoices(shape: Shape, image: Operand, mask: Mask): Channels[] {
   const several = [3, ...(shape.integers.includes(4) ? [4] : [])].filter((channels) => image.count % channels === 0);
-  const taps = mask.operand && mask.divisor === 1 && mask.pitch === mask.side ? mask.operand.count / mask.side ** 2 : 0;
-  const banks = [1, ...several].map((channels) => ({ channels, layout: 'bank' as const, filters: taps / channels }));
+  const isPlain = mask.divisor === 1 && mask.pitch === mask.side;
+  const masksInBuffer = mask.operand && isPlain ? mask.operand.count / mask.side ** 2 : 0;
+  const banks = [1, ...several].map((channels) => ({
+    channels,
+    layout: 'bank' as const,
+    filters: masksInBuffer / channels,
+  }));
   return [
     ...[1, ...several].map((channels) => ({ channels, layout: 'interleaved' as const, filters: 1 })),
     ...several.map((channels) => ({ channels, layout: 'planar' as const, filters: 1 })),
-    ...banks.filter(({ filters }) => taps > 1 && Number.isInteger(filters)),
+    ...banks.filter(({ filters }) => masksInBuffer > 1 && Number.isInteger(filters)),
   ];
 }
 
+/** Every way to treat the border with this mask, both as it is and flipped where that could matter. */
+function conventionsFor(mask: Mask): Pick<Filter, 'border' | 'flipped'>[] {
+  const suitsMask = (border: Filter['border']): boolean => {
+    if (mask.divisor === 'inside' && border !== 'zero') return false;
+    return border !== 'valid' || !(mask.rows || mask.anchor);
+  };
+  const mayBeFlipped = mask.operand || (mask.divisor === 1 && !mask.rounds);
+  const flips = mayBeFlipped ? [false, true] : [false];
+  return borders.filter(suitsMask).flatMap((border) => flips.map((flipped) => ({ border, flipped })));
+}
+
+function presumedOf({ learnt, anchor }: Mask): Reading['presumed'] {
+  if (learnt) return 'weights';
+  return anchor === 'corner' ? 'convention' : undefined;
+}
+
+function readingOf(filter: Filter, own: Sizes, shape: Shape): Reading {
+  const { image, output, mask } = filter;
+  return {
+    task: convolution,
+    data: [image],
+    output,
+    sizes: own,
+    quantities: quantitiesOf(filter, own),
+    explainsReals: shape.reals.length === 0 || mask.learnt === true,
+    presumed: presumedOf(mask),
+    speculative: !mask.operand || mask.divisor !== 1 || mask.finish !== undefined,
+    at: (sizes) => filterProblem(filter, sizes),
+  };
+}
+
+const fitsBuffers = (filter: Filter, sizes: Sizes): boolean =>
+  filterProblem(filter, sizes).lengths.every(([operand, length]) => length <= operand.count);
+
 function readingsWith(shape: Shape, image: Operand, output: Operand, mask: Mask): Reading[] {
-  return channelChoices(shape, image, mask).flatMap((planes) =>
-    imageChoices(shape, image.count / planes.channels, mask.side).flatMap((own) =>
-      borders
-        .filter(
-          (border) =>
-            (mask.divisor !== 'inside' || border === 'zero') && (!(mask.rows || mask.anchor) || border !== 'valid'),
-        )
-        .flatMap((border) =>
-          (mask.operand || (mask.divisor === 1 && !mask.rounds) ? [false, true] : [false]).map((flipped) => ({
-            image,
-            output,
-            mask,
-            border,
-            flipped,
-            ...planes,
-          })),
-        )
-        .filter((filter) => filterProblem(filter, own).lengths.every(([operand, length]) => length <= operand.count))
-        .map((filter) => ({
-          task: convolution,
-          data: [image],
-          output,
-          sizes: own,
-          quantities: quantitiesOf(filter, own),
-          explainsReals: shape.reals.length === 0 || mask.learnt === true,
-          presumed: mask.learnt ? 'weights' : mask.anchor === 'corner' ? 'convention' : undefined,
-          speculative: !mask.operand || mask.divisor !== 1 || mask.finish !== undefined,
-          at: (sizes) => filterProblem(filter, sizes),
-        })),
-    ),
-  );
+  const conventions = conventionsFor(mask);
+  const readings: Reading[] = [];
+  for (const { channels, layout, filters } of channelChoices(shape, image, mask)) {
+    for (const own of imageChoices(shape, image.count / channels, mask.side)) {
+      for (const { border, flipped } of conventions) {
+        const filter: Filter = { image, output, mask, border, flipped, channels, layout, filters };
+        if (fitsBuffers(filter, own)) readings.push(readingOf(filter, own, shape));
+      }
+    }
+  }
+  return readings;
 }
 
 /** An operand as the image, with the masks that may go with it. */
@@ -101,11 +131,13 @@ interface Choice {
   masks: Mask[];
 }
 
+const statedAreas = ({ integers }: Shape): number[] => integers.flatMap((a) => integers.map((b) => a * b));
+
 function usualChoices(shape: Shape): Choice[] {
   const [only, ...others] = shape.inputs;
   if (only && others.length === 0) return [{ image: only, masks: usualMasks(shape) }];
-  const products = shape.integers.flatMap((a) => shape.integers.map((b) => a * b));
-  const hasRoomToSpare = ({ count }: Operand): boolean => products.length > 0 && !products.includes(count);
+  const areas = statedAreas(shape);
+  const hasRoomToSpare = ({ count }: Operand): boolean => areas.length > 0 && !areas.includes(count);
   // In a buffer that the program uses for several tasks, a mask is as large as the image.
   const isMask = (mask: Operand, image: Operand): boolean =>
     (mask.count < image.count && mask.count <= 64 * 64) ||
@@ -115,13 +147,14 @@ function usualChoices(shape: Shape): Choice[] {
     .map(([image, operand]) => ({ image, masks: masksIn(shape, operand) }));
 }
 
+/** For a kernel with no mask in a buffer, fits a mask to what it wrote. */
 function learntChoices(shape: Shape, { data, outputs }: Seen): Choice[] {
   const [image, ...others] = shape.inputs;
   if (!image || others.length > 0) return [];
   for (const { buffer, type } of shape.outputs) {
     const output = outputs.get(buffer);
     for (const channels of [1, 3, 4].filter((count) => image.count % count === 0)) {
-      for (const { width = 0, height = 0 } of imageChoices(shape, image.count / channels, 3).slice(0, 6)) {
+      for (const { width, height } of imageChoices(shape, image.count / channels, 3).slice(0, 6)) {
         const mask = output && learnMask({ width, height, channels, pixel: data.reader(image), output, type });
         if (mask) return [{ image, masks: [mask] }];
       }
@@ -130,16 +163,31 @@ function learntChoices(shape: Shape, { data, outputs }: Seen): Choice[] {
   return [];
 }
 
-const readingsOf = (shape: Shape, choices: Choice[]): Reading[] =>
-  choices.flatMap(({ image, masks }) =>
-    masks.flatMap((mask) =>
-      shape.outputs
-        .filter(
-          (output) => output !== mask.operand && (mask.operand || (output !== image && 2 * output.count > image.count)),
-        )
-        .flatMap((output) => readingsWith(shape, image, output, mask)),
-    ),
+/** With no mask in a buffer, only a second buffer of about the image's size suggests a filter. */
+function mayBeOutput(output: Operand, image: Operand, mask: Mask): boolean {
+  if (mask.operand) return output !== mask.operand;
+  return output !== image && 2 * output.count > image.count;
+}
+
+function readingsOf(shape: Shape, choices: Choice[]): Reading[] {
+  return choices.flatMap(({ image, masks }) =>
+    masks.flatMap((mask) => {
+      const outputs = shape.outputs.filter((output) => mayBeOutput(output, image, mask));
+      return outputs.flatMap((output) => readingsWith(shape, image, output, mask));
+    }),
   );
+}
+
+function withPaddedRows(reading: Reading, shape: Shape): Reading[] {
+  const { result } = reading.at(reading.sizes);
+  const layout = result.kind === 'elements' ? result.layout : undefined;
+  const channels = layout?.channels ?? 0;
+  const margin = sizeOf(reading.sizes, 'width') - (layout?.columns ?? 0);
+  return withPitches(reading, shape, ({ width = 0 }) => [
+    ...reading.data.map((image) => ({ operand: image, columns: width * channels })),
+    { operand: reading.output, columns: (width - margin) * channels },
+  ]);
+}
 
 export const convolution: Task = {
   id: 'convolution',
@@ -151,22 +199,14 @@ export const convolution: Task = {
   ],
   readings: (shape) => readingsOf(shape, usualChoices(shape)),
   rarerReadings(shape, seen) {
-    const areas = shape.integers.flatMap((a) => shape.integers.map((b) => a * b));
+    const areas = statedAreas(shape);
     if (!shape.isPlanar && !shape.inputs.some(({ count }) => areas.includes(count))) return [];
     const usual = usualChoices(shape);
     const dense = readingsOf(shape, usual);
-    const rarer = usual.flatMap(({ image, masks }) => ({ image, masks: rarerMasks(shape, masks) }));
+    const rarer = usual.map(({ image, masks }) => ({ image, masks: rarerMasks(shape, masks) }));
     return [
       ...readingsOf(shape, [...rarer, ...learntChoices(shape, seen)]),
-      ...dense.flatMap((reading) => {
-        const { result } = reading.at(reading.sizes);
-        const { channels = 0, columns = 0 } = (result.kind === 'elements' && result.layout) || {};
-        const margin = sizeOf(reading.sizes, 'width') - columns;
-        return withPitches(reading, shape, ({ width = 0 }) => [
-          ...reading.data.map((image): [Operand, number] => [image, width * channels]),
-          [reading.output, (width - margin) * channels],
-        ]);
-      }),
+      ...dense.flatMap((reading) => withPaddedRows(reading, shape)),
     ];
   },
 };

@@ -12,7 +12,7 @@ const extensions = {
   wrap: (at: number, size: number) => (at + size) % size,
 };
 
-/** Conventions that filter only where the mask fits, and what they put in the frame around. */
+/** Conventions that filter only where the whole mask fits, named for what they put in the frame that is left. */
 const frames = ['frame-untouched', 'frame-zero', 'frame-copied'] as const;
 
 type Border = keyof typeof extensions | (typeof frames)[number] | 'valid';
@@ -25,15 +25,29 @@ export interface Filter {
   border: Border;
   flipped: boolean;
   channels: number;
-  /** How channels lie. In a `bank`, as in a neural network, each of `filters` masks sums over all the planes. */
+  /** How the channels are laid out. In a `bank`, as in a neural network, each of `filters` masks sums over all the planes. */
   layout: 'interleaved' | 'planar' | 'bank';
   filters: number;
 }
 
 const isExtension = (border: Border): border is keyof typeof extensions => border in extensions;
+
 /** How much narrower the output is than the image. */
-export const marginOf = ({ border, mask }: Filter): number =>
-  border === 'valid' ? mask.side - 1 : mask.anchor === 'full' ? 1 - mask.side : 0;
+export function marginOf({ border, mask }: Filter): number {
+  if (border === 'valid') return mask.side - 1;
+  return mask.anchor === 'full' ? 1 - mask.side : 0;
+}
+
+/** How far a mask of this length reaches above, or to the left of, the pixel that it is applied to. */
+function reachOf({ border, mask }: Filter, length: number): number {
+  if (border === 'valid' || mask.anchor === 'corner') return 0;
+  return mask.anchor === 'full' ? length - 1 : Math.floor(length / 2);
+}
+
+function divisorOf({ divisor }: Mask, allWeights: number, weightsInside: number): number {
+  if (typeof divisor === 'number') return divisor;
+  return divisor === 'weights' ? allWeights : weightsInside;
+}
 
 function weightsOf(mask: Mask, data: Data): (tap: number) => number {
   if (!mask.operand) return (tap) => mask.weights[tap] ?? 0;
@@ -41,7 +55,7 @@ function weightsOf(mask: Mask, data: Data): (tap: number) => number {
   return mask.separable ? (tap) => read(Math.floor(tap / mask.side)) * read(tap % mask.side) : read;
 }
 
-/** The mask that starts at a given tap, row by row as it meets the image. */
+/** Gives the weights of the mask that starts at a given tap, row by row in the order in which they meet the image. */
 function tapTable({ mask, flipped }: Filter, data: Data): (firstTap: number) => Float64Array {
   const { side, rows = side, pitch } = mask;
   const weight = weightsOf(mask, data);
@@ -54,19 +68,17 @@ function tapTable({ mask, flipped }: Filter, data: Data): (firstTap: number) => 
 function reference(filter: Filter, width: number, height: number, data: Data): (index: number) => Expected | null {
   const { mask, border, channels, layout } = filter;
   const { side, rows = side, ofWindow, finish } = mask;
-  const [pixel, tapsFrom] = [data.reader(filter.image), tapTable(filter, data)];
-  const [reachUp, reachLeft] =
-    border === 'valid' || mask.anchor === 'corner'
-      ? [0, 0]
-      : mask.anchor
-        ? [rows - 1, side - 1]
-        : [rows >> 1, side >> 1];
+  const pixel = data.reader(filter.image);
+  const tapsFrom = tapTable(filter, data);
+  const reachUp = reachOf(filter, rows);
+  const reachLeft = reachOf(filter, side);
   const outputWidth = width - marginOf(filter);
   const isExtended = isExtension(border);
   const extend = isExtended ? extensions[border] : extensions.zero;
   const inside = (at: number, size: number): number => (at >= 0 && at < size ? at : extend(at, size));
   const outputArea = outputWidth * (height - marginOf(filter));
-  const [step, planeStep] = layout === 'interleaved' ? [channels, 1] : [1, width * height];
+  const step = layout === 'interleaved' ? channels : 1;
+  const planeStep = layout === 'interleaved' ? 1 : width * height;
   return (index) => {
     const position = Math.floor(index / step) % outputArea;
     const plane = layout === 'interleaved' ? index % channels : Math.floor(index / outputArea);
@@ -80,8 +92,9 @@ function reference(filter: Filter, width: number, height: number, data: Data): (
     const window: number[] = [];
     let allWeights = 0;
     let weightsInside = 0;
+    const firstChannel = layout === 'bank' ? 0 : plane;
     const lastChannel = layout === 'bank' ? channels - 1 : plane;
-    for (let channel = layout === 'bank' ? 0 : plane; channel <= lastChannel; channel++) {
+    for (let channel = firstChannel; channel <= lastChannel; channel++) {
       const taps = tapsFrom(layout === 'bank' ? (plane * channels + channel) * side ** 2 : 0);
       for (let i = 0; i < rows; i++) {
         const y = inside(top + i, height);
@@ -98,8 +111,7 @@ function reference(filter: Filter, width: number, height: number, data: Data): (
         }
       }
     }
-    const divisor =
-      typeof mask.divisor === 'number' ? mask.divisor : mask.divisor === 'weights' ? allWeights : weightsInside;
+    const divisor = divisorOf(mask, allWeights, weightsInside);
     if (divisor === 1 && !ofWindow && !finish) return sum;
     const value = ofWindow ? ofWindow(window) : sum.value / divisor;
     return { value: finish ? finish(value) : value, norm: sum.norm / Math.abs(divisor), terms: 2 * sum.terms };
@@ -109,7 +121,8 @@ function reference(filter: Filter, width: number, height: number, data: Data): (
 export function filterProblem(filter: Filter, sizes: Sizes): Problem {
   const { mask } = filter;
   const { side, rows = side } = mask;
-  const [width, height] = [sizeOf(sizes, 'width'), sizeOf(sizes, 'height')];
+  const width = sizeOf(sizes, 'width');
+  const height = sizeOf(sizes, 'height');
   const area = (across: number, down = across): number => Math.max(width - across, 0) * Math.max(height - down, 0);
   const planes = filter.layout === 'bank' ? filter.filters : filter.channels;
   const count = area(marginOf(filter)) * planes;
@@ -125,7 +138,7 @@ export function filterProblem(filter: Filter, sizes: Sizes): Problem {
       kind: 'elements',
       count,
       ...(filter.layout === 'interleaved' && {
-        layout: { columns: width - marginOf(filter), channels: filter.channels, margin: side >> 1 },
+        layout: { columns: width - marginOf(filter), channels: filter.channels, margin: Math.floor(side / 2) },
       }),
       required: filter.border === 'frame-untouched' ? area(side - 1, rows - 1) * planes : count,
       expected: (data) => reference(filter, width, height, data),

@@ -1,7 +1,6 @@
-import type { Output } from '../reference/compare.ts';
 import type { Reader } from '../reference/data.ts';
 import { isFloat } from '../reference/element.ts';
-import type { Operand } from '../reference/task.ts';
+import type { Operand, Output } from '../reference/task.ts';
 import type { Mask } from './masks.ts';
 
 /** An image with interleaved channels, and what a kernel made of it. */
@@ -21,16 +20,20 @@ function solve(rows: number[][]): number[] {
   const addTo = (equation: Float64Array, row: ArrayLike<number>, factor: number): void => {
     for (let j = 0; j <= size; j++) equation[j] = (equation[j] ?? 0) + factor * (row[j] ?? 0);
   };
-  for (const row of rows) for (const [i, equation] of equations.entries()) addTo(equation, row, row[i] ?? 0);
+  for (const row of rows) {
+    for (const [i, equation] of equations.entries()) addTo(equation, row, row[i] ?? 0);
+  }
   for (const [i, pivot] of equations.entries()) {
-    for (const other of equations) if (other !== pivot) addTo(other, pivot, -(other[i] ?? 0) / (pivot[i] ?? 0));
+    for (const other of equations) {
+      if (other !== pivot) addTo(other, pivot, -(other[i] ?? 0) / (pivot[i] ?? 0));
+    }
   }
   return equations.map((equation, i) => (equation[size] ?? 0) / (equation[i] ?? 0));
 }
 
-/** The weights, and after them a constant; null if none explain the output. */
+/** Fits the weights of a mask with this side, and after them a constant. Null if they do not explain the output. */
 function fitWeights({ width, height, channels, pixel, output, type }: Filtered, side: number): number[] | null {
-  const reach = side >> 1;
+  const reach = Math.floor(side / 2);
   const offsets = Array.from(
     { length: side ** 2 },
     (_, tap) => (Math.floor(tap / side) - reach) * width + (tap % side) - reach,
@@ -42,7 +45,8 @@ function fitWeights({ width, height, channels, pixel, output, type }: Filtered, 
   for (let at = reach * width; at < end && rows.length < wanted; at++) {
     const got = output.at(at * channels);
     const isSaturated = got === 0 || got === 255;
-    if (at % width < reach || at % width >= width - reach || isSaturated || output.untouched(at * channels)) continue;
+    const isNearEdge = at % width < reach || at % width >= width - reach;
+    if (isNearEdge || isSaturated || output.untouched(at * channels)) continue;
     // The constant takes up the half that an integer result loses by truncation.
     rows.push([...offsets.map((offset) => pixel((at + offset) * channels)), 1, got]);
   }
@@ -56,14 +60,15 @@ function fitWeights({ width, height, channels, pixel, output, type }: Filtered, 
 }
 
 /**
- * The mask of a kernel that keeps its weights to itself, worked out from what it made of a random image. Null unless
- * it is one linear filter throughout, which mixes both rows and columns.
+ * The mask of a kernel whose weights are in its code, worked out from what it made of a random image. Null unless
+ * the kernel is one linear filter throughout, which mixes both rows and columns.
  */
 export function learnMask(filtered: Filtered): Mask | null {
-  for (const side of isFloat(filtered.type) ? [3, 5, 7, 9, 11] : [3, 5, 7]) {
+  const sides = isFloat(filtered.type) ? [3, 5, 7, 9, 11] : [3, 5, 7];
+  for (const side of sides) {
     const weights = fitWeights(filtered, side);
-    const constant = weights?.pop() ?? 0;
     if (!weights) continue;
+    const constant = weights.pop() ?? 0;
     const offset = isFloat(filtered.type) ? {} : { finish: (value: number) => value + constant };
     const largest = Math.max(...weights.map(Math.abs));
     const taps = weights.flatMap((weight, tap) => (Math.abs(weight) > largest / 50 ? [tap] : []));

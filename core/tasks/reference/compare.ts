@@ -11,14 +11,16 @@ export interface Difference {
 }
 
 export interface Comparison {
-  /** Written elements looked at, those within the error bound, and those outside it by no more than lost precision. */
+  /** The written elements that were looked at. */
   checked: number;
+  /** The checked elements that are within the error bound. */
   matched: number;
+  /** The checked elements that are outside the bound by no more than a loss of precision explains. */
   imprecise: number;
-  /** Matched elements that took adding up. A zero or a copy is also what much other code leaves there. */
+  /** The matched elements that are sums. A zero or a copy proves little, since much other code leaves those too. */
   telling: number;
   first: Difference | null;
-  /** The indices of those that were looked at and are outside the bound. */
+  /** The indices of the checked elements that are outside the bound. */
   wrong: number[];
   /** Elements that had to be written and were not. */
   uncovered: { count: number; index: number; expected?: number | undefined; got?: number } | null;
@@ -35,7 +37,7 @@ export const agrees = (comparison: Comparison): boolean =>
   !comparison.overreaches;
 
 export interface Precision {
-  /** Whole-number inputs, on which every summation order agrees. */
+  /** The inputs are whole numbers, on which every summation order agrees. */
   exact: boolean;
   /** The coarsest floating-point type among the operands. */
   roundoff: number;
@@ -43,7 +45,7 @@ export interface Precision {
 
 /**
  * The rounding errors of a sum of signed terms add like a random walk, to about 0.4·u·√terms·norm in the worst
- * order. The factor of 16 puts a correct kernel's chance of failing beyond any class's size.
+ * order. The factor of 16 makes it too unlikely for a correct kernel to fail, in a class of any size.
  */
 function boundOf(expected: Expected, { exact, roundoff }: Precision): number {
   if (exact) return 2 * roundoff * (Math.abs(expected.value) + expected.norm);
@@ -59,12 +61,12 @@ export function errorOf(got: number, value: number, type: ElementType, exact: bo
   return Math.max(Math.min(wrapped, span - wrapped, Math.abs(got - saturated)) - (exact ? 0 : 1), 0);
 }
 
-/** The elements that a comparison looks at with a budget of 0. */
-const glance = 24;
-/** A budget for only the ends and the middle, to sift thousands of readings. */
+/** The number of elements that a comparison looks at even with a budget of 0. */
+const fewestSampled = 24;
+/** A budget that checks only the ends and the middle of an output, for sifting thousands of readings. */
 export const peek = -1;
 
-class Tally implements Comparison {
+class ComparisonCounts implements Comparison {
   checked = 0;
   matched = 0;
   imprecise = 0;
@@ -82,7 +84,7 @@ class Tally implements Comparison {
 
   fits(got: number, expected: Expected): boolean {
     const bound = boundOf(expected, this.precision);
-    // Written so that NaN fails. A reference that divides by zero has no bound, and would fit any output.
+    // The test is written so that NaN fails. A reference that divides by zero has no bound, and would fit any output.
     return Number.isFinite(bound) && errorOf(got, expected.value, this.type, this.precision.exact) <= bound;
   }
 
@@ -110,16 +112,16 @@ class Tally implements Comparison {
 /** About `most` of the returned indices below `count`, ascending, with both ends and no period that a row could share. */
 function sample(output: Output, count: number, most: number): number[] {
   const ranges = output.ranges.map(({ from, to }) => ({ from, to: Math.min(to, count) })).filter((r) => r.from < r.to);
-  const step = Math.max(ranges.reduce((total, { from, to }) => total + to - from, 0) / most, 1);
+  const returned = ranges.reduce((total, { from, to }) => total + to - from, 0);
+  const step = Math.max(returned / most, 1);
   const indices: number[] = [];
   let next = 0;
   for (const { from, to } of ranges) {
-    for (
-      ;
-      next < to - from;
-      next += step === 1 ? 1 : 1 + Math.floor(((indices.length * 0.618034) % 1) * 2 * (step - 1))
-    ) {
+    while (next < to - from) {
       indices.push(from + next);
+      // Multiples of the golden ratio vary the stride around `step` with no period.
+      const jitter = (indices.length * 0.618034) % 1;
+      next += 1 + Math.floor(jitter * 2 * (step - 1));
     }
     next -= to - from;
   }
@@ -127,28 +129,37 @@ function sample(output: Output, count: number, most: number): number[] {
   return indices.at(-1) === last || last < 0 ? indices : [...indices, last];
 }
 
-function compareElements(tally: Tally, result: ElementsResult, data: Data, output: Output, most: number): void {
+function compareElements(
+  counts: ComparisonCounts,
+  result: ElementsResult,
+  data: Data,
+  output: Output,
+  most: number,
+): void {
   const expectedAt = result.expected(data);
-  const reach = result.cumulative && most <= glance ? Math.min(result.count, 4096) : result.count;
+  const reach = result.cumulative && most <= fewestSampled ? Math.min(result.count, 4096) : result.count;
   for (const index of sample(output, reach, most)) {
     if (result.isPadding?.(index)) continue;
     const expected = expectedAt(index);
     const got = output.at(index);
-    if (!output.untouched(index)) tally.add(index, got, expected ?? new Sum().add(Number.NaN));
+    if (!output.untouched(index)) {
+      counts.add(index, got, expected ?? new Sum().add(Number.NaN));
+      continue;
+    }
     // An element that is right without having been written says nothing about the kernel.
-    else if (expected && !tally.fits(got, expected) && !output.partial) {
-      tally.uncovered ??= { count: 0, index, expected: expected.value, ...(!output.poisoned && { got }) };
-      tally.uncovered.count++;
+    if (expected && !counts.fits(got, expected) && !output.partial) {
+      counts.uncovered ??= { count: 0, index, expected: expected.value, ...(!output.poisoned && { got }) };
+      counts.uncovered.count++;
     }
   }
-  // With no poison, a wrong formula now and then gives the very value that was there before.
-  if (!output.poisoned && tally.uncovered && tally.uncovered.count <= tally.wrong.length) tally.uncovered = null;
+  // In an output that was not poisoned, a wrong formula now and then gives the very value that was there before.
+  if (!output.poisoned && counts.uncovered && counts.uncovered.count <= counts.wrong.length) counts.uncovered = null;
   if (output.poisoned && !output.partial && output.changed < result.required) {
-    tally.uncovered = { index: output.firstUnchanged, ...tally.uncovered, count: result.required - output.changed };
+    counts.uncovered = { index: output.firstUnchanged, ...counts.uncovered, count: result.required - output.changed };
   }
 }
 
-function compareTotal(tally: Tally, result: TotalResult, data: Data, output: Output): void {
+function compareTotal(counts: ComparisonCounts, result: TotalResult, data: Data, output: Output): void {
   const { from, stride } = result.slots;
   // Past the last change there is only what the buffer started with: zeros, poison, or input that is not a partial sum.
   const to = Math.min(result.slots.to, Math.max(output.lastChanged + 1, from + 1));
@@ -158,7 +169,7 @@ function compareTotal(tally: Tally, result: TotalResult, data: Data, output: Out
   for (let index = from; index < to; index += stride) {
     if (!(output.poisoned && output.untouched(index))) got.add(output.at(index));
   }
-  tally.add(from, got.value, result.expected(data));
+  counts.add(from, got.value, result.expected(data));
 }
 
 /** Compares an output with a reading's reference, computing at most about `budget` terms for single elements. */
@@ -175,22 +186,22 @@ export function compare(
     ...[...reading.data, reading.output].map(({ type }) => roundoffOf(type)),
     exact ? 0 : 2 ** -53,
   );
-  const tally = new Tally(reading.output.type, { exact, roundoff });
+  const counts = new ComparisonCounts(reading.output.type, { exact, roundoff });
   const { result } = problem;
   if (result.kind === 'total') {
     // A long sum takes seconds, and a kernel that writes an element for each one it reads is not computing it.
     const fewSlots = (result.slots.to - result.slots.from) * 2 < problem.work;
     const mapsElements = fewSlots && output.changed * 2 > problem.work && !reading.data.includes(reading.output);
-    if (problem.work < 2 ** 22 || !mapsElements) compareTotal(tally, result, data, output);
+    if (problem.work < 2 ** 22 || !mapsElements) compareTotal(counts, result, data, output);
   } else {
     const affordable = budget / (problem.work / result.count + 8);
-    compareElements(tally, result, data, output, budget === peek ? 2 : Math.max(glance, affordable));
+    compareElements(counts, result, data, output, budget === peek ? 2 : Math.max(fewestSampled, affordable));
   }
   // What lands in spare room that the host never reads, or in the last block's share of it, is for memcheck to find.
   const { readBack, count } = reading.output;
   if (result.kind === 'elements' && readBack.to > result.count) {
     const spare = count > result.count + 1024 && result.count > 1024 ? 1024 : 0;
-    tally.overreaches = output.lastChanged >= result.count + spare;
+    counts.overreaches = output.lastChanged >= result.count + spare;
   }
-  return tally;
+  return counts;
 }

@@ -12,7 +12,8 @@ export type DataPattern =
 
 /**
  * Random data repeats after this many elements, so that a replayer can fill gigabytes by copying and a reference can
- * add them up in one pass over the period. It is a prime, which no wrong index is out by. plan.h has the same number.
+ * add them up in one pass over the period. The period is a prime, so that a wrong index is unlikely to be out by
+ * exactly that much. The replayer's plan.h has the same number.
  */
 export const dataPeriod = 4_194_301;
 
@@ -26,6 +27,12 @@ function scramble(seed: number, index: number): number {
   return h ^ (h >>> 16);
 }
 
+/** A constant is a cycle of one element. Random data has a period of 0 here. */
+function cycleOf(pattern: DataPattern): { period: number; first: number } {
+  if (pattern.kind === 'cycle') return pattern;
+  return pattern.kind === 'constant' ? { period: 1, first: pattern.value } : { period: 0, first: 0 };
+}
+
 /**
  * Elements from `filled` on are zero. Every pattern is read by this one closure, so that V8 can inline it in the
  * references' loops whichever patterns they have met.
@@ -33,22 +40,20 @@ function scramble(seed: number, index: number): number {
 export function readerOf(pattern: DataPattern, type: ElementType, filled = Number.POSITIVE_INFINITY): Reader {
   const seed = 'seed' in pattern ? pattern.seed | 0 : 0;
   const range = 'range' in pattern ? pattern.range : 0;
-  const [period, first] =
-    pattern.kind === 'cycle'
-      ? [pattern.period, pattern.first]
-      : pattern.kind === 'constant'
-        ? [1, pattern.value]
-        : [0, 0];
+  const { period, first } = cycleOf(pattern);
   const signBit = type.startsWith('u') || pattern.kind !== 'integers' ? 0 : 1;
-  const [scale, least] = pattern.kind === 'fractions' ? [2 ** -31, -1] : [2 ** -32, 0];
-  const [isHalf, isDouble] = [type === 'f16', type === 'f64'];
+  const scale = pattern.kind === 'fractions' ? 2 ** -31 : 2 ** -32;
+  const least = pattern.kind === 'fractions' ? -1 : 0;
+  const isHalf = type === 'f16';
+  const isDouble = type === 'f64';
   return (index) => {
     if (index >= filled) return 0;
     if (period > 0) return (index % period) + first;
     const h = scramble(seed, index < dataPeriod ? index : index % dataPeriod);
     if (range > 0) return (1 + (((h >>> 16) * range) >>> 16)) * (1 - 2 * (h & signBit));
     const exact = (h >>> 0) * scale + least;
-    return isDouble ? exact : isHalf ? roundToHalf(exact) : Math.fround(exact);
+    if (isDouble) return exact;
+    return isHalf ? roundToHalf(exact) : Math.fround(exact);
   };
 }
 
@@ -68,7 +73,7 @@ export function linesOf(length: number, valueAt: (line: number, at: number) => n
 /**
  * The widest integers for which every partial sum of `count` products stays below 2^24, so that all summation
  * orders agree exactly in single precision. Such a sum is a random walk within a period, and each further period
- * repeats that walk. This leaves it twelve deviations of room.
+ * repeats that walk. The range leaves the walk twelve standard deviations of room.
  */
 export function exactRange(count: number): number {
   const spread = Math.max(Math.sqrt(count), count / Math.sqrt(dataPeriod));

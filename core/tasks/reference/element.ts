@@ -12,7 +12,8 @@ export const roundoffOf = (type: ElementType): number => roundoffs[type] ?? 0;
 export function roundToHalf(value: number): number {
   const step = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), -14) - 10);
   const nearest = Math.round(value / step);
-  return (nearest - (nearest - value / step === 0.5 ? nearest & 1 : 0)) * step;
+  const isOddTie = nearest - value / step === 0.5 && nearest % 2 !== 0;
+  return (isOddTie ? nearest - 1 : nearest) * step;
 }
 
 function fromHalfBits(bits: number): number {

@@ -22,7 +22,7 @@ export class Sum implements Expected {
     return this;
   }
 
-  /** As if every term so far had been added that many times. */
+  /** Makes the sum what it would be if every term so far had been added that many times. */
   repeat(times: number): this {
     const { value } = this;
     this.total = value * times;

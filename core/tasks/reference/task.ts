@@ -31,19 +31,19 @@ export type Sizes = Readonly<Record<string, number>>;
 /** The inputs of one trial. */
 export interface Data {
   reader(operand: Operand): Reader;
-  /** How many of its elements repeat every `dataPeriod`, where that is known. Any after those are zero. */
+  /** How many of an operand's elements repeat every `dataPeriod`, where that is known. Any after those are zero. */
   periodicLength?(operand: Operand): number;
-  /** Several readings often need the same long sum. */
+  /** Computes a value once for each key, since several readings often need the same long sum. */
   once(key: string, compute: () => Expected): Expected;
 }
 
-/** Output element by element. Indices are asked for in ascending order; null is an element to be left alone. */
+/** A result that is compared element by element, in ascending order. The kernel must not write one expected as null. */
 export interface ElementsResult {
   kind: 'elements';
   count: number;
-  /** How many of them have to be written. */
+  /** How many of the elements have to be written. */
   required: number;
-  /** What lies between the rows of a pitched array, and may hold anything. */
+  /** The element lies between the rows of a pitched array, and may hold anything. */
   isPadding?(index: number): boolean;
   /** An element's reference costs as much as all those before it. */
   cumulative?: boolean;
@@ -59,7 +59,7 @@ export interface TotalResult {
   expected(data: Data): Expected;
 }
 
-/** A usual mistake, as the element of an operand that is used in place of each one; -1 is none. */
+/** A usual mistake. `source` gives the element of the operand that is used in place of each one, or -1 for none. */
 export interface Misreading {
   cause: 'transposed' | 'last-tile';
   operand: Operand;
@@ -93,7 +93,7 @@ export interface Problem {
 
 /** Something that an integer argument may stand for. */
 export interface Quantity {
-  /** The dimension that can be changed through it; null for one that merely follows, such as a pixel count. */
+  /** The dimension that this argument sets. Null for one that follows from the others, such as a pixel count. */
   dimension: string | null;
   of(sizes: Sizes): number;
 }
@@ -106,26 +106,26 @@ export interface Reading {
   output: Operand;
   sizes: Sizes;
   quantities: Quantity[];
-  /** Every floating-point argument has a role in it. */
+  /** Every floating-point argument has a role in this reading. */
   explainsReals: boolean;
-  /** It assumes constants that are in no buffer, so a result that is merely like its own shows nothing. */
+  /** The reading assumes constants that are in no buffer, so a result that is merely close to it shows nothing. */
   speculative?: boolean;
   /** The kernel leaves one number for each element, and all the adding to the host. */
   leftToHost?: boolean;
-  /** What only the program's own check can vouch for: weights fitted to the output, or a convention that is also a common fault. */
+  /** What only the program's own check can confirm: fitted weights, or a convention that is also a common fault. */
   presumed?: 'weights' | 'convention' | undefined;
   /** For an operand whose rows the kernel takes to be padded: their length, and their distance, in elements. */
   rowsOf?(operand: Operand): { columns: number; pitch: number } | undefined;
   at(sizes: Sizes): Problem;
 }
 
-/** An output buffer after a trial. Of a large one, only some ranges of elements come back. */
+/** An output buffer after a trial. Only some ranges of a large buffer's elements are returned. */
 export interface Output {
   ranges: { from: number; to: number }[];
   at(index: number): number;
   /** The element holds what it held before the launch. */
   untouched(index: number): boolean;
-  /** It was filled with a value that no result has, so the three counts below tell what the kernel wrote. */
+  /** The buffer was first filled with a value that no result has, so the three counts below tell what the kernel wrote. */
   poisoned: boolean;
   changed: number;
   firstUnchanged: number;
@@ -146,13 +146,13 @@ export interface Task {
   names: RegExp;
   /** Sizes that no usual block or tile divides: one of several blocks, one of about a single block or less. */
   awkwardSizes: Sizes[];
-  /** Where a kernel takes each array's dimensions, and so some twice: the usual orders, of which it may take the start. */
+  /** The usual orders of size arguments, for a kernel that takes each array's dimensions. It may take only the first few. */
   argumentOrders?: string[][];
   /** Floating-point operations for each term of a problem's `work`. */
   operationsPerTerm: number;
   /** Every reading that fits the buffers, the likeliest first. */
   readings(shape: Shape): Reading[];
-  /** More of them, tried only for a kernel that fits none of those. */
+  /** More readings, which are tried only for a kernel that fits none of the usual ones. */
   rarerReadings?(shape: Shape, seen: Seen): Reading[];
 }
 
