@@ -243,9 +243,9 @@ describe('what could not be decided', () => {
   });
 
   it('lets a kernel that matched nothing rival a right solution only if it is named after the task', () => {
-    const isReviewed = (kernel: string, attempt: Solution) => {
+    const isReviewed = (kernel: string, solution: Solution) => {
       const unaccounted = [{ kernel, resembles: ['gemm'], why: fact('unrecognised/no-match') }];
-      return gradeOf(evidenceOf([attempt], { unaccounted })).rubrics[0]?.needsReview;
+      return gradeOf(evidenceOf([solution], { unaccounted })).rubrics[0]?.needsReview;
     };
     const leaky = solution('gemm', { facts: [fact('device-leak')] });
     expect(isReviewed('step', leaky)).toBe(false);
@@ -255,17 +255,17 @@ describe('what could not be decided', () => {
 
   it('asks about a rival that is in no program only where it could take the place of the graded kernel', () => {
     const unaccounted = [{ kernel: 'k', resembles: ['gemm'], why: fact('unrecognised/not-built') }];
-    const isReviewed = (attempt: Solution) => gradeOf(evidenceOf([attempt], { unaccounted })).rubrics[0]?.needsReview;
+    const isReviewed = (solution: Solution) => gradeOf(evidenceOf([solution], { unaccounted })).rubrics[0]?.needsReview;
     expect(isReviewed(solution('gemm', { facts: [fact('device-leak')] }))).toBe(false);
     expect(isReviewed(solution('gemm', {}, { usesSharedMemory: false }))).toBe(true);
     expect(isReviewed(solution('gemm', { status: 'wrong' }))).toBe(true);
   });
 
-  it('lets no failed attempt set a level while the budget has left a rival unreached', () => {
+  it('lets no faulty solution set a level while a rival was skipped for lack of budget', () => {
     const unbuilt = solution('gemm', { status: 'crashed', launch: null, facts: [fact('build-failed')] });
-    const beside = (attempt: Solution, task: TaskId) => {
+    const beside = (solution: Solution, task: TaskId) => {
       const unaccounted = [{ kernel: 'k', resembles: [task], why: fact('unrecognised/out-of-budget') }];
-      return gradeOf(evidenceOf([attempt], { unaccounted }));
+      return gradeOf(evidenceOf([solution], { unaccounted }));
     };
     expect(codeLevels(beside(unbuilt, 'gemm'), 'gemm')).toEqual([null, null, null, null]);
     expect(beside(unbuilt, 'gemm').rubrics[0]?.pointsIfResolved).toBe(100);

@@ -1,7 +1,7 @@
 // Words that make a figure an aside: a supposition, a citation, a what-if, or a figure of other code. An aside is
 // never held against the student.
 
-import { anyOf, exactly, wholeWord } from '../text/patterns.ts';
+import { anyOf, exactly, oneOf, wholeWord } from '../text/patterns.ts';
 
 const nounsInRia = [
   'memoria|teoria|mayoria|varia|categoria|necesaria|contraria|arbitraria|binaria',
@@ -26,6 +26,12 @@ const citation = anyOf(
     'paper|articulo|tutorial|benchmarks publi\\w+|published',
   ),
 );
+const therefore = oneOf('y|and|so|asi que|por lo que|por eso');
+const proposes = oneOf('propon|propos|recom+[ie]+nd|sugi?er|suggest|convendria|conviene|habria que');
+const hedges = oneOf(
+  'about|around|roughly|approximately|some',
+  'unos|aproximadamente|torno al?|alrededor del?|orden del?',
+);
 
 export const suppositionWords = {
   supposition: anyOf(
@@ -44,8 +50,7 @@ export const suppositionWords = {
   /** "With 64 registers it drops to 50 %" is a condition too. */
   condition: /^(si|if|cuando|when)\b|^(con|with|at) \d.*\b(baja|cae|sube|pierde|drops|falls|rises|loses)\b/,
   /** A proposal that follows from a finding does not make the finding a supposition. */
-  proposalFollows:
-    /,? (y|and|so|asi que|por lo que|por eso)( we| i| se)? (propon|propos|recom+[ie]+nd|sugi?er|suggest|convendria|conviene|habria que)/,
+  proposalFollows: exactly(`,? ${therefore}( we| i| se)? ${proposes}`),
   /** "As expected" and "I don't know if that is good" suppose nothing about the figure. */
   supposesNothing: /as (we |i )?expected|como esperabamos|(no (se|sabemos)|not sure|know|wonder) (si|if)\b.*/,
   /** The figure is nobody's measurement. */
@@ -64,8 +69,7 @@ export const suppositionWords = {
   citation,
   accordingToSource: anyOf(`(segun|according to) (\\w+ ){0,2}(${citation.source})`),
   /** "Around 80 %" is not given as an exact figure. */
-  hedgeBefore:
-    /(\b(about|around|roughly|approximately|some|unos|aproximadamente|torno al?|alrededor del?|orden del?)|[~≈]) ?(un |el )?$/,
+  hedgeBefore: exactly(`(\\b${hedges}|[~≈]) ?(un |el )?$`),
 };
 
 export const whatIfWords = {

@@ -1,5 +1,5 @@
-import { agrees, type Comparison, compare, type Output } from './compare.ts';
-import type { Data, Misreading, Problem, Reading } from './task.ts';
+import { agrees, type Comparison, compare } from './compare.ts';
+import type { Data, Misreading, Output, Problem, Reading } from './task.ts';
 
 export type Cause = Misreading['cause'] | 'edges' | 'last-block' | 'first-block';
 
