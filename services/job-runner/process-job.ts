@@ -108,7 +108,7 @@ async function reasonToGiveBack<Row extends StartedRow>(
   }
   if (!progress.row) return free(new GiveBack('Postgres refused to begin it', refusedDelayMs));
   return (await isEnvironmentAtFault?.())
-    ? free(new GiveBack('no grader passes its self-check', unhealthyDelayMs))
+    ? free(new GiveBack('no grader passes its health check', unhealthyDelayMs))
     : null;
 }
 

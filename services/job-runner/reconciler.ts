@@ -83,7 +83,7 @@ export function startReconciler(
       if (jobs > 0) log.info({ jobs }, 'queues refilled');
     }),
     every(roundMs, pickingUp, pickUpOwn),
-    everyOnOneWorker(roundMs, 'settle what has fallen due', () => updateDueStandings(db)),
+    everyOnOneWorker(roundMs, 'update the standings that are due', () => updateDueStandings(db)),
     everyOnOneWorker(sweepMs, 'sweep the store', async () => {
       await forgetSilentWorkers(db);
       await forgetUnusedCacheEntries(db);

@@ -173,7 +173,7 @@ it('gives each GPU of a host its own row, slots and builds, and none to one that
   expect(swept.size).toBe(3);
 });
 
-it('abandons a step that hangs, and then a grader whose self-check hangs too', async () => {
+it('abandons a step that hangs, and then a grader whose health check hangs too', async () => {
   let isHung = false;
   const run = await builtFor(store.db, await pinnedRun(store.db, 'hangs'), 'gpu', 'sm_90');
   const hangs = () => {

@@ -50,7 +50,7 @@ export async function submitRefused(
   resolution?: Resolution,
 ): Promise<void> {
   const { sent, urls } = contentSchema.parse(item.content);
-  if (!sent || item.assignmentId === null) throw new Error('The arrival did not come by the generic webhook');
+  if (!sent || item.assignmentId === null) throw new Error('The inbox item did not come by the generic webhook');
   const assignment = await db.assignment.findUniqueOrThrow({
     where: { id: item.assignmentId },
     omit: { rubric: true },

@@ -71,7 +71,7 @@ export async function takeIn(context: ConnectionContext, id: number, resolution?
     if (err instanceof WaitInInbox) return err;
     if (err instanceof CheckoutError) return new WaitInInbox('unusable-url', err.messageIn(lang));
     if (err instanceof Declined) return new WaitInInbox('declined', declineMessages[err.code][lang]);
-    context.log.error({ err, arrivalId: id }, 'could not take an arrival in');
+    context.log.error({ err, inboxItemId: id }, 'could not take in an inbox item');
     return new WaitInInbox('our-fault');
   }
   const submitting = connection

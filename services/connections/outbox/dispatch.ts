@@ -54,7 +54,7 @@ async function tryToDeliver(
     return { state: 'sent', sentAt: new Date(), fault: Prisma.DbNull };
   } catch (err) {
     const fault = faultOf(err);
-    context.log.warn({ err, parcelId: message.id }, 'could not deliver a parcel');
+    context.log.warn({ err, outboxMessageId: message.id }, 'could not deliver an outbox message');
     if (!isTransient(fault) || Date.now() - message.queuedAt.getTime() > giveUpAfterMs) {
       return { state: 'failed', fault };
     }

@@ -76,12 +76,12 @@ export class GraderHealth extends EventEmitter<{ change: [] }> {
       if (this.#trust.signal.aborted) this.#trust = newTrust();
       this.state = 'ready';
       this.cause = null;
-      if (before !== 'ready') this.#log.info('self-check passed: joining the pool');
+      if (before !== 'ready') this.#log.info('health check passed: joining the pool');
     } catch (err) {
       this.state = 'unhealthy';
       this.cause = storableText(messageOf(err).slice(0, 1000));
-      this.#trust.abort(new GiveBack('its grader failed a self-check'));
-      if (before !== 'unhealthy') this.#log.error({ err }, 'self-check failed: leaving the pool');
+      this.#trust.abort(new GiveBack('its grader failed a health check'));
+      if (before !== 'unhealthy') this.#log.error({ err }, 'health check failed: leaving the pool');
     }
     clearTimeout(this.#recheck);
     if (this.state === 'unhealthy' && !this.#closed) {

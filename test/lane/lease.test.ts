@@ -2,9 +2,16 @@ import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { isFree, untilTaken, withOwnLocks } from '../../../../test/support/lease-probes.ts';
-import { GiB } from '../../../sandbox/job/limits.ts';
-import { acquire, type Card, type Claim, isBacklogged, slotsFor, withLease } from './lease.ts';
+import {
+  acquire,
+  type Card,
+  type Claim,
+  isBacklogged,
+  slotsFor,
+  withLease,
+} from '../../workers/lanes/gpu/lease/lease.ts';
+import { GiB } from '../../workers/sandbox/job/limits.ts';
+import { isFree, untilTaken, withOwnLocks } from '../support/lease-probes.ts';
 
 withOwnLocks();
 

@@ -6,11 +6,11 @@ import { profileFile, type Study } from '../../core/evidence/study.ts';
 import type { Lang } from '../../core/language.ts';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
-import { captured } from '../../test/support/captured-tools.ts';
-import { preparedEvidence, preparedGrader } from '../../test/support/prepared-grader.ts';
-import { temporaryFolder } from '../../test/support/temporary-folder.ts';
-import { gradeCommand } from './grade-command.ts';
-import { savePage } from './save-page.ts';
+import { gradeCommand } from '../../services/cli/grade-command.ts';
+import { savePage } from '../../services/cli/save-page.ts';
+import { captured } from '../support/captured-tools.ts';
+import { preparedEvidence, preparedGrader } from '../support/prepared-grader.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
 
 const terminal = { colour: false, columns: 100, print() {}, tell() {} };
 const flawed = () => evidenceSchema.parse(JSON.parse(captured('evidence/flawed.json')));

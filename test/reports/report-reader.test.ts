@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { h100Evidence } from '../../../test/reports/labelled.ts';
-import { temporaryFolder } from '../../../test/support/temporary-folder.ts';
-import type { Job } from '../../sandbox/job/sandbox.ts';
-import { openSandbox } from '../../sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../settings/grader-settings.ts';
-import { packageRoot } from '../../system/package-root.ts';
-import { reportReader } from './report-reader.ts';
+import type { Job } from '../../workers/sandbox/job/sandbox.ts';
+import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { reportReader } from '../../workers/stages/report/report-reader.ts';
+import { packageRoot } from '../../workers/system/package-root.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
+import { h100Evidence } from './labelled.ts';
 
 const real = await openSandbox(graderSettingsFromEnv(process.env).sandbox);
 const source = join(packageRoot, 'examples/model');

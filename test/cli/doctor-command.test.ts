@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished } from 'vitest';
-import { listenOnLoopback } from '../../test/support/git-server.ts';
-import { startRedis } from '../../test/support/storage-servers.ts';
-import { temporaryFolder } from '../../test/support/temporary-folder.ts';
-import { doctorCommand } from './doctor-command.ts';
+import { doctorCommand } from '../../services/cli/doctor-command.ts';
+import { listenOnLoopback } from '../support/git-server.ts';
+import { startRedis } from '../support/storage-servers.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
 
 /** An empty PATH leaves no sandbox, whatever this machine has installed. */
 async function doctor(env: Record<string, string>) {

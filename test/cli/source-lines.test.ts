@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
-import { preparedEvidence } from '../../test/support/prepared-grader.ts';
-import { temporaryFolder } from '../../test/support/temporary-folder.ts';
-import { readSourceLines } from './source-lines.ts';
+import { readSourceLines } from '../../services/cli/source-lines.ts';
+import { preparedEvidence } from '../support/prepared-grader.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
 
 it('reads lines of the submission, and nothing beside it', async () => {
   const folder = await temporaryFolder({ 'source/a.cu': 'one\r\ntwo\r\n', 'source-other/b.cu': 'one\ntwo' });

@@ -1,13 +1,13 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { cardNamed, trialOf } from '../../../../test/support/captured-tools.ts';
-import { isFree, withOwnLocks } from '../../../../test/support/lease-probes.ts';
-import type { Job } from '../../../sandbox/job/sandbox.ts';
-import { openSandbox } from '../../../sandbox/open-sandbox.ts';
-import { graderSettingsFromEnv } from '../../../settings/grader-settings.ts';
-import { acquire, withLease } from '../lease/lease.ts';
-import { standBy } from './standby.ts';
+import { acquire, withLease } from '../../workers/lanes/gpu/lease/lease.ts';
+import { standBy } from '../../workers/lanes/gpu/profiler/standby.ts';
+import type { Job } from '../../workers/sandbox/job/sandbox.ts';
+import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { cardNamed, trialOf } from '../support/captured-tools.ts';
+import { isFree, withOwnLocks } from '../support/lease-probes.ts';
 
 const { allowance, sandbox: settings } = graderSettingsFromEnv(process.env);
 const sandbox = await openSandbox(settings);

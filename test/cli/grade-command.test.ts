@@ -4,11 +4,11 @@ import { expect, it, onTestFinished, vi } from 'vitest';
 import { evidenceSchema } from '../../core/evidence/evidence.ts';
 import { gradeSchema } from '../../core/grade/grade.ts';
 import { defaultRubricText } from '../../core/rubric/rubric.ts';
-import { startGitServer } from '../../test/support/git-server.ts';
-import { preparedGrader } from '../../test/support/prepared-grader.ts';
-import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/sample-evidence.ts';
-import { temporaryFolder } from '../../test/support/temporary-folder.ts';
-import { type GradeOptions, gradeCommand } from './grade-command.ts';
+import { type GradeOptions, gradeCommand } from '../../services/cli/grade-command.ts';
+import { startGitServer } from '../support/git-server.ts';
+import { preparedGrader } from '../support/prepared-grader.ts';
+import { sampleEvidence, sampleFact, sampleSolution } from '../support/sample-evidence.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
 
 async function run(target: string, options: Partial<GradeOptions> = {}, env = {}) {
   const printed: string[] = [];
