@@ -3,7 +3,7 @@ import fastifyStatic from '@fastify/static';
 import type { FastifyInstance } from 'fastify';
 import { packageRoot } from '../../workers/system/package-root.ts';
 import { invitationPage } from '../accounts/contract.ts';
-import { countRoutes } from '../http/rate-limits.ts';
+import { setAllowance } from '../http/rate-limits.ts';
 import { statusPath } from '../submissions/contract.ts';
 
 const root = join(packageRoot, 'dist/dashboard');
@@ -18,7 +18,7 @@ const policy = [
 /** Serves the dashboard: its bundled files, and the one page that answers at each of its addresses. */
 export async function servePages(app: FastifyInstance): Promise<void> {
   await app.register(async (pages) => {
-    countRoutes(pages, 'never');
+    setAllowance(pages, 'unlimited');
     // A status page's address is a secret, so the browser must not send it as a referrer.
     pages.addHook('onRequest', async (_, reply) => {
       reply.headers({ 'content-security-policy': policy, 'referrer-policy': 'no-referrer' });

@@ -5,22 +5,22 @@ import { TryLater } from './errors.ts';
 declare module 'fastify' {
   interface FastifyContextConfig {
     /**
-     * How the rate limit treats a route. `never` is for static files, and for signed events whose senders may not
-     * retry. `as-class` is for what every student requests before signing in, where a whole class can share one
+     * How the rate limit treats a route. `unlimited` is for static files, and for signed events whose senders may not
+     * retry. `per-class` is for what every student requests before signing in, where a whole class can share one
      * address.
      */
-    counted?: 'never' | 'as-class';
+    allowance?: 'unlimited' | 'per-class';
   }
 }
 
-/** The least allowance a minute for an `as-class` route and one address: 4,000 students making three requests each. */
+/** The least allowance a minute for a `per-class` route and one address: 4,000 students making three requests each. */
 const leastClassAllowance = 12_000;
 
 /** Large enough for every status URL of a very large class, so that no count is evicted within its minute. */
 const callersRemembered = 50_000;
 
 const isClass = ({ caller, routeOptions, headers }: FastifyRequest): boolean =>
-  caller.kind === 'anonymous' && routeOptions.config.counted === 'as-class' && !headers.authorization;
+  caller.kind === 'anonymous' && routeOptions.config.allowance === 'per-class' && !headers.authorization;
 
 /** A whole class can share one address, so callers with a token or a status URL are counted by that instead. */
 function keyOf(request: FastifyRequest): string {
@@ -39,15 +39,15 @@ export async function limitRates(app: FastifyInstance, perMinute: number): Promi
     cache: callersRemembered,
     keyGenerator: keyOf,
     max: (request) => (isClass(request) ? Math.max(perMinute, leastClassAllowance) : perMinute),
-    allowList: ({ routeOptions }) => routeOptions.config.counted === 'never',
+    allowList: ({ routeOptions }) => routeOptions.config.allowance === 'unlimited',
     errorResponseBuilder: (_, { ttl }) => new TryLater('rate-limited', Math.ceil(ttl / 1000)),
   });
   app.addHook('onRequest', app.rateLimit());
 }
 
-/** Sets `counted` on every route that this plugin adds from now on, including those of third-party plugins. */
-export function countRoutes(app: FastifyInstance, counted: 'never' | 'as-class'): void {
+/** Sets `allowance` on every route that this plugin adds from now on, including those of third-party plugins. */
+export function setAllowance(app: FastifyInstance, allowance: 'unlimited' | 'per-class'): void {
   app.addHook('onRoute', (route) => {
-    route.config = { ...route.config, counted };
+    route.config = { ...route.config, allowance };
   });
 }

@@ -25,7 +25,7 @@ export interface Route {
   /** The body is `multipart/form-data`, or with `or-json` may be either. */
   form?: 'only' | 'or-json';
   /** Every student requests this route before signing in, so one address gets the rate limit of a whole class. */
-  counted?: 'as-class';
+  allowance?: 'per-class';
   /** The route may answer 503 under load. */
   mayBeBusy?: true;
   /** The status of a successful answer. Default: 200. */

@@ -92,7 +92,7 @@ export function router<Submission>(app: FastifyInstance, authorise: Authorise, t
         method: route.method,
         url: route.path,
         schema: schemaOf(route, tag),
-        config: { form: route.form, counted: route.counted },
+        config: { form: route.form, allowance: route.allowance },
         async onRequest(request) {
           request.scope = await authorise(request, route.access);
         },

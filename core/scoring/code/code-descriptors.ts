@@ -8,7 +8,7 @@ import { topLevel } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 import { descriptors } from '../../messages/grade/descriptors.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
-import { capOf, type Judgement, lowestPraise } from '../sheets/judgement.ts';
+import { capOf, type Judgement, lowestGoodLevel } from '../sheets/judgement.ts';
 import { type AssessedSolution, neverRan } from './assessed-solution.ts';
 import type { TaskCriterionId } from './code-levels.ts';
 
@@ -93,7 +93,7 @@ function descriptorFromFindings(
   facts: Fact[],
 ): Localised | undefined {
   const level = judgement.best;
-  if (level >= lowestPraise) {
+  if (level >= lowestGoodLevel) {
     const extra = firstExtraDescriptor(facts, criterion);
     if (extra) return extra;
     if (facts.some((fact) => levelDescribing(fact, criterion) < level)) return descriptors.excused;

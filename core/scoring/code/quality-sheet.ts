@@ -3,7 +3,7 @@ import { extentOf, isAboutTidiness } from '../../evidence/tidiness.ts';
 import type { Override } from '../../grade/override.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
-import { cappedBy, doubted, type Judgement, lowestOf, lowestPraise } from '../sheets/judgement.ts';
+import { cappedBy, doubted, type Judgement, lowestGoodLevel, lowestOf } from '../sheets/judgement.ts';
 import { onlyRow, type Sheet } from '../sheets/sheet.ts';
 import { descriptorForQuality } from './code-descriptors.ts';
 import { handedInShare } from './handed-in-share.ts';
@@ -21,7 +21,7 @@ function tidinessDoubts(facts: Fact[], caps: Caps, level: number): Judgement {
     if (extent === 'isolated') return [];
     if (!isListed(finding, caps)) {
       // A rubric file that does not list the finding gives no cap, and must not pass the code as clean in silence.
-      return level >= lowestPraise ? [fact('instructor-decides/tidiness', finding)] : [];
+      return level >= lowestGoodLevel ? [fact('instructor-decides/tidiness', finding)] : [];
     }
     const couldLowerLevel = extent === 'borderline' && cappedBy([finding], caps).best < level;
     return couldLowerLevel ? [fact('instructor-decides/tidiness', finding)] : [];

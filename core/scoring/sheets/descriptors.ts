@@ -2,7 +2,7 @@ import { topLevel } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 import { descriptors, forShareOfTasks, ofHandedInTasks } from '../../messages/grade/descriptors.ts';
 import { labels } from '../../messages/grade/labels.ts';
-import { lowestPraise } from './judgement.ts';
+import { lowestGoodLevel } from './judgement.ts';
 import type { FinalRow, Sheet } from './sheet.ts';
 
 const isHandedIn = (row: FinalRow): boolean => row.best > 0;
@@ -33,5 +33,5 @@ export function describeCriterion(sheet: Sheet, rows: FinalRow[]): Localised {
 export function describeNext(sheet: Sheet, rows: FinalRow[], level: number): Localised | undefined {
   if (level === topLevel) return undefined;
   if (!rows.every(isHandedIn)) return descriptors.handInTheRest;
-  return sheet.levels[Math.max(level + 1, lowestPraise)];
+  return sheet.levels[Math.max(level + 1, lowestGoodLevel)];
 }

@@ -2,7 +2,7 @@ import type { Doubt, Fact } from '../../evidence/evidence.ts';
 import { topLevel } from '../../grade/grade.ts';
 
 /** The rubric's descriptors for this level and above praise the work. Those below it name a fault. */
-export const lowestPraise = 3;
+export const lowestGoodLevel = 3;
 
 /** A finding, and the best level that it leaves. */
 export interface Cause {

@@ -18,7 +18,7 @@ export const connectionHooks: FastifyPluginAsyncZod<{ context: ConnectionContext
     '/webhooks/:kind/:hook',
     {
       bodyLimit: largestEventBytes,
-      config: { counted: 'never' },
+      config: { allowance: 'unlimited' },
       schema: {
         tags: ['webhooks'],
         summary: 'An event from Moodle, Canvas or a forge',

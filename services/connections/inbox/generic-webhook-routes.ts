@@ -25,7 +25,7 @@ export const webhookRoutes: FastifyPluginAsyncZod<ApiContext> = async (app, cont
   app.post(
     '/webhooks/generic',
     {
-      config: { counted: 'never' },
+      config: { allowance: 'unlimited' },
       schema: {
         tags: ['webhooks'],
         summary: 'Submit from another system',

@@ -4,7 +4,7 @@ import type { LaunchRefusalCode } from '../../../core/messages/service/lms.ts';
 import { faultWords, launchRefusals, launchWords } from '../../../core/messages/service/lms.ts';
 import { startSession } from '../../accounts/sessions.ts';
 import { langOf } from '../../http/errors.ts';
-import { countRoutes } from '../../http/rate-limits.ts';
+import { setAllowance } from '../../http/rate-limits.ts';
 import type { Connection } from '../../storage/generated/client.ts';
 import { serviceUrlOf, toolKeyOf } from '../clients.ts';
 import { webUrlSchema } from '../common/kinds.ts';
@@ -58,7 +58,7 @@ const stateCookieOptions = { path: '/', httpOnly: true, secure: true, sameSite: 
 /** The routes of LTI 1.3 that a browser or a platform calls. They serve pages, and are not part of the JSON API. */
 export async function ltiRoutes(app: FastifyInstance, { context }: { context: ConnectionContext }): Promise<void> {
   const { db } = context.store;
-  countRoutes(app, 'as-class');
+  setAllowance(app, 'per-class');
   app.addContentTypeParser('application/x-www-form-urlencoded', { parseAs: 'string' }, (_, body, done) =>
     done(null, Object.fromEntries(new URLSearchParams(String(body)))),
   );

@@ -11,6 +11,7 @@ export const gradeSubject = 'grade';
 export interface OutboxSlot {
   linkId: number;
   personId: number;
+  /** What the messages are about: `grade`, or the key of a push. */
   subject: string;
 }
 

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { type Fact, nowhere } from '../../../core/evidence/evidence.ts';
+import { fact } from '../../../core/messages/findings/fact.ts';
 import { isReadme, outermostFirst } from '../../system/list-files.ts';
 import { readText } from '../../system/read-text.ts';
 
@@ -23,9 +24,9 @@ export function mentionsNvccOptions(readme: string): boolean {
 export async function checkReadme(root: string, files: string[]): Promise<Fact[]> {
   const readmes = outermostFirst(files.filter(isReadme));
   const [first] = readmes;
-  if (first === undefined) return [{ code: 'no-readme', variant: 'absent', ...nowhere, values: {} }];
+  if (first === undefined) return [fact('no-readme/absent', nowhere)];
   for (const readme of readmes) {
     if (mentionsNvccOptions(await readText(join(root, readme), maxReadmeBytes))) return [];
   }
-  return [{ code: 'no-readme', variant: 'silent', file: first, line: null, values: {} }];
+  return [fact('no-readme/silent', { file: first, line: null })];
 }

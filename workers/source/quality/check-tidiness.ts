@@ -42,7 +42,7 @@ async function readOwnCode(sources: SourceText[]): Promise<Code[]> {
   return codes;
 }
 
-/** A file that defines a function of the same name is taken to mean its own. */
+/** A function counts as used by any file that mentions its name, unless that file defines a function so named. */
 function usageAmong(sources: SourceText[], codes: Code[]): UsedElsewhere {
   const definedIn = new Map(codes.map(({ file, functions }) => [file, new Set(functions.map(({ name }) => name))]));
   const borrowed = sources.flatMap(({ file, text }) =>
