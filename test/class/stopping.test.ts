@@ -24,6 +24,12 @@ async function parentOf(pid: number): Promise<number> {
   return Number(/PPid:\t(\d+)/.exec(await readFile(`/proc/${pid}/status`, 'utf8').catch(() => ''))?.[1]);
 }
 
+async function signalPoolProcesses(signal: NodeJS.Signals): Promise<void> {
+  for (const pid of await processesWith('pool-process.js')) {
+    if ((await parentOf(pid)) === process.pid) process.kill(pid, signal);
+  }
+}
+
 for (const name of ['bubblewrap', 'docker']) {
   const skipped = name === 'docker' && whyNoDocker;
   describe.skipIf(skipped)(`an examination in ${name}${skipped ? ` (skipped: ${skipped})` : ''}`, () => {
@@ -35,7 +41,11 @@ for (const name of ['bubblewrap', 'docker']) {
       const settings = graderSettingsFromEnv({ ...process.env, ...env, WARPGRADE_LANE: 'cpu' });
       grader = withProcessPool(await openGrader(settings), settings);
     }, 400_000);
-    afterAll(() => engine?.stop());
+    afterAll(async () => {
+      // An idle process that stayed suspended would outlive the tests.
+      await signalPoolProcesses('SIGCONT');
+      await engine?.stop();
+    });
 
     it('is killed with all its processes, even if its pool process has stopped answering', async () => {
       const program = `stopped-${name}-${process.pid}`;
@@ -45,9 +55,7 @@ for (const name of ['bubblewrap', 'docker']) {
           const stop = new AbortController();
           const examination = grader.examine(built, 'seed', undefined, undefined, stop.signal);
           await eventually(async () => expect(await processesWith(`/submission/${program}\0`)).not.toEqual([]));
-          for (const pid of isDeaf ? await processesWith('pool-process.js') : []) {
-            if ((await parentOf(pid)) === process.pid) process.kill(pid, 'SIGSTOP');
-          }
+          if (isDeaf) await signalPoolProcesses('SIGSTOP');
           stop.abort(new Error('cancelled'));
           await expect(examination).rejects.toThrow('cancelled');
           await eventually(async () => expect(await processesWith(`/submission/${program}\0`)).toEqual([]));

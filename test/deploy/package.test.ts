@@ -7,7 +7,9 @@ import { packageRoot } from '../../workers/system/package-root.ts';
 const run = execa({ cwd: packageRoot });
 const [pack, git] = await Promise.all([
   run`npm pack --dry-run --ignore-scripts --json`,
-  run({ lines: true })`git ls-files core services workers prisma/migrations :!services/demo :!services/dashboard/app`,
+  run({
+    lines: true,
+  })`git ls-files core services workers prisma/migrations :!services/demo :!services/dashboard/app :!*.md`,
 ]);
 const packed: string[] = JSON.parse(pack.stdout)[0].files.map(({ path }: { path: string }) => path);
 const isTypeScript = (path: string) => /\.tsx?$/.test(path);

@@ -1,6 +1,6 @@
 import { type Difference, errorOf } from '../../../core/tasks/reference/compare.ts';
 import type { Reader } from '../../../core/tasks/reference/data.ts';
-import { isFloat } from '../../../core/tasks/reference/element.ts';
+import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
 import { type Expected, Sum } from '../../../core/tasks/reference/sum.ts';
 import type { Data, ElementsResult, Operand, Reading, TotalResult } from '../../../core/tasks/reference/task.ts';
 import { givesToLibrary, isRepeatOf, type Launch, leftIn, type Write } from '../observe/data-flow.ts';
@@ -121,6 +121,12 @@ function totalSample(result: TotalResult, data: Data, got: Reader, output: Opera
 const isWhole = (reading: Reading, data: Data): boolean =>
   reading.at(reading.sizes).lengths.every(([operand, length]) => !Number.isNaN(data.reader(operand)(length - 1)));
 
+/** How many elements at the start of the output the program had set to zero. */
+function zeroedElements(sequence: Sequence, output: SequenceBuffer, { type }: Operand): number {
+  const zeroing = output.prior.zero ? historyOf(sequence, output).at(-1) : undefined;
+  return zeroing ? Math.floor((zeroing.to - output.offset) / bytesOf(type)) : 0;
+}
+
 /** Checks the program's own run. `keptData` holds the bytes that the recorder kept of it. */
 export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): OwnRun {
   const { sequence, reading, probe } = binding;
@@ -147,8 +153,8 @@ export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): 
   if (!hasKnownStart || (addsUpAll && !isWhole(reading, data))) return { is: 'unknown' };
 
   // In a zeroed output, a partial sum of zero on our data looked unwritten, so the replay does not tell how many there
-  // are.
-  const written = output.prior.zero ? Number.POSITIVE_INFINITY : (probe.written ?? 0);
+  // are. Beyond the part that was zeroed there may be another kernel's results.
+  const written = Math.max(probe.written ?? 0, zeroedElements(sequence, output, reading.output));
   const found =
     result.kind === 'total'
       ? totalSample(result, data, got, reading.output, written)

@@ -70,8 +70,9 @@ export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, 
 function mayBeFaulty(reading: Reading, candidate: Candidate): boolean {
   const { task, output, data, explainsReals } = reading;
   const inputs = candidate.sequence.buffers.filter(({ role }, i) => role === 'input' && i !== output.buffer);
-  // A short third array may hold sizes or a switch.
-  const hasThirdOperand = inputs.filter((buffer) => countOf(buffer) === data[0]?.count).length > 2;
+  // A short third array may hold sizes or a switch, and a constant one may have no effect on the program's result.
+  const operands = inputs.filter((buffer) => countOf(buffer) === data[0]?.count && buffer.prior.varied);
+  const hasThirdOperand = operands.length > 2;
   const isSum = task.id === 'reduction' || task.id === 'dot-product';
   const fillsPlane = isPlanar(candidate) && !writesFew(reading, candidate);
   // A filter's floating-point arguments may make its weights.
