@@ -421,12 +421,18 @@ describe('with no Makefile', () => {
     const built = await buildOf({
       'library.cu': `#include <course_library.h>\nCourseImage image;\n${program('a')}`,
       'forgotten.cu': `\n#include "mine.h"\n${program('b')}`,
+      'outside.cu': `#include "/home/ana/course/timing.h"\n${program('c')}`,
+      'parent.cu': `#include "../common/timing.h"\n${program('d')}`,
+      'textbook.cu': `#include "book.h"\n${program('e')}`,
       'unlinked.cu': 'void absent();\nint main() {\n  absent();\n}\n',
     });
     expect(built.programs).toEqual([]);
     expect(built.failures.map(({ file, line, missingDependency }) => [file, line, missingDependency])).toEqual([
       ['forgotten.cu', 2, false],
       ['library.cu', 1, true],
+      ['outside.cu', 1, true],
+      ['parent.cu', 1, true],
+      ['textbook.cu', 1, true],
       ['unlinked.cu', 3, false],
     ]);
   });

@@ -73,6 +73,15 @@ const files = {
      cudaMallocManaged(&total, 4);
      for (int size : {n, n - 1}) { *total = 0; managed<<<4, 256>>>(a, total, size); cudaDeviceSynchronize(); }`,
   ),
+  'toy.cu': smallProgram(
+    `__global__ void toyDot(float* a, const float* b, float* total, int n) {
+       int t = threadIdx.x; a[t] *= b[t];
+       for (int h = 1; __syncthreads(), h < n; h *= 2) if (t % (2 * h) == 0 && t + h < n) a[t] += a[t + h];
+       if (t == 0) *total = a[0];
+     }`,
+    `float* total; cudaMalloc(&total, 4); toyDot<<<1, n>>>(a, b, total, n); cudaMemcpy(&host[0], total, 4, cudaMemcpyDefault);`,
+    '5',
+  ),
   'spare.cu': smallProgram(
     `__global__ void intoSpare(const float* a, const float* b, float* c, int n) { ${index} if (i < n) atomicAdd(c, a[i] * b[i]); }
      __global__ void reduceAll(const float* in, float* out, int n) {
@@ -272,6 +281,10 @@ describe('kernels on the cpu lane', () => {
 
   it('runs a program with each value of an argument that chooses its kernel', () => {
     expect([solution('first')?.status, solution('second')?.status]).toEqual(['correct', 'correct']);
+  });
+
+  it('takes an array of five elements that a kernel overwrites for its input', () => {
+    expect(solution('toyDot')).toMatchObject({ task: 'dot-product', status: 'correct' });
   });
 
   it('recognises a filter whose mask is written into the kernel', () => {

@@ -9,6 +9,8 @@ interface ArrayUse {
   /** The text of each subscript at which the array is read. */
   reads: Set<string>;
   isWritten: boolean;
+  /** The array is used only as the target of atomics. */
+  onlyCollects: boolean;
 }
 
 const identifier = /^[\p{L}_$][\p{L}\d_$]*$/u;
@@ -48,7 +50,8 @@ function arrayUses(body: string[], parameters: KernelParameter[]): Map<string, A
 
     const end = endOfElement(body, at + 1);
     const operator = body[end] ?? '';
-    const use = uses.get(word) ?? { reads: new Set(), isWritten: false };
+    const use = uses.get(word) ?? { reads: new Set(), isWritten: false, onlyCollects: true };
+    use.onlyCollects &&= isTarget;
     if (operator !== '=') use.reads.add(body.slice(at + 1, end).join(''));
     use.isWritten ||= isTarget || /^([-+*/|&^]?=|\+\+|--)$/.test(operator);
     uses.set(word, use);
@@ -111,6 +114,8 @@ export function traitsOf(body: string[], parameters: KernelParameter[]): KernelT
       return word === name && body[at + 1] === '[' && identifier.test(type) && !notTypes.test(type);
     });
   const global = [...uses].filter(([name]) => !isLocal(name)).map(([, use]) => use);
+  // A kernel with no array but its total, such as a numerical integral, has no data to solve a task on.
+  if (global.length > 0 && global.every(({ onlyCollects }) => onlyCollects)) return doesNothing;
   const read = global.filter(({ reads }) => reads.size > 0);
   const code = body.join(' ');
   const arithmetic = dataStatements(code).join(';');

@@ -50,6 +50,7 @@ it.each([
 it.each([
   ['k', 'c[i] = 2 * a[i];'],
   ['k', 'printf("%d", i);'],
+  ['k', 'float s = 0; for (int j = 0; j < n; j++) s += 4 / (1 + j * j); atomicAdd(c, s);'],
   ['histogram_private', tree],
   ['reduceMax', tree],
   ['matrixVecMul', product],

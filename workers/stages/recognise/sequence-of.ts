@@ -44,7 +44,13 @@ function priorOf(history: readonly Write[], from: number, to: number, assumeWrit
 function findUpdatedInputs(buffers: SequenceBuffer[]): void {
   const inputs = buffers.filter(({ role }) => role === 'input');
   const longest = Math.max(0, ...inputs.map(countOf));
-  const updated = buffers.filter((buffer) => buffer.role === 'accumulator' && !isSmall(buffer));
+  // A small buffer is usually a total. In a program of a few elements, one that the host has filled is the data.
+  const isToy = buffers.every(isSmall);
+  const holdsToyData = (buffer: SequenceBuffer): boolean =>
+    isToy && countOf(buffer) > 2 && buffer.prior.by === 'host' && !buffer.prior.zero;
+  const updated = buffers.filter(
+    (buffer) => buffer.role === 'accumulator' && (!isSmall(buffer) || holdsToyData(buffer)),
+  );
   for (const buffer of updated) {
     const { by, zero } = buffer.prior;
     const isOnlySource = inputs.length === 0 && updated.every((other) => other.bytes <= buffer.bytes);

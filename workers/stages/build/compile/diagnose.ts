@@ -1,3 +1,4 @@
+import { posix, win32 } from 'node:path';
 import type { BuildFailure } from '../../../programs/built.ts';
 import { type CompilerCall, inRepository, withAncestors } from './compiler-call.ts';
 
@@ -24,6 +25,9 @@ const unplaced =
 const libraryHeader =
   /^(helper_\w+|cutil\w*|cu(blas|dnn|fft|rand|sparse|solver|tlass)\w*|npp\w*|nvToolsExt|mpi|opencv2?|GL|gtest|thrust|cub)\b/;
 
+/** Headers that come with a teaching kit or a textbook, and that a course gives to its students. */
+const courseHeader = /(^|\/)(wb|libwb|book|cpu_bitmap|cpu_anim|gputimer)\.h$/;
+
 /** CUDA 12 removed texture and surface references, and waiting for a child kernel, and nothing can stand in for them. */
 const removedFeature =
   /^(texture|surface) is not a template|cuda(Bind|Unbind)Texture|"cudaDeviceSynchronize"\) from a __/;
@@ -40,14 +44,20 @@ function firstError(lines: string[]): Diagnostic {
   return { path: null, line: null, message: lines.findLast((text) => text.trim() !== '') ?? 'nvcc: error', at: 0 };
 }
 
-function lacksDependency({ message, at }: Diagnostic, lines: string[]): boolean {
+/** Whether an included path leads out of the repository, and so to a file on the machine that the student worked on. */
+function isOutside(header: string, includer: string | null, cwd: string): boolean {
+  if (win32.isAbsolute(header)) return true;
+  return includer !== null && inRepository(posix.join(posix.dirname(includer), header), cwd) === null;
+}
+
+function lacksDependency({ message, path, at }: Diagnostic, lines: string[], cwd: string): boolean {
   if (missingLibrary.test(message) || removedFeature.test(message)) return true;
   const header = /^(.+): No such file or directory$/.exec(message)?.[1];
-  // A quoted header that is no known library's is a file that the student did not commit.
-  return (
-    header !== undefined &&
-    (libraryHeader.test(header.replace(/^(\.\.\/)+.*\//, '')) || /include\s*</.test(lines[at + 1] ?? ''))
-  );
+  if (header === undefined) return false;
+  const isKnown = libraryHeader.test(header.replace(/^(\.\.\/)+.*\//, '')) || courseHeader.test(header);
+  const isInAngleBrackets = /include\s*</.test(lines[at + 1] ?? '');
+  // Any other quoted header is a file that the student did not commit.
+  return isKnown || isInAngleBrackets || isOutside(header, path, cwd);
 }
 
 /** The first error of a failed call, at a place in the repository. Null if the call was given none of its files. */
@@ -74,7 +84,7 @@ export function diagnose(call: CompilerCall, calls: CompilerCall[], files: Set<s
       .replace(/\p{Cc}/gu, ' ')
       .trim()
       .slice(0, maxMessageLength),
-    missingDependency: lacksDependency(error, lines),
+    missingDependency: lacksDependency(error, lines, call.cwd),
   };
 }
 
