@@ -1,9 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { createReadStream, createWriteStream, existsSync } from 'node:fs';
-import { open, rename, rm, stat } from 'node:fs/promises';
+import { open, rm, stat } from 'node:fs/promises';
 import type { Writable } from 'node:stream';
 import { type DatabaseConfig, loadDatabaseConfig } from '../runtime/config.ts';
 import { messageOf } from '../runtime/log.ts';
+import { renameDurably } from '../storage/disk-sync.ts';
 import { keyFileIn, keyInFolder } from '../storage/vault.ts';
 import { type Header, keyCheckOf, readBackup } from './backup-file.ts';
 import { dump } from './dump.ts';
@@ -45,7 +46,7 @@ async function writeWhole<Result>(file: string, write: (output: Writable) => Pro
   const output = createWriteStream(draft, { flags: 'r+', flush: true });
   try {
     const result = await write(output);
-    await rename(draft, file);
+    await renameDurably(draft, file);
     return result;
   } finally {
     output.on('error', () => {}).destroy();

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rm } from 'node:fs/promises';
-import { PGlite } from '@electric-sql/pglite';
+import { rm } from 'node:fs/promises';
 import type { PgQueryable } from 'bullmq';
 import type { DatabaseConfig } from '../runtime/config.ts';
-import { clusterIn, createCluster } from '../storage/embedded-storage.ts';
+import { makeFolderDurably } from '../storage/disk-sync.ts';
+import { clusterIn, createCluster, openClusterIn } from '../storage/embedded-storage.ts';
 import { lockFolder } from '../storage/folder-lock.ts';
 import { PglitePool } from '../storage/pglite-pool.ts';
 import { connectToPostgres } from '../storage/server-storage.ts';
@@ -27,7 +27,7 @@ export async function withExistingDatabase<Result>(config: DatabaseConfig, work:
     throw new Error(`${folder} holds no Warpgrade data. Name its folder with --data, or set DATABASE_URL.`);
   }
   return whileLocked(folder, async () => {
-    const pglite = await PGlite.create(clusterIn(folder));
+    const pglite = await openClusterIn(folder);
     return work(new PglitePool(pglite)).finally(() => pglite.close());
   });
 }
@@ -36,7 +36,7 @@ export async function withExistingDatabase<Result>(config: DatabaseConfig, work:
 export async function withNewDatabase<Result>(config: DatabaseConfig, work: Work<Result>): Promise<Result> {
   if ('databaseUrl' in config) return onServer(config.databaseUrl, work);
   const { folder } = config;
-  const isMadeHere = (await mkdir(folder, { recursive: true, mode: 0o700 })) !== undefined;
+  const isMadeHere = await makeFolderDurably(folder);
   return whileLocked(folder, async () => {
     if (existsSync(clusterIn(folder))) {
       throw new Error(`${folder} is not empty: it holds a database. Restore into a new folder.`);

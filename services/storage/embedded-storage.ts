@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { mkdir, rename, rm } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { createPostgresBackend, runMigrations, withBackend } from 'bullmq';
@@ -7,6 +7,8 @@ import { PrismaPGlite } from 'pglite-prisma-adapter';
 import type { Logger } from '../runtime/log.ts';
 import { transactionOptions } from './database.ts';
 import { neverLost } from './database-watch.ts';
+import { makeFolderDurably, renameDurably, syncName, syncTree } from './disk-sync.ts';
+import { openDurablePglite } from './durable-pglite.ts';
 import { lockFolder } from './folder-lock.ts';
 import { PrismaClient } from './generated/client.ts';
 import { createQueues } from './job-queues.ts';
@@ -14,12 +16,16 @@ import { migrate } from './migrate.ts';
 import { PglitePool } from './pglite-pool.ts';
 import type { Storage } from './storage.ts';
 
+/** The interval that a Postgres server uses by default. */
+const checkpointMs = 5 * 60_000;
+
 /** One in-process Postgres that holds both the tables and the queues. */
 export async function openEmbeddedStorage(folder: string, log: Logger): Promise<Storage> {
-  await mkdir(folder, { recursive: true, mode: 0o700 });
+  await makeFolderDurably(folder);
   const unlock = lockFolder(folder);
   try {
-    const pglite = await openCluster(clusterIn(folder));
+    if (!existsSync(clusterIn(folder))) await createCluster(clusterIn(folder), async () => {});
+    const pglite = await openClusterIn(folder);
     // Every queue and worker adds an error listener to the pool, which would exceed Node's default limit.
     const pool = new PglitePool(pglite).setMaxListeners(0);
     await migrate(pool);
@@ -31,12 +37,17 @@ export async function openEmbeddedStorage(folder: string, log: Logger): Promise<
 
     const db = new PrismaClient({ adapter: new PrismaPGlite(pglite), transactionOptions });
     const queues = createQueues(withBackend(createPostgresBackend), pool, log);
+    // PGlite has no background process to make checkpoints. Without them its log would grow until the service stops,
+    // and the start after a power cut would replay all of it.
+    const checkpoint = () => pool.query('CHECKPOINT').catch((err: unknown) => log.warn({ err }, 'checkpoint failed'));
+    const checkpoints = setInterval(checkpoint, checkpointMs).unref();
     return {
       db,
       queues,
       queuesConnected: () => pglite.ready,
       watchDatabase: () => neverLost,
       async close() {
+        clearInterval(checkpoints);
         await queues.close();
         await db.$disconnect();
         if (!pglite.closed) await pool.end();
@@ -57,16 +68,24 @@ export async function createCluster<Result>(path: string, fill: (pglite: PGlite)
   const discard = () => rm(draft, { recursive: true, force: true });
   await discard();
   try {
+    // A draft is worth nothing until it is complete, so it is synced once, at the end.
     const pglite = await PGlite.create(draft);
     const result = await fill(pglite).finally(() => pglite.close());
-    await rename(draft, path);
+    await syncTree(draft);
+    await renameDurably(draft, path);
     return result;
   } finally {
     await discard();
   }
 }
 
-async function openCluster(path: string): Promise<PGlite> {
-  if (!existsSync(path)) await createCluster(path, async () => {});
-  return PGlite.create(path);
+/** Opens the database of a data folder. The caller holds the lock. */
+export async function openClusterIn(folder: string): Promise<PGlite> {
+  // A power cut can leave Postgres's own lock file empty, and it would then refuse to start. Our lock takes its place.
+  await rm(join(clusterIn(folder), 'postmaster.pid'), { force: true });
+  // Postgres assumes that the files it finds are on the disk. They may not be if the folder has just been copied here,
+  // or was written by a version of Warpgrade that did not sync.
+  await syncTree(clusterIn(folder));
+  await syncName(folder);
+  return openDurablePglite(clusterIn(folder));
 }

@@ -2,6 +2,7 @@ import { createCipheriv, createDecipheriv, randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { readFile, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { syncFile } from './disk-sync.ts';
 
 /**
  * Encrypts what has to be read back later, such as a token for another system. `purpose` names the row that a secret
@@ -61,5 +62,7 @@ export async function keyInFolder(folder: string): Promise<Buffer> {
     await writeFile(`${path}.new`, randomBytes(32).toString('base64'), { mode: 0o600, flush: true });
     await rename(`${path}.new`, path);
   }
+  // A key that was already here may have just been copied in, beside a restored database.
+  await syncFile(path);
   return Buffer.from(await readFile(path, 'utf8'), 'base64');
 }

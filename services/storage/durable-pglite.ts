@@ -1,0 +1,60 @@
+import { fsyncSync, writeSync } from 'node:fs';
+import { PGlite } from '@electric-sql/pglite';
+import { NodeFS } from '@electric-sql/pglite/nodefs';
+
+// PGlite never syncs by itself, for three reasons. It starts Postgres with -F, which turns fsync off. Its fdatasync does
+// nothing. Its fsync calls a hook that its file system for Node does not define. This file deals with all three.
+
+type ModuleOptions = Parameters<NodeFS['init']>[1];
+
+/** The part of Emscripten's file system for Node that its types leave out. `nfd` is the host's file descriptor. */
+interface HostFileSystem {
+  stream_ops: { fsync?(stream: { nfd: number }): number };
+  /** Turns an error of Node's into the errno that Postgres sees. */
+  tryFSOperation(operation: () => void): void;
+}
+
+const settings = ['fsync=on', 'wal_sync_method=fsync', 'synchronous_commit=on', 'full_page_writes=on'];
+
+const startParams = [
+  ...PGlite.defaultStartParams.filter((param) => param !== '-F'),
+  ...settings.flatMap((setting) => ['-c', setting]),
+];
+
+function passFsyncToHost(host: HostFileSystem): void {
+  host.stream_ops.fsync = ({ nfd }) => {
+    host.tryFSOperation(() => fsyncSync(nfd));
+    return 0;
+  };
+}
+
+/**
+ * Postgres aborts when it cannot write or sync its log, because only recovery can then tell what is on the disk. PGlite
+ * would carry on, and its Prisma adapter would report the failed commit as a success, so the process has to end here.
+ */
+function endProcess(path: string, cause: string): never {
+  const advice = 'Check that its disk works and has room, then start Warpgrade again.';
+  writeSync(process.stderr.fd, `The database in ${path} has stopped. ${advice}\n${cause}\n`);
+  process.exit(1);
+}
+
+class SyncingFileSystem extends NodeFS {
+  override async init(pglite: PGlite, given: ModuleOptions) {
+    const { emscriptenOpts } = await super.init(pglite, given);
+    const preRun: ModuleOptions['preRun'] = [
+      ...(emscriptenOpts.preRun ?? []),
+      ({ NODEFS }) => passFsyncToHost(NODEFS as unknown as HostFileSystem),
+    ];
+    let lastPanic = '';
+    const printErr = (line: string) => {
+      if (line.includes('PANIC')) lastPanic = line;
+    };
+    const onAbort = () => endProcess(this.rootDir, lastPanic);
+    return { emscriptenOpts: { ...emscriptenOpts, preRun, printErr, onAbort } };
+  }
+}
+
+/** Opens the cluster at `path` so that a commit returns only once it is on the disk. */
+export function openDurablePglite(path: string): Promise<PGlite> {
+  return PGlite.create({ fs: new SyncingFileSystem(path), startParams });
+}
