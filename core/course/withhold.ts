@@ -24,3 +24,20 @@ export function onlyRubric(grade: Grade, shown: RubricId, rubric: Rubric): Grade
     ec4: ec4Total(rubrics, rubric),
   };
 }
+
+/** One grade made of the code's part of one grade and the report's part of another. */
+export function joinRubrics(grades: Record<RubricId, Grade>, rubric: Rubric): Grade {
+  const code = onlyRubric(grades.code, 'code', rubric);
+  const profiling = onlyRubric(grades.profiling, 'profiling', rubric);
+  const rubrics = [...code.rubrics, ...profiling.rubrics];
+  return {
+    ...code,
+    provisional: code.provisional || profiling.provisional,
+    needsReview: code.needsReview || profiling.needsReview,
+    findings: [...code.findings, ...profiling.findings],
+    notes: [...code.notes, ...profiling.notes],
+    rubrics,
+    report: profiling.report,
+    ec4: ec4Total(rubrics, rubric),
+  };
+}

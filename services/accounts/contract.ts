@@ -53,9 +53,20 @@ export const setPassword = route({
   path: '/api/v1/me/password',
   access: 'account',
   summary: 'Set or change your password',
-  description: 'Ends your other sessions. `current` is needed if you have one, except with the admin token.',
+  description:
+    'Ends your API tokens and other sessions. `current` is needed if you have one, except with the admin token.',
   body: z.object({ current: z.string().max(200).optional(), password: passwordSchema }),
   response: doneSchema,
+});
+
+export const resetPassword = route({
+  method: 'POST',
+  path: '/api/v1/password-resets',
+  access: 'account',
+  summary: "Reset anyone's password, as the administrator",
+  description: 'Their password, sessions and API tokens end at once. The link lets them choose a new password.',
+  body: z.strictObject({ login: nameSchema }),
+  response: z.object({ url: z.string(), expiresAt: z.iso.datetime() }),
 });
 
 const invitationToken = z.string().max(200);

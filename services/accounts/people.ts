@@ -6,10 +6,24 @@ export const adminName = 'admin';
 
 export const loginOf = ({ externalId }: { externalId: string | null }): string => externalId ?? adminName;
 
-/** The id of the person with this login, who is created if need be. */
+/** The people with this login in any case, the exact spelling first. Only accounts from before that rule can be two. */
+export function peopleWithLogin(
+  tx: Transaction,
+  login: string,
+): Promise<{ id: number; passwordHash: string | null }[]> {
+  return tx.$queryRaw`
+    SELECT id, "passwordHash" FROM "Person" WHERE login_key("externalId") = login_key(${login})
+    ORDER BY "externalId" = ${login} DESC, id`;
+}
+
+/** The id of the person with this login in any case, who is created if need be. */
 export async function personFor(tx: Transaction, externalId: string): Promise<number> {
+  const [known] = await peopleWithLogin(tx, externalId);
+  if (known) return known.id;
   await tx.person.createMany({ data: { externalId }, skipDuplicates: true });
-  return (await tx.person.findUniqueOrThrow({ where: { externalId } })).id;
+  const [person] = await peopleWithLogin(tx, externalId);
+  if (!person) throw new Error('A person who was just created cannot be found');
+  return person.id;
 }
 
 /** A person's own account, with the courses that they may open. */

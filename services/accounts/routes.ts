@@ -6,6 +6,7 @@ import type { Serve } from '../http/router.ts';
 import { createApiToken, listApiTokens, revokeApiToken } from './api-tokens.ts';
 import * as api from './contract.ts';
 import { limitGuesses } from './guess-limit.ts';
+import { resetPassword } from './invitations.ts';
 import { readAccount } from './people.ts';
 import { endSession, startSession } from './sessions.ts';
 import { changePassword, checkCredentials, lookUpInvitation, redeemInvitation } from './sign-in.ts';
@@ -36,6 +37,11 @@ export function accountRoutes(serve: Serve, context: ApiContext): void {
   serve(api.setPassword, async ({ body, request }) => {
     await changePassword(db, requirePerson(request), body, guessCounterFor(request));
     return {};
+  });
+
+  serve(api.resetPassword, async ({ body, request }) => {
+    const { secret, expiresAt } = await resetPassword(db, requirePerson(request), body.login);
+    return { url: `${baseUrl(context, request)}${api.invitationPage}#${secret}`, expiresAt: expiresAt.toISOString() };
   });
 
   serve(api.lookUpInvitation, ({ body }) => lookUpInvitation(db, body.token));

@@ -1,10 +1,11 @@
+import { loginKey } from '../../core/course/login.ts';
 import type { TokenHolder } from '../http/caller.ts';
 import { invalidField, Refusal, TryLater } from '../http/errors.ts';
 import type { PersonRef } from '../http/schemas.ts';
 import type { Database } from '../storage/database.ts';
 import { findInvitation } from './invitations.ts';
 import { hashPassword, isPassword, secondsOfHashingWaiting } from './passwords.ts';
-import { adminName, readAccount } from './people.ts';
+import { adminName, peopleWithLogin, readAccount } from './people.ts';
 
 /** Counts one try at a login's password, and throws `TryLater` when there have been too many. */
 export type CountGuess = (login: string) => Promise<void>;
@@ -21,11 +22,10 @@ export async function checkCredentials(
   // The load is checked first, so that a caller who is sent away does not use up a guess.
   const waitSeconds = secondsOfHashingWaiting();
   if (waitSeconds > longestSignInSeconds) throw new TryLater('sign-in-busy', Math.ceil(waitSeconds));
-  await countGuess(login);
+  await countGuess(loginKey(login));
 
-  const people = await db.person.findMany({
-    where: { OR: [{ externalId: login }, ...(login === adminName ? [{ admin: true }] : [])] },
-  });
+  const admins = loginKey(login) === adminName ? await db.person.findMany({ where: { admin: true } }) : [];
+  const people = [...admins, ...(await peopleWithLogin(db, login))];
   // An unknown login costs one hash too, so that timing does not reveal which logins exist.
   if (people.length === 0) await isPassword(password, null);
   for (const person of people) {
@@ -34,12 +34,13 @@ export async function checkCredentials(
   throw new Refusal(401, 'wrong-password', 'The login or the password is wrong.');
 }
 
-/** Stores a password, and ends all of the person's sessions and invitations except `keptTokenId`. */
+/** Stores a password, and ends the person's API tokens, invitations and sessions, except the session `keptTokenId`. */
 async function storePassword(db: Database, personId: number, password: string, keptTokenId: number): Promise<void> {
   const passwordHash = await hashPassword(password);
   await db.$transaction([
     db.person.update({ where: { id: personId }, data: { passwordHash } }),
     db.token.deleteMany({ where: { personId, kind: { in: ['session', 'invitation'] }, id: { not: keptTokenId } } }),
+    db.token.deleteMany({ where: { personId, kind: 'api' } }),
   ]);
 }
 

@@ -13,6 +13,7 @@ export interface NewToken {
   kind: TokenKind;
   label?: string;
   issuerId?: number;
+  courseId?: number | null;
   lifeMs?: number;
 }
 

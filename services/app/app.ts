@@ -18,6 +18,8 @@ import { policyRoutes } from '../grades/policy/routes.ts';
 import { similarityRoutes } from '../grades/similarity/routes.ts';
 import { shareTeamWork } from '../grades/standings/share-team-work.ts';
 import { studentRoutes } from '../grades/students/routes.ts';
+import { successorRoutes } from '../grades/successors/routes.ts';
+import { twinRoutes } from '../grades/twins/routes.ts';
 import type { ApiContext } from '../http/context.ts';
 import { answerError, Refusal } from '../http/errors.ts';
 import { readForms } from '../http/forms.ts';
@@ -49,11 +51,11 @@ const routesByTag: Record<string, Routes[]> = {
   exports: [exportRoutes],
   accounts: [accountRoutes],
   courses: [courseRoutes, sampleClassRoutes, gitCredentialRoutes],
-  roster: [(serve, context) => rosterRoutes(serve, context, shareTeamWork)],
+  roster: [(serve, context) => rosterRoutes(serve, context, shareTeamWork), twinRoutes],
   assignments: [assignmentRoutes, policyRoutes],
   students: [studentRoutes],
   gradebook: [gradebookRoutes],
-  batches: [batchRoutes, similarityRoutes],
+  batches: [batchRoutes, successorRoutes, similarityRoutes],
   appeals: [appealRoutes],
   queue: [queueRoutes, deadLetterRoutes],
 };
@@ -111,14 +113,14 @@ function observeRequests(app: FastifyInstance, { requestSeconds }: Metrics): voi
  * Identifies each caller and applies the rate limit. The limit runs before access is checked, so that guesses at tokens
  * and status URLs count against it.
  */
-async function admitCallers(app: FastifyInstance, { config, store }: ApiContext): Promise<void> {
+async function admitCallers(app: FastifyInstance, context: ApiContext): Promise<void> {
   await app.register(cookie);
   app.decorateRequest('caller').decorateRequest('scope').decorateRequest('language');
   app.addHook('onRequest', async (request, reply) => {
     reply.headers({ 'cache-control': 'no-store', 'x-content-type-options': 'nosniff' });
-    request.caller = await identify(store, request);
+    request.caller = await identify(context, request);
   });
-  await limitRates(app, config.requestsPerMinute);
+  await limitRates(app, context.config.requestsPerMinute);
 }
 
 async function describeApi(app: FastifyInstance): Promise<void> {

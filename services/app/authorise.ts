@@ -38,7 +38,9 @@ async function authorise(db: Database, request: FastifyRequest, access: Access):
   if (access === 'public') return undefined;
   if (access === 'status-url') {
     if (request.caller.kind !== 'status-url') throw unknown('submission');
-    return submissionScope(request, db, null, request.caller.submissionId);
+    const scope = await submissionScope(request, db, null, request.caller.submissionId);
+    if (scope.submission.statusEpoch !== request.caller.epoch) throw unknown('submission');
+    return scope;
   }
   const holder = requirePerson(request);
   if (access === 'account') return undefined;

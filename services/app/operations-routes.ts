@@ -1,7 +1,9 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { Registry } from 'prom-client';
 import { z } from 'zod';
+import { bearsOneOf, metricsNeedToken } from '../http/bearer.ts';
 import { type ApiContext, graderStates } from '../http/context.ts';
+import { Refusal } from '../http/errors.ts';
 import { isReachable } from '../storage/database.ts';
 import type { Metrics } from './metrics.ts';
 
@@ -64,10 +66,17 @@ export const operationsRoutes: FastifyPluginAsyncZod<ApiContext & { metrics: Met
     },
   );
 
-  app.get('/metrics', { schema: { tags, summary: 'Prometheus metrics' } }, async (_, reply) => {
-    await metrics.refresh(store.queuesConnected());
-    return reply.type(registry.contentType).send(await registry.metrics());
-  });
+  app.get(
+    '/metrics',
+    { schema: { tags, summary: 'Prometheus metrics', security: [{ bearer: [] }] } },
+    async (request, reply) => {
+      const { caller } = request;
+      const isAllowed = bearsOneOf(request, context.config.metricsTokens) || (caller.kind === 'person' && caller.admin);
+      if (!isAllowed) throw new Refusal(401, 'unauthorised', metricsNeedToken);
+      await metrics.refresh(store.queuesConnected());
+      return reply.type(registry.contentType).send(await registry.metrics());
+    },
+  );
 
   app.get('/openapi.json', { schema: { tags, summary: 'This document' } }, async () => app.swagger());
 };

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { langSchema } from '../../core/language.ts';
 import { route } from '../http/route.ts';
-import { courseParams, nameSchema, roleSchema } from '../http/schemas.ts';
+import { courseParams, nameSchema, revisionSchema, roleSchema } from '../http/schemas.ts';
 
 function isTimeZone(timeZone: string): boolean {
   try {
@@ -19,6 +19,15 @@ const courseSettingsSchema = z.strictObject({
 });
 export type CourseSettings = z.infer<typeof courseSettingsSchema>;
 
+const courseChangeSchema = courseSettingsSchema.extend({
+  revision: revisionSchema,
+  deadlines: z
+    .enum(['same-instant', 'same-clock-time'])
+    .default('same-instant')
+    .describe('What deadlines, release times and extensions keep when the time zone changes.'),
+});
+export type CourseChange = z.infer<typeof courseChangeSchema>;
+
 export const courseSchema = z.object({
   id: z.number(),
   name: z.string(),
@@ -28,6 +37,7 @@ export const courseSchema = z.object({
   sample: z.boolean().describe('It is the sample class.'),
   role: roleSchema.describe("The caller's."),
   students: z.number(),
+  revision: z.string(),
   assignments: z.array(z.object({ slug: z.string(), title: z.string() })),
 });
 export type CourseView = z.infer<typeof courseSchema>;
@@ -64,8 +74,7 @@ export const updateCourse = route({
   path: '/api/v1/courses/:course',
   access: 'instructor',
   summary: 'Change a course',
-  description: 'A change of time zone moves no deadline: each stays at the same instant.',
   params: courseParams,
-  body: courseSettingsSchema,
+  body: courseChangeSchema,
   response: courseSchema,
 });

@@ -1,7 +1,11 @@
 import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
+import { revisionOf } from '../http/revisions.ts';
 import type { Database } from '../storage/database.ts';
 import type { CourseSettings, CourseView } from './contract.ts';
+
+export const courseRevision = ({ name, language, timeZone, openEnrolment }: CourseSettings): string =>
+  revisionOf([name, language, timeZone, openEnrolment]);
 
 /** The courses that a person may open, or only the one with this id. The administrator may open all. */
 export async function listCourses(db: Database, { personId, admin }: TokenHolder, id?: number): Promise<CourseView[]> {
@@ -17,6 +21,7 @@ export async function listCourses(db: Database, { personId, admin }: TokenHolder
   return courses.map(({ enrolments, _count, ...course }) => ({
     ...course,
     role: enrolments[0]?.role ?? 'instructor',
+    revision: courseRevision(course),
     students: _count.enrolments,
   }));
 }
@@ -34,8 +39,4 @@ export async function createCourse(db: Database, holder: TokenHolder, settings: 
   const enrolments = { create: holder.admin ? [] : [asInstructor] };
   const { id } = await db.course.create({ data: { ...settings, enrolments } });
   return viewCourse(db, holder, id);
-}
-
-export async function updateCourse(db: Database, id: number, settings: CourseSettings): Promise<void> {
-  await db.course.update({ where: { id }, data: settings });
 }

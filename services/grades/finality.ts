@@ -1,10 +1,9 @@
 import type { Finality } from '../../core/course/terms.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
-import type { Acceptance } from '../storage/generated/client.ts';
-import type { GradeHead } from './stored-grades.ts';
+import type { Acceptance, Grade } from '../storage/generated/client.ts';
 
 export type GradeFlags = Pick<
-  GradeHead,
+  Grade,
   'runId' | 'reportNumber' | 'reportState' | 'provisional' | 'codeReview' | 'profilingReview'
 >;
 

@@ -11,7 +11,7 @@ export interface StoredHandIn extends PinnedHandIn {
   awaitsFirstGrade: boolean;
 }
 
-/** These people's submissions as the course rules need them, oldest first. */
+/** These people's submissions as the course rules need them, oldest first. Grades that are held do not count yet. */
 export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<StoredHandIn[]> =>
   rowsOf(Prisma.sql`
     SELECT s.id::text, s."studentId", s."reportOnly", s."codeDigest", s."pdfDigest", s.commit IS NOT NULL AS pinned,
@@ -33,9 +33,9 @@ export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<
       (SELECT coalesce(json_agg(json_build_object(
           'reportNumber', g."reportNumber",
           'code', json_build_object(
-            'gradeId', g.id, 'reportState', g."reportState", 'provisional', g.provisional,
-            'points', g."codePoints", 'pointsIfResolved', g."codeIfResolved", 'needsReview', g."codeReview",
-            'accepted', EXISTS (SELECT FROM "Acceptance" a WHERE a."runId" = g."runId" AND a.rubric = 'code')),
+            'gradeId', c.id, 'reportState', g."reportState", 'provisional', c.provisional,
+            'points', c."codePoints", 'pointsIfResolved', c."codeIfResolved", 'needsReview', c."codeReview",
+            'accepted', EXISTS (SELECT FROM "Acceptance" a WHERE a."runId" = c."runId" AND a.rubric = 'code')),
           'profiling', json_build_object(
             'gradeId', g.id, 'reportState', g."reportState", 'provisional', g.provisional,
             'points', g."profilingPoints", 'pointsIfResolved', g."profilingIfResolved",
@@ -44,9 +44,12 @@ export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<
               WHERE a."runId" = g."runId" AND a.rubric = 'profiling' AND a."reportNumber" = g."reportNumber"))
         ) ORDER BY g."reportNumber"), '[]')
         FROM (
-          SELECT DISTINCT ON ("reportNumber") * FROM "Grade" WHERE "submissionId" = s.id
+          SELECT DISTINCT ON ("reportNumber") * FROM "Grade" WHERE "submissionId" = s.id AND NOT "profilingHeld"
           ORDER BY "reportNumber" DESC, "runId" DESC, id DESC
-        ) g) AS grades
+        ) g, (
+          SELECT * FROM "Grade" WHERE "submissionId" = s.id AND NOT "codeHeld"
+          ORDER BY "reportNumber" DESC, "runId" DESC, id DESC LIMIT 1
+        ) c) AS grades
     FROM "Submission" s
     JOIN LATERAL (
       SELECT number, status, step, failure FROM "Run" WHERE "submissionId" = s.id ORDER BY number DESC LIMIT 1

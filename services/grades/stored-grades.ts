@@ -4,15 +4,10 @@ import type { Grade, RubricGrade, RubricId } from '../../core/grade/grade.ts';
 import { type Override, overrideSchema, score } from '../../core/scoring/score.ts';
 import { digestOf, rubricOf } from '../courses/assignments/assignment-rules.ts';
 import type { Transaction } from '../storage/database.ts';
-import type { Prisma, Grade as StoredGrade } from '../storage/generated/client.ts';
+import type { Grade as StoredGrade } from '../storage/generated/client.ts';
 import type { ReportState } from '../storage/generated/enums.ts';
 import { storable } from '../storage/storable.ts';
-
-const currentFirst: Prisma.GradeOrderByWithRelationInput[] = [
-  { reportNumber: 'desc' },
-  { runId: 'desc' },
-  { id: 'desc' },
-];
+import { currentFirst, mustBeHeld } from './holds.ts';
 
 export const withoutDocuments = { es: true, en: true } as const;
 export type GradeHead = Omit<StoredGrade, 'es' | 'en'>;
@@ -117,23 +112,24 @@ export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
   if ((await tx.rubricVersion.count({ where: { digest: rubricDigest } })) === 0) {
     await tx.rubricVersion.createMany({ data: { digest: rubricDigest, body: rubric }, skipDuplicates: true });
   }
-  await tx.grade.createMany({
-    data: {
-      submissionId,
-      runId: scored.runId,
-      reportNumber: scored.reportNumber,
-      reportState,
-      rubricDigest,
-      es,
-      en,
-      codePoints: code.points,
-      codeIfResolved: code.pointsIfResolved,
-      codeReview: code.needsReview,
-      profilingPoints: profiling.points,
-      profilingIfResolved: profiling.pointsIfResolved,
-      profilingReview: profiling.needsReview,
-      provisional: en.provisional,
-      findings: [...new Set(en.findings.map((finding) => finding.code))],
-    },
-  });
+  const data = {
+    submissionId,
+    runId: scored.runId,
+    reportNumber: scored.reportNumber,
+    reportState,
+    rubricDigest,
+    es,
+    en,
+    codePoints: code.points,
+    codeIfResolved: code.pointsIfResolved,
+    codeReview: code.needsReview,
+    profilingPoints: profiling.points,
+    profilingIfResolved: profiling.pointsIfResolved,
+    profilingReview: profiling.needsReview,
+    provisional: en.provisional,
+    findings: [...new Set(en.findings.map((finding) => finding.code))],
+  };
+  const codeHeld = await mustBeHeld(tx, assignmentId, data, 'code');
+  const profilingHeld = await mustBeHeld(tx, assignmentId, data, 'profiling');
+  await tx.grade.createMany({ data: { ...data, codeHeld, profilingHeld } });
 }

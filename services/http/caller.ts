@@ -13,7 +13,9 @@ export interface TokenHolder {
 }
 
 export type Caller =
-  ({ kind: 'person' } & TokenHolder) | { kind: 'status-url'; submissionId: string } | { kind: 'anonymous' };
+  | ({ kind: 'person' } & TokenHolder)
+  | { kind: 'status-url'; submissionId: string; epoch: number }
+  | { kind: 'anonymous' };
 
 declare module 'fastify' {
   interface FastifyRequest {

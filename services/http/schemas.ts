@@ -41,3 +41,9 @@ export const personSchema = z.object({
   name: z.string().nullable(),
 });
 export type PersonRef = z.infer<typeof personSchema>;
+
+export const revisionSchema = z
+  .string()
+  .max(100)
+  .optional()
+  .describe('The `revision` that you read. If it has changed since, nothing is saved: 409 `changed-meanwhile`.');

@@ -1,5 +1,6 @@
 import fastify from 'fastify';
 import { collectDefaultMetrics, Gauge, Registry } from 'prom-client';
+import { bearsOneOf, metricsNeedToken } from '../http/bearer.ts';
 import { WorkerState } from '../storage/generated/enums.ts';
 import type { JobRunner } from './start-job-runner.ts';
 
@@ -37,6 +38,7 @@ function createRegistry(jobRunner: JobRunner): Registry {
 export async function serveWorker(
   jobRunner: JobRunner,
   address: { host: string; port: number },
+  metricsTokens: string[],
 ): Promise<{ url: string; close(): Promise<void> }> {
   const registry = createRegistry(jobRunner);
   const app = fastify({ forceCloseConnections: true });
@@ -45,6 +47,12 @@ export async function serveWorker(
     const condition = jobRunner.condition();
     return reply.status(condition.ready ? 200 : 503).send(condition);
   });
-  app.get('/metrics', async (_, reply) => reply.type(registry.contentType).send(await registry.metrics()));
+  app.get('/metrics', async (request, reply) => {
+    if (bearsOneOf(request, metricsTokens)) return reply.type(registry.contentType).send(await registry.metrics());
+    return reply
+      .status(401)
+      .header('www-authenticate', 'Bearer')
+      .send({ errorCode: 'unauthorised', error: metricsNeedToken });
+  });
   return { url: await app.listen(address), close: () => app.close() };
 }

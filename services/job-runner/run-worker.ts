@@ -27,7 +27,7 @@ export async function runWorker(
   const { host, workerPort: port } = config;
   let url: string | undefined;
   try {
-    if (port !== undefined) url = (await serveWorker(jobRunner, { host, port })).url;
+    if (port !== undefined) url = (await serveWorker(jobRunner, { host, port }, config.metricsTokens)).url;
   } catch (error) {
     await close();
     throw error;

@@ -34,6 +34,10 @@ const fieldsSchema = z.object({
     .string()
     .regex(/^[!-~]+$/, 'must be ASCII with no spaces')
     .optional(),
+  WARPGRADE_METRICS_TOKEN: z
+    .string()
+    .regex(/^[!-~]{16,}$/, 'must be at least 16 ASCII characters with no spaces')
+    .optional(),
   WARPGRADE_WEBHOOK_SECRET: z
     .string()
     .regex(/^whsec_[A-Za-z0-9+/]{22,}={0,2}$/, 'must be whsec_ and the output of `openssl rand -base64 32`')
@@ -92,6 +96,8 @@ export type StorageConfig = (
 export interface Config {
   storage: StorageConfig;
   adminToken: string | undefined;
+  /** The configured tokens that may read `/metrics`: its own, and the administrator's. */
+  metricsTokens: string[];
   /** The decoded secret of the generic webhook. Without one, that webhook is off. */
   webhookKey: Buffer | undefined;
   gitHosts: string[];
@@ -165,6 +171,7 @@ export function loadConfig(env: NodeJS.ProcessEnv, { data, port }: ServeOptions 
         ? { kind: 'servers', databaseUrl, redisUrl, secretKey }
         : { kind: 'embedded', folder: resolve(settings.WARPGRADE_DATA), secretKey },
     adminToken: settings.WARPGRADE_ADMIN_TOKEN,
+    metricsTokens: [settings.WARPGRADE_METRICS_TOKEN, settings.WARPGRADE_ADMIN_TOKEN].flatMap((token) => token ?? []),
     webhookKey: webhookSecret ? Buffer.from(webhookSecret.slice('whsec_'.length), 'base64') : undefined,
     gitHosts: parseGitHosts(settings.WARPGRADE_GIT_HOSTS),
     lms: {

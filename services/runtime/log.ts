@@ -19,6 +19,10 @@ function describeError(error: unknown): object {
   return { type: error.name, message: messageOf(error), cause, stack: withoutCredentials(error.stack ?? '') };
 }
 
+/** Hides the signature of a status URL, wherever in a line some error has quoted one. */
+const withoutStatusKeys = (line: string): string =>
+  line.replace(/(status(?:\/|%2F)[0-9a-f-]{36})\.[\w.-]+/gi, '$1.[redacted]');
+
 export function createLog(level: string, destination?: DestinationStream): Logger {
-  return pino({ level, serializers: { err: describeError } }, destination);
+  return pino({ level, serializers: { err: describeError }, hooks: { streamWrite: withoutStatusKeys } }, destination);
 }

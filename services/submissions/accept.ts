@@ -12,7 +12,10 @@ import { type Accepted, createSubmission, type NewSubmission } from './create-su
 import { statusUrl } from './status-key.ts';
 
 type Body = z.infer<typeof submissionBodySchema>;
-type Origin = Pick<NewSubmission, 'assignment' | 'deliveryId' | 'report' | 'actorId' | 'limits' | 'receivedAt'>;
+type Origin = Pick<
+  NewSubmission,
+  'assignment' | 'deliveryId' | 'mustRepeatExactly' | 'report' | 'actorId' | 'limits' | 'receivedAt'
+>;
 
 /** Limits concurrent submissions, so that a rush leaves some of the pool's connections free for polls. */
 const inTurn = pLimit(6);
@@ -63,9 +66,13 @@ export async function acceptUnlessBacklogged(
   });
 }
 
-export function acknowledge(context: ApiContext, request: FastifyRequest, { id, added }: Accepted): Receipt {
+export function acknowledge(
+  context: ApiContext,
+  request: FastifyRequest,
+  { id, added, statusEpoch }: Accepted,
+): Receipt {
   request.log = request.log.child({ submissionId: id });
   request.log.info(added.length > 0 ? 'run accepted' : 'repeated request, nothing added');
   enqueue(context, request, added);
-  return { id, statusUrl: statusUrl(context, request, id) };
+  return { id, statusUrl: statusUrl(context, request, id, statusEpoch) };
 }

@@ -1,10 +1,14 @@
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { loginKey } from '../../core/course/login.ts';
+import { isClosed } from '../../core/course/terms.ts';
 import { roleIn } from '../courses/access.ts';
+import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import type { AssignmentScope, SubmissionScope } from '../http/scope.ts';
 import type { Database } from '../storage/database.ts';
+import { Declined } from '../storage/declined.ts';
 import type { SubmissionState } from './submission-state.ts';
 
 const idSchema = z.uuid();
@@ -25,7 +29,17 @@ export async function submissionScope(
   return { course, assignment, submission, role, personId };
 }
 
-/** Staff may submit for any student, and a student only for themselves. */
-export function requireMaySubmitFor({ role }: AssignmentScope, holder: TokenHolder, student: string): void {
-  if (role === 'student' && student !== holder.login) throw forbidden('Students submit only for themselves.');
+/** Staff may submit for any student, and a student only for themselves. Returns the login to submit under. */
+export function requireMaySubmitFor({ role }: AssignmentScope, holder: TokenHolder, student: string): string {
+  if (role === 'student' && loginKey(student) !== loginKey(holder.login))
+    throw forbidden('Students submit only for themselves.');
+  return role === 'student' ? holder.login : student;
+}
+
+/** A status URL can hand in a report only while its student is on the roster and the assignment is open for them. */
+export async function requireStatusUrlMayWrite(db: Database, { assignment, personId }: AssignmentScope): Promise<void> {
+  const isEnrolled = (await db.enrolment.count({ where: { courseId: assignment.courseId, personId } })) > 0;
+  if (!isEnrolled) throw new Declined('not-enrolled');
+  const { profiling } = await readStudentRules(db, assignment, personId);
+  if (isClosed(profiling.terms, Date.now())) throw new Declined('profiling-closed');
 }

@@ -107,7 +107,8 @@ export const submit = route({
   path: '/api/v1/submissions',
   access: 'account',
   summary: 'Submit a repository, and optionally a report',
-  description: 'With too many waiting, it answers 429 `too-many-waiting` or 503 `queue-full`, and takes nothing.',
+  description:
+    'Repeating an Idempotency-Key returns the first receipt. With too many waiting, it answers 429 `too-many-waiting` or 503 `queue-full`, and takes nothing.',
   mayBeBusy: true,
   query: langQuerySchema,
   form: 'or-json',
@@ -140,6 +141,15 @@ export const uploadReport = route({
   body: z.object({ report: z.file() }),
   status: 202,
   response: submissionViewSchema,
+});
+
+export const revokeStatusUrl = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/revoke-status-url',
+  access: 'member',
+  summary: "Revoke a submission's status URL, and get a new one",
+  params: submissionParams,
+  response: receiptSchema,
 });
 
 export const getReportFile = route({

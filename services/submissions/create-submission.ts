@@ -12,6 +12,7 @@ import { lockAuthors } from '../courses/roster/authors.ts';
 import { updateStandings } from '../grades/standings/update-standings.ts';
 import { backlogOf } from '../queue/turns.ts';
 import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
+import { Declined } from '../storage/declined.ts';
 import type { Job } from '../storage/job-queues.ts';
 import { queryTogether } from '../storage/json-queries.ts';
 import { type SavedFile, type Upload, withSavedFile } from '../storage/saved-files.ts';
@@ -24,6 +25,8 @@ export interface NewSubmission {
   repoUrl: string;
   ref: string | null;
   deliveryId: string | null;
+  /** Whether `deliveryId` is an Idempotency-Key, which may not be used again for a different hand-in. */
+  mustRepeatExactly?: boolean;
   report?: Upload | undefined;
   reportOnly?: boolean | undefined;
   /** The person who sent the submission. Absent when a webhook did. */
@@ -38,11 +41,20 @@ export interface NewSubmission {
 export interface Accepted {
   id: string;
   added: Job[];
+  statusEpoch: number;
 }
 
-async function deliveredAs(tx: Transaction, deliveryId: string | null): Promise<Accepted | null> {
+async function deliveredAs(tx: Transaction, given: NewSubmission, file?: SavedFile): Promise<Accepted | null> {
+  const { deliveryId, repoUrl, ref, reportOnly = false } = given;
   const earlier = deliveryId === null ? null : await tx.submission.findUnique({ where: { deliveryId } });
-  return earlier && { id: earlier.id, added: [] };
+  if (!earlier) return null;
+  const { id, receivedAt, statusEpoch } = earlier;
+  if (given.mustRepeatExactly) {
+    const report = await tx.report.findFirst({ where: { submissionId: id, number: 1, receivedAt } });
+    const isSameCode = earlier.repoUrl === repoUrl && earlier.ref === ref && earlier.reportOnly === reportOnly;
+    if (!isSameCode || report?.digest !== file?.digest) throw new Declined('key-reused');
+  }
+  return { id, added: [], statusEpoch };
 }
 
 async function insertSubmission(
@@ -54,7 +66,7 @@ async function insertSubmission(
   const { assignment, student, repoUrl, ref, deliveryId, reportOnly = false, actorId } = given;
   const { studentId, authors } = await lockAuthors(tx, assignment, student);
   // A repeated event is recognised before the rules are applied, because it might no longer meet them.
-  const repeated = await deliveredAs(tx, deliveryId);
+  const repeated = await deliveredAs(tx, given, file);
   if (repeated) return repeated;
   const rubrics: RubricId[] = [];
   if (!reportOnly) rubrics.push('code');
@@ -90,10 +102,13 @@ async function insertSubmission(
     SELECT id, 1, 'checkout', ${lastTurn + 1}::int, ${randomBytes(16).toString('hex')}::text, now() AT TIME ZONE 'UTC'
     FROM submission
     RETURNING id, "submissionId"::text, step::text, lane::text, architecture, turn`;
-  if (!run) return { id: (await tx.submission.findFirstOrThrow({ where: { deliveryId } })).id, added: [] };
+  if (!run) {
+    const { id, statusEpoch } = await tx.submission.findFirstOrThrow({ where: { deliveryId } });
+    return { id, added: [], statusEpoch };
+  }
   if (file) await tx.report.createMany({ data: { ...file, submissionId, number: 1, receivedAt } });
   await updateStandings(tx, assignment.id, authors, cause);
-  return { id: submissionId, added: [run] };
+  return { id: submissionId, added: [run], statusEpoch: 0 };
 }
 
 /**

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
-import { onlyRubric } from '../../core/course/withhold.ts';
+import { joinRubrics, onlyRubric } from '../../core/course/withhold.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { readGradeDocument, readGradeTexts, readRubricVersion } from '../grades/grade-documents.ts';
@@ -17,7 +17,7 @@ const textsAtOnce = 40;
 
 /** The two large parts of a submission's view, as JSON. */
 export interface Documents {
-  grade(grade: GradeState, lang: Lang, only: RubricId | null): Promise<Buffer>;
+  grade(parts: Record<RubricId, GradeState>, lang: Lang, only: RubricId | null): Promise<Buffer>;
   study(grade: GradeState): Promise<Buffer>;
 }
 
@@ -47,13 +47,25 @@ export function keepDocuments(db: Database): Documents {
       const rubric = await readRubricVersion(db, rubricDigest);
       return JSON.stringify(onlyRubric(grade, only, rubric));
     });
+  const joined = ({ code, profiling }: Record<RubricId, GradeState>, lang: Lang) =>
+    limit(async () => {
+      const grades = {
+        code: await readGradeDocument(db, code.id, lang),
+        profiling: await readGradeDocument(db, profiling.id, lang),
+      };
+      return JSON.stringify(joinRubrics(grades, await readRubricVersion(db, code.rubricDigest)));
+    });
+  function read(parts: Record<RubricId, GradeState>, lang: Lang, only: RubricId | null): Promise<string> {
+    if (only) return part(parts[only], lang, only);
+    return parts.code.id === parts.profiling.id ? whole(parts.code.id, lang) : joined(parts, lang);
+  }
   const study = ({ runId, study: stored }: GradeState) =>
     limit(async () => JSON.stringify({ ...(await readStudy(db, runId)), hasProfile: Boolean(stored?.profileId) }));
 
   return {
-    grade: (grade, lang, only) =>
-      cache.forceFetch(`grade ${grade.id} ${lang} ${only}`, {
-        context: () => (only ? part(grade, lang, only) : whole(grade.id, lang)),
+    grade: (parts, lang, only) =>
+      cache.forceFetch(`grade ${parts.code.id} ${parts.profiling.id} ${lang} ${only}`, {
+        context: () => read(parts, lang, only),
       }),
     study: (grade) =>
       cache.forceFetch(`study ${grade.runId} ${grade.study?.profileId}`, { context: () => study(grade) }),

@@ -1,3 +1,4 @@
+import { loginKey } from '../../core/course/login.ts';
 import { assignmentScope } from '../courses/access.ts';
 import { asDownload, isUnchanged } from '../http/caching.ts';
 import { requirePerson } from '../http/caller.ts';
@@ -5,12 +6,14 @@ import type { ApiContext } from '../http/context.ts';
 import { enqueue } from '../http/context.ts';
 import { unknown } from '../http/errors.ts';
 import { uploadOf } from '../http/forms.ts';
+import { requestKeyOf } from '../http/idempotency.ts';
 import type { Serve } from '../http/router.ts';
 import { acceptUnlessBacklogged } from './accept.ts';
-import { requireMaySubmitFor } from './access.ts';
+import { requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
 import { openProfile, openReportFile, readPage } from './downloads.ts';
 import { readSourceFiles } from './source-files.ts';
+import { revokeStatusUrl, statusUrl } from './status-key.ts';
 import type { SubmissionState } from './submission-state.ts';
 import { completeView, outlineSubmission, secondsToNextPoll, viewSubmission } from './submission-view.ts';
 import { addUpload } from './uploads.ts';
@@ -23,23 +26,39 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
     const holder = requirePerson(request);
     const scope = await assignmentScope(db, holder, body.assignment);
     request.language = scope.course.language;
-    requireMaySubmitFor(scope, holder, body.student);
+    const student = requireMaySubmitFor(scope, holder, body.student);
     const report = body.report && (await uploadOf(body.report));
-    const origin = { assignment: scope.assignment, deliveryId: null, report, actorId: holder.personId };
-    return acceptUnlessBacklogged(context, request, body, origin);
+    const deliveryId = requestKeyOf(request, [holder.personId, scope.assignment.id, loginKey(body.student)]);
+    const origin = {
+      assignment: scope.assignment,
+      deliveryId,
+      mustRepeatExactly: true,
+      report,
+      actorId: holder.personId,
+    };
+    return acceptUnlessBacklogged(context, request, { ...body, student }, origin);
   });
 
   serve([api.getSubmission, api.byStatusUrl.getSubmission], async ({ scope, query, request, reply }) => {
     const outline = await outlineSubmission(context, reads, scope, query);
     const seconds = secondsToNextPoll(outline);
     if (seconds !== null) reply.header('retry-after', seconds);
-    return isUnchanged(request, reply, outline.lang + outline.json) ? null : completeView(reads, outline);
+    return isUnchanged(request, reply, `${outline.lang}${outline.parts?.code.id}${outline.json}`)
+      ? null
+      : completeView(reads, outline);
   });
 
   serve([api.uploadReport, api.byStatusUrl.uploadReport], async ({ scope, query, body, request }) => {
-    const jobs = await addUpload(db, scope.submission.id, await uploadOf(body.report), { actorId: scope.personId });
+    if (request.caller.kind === 'status-url') await requireStatusUrlMayWrite(db, scope);
+    const origin = { actorId: scope.personId, requestKey: requestKeyOf(request, [scope.personId]) };
+    const jobs = await addUpload(db, scope.submission.id, await uploadOf(body.report), origin);
     enqueue(context, request, jobs);
     return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.revokeStatusUrl, async ({ scope, request }) => {
+    const { id } = scope.submission;
+    return { id, statusUrl: statusUrl(context, request, id, await revokeStatusUrl(db, scope)) };
   });
 
   serve([api.getReportFile, api.byStatusUrl.getReportFile], async ({ scope, params, reply }) => {

@@ -1,3 +1,4 @@
+import type { RubricId } from '../../core/grade/grade.ts';
 import type { CheckoutProblem } from '../../core/messages/service/checkout.ts';
 import { adminName } from '../accounts/people.ts';
 import type { ExceptionJson } from '../courses/assignments/assignment-rules.ts';
@@ -11,6 +12,8 @@ import type { Failure } from './runs/failure.ts';
 export interface GradeState extends GradeFlags {
   id: number;
   rubricDigest: string;
+  codeHeld: boolean;
+  profilingHeld: boolean;
   acceptances: (AcceptanceKey & { by: string; at: string })[];
   study: { status: JobStatus; profileId: string | null } | null;
 }
@@ -22,7 +25,16 @@ export interface AuthorState extends NamedPerson {
 }
 
 type Plain =
-  'id' | 'assignmentId' | 'studentId' | 'repoUrl' | 'ref' | 'reportOnly' | 'commit' | 'sourceId' | 'awaitsGpu';
+  | 'id'
+  | 'assignmentId'
+  | 'studentId'
+  | 'repoUrl'
+  | 'ref'
+  | 'reportOnly'
+  | 'commit'
+  | 'sourceId'
+  | 'awaitsGpu'
+  | 'statusEpoch';
 
 /** Everything that a submission's view depends on, except the grade and study documents. Times are ISO 8601. */
 export interface SubmissionState extends Pick<Submission, Plain> {
@@ -39,7 +51,7 @@ export interface SubmissionState extends Pick<Submission, Plain> {
   /** When the build began, for a run that is built and waits to be examined. */
   waitingSince: string | null;
   failure: Failure | null;
-  /** The current grade with each report, newest report first. */
+  /** The current grade with each report, newest report first. A held grade is followed by the one that stands. */
   grades: GradeState[];
 }
 
@@ -55,7 +67,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
   const [row] = await db.$queryRaw<{ body: string }[]>`/* prepared */
     WITH found AS (
       SELECT s.id, s."assignmentId", s."studentId", s."repoUrl", s.ref, s."reportOnly", s.commit, s."sourceId",
-        s."awaitsGpu", s.skipped, to_char(s."receivedAt", ${iso}) AS "receivedAt", run.failure,
+        s."awaitsGpu", s."statusEpoch", s.skipped, to_char(s."receivedAt", ${iso}) AS "receivedAt", run.failure,
         json_build_object('id', run.id, 'number', run.number, 'turn', run.turn, 'lane', run.lane, 'hints', run.hints) AS run,
         CASE WHEN report_job.id IS NULL THEN run.status ELSE 'running' END AS status,
         CASE WHEN report_job.id IS NULL THEN run.stage ELSE 'report' END AS stage,
@@ -82,7 +94,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
         ARRAY(
           SELECT json_build_object('id', id, 'runId', "runId", 'reportNumber', "reportNumber", 'reportState', "reportState",
             'rubricDigest', "rubricDigest", 'provisional', provisional, 'codeReview', "codeReview",
-            'profilingReview', "profilingReview",
+            'profilingReview', "profilingReview", 'codeHeld', "codeHeld", 'profilingHeld', "profilingHeld",
             'acceptances', ARRAY(
               SELECT json_build_object('runId', a."runId", 'rubric', a.rubric, 'reportNumber', a."reportNumber",
                 'by', (SELECT coalesce("externalId", ${adminName}) FROM "Person" WHERE id = a."authorId"),
@@ -92,9 +104,9 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
                 (SELECT id FROM "Artefact" WHERE id = "profileId" AND "removedAt" IS NULL))
               FROM "Study" WHERE "runId" = g."runId"))
           FROM (
-            SELECT DISTINCT ON ("reportNumber") * FROM "Grade" WHERE "submissionId" = s.id
-            ORDER BY "reportNumber" DESC, "runId" DESC, id DESC
-          ) g ORDER BY "reportNumber" DESC
+            SELECT DISTINCT ON ("reportNumber", "codeHeld", "profilingHeld") * FROM "Grade" WHERE "submissionId" = s.id
+            ORDER BY "reportNumber", "codeHeld", "profilingHeld", "runId" DESC, id DESC
+          ) g ORDER BY "reportNumber" DESC, "runId" DESC, id DESC
         ) AS grades
       FROM json_array_elements_text(${JSON.stringify(ids)}::text::json) AS wanted (id)
       JOIN LATERAL (SELECT * FROM "Submission" WHERE id = wanted.id::uuid LIMIT 1) s ON true
@@ -123,6 +135,13 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
 /** The current grade with the newest report, or with the one given. */
 export const gradeIn = ({ grades }: SubmissionState, report?: number): GradeState | null =>
   grades.find(({ reportNumber }) => report === undefined || reportNumber === report) ?? null;
+
+/** The grade that stands in each rubric: `current`, or the released one that it waits to replace. */
+export function gradesThatStand({ grades }: SubmissionState, current: GradeState): Record<RubricId, GradeState> {
+  const code = current.codeHeld ? grades.find(({ codeHeld }) => !codeHeld) : current;
+  const profiling = grades.find((each) => each.reportNumber === current.reportNumber && !each.profilingHeld);
+  return { code: code ?? current, profiling: profiling ?? current };
+}
 
 export async function readSubmission(
   db: Database,

@@ -17,7 +17,7 @@ import type { SubmissionScope } from '../http/scope.ts';
 import type { SubmissionView } from './contract.ts';
 import type { Failure } from './runs/failure.ts';
 import type { SharedReads } from './shared-reads.ts';
-import { type GradeState, gradeIn, type SubmissionState } from './submission-state.ts';
+import { type GradeState, gradeIn, gradesThatStand, type SubmissionState } from './submission-state.ts';
 
 /**
  * A submission's view without the grade and study documents. Those never change under the same `gradeId` and
@@ -29,6 +29,8 @@ export interface SubmissionOutline {
   state: SubmissionState;
   /** Null if the caller may see no part of the grade. */
   grade: GradeState | null;
+  /** The grade that each rubric is shown from. A student's two differ while a successor is held in one of them. */
+  parts: Record<RubricId, GradeState> | null;
   lang: Lang;
 }
 
@@ -63,22 +65,24 @@ export async function outlineSubmission(
   const reader = state.authors.find((author) => author.id === (isStudent ? personId : studentId));
   const { code, profiling } = studentRulesOf(rules, reader?.exceptions.map(exceptionFrom) ?? []);
 
-  const stored = gradeIn(state, report);
-  const acceptances = stored?.acceptances ?? [];
-  const unreleased = rubricIds.filter(
-    (rubric) => isStudent && stored && isHiddenFromStudent(rules[rubric], finalityOf(stored, rubric, acceptances), now),
-  );
+  const current = gradeIn(state, report);
+  const parts = current && (isStudent ? gradesThatStand(state, current) : { code: current, profiling: current });
+  const stored = parts?.profiling ?? null;
+  const unreleased = rubricIds.filter((rubric) => {
+    const part = parts?.[rubric];
+    return isStudent && part && isHiddenFromStudent(rules[rubric], finalityOf(part, rubric, part.acceptances), now);
+  });
   // A report-only submission uses no code attempt, so feedback on its code would be a way around the limit.
   const hidesCode = isStudent && stored !== null && reportOnly && code.terms.attempts !== null;
   const withheld = rubricIds.filter((rubric) => unreleased.includes(rubric) || (rubric === 'code' && hidesCode));
   const shown = rubricIds.filter((rubric) => !withheld.includes(rubric));
   const grade = shown.length > 0 ? stored : null;
   const acceptedIn = (rubric: RubricId) => {
-    const row = grade && shown.includes(rubric) && acceptanceOf(grade, rubric, acceptances);
+    const row = parts && shown.includes(rubric) && acceptanceOf(parts[rubric], rubric, parts[rubric].acceptances);
     return row ? { by: row.by, at: row.at } : null;
   };
   const isOpen = (rubric: RubricId) =>
-    grade && !acceptedIn(rubric) && (grade.provisional || finalityOf(grade, rubric, []).needsReview);
+    parts && !acceptedIn(rubric) && (parts[rubric].provisional || finalityOf(parts[rubric], rubric, []).needsReview);
   const acceptance = shown.some(isOpen) ? null : (acceptedIn('profiling') ?? acceptedIn('code'));
   const hidesStudy = isStudent && (withheld.includes('code') || (rules.withholdStudy && !isDue(profiling.terms, now)));
   const lacksReport = grade !== null && shown.includes('profiling') && !hasReport(grade.reportState);
@@ -86,6 +90,7 @@ export async function outlineSubmission(
 
   const notices: (keyof typeof serviceMessages | false)[] = [
     acceptance !== null && 'accepted',
+    !isStudent && Boolean(current?.codeHeld || current?.profilingHeld) && 'successor-held',
     awaitsGpu && 'awaits-gpu',
     condition().grader === 'unavailable' && (status === 'queued' || status === 'running') && 'grader-unavailable',
     status === 'superseded' && 'superseded',
@@ -124,12 +129,12 @@ export async function outlineSubmission(
     error: failure && explain(failure, lang, !isStudent),
     errorCode: failure?.code ?? null,
     notices: [
-      ...(grade?.provisional ? [labels.provisional[lang]] : []),
+      ...(grade && shown.some((rubric) => parts?.[rubric].provisional) ? [labels.provisional[lang]] : []),
       ...notices.flatMap((key) => (key ? serviceMessages[key][lang] : [])),
       ...state.skipped.map((problem) => checkoutMessage(problem, lang)),
     ],
   };
-  return { view, json: JSON.stringify(view), state, grade, lang };
+  return { view, json: JSON.stringify(view), state, grade, parts, lang };
 }
 
 /** Adds the cached grade and study to an outline. They are spliced in as bytes, so that neither is parsed again. */
@@ -137,16 +142,16 @@ export async function completeView(
   { documents }: SharedReads,
   outline: SubmissionOutline,
 ): Promise<Serialised<SubmissionView>> {
-  const { view, json, grade, lang } = outline;
+  const { view, json, grade, parts, lang } = outline;
   const only = rubricIds.find((rubric) => view.withheld.length > 0 && !view.withheld.includes(rubric)) ?? null;
-  const parts = [
+  const pieces = [
     `${json.slice(0, -1)},"grade":`,
-    grade ? await documents.grade(grade, lang, only) : 'null',
+    grade && parts ? await documents.grade(parts, lang, only) : 'null',
     ',"study":',
     grade && view.studyStatus === 'done' ? await documents.study(grade) : 'null',
     '}',
   ];
-  return new Serialised(Buffer.concat(parts.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))));
+  return new Serialised(Buffer.concat(pieces.map((part) => (typeof part === 'string' ? Buffer.from(part) : part))));
 }
 
 /** Reads and shows a submission afresh, for a request that has just changed it. */

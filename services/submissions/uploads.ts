@@ -12,16 +12,26 @@ import { addReportJobs } from './runs/report-jobs.ts';
 
 const mostUploads = 20;
 
+interface UploadOrigin {
+  actorId?: number | undefined;
+  receivedAt?: Date;
+  /** An upload that repeats the key of an earlier one adds nothing. */
+  requestKey?: string | null;
+}
+
 /** Hands in a report for a submission that exists. Sending the newest one again adds nothing. */
 export function addUpload(
   db: Database,
   submissionId: string,
   upload: Upload,
-  { actorId, receivedAt = new Date() }: { actorId?: number | undefined; receivedAt?: Date },
+  { actorId, receivedAt = new Date(), requestKey = null }: UploadOrigin,
 ): Promise<Job[]> {
   return withSavedFile(db, upload, (file) =>
     db.$transaction(async (tx) => {
       await lockSubmission(tx, submissionId);
+      const earlier = requestKey === null ? null : await tx.report.findFirst({ where: { submissionId, requestKey } });
+      if (earlier && earlier.digest !== file.digest) throw new Declined('key-reused');
+      if (earlier) return [];
       const { assignment, studentId, reports, runs, sourceId } = await tx.submission.findUniqueOrThrow({
         where: { id: submissionId },
         include: {
@@ -41,7 +51,7 @@ export function addUpload(
       const number = (reports[0]?.number ?? 0) + 1;
       if (number > mostUploads) throw new Declined('too-many-uploads');
 
-      await tx.report.create({ data: { ...file, submissionId, number, receivedAt } });
+      await tx.report.create({ data: { ...file, submissionId, number, receivedAt, requestKey } });
       const examined = runs.find(({ status }) => status === 'graded');
       const jobs = examined ? await addReportJobs(tx, examined, [number]) : [];
       await updateAuthorStandings(

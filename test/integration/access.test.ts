@@ -37,14 +37,14 @@ const expected: Record<Access, string> = {
   'status-url': `GET status/{key}, POST status/{key}/report, GET status/{key}/source, GET status/{key}/profile.ncu-rep,
     GET status/{key}/reports/{report}/file.pdf, GET status/{key}/reports/{report}/pages/{page}`,
   account: `DELETE session, GET me, PUT me/password, GET me/tokens, POST me/tokens, DELETE me/tokens/{token},
-    GET courses, POST courses, POST sample-class, POST submissions`,
+    GET courses, POST courses, POST sample-class, POST submissions, POST password-resets`,
   member: `GET C, GET A, GET A/rubric, GET A/requests, GET A/students/{person}, PUT A/students/{person}/choice,
     GET S, POST S/report, GET S/source, GET S/profile.ncu-rep, GET S/reports/{report}/file.pdf,
-    GET S/reports/{report}/pages/{page}, POST S/requests`,
+    GET S/reports/{report}/pages/{page}, POST S/requests, POST S/revoke-status-url`,
   staff: `GET C/members, GET C/teams, GET C/queue, GET A/gradebook, GET A/overview, GET A/review-queue,
     GET A/grades.csv, GET A/batches, GET A/batches/{batch}, GET A/similarity, POST A/similarity, GET A/audit,
     GET A/students/{person}/record, POST A/requests/{request}/answer, POST S/overrides, POST S/regrade,
-    POST S/accept, POST S/rerun-on-gpu, GET A/sync`,
+    POST S/accept, POST S/rerun-on-gpu, GET A/sync, GET A/successors`,
   // Every other route.
   instructor: '',
 };

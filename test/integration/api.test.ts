@@ -333,7 +333,7 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
     it('reports its health and counts runs', async () => {
       await graded('add');
       expect((await api.anonymous.get('/healthz').expect(200)).body).toMatchObject({ status: 'ok', queues: 'ok' });
-      await api.anonymous.get('/metrics').expect(200, /^warpgrade_runs\{status="graded"\} [1-9]/m);
+      await api.get('/metrics').expect(200, /^warpgrade_runs\{status="graded"\} [1-9]/m);
     });
 
     it('logs each step under the submission id, and no secret', async () => {
@@ -348,7 +348,7 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
       const mine = service.logLines.map((line) => JSON.parse(line)).filter((line) => line.submissionId === id);
       const steps = mine.filter((line) => line.msg === 'step started').map((line) => line.step);
       expect(steps).toEqual(['checkout', 'build', 'examine']);
-      const published = service.logLines.join('') + (await api.anonymous.get('/metrics')).text;
+      const published = service.logLines.join('') + (await api.get('/metrics')).text;
       for (const secret of [adminToken, webhookSecret, 'hunter2', statusUrl.split('.').at(-1)]) {
         expect(published).not.toContain(secret);
       }

@@ -57,7 +57,7 @@ async function startWorker(grader: Grader | Grader[], settings: NodeJS.ProcessEn
   const log = createLog('info', { write: (line) => void logged.push(JSON.parse(line).msg) });
   const config = loadConfig({ ...env, WARPGRADE_RECHECK_SECONDS: '0.1', ...settings });
   const jobRunner = startJobRunner({ config, store, log, grader });
-  const server = await serveWorker(jobRunner, { host: '127.0.0.1', port: 0 });
+  const server = await serveWorker(jobRunner, { host: '127.0.0.1', port: 0 }, [adminToken]);
   onTestFinished(() => jobRunner.close().then(server.close));
   return { ...jobRunner, logged, probe: supertest(server.url) };
 }
@@ -101,8 +101,12 @@ describe('a sick GPU', () => {
     await reaches(bystander, { step: 'examine', starts: 0, evidence: null });
     await worker.probe.get('/readyz').expect(503, /Xid 79/);
     await worker.probe.get('/healthz').expect(200);
-    await worker.probe.get('/metrics').expect(200, /^warpgrade_grader_fault\{gpu="GPU-a",cause="Xid 79"\} 1/m);
-    await api.anonymous.get('/metrics').expect(200, /^warpgrade_workers\{state="unhealthy"\} 1/m);
+    await worker.probe.get('/metrics').expect(401);
+    await worker.probe
+      .get('/metrics')
+      .auth(adminToken, { type: 'bearer' })
+      .expect(200, /^warpgrade_grader_fault\{gpu="GPU-a",cause="Xid 79"\} 1/m);
+    await api.get('/metrics').expect(200, /^warpgrade_workers\{state="unhealthy"\} 1/m);
     await api.anonymous.get('/readyz').expect(200);
     expect(await rowOf(victim)).toMatchObject({ status: 'running', evidence: null });
 
@@ -110,7 +114,7 @@ describe('a sick GPU', () => {
     for (const run of [victim, bystander]) await reaches(run, gradedAs('correct'));
     await worker.probe.get('/readyz').expect(200);
     const bothDone = /^warpgrade_job_seconds_count\{step="examine",outcome="done"\} 2/m;
-    await eventually(() => worker.probe.get('/metrics').expect(200, bothDone));
+    await eventually(() => worker.probe.get('/metrics').auth(adminToken, { type: 'bearer' }).expect(200, bothDone));
     expect(worker.logged).not.toContain('step failed');
   });
 
@@ -220,7 +224,7 @@ describe('an outage', () => {
       await eventually(() => expect(outages).toBe(count));
       await api.anonymous.get('/readyz').expect(503);
       await api.anonymous.get('/healthz').expect(503);
-      await api.anonymous.get('/metrics').expect(200, /^warpgrade_up\{server="database"\} 0/m);
+      await api.get('/metrics').expect(200, /^warpgrade_up\{server="database"\} 0/m);
       await postgres.start();
     }
     await reaches(run, { status: 'graded', starts: 1 });
@@ -304,7 +308,7 @@ it("lists a course's dead letters with their causes, and retries one or all", as
     { kind: 'study', cause: 'ncu died' },
     { kind: 'batch', step: 'similarity', cause: 'out of memory', student: null },
   ]);
-  await api.anonymous.get('/metrics').expect(200, /^warpgrade_dead_letters\{kind="reading"\} 1/m);
+  await api.get('/metrics').expect(200, /^warpgrade_dead_letters\{kind="reading"\} 1/m);
   await api.post(`/api/v1/courses/1/dead-letters/run/${failed.id}/retry`).expect(404);
   await api.post(`${path}/run/${failed.id}/retry`).expect(202, { retried: 1 });
   await api.post(`${path}/run/${failed.id}/retry`).expect(404);

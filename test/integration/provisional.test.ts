@@ -101,7 +101,8 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
 
     await decide(id, 'regrade').expect(202);
     await reaches(id, { run: 2, status: 'graded', acceptance: null });
-    expect(await rowOf(student)).toMatchObject({ accepted_by: '' });
+    // The accepted grade was released, so it stands until its successor is.
+    expect(await rowOf(student)).toMatchObject({ accepted_by: 'admin', code_state: 'released' });
   });
 
   it('are accepted in bulk: those listed, or the one that counts for each student', async () => {

@@ -19,7 +19,30 @@ export const accountWords = {
   currentPassword: { es: 'Contraseña actual', en: 'Current password' },
   atLeast: { es: 'Al menos {count} caracteres.', en: 'At least {count} characters.' },
   account: { es: 'Mi cuenta', en: 'My account' },
-  passwordHelp: { es: 'Al cambiarla se cierran tus otras sesiones.', en: 'Changing it ends your other sessions.' },
+  passwordHelp: {
+    es: 'Al cambiarla se cierran tus otras sesiones y se revocan tus tokens de la API.',
+    en: 'Changing it ends your other sessions and revokes your API tokens.',
+  },
+  resetPassword: {
+    es: 'Restablecer una contraseña',
+    en: 'Reset a password',
+  },
+  resetHelp: {
+    es: 'La contraseña, las sesiones y los tokens de esa persona dejan de valer al instante.',
+    en: 'The password, sessions and tokens of that person stop working at once.',
+  },
+  resetWhose: {
+    es: 'Usuario de la persona',
+    en: 'Login of the person',
+  },
+  reset: {
+    es: 'Restablecer',
+    en: 'Reset',
+  },
+  resetLink: {
+    es: 'Enlace para que {login} elija otra contraseña',
+    en: 'Link for {login} to choose a new password',
+  },
   noPassword: {
     es: 'Todavía no tienes contraseña. Elige una para poder volver a entrar como {login}.',
     en: 'You have no password yet. Choose one so that you can sign in again as {login}.',

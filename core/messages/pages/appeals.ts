@@ -60,6 +60,18 @@ export const auditWords: Record<AuditKind, Localised> = {
   accepted: { es: 'Nota aceptada', en: 'Grade accepted' },
   regrade: { es: 'Recalificación', en: 'Regrade' },
   rescored: { es: 'Nota recalculada', en: 'Scored again' },
+  'successor-released': {
+    es: 'Nota nueva publicada',
+    en: 'New grade released',
+  },
+  'status-url-revoked': {
+    es: 'Enlace de estado revocado',
+    en: 'Status link revoked',
+  },
+  'people-merged': {
+    es: 'Cuentas unidas',
+    en: 'Accounts merged',
+  },
   'batch-cancelled': { es: 'Recalificación cancelada', en: 'Regrade cancelled' },
   'regrade-requested': { es: 'Revisión solicitada', en: 'Regrade requested' },
   'request-answered': { es: 'Solicitud respondida', en: 'Request answered' },

@@ -5,6 +5,10 @@ export const commonWords = {
   loading: { es: 'Cargando…', en: 'Loading…' },
   save: { es: 'Guardar', en: 'Save' },
   saved: { es: 'Cambios guardados.', en: 'Changes saved.' },
+  discardEdits: {
+    es: 'Hay cambios sin guardar. ¿Quieres descartarlos?',
+    en: 'There are unsaved changes. Discard them?',
+  },
   cancel: { es: 'Cancelar', en: 'Cancel' },
   close: { es: 'Cerrar', en: 'Close' },
   remove: { es: 'Quitar', en: 'Remove' },

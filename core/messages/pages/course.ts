@@ -41,6 +41,18 @@ export const courseWords = {
   general: { es: 'General', en: 'General' },
   language: { es: 'Idioma del curso', en: "The course's language" },
   timeZone: { es: 'Zona horaria', en: 'Time zone' },
+  deadlinesKeep: {
+    es: 'Al cambiar de zona, los plazos conservan',
+    en: 'When the zone changes, deadlines keep',
+  },
+  sameClockTime: {
+    es: 'La hora escrita: las 23:59 siguen siendo las 23:59',
+    en: 'The time as typed: 23:59 stays 23:59',
+  },
+  sameInstant: {
+    es: 'El instante: la hora que se muestra cambia',
+    en: 'The instant: the time shown changes',
+  },
   timeZoneHelp: { es: 'Los plazos se escriben y se muestran en ella.', en: 'Deadlines are written and shown in it.' },
   openEnrolment: { es: 'Inscripción abierta', en: 'Open enrolment' },
   openEnrolmentHelp: {

@@ -18,6 +18,26 @@ export const rosterWords = {
   access: { es: 'Acceso', en: 'Access' },
   active: { es: 'Con contraseña', en: 'Has a password' },
   inactive: { es: 'Sin contraseña', en: 'No password' },
+  twins: {
+    es: 'Usuarios que solo difieren en las mayúsculas',
+    en: 'Logins that differ only by case',
+  },
+  twinsHelp: {
+    es: 'Cada cuenta conserva su trabajo. Si son la misma persona, únelas; si son dos, cambia el usuario de una.',
+    en: 'Each account keeps its work. If they are one person, merge them; if they are two, change the login of one.',
+  },
+  mergeInto: {
+    es: 'Unir con {login}',
+    en: 'Merge into {login}',
+  },
+  mergeWarning: {
+    es: 'Las entregas de {from} pasan a {into}, y {from} sale del curso. Si ambas cuentas tienen prórroga o nota del resto de EC4, vale la de {into}. No se puede deshacer.',
+    en: 'The submissions of {from} go to {into}, and {from} leaves the course. Where both have an extension or another mark, that of {into} is kept. This cannot be undone.',
+  },
+  changeLogin: {
+    es: 'Cambiar el usuario',
+    en: 'Change the login',
+  },
   removeWarning: {
     es: '{name} saldrá del curso. Su trabajo se conserva, y vuelve a contar si regresa.',
     en: '{name} leaves the course. Their work is kept, and counts again if they return.',

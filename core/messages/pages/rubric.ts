@@ -45,5 +45,5 @@ export const rubricWords = {
   nobodyMoves: { es: 'Ninguna nota cambia con esta rúbrica.', en: 'No grade moves under this rubric.' },
   apply: { es: 'Aplicar la rúbrica', en: 'Apply the rubric' },
   restore: { es: 'Restaurar la original', en: 'Restore the built-in one' },
-  withdrawn: { es: 'vuelve a revisión', en: 'goes back to review' },
+  withdrawn: { es: 'la nota nueva pide revisión', en: 'the new grade asks for review' },
 } satisfies Record<string, Localised>;

@@ -82,6 +82,18 @@ export const submissionWords = {
   },
   regrade: { es: 'Recalificar', en: 'Regrade' },
   hints: { es: 'Corrección de lo reconocido (opcional)', en: 'Correct what was recognised (optional)' },
+  revokeLink: {
+    es: 'Revocar el enlace de estado',
+    en: 'Revoke the status link',
+  },
+  revokeLinkHelp: {
+    es: 'El enlace que abre esta entrega sin cuenta dejará de funcionar, también si ya se envió al LMS. Recibirás uno nuevo.',
+    en: 'The link that opens this submission with no account will stop working, even if it was sent to the LMS. You will get a new one.',
+  },
+  newLink: {
+    es: 'Enlace nuevo',
+    en: 'New link',
+  },
   hintsHelp: {
     es: 'El texto de un warpgrade.yml, que sustituye al del repositorio. El mismo commit se compila y se prueba de nuevo.',
     en: "The text of a warpgrade.yml, in place of the repository's. The same commit is built and tested again.",

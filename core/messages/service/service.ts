@@ -18,6 +18,10 @@ export const serviceMessages = {
     es: 'Esta entrega se corregirá de nuevo en cuanto haya una GPU disponible. Hasta entonces se mantiene la nota actual.',
     en: 'This submission will be graded again as soon as a GPU is available. The current grade stands until then.',
   },
+  'successor-held': {
+    es: 'Esta nota es más reciente que la publicada, que sigue vigente hasta que un docente publique esta en la pestaña Recalificar.',
+    en: 'This grade is newer than the released one, which stands until an instructor releases this one under Regrades.',
+  },
   'report-fault': {
     es: 'No pudimos leer tu informe por un fallo nuestro. Está guardado y esto no te perjudica; tu docente lo revisará.',
     en: 'We could not read your report, through a fault of ours. It is saved and this costs you nothing; your instructor will look at it.',
@@ -101,6 +105,46 @@ export const declineMessages = {
   'choice-not-allowed': {
     es: 'En esta tarea no puedes elegir ahora qué intento cuenta.',
     en: 'You cannot choose which attempt counts in this assignment now.',
+  },
+  'changed-meanwhile': {
+    es: 'Alguien cambió esto mientras lo editabas, así que no se guardó nada. Recarga la página para ver su cambio y repite el tuyo.',
+    en: 'Someone changed this while you were editing it, so nothing was saved. Reload to see their change, and make yours again.',
+  },
+  'member-exists': {
+    es: 'Esa persona ya está en el curso con otros datos, y no se cambió nada. Para cambiarlos, edítala en la lista.',
+    en: 'That person is already in the course with other details, and nothing was changed. To change them, edit the person on the roster.',
+  },
+  'team-exists': {
+    es: 'Ya hay un equipo con ese nombre, y no se cambió nada. Edítalo o elige otro nombre.',
+    en: 'A team with that name exists already, and nothing was changed. Edit it, or choose another name.',
+  },
+  'own-role': {
+    es: 'No puedes cambiar tu propio rol. Pídeselo a otro docente.',
+    en: 'You cannot change your own role. Ask another instructor.',
+  },
+  'last-instructor': {
+    es: 'El curso se quedaría sin docentes. Añade otro primero.',
+    en: 'The course would be left with no instructor. Add another first.',
+  },
+  'already-answered': {
+    es: 'Otra persona ya respondió esta solicitud, y su respuesta se conserva.',
+    en: 'Someone has already answered this request, and their answer stands.',
+  },
+  'key-reused': {
+    es: 'Esta Idempotency-Key ya se usó para una entrega distinta. Envía una clave nueva.',
+    en: 'This Idempotency-Key was already used for a different hand-in. Send a new key.',
+  },
+  'not-twins': {
+    es: 'Solo se pueden unir dos estudiantes del curso cuyos usuarios difieren únicamente en las mayúsculas.',
+    en: 'Only two students of the course whose logins differ just by case can be merged.',
+  },
+  'login-taken': {
+    es: 'Ya hay otra persona con ese usuario.',
+    en: 'Someone else already has that login.',
+  },
+  'in-other-course': {
+    es: 'Esa persona también está en un curso que no impartes. Pídeselo a quien administra el servicio.',
+    en: 'That person is also in a course that you do not teach. Ask the administrator.',
   },
   'request-open': {
     es: 'Ya hay una solicitud de revisión sin responder para esta entrega y rúbrica.',

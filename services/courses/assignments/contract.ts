@@ -7,6 +7,7 @@ import { assignmentParams, courseParams, nameSchema, roleSchema } from '../../ht
 export const assignmentSchema = z.object({
   slug: z.string(),
   title: z.string(),
+  revision: z.string(),
   course: z.object({ id: z.number(), name: z.string(), language: langSchema, timeZone: z.string() }),
   role: roleSchema.describe("The caller's."),
   rules: rulesSchema.describe(

@@ -6,8 +6,9 @@ import { rulesOf } from '../assignments/assignment-rules.ts';
 /** The id of a member of the course. An unknown login is enrolled as a student, or declined if enrolment is closed. */
 async function enrolIfOpen(tx: Transaction, courseId: number, externalId: string): Promise<number> {
   const [enrolled] = await tx.$queryRaw<{ personId: number }[]>`/* prepared */
-    SELECT "personId" FROM "Enrolment"
-    WHERE "courseId" = ${courseId} AND "personId" = (SELECT id FROM "Person" WHERE "externalId" = ${externalId})`;
+    SELECT "personId" FROM "Enrolment" JOIN "Person" p ON p.id = "personId"
+    WHERE "courseId" = ${courseId} AND login_key("externalId") = login_key(${externalId})
+    ORDER BY "externalId" = ${externalId} DESC, p.id LIMIT 1`;
   if (enrolled) return enrolled.personId;
   if (!(await tx.course.findUniqueOrThrow({ where: { id: courseId } })).openEnrolment) {
     throw new Declined('not-enrolled');

@@ -8,6 +8,7 @@ import {
   nameSchema,
   numeralSchema,
   personSchema,
+  revisionSchema,
   roleSchema,
 } from '../../http/schemas.ts';
 
@@ -39,6 +40,7 @@ const memberSchema = personSchema.extend({
   repoUrl: z.string().nullable(),
   team: z.string().nullable(),
   hasPassword: z.boolean(),
+  revision: z.string(),
 });
 export type Member = z.infer<typeof memberSchema>;
 
@@ -56,8 +58,9 @@ export const saveMember = route({
   path: '/api/v1/courses/:course/members',
   access: 'instructor',
   summary: 'Add or change a member',
+  description: 'Replacing what the roster says of a member takes their `revision`, or else it is 409 `member-exists`.',
   params: courseParams,
-  body: memberBodySchema,
+  body: memberBodySchema.extend({ revision: revisionSchema }),
   response: memberSchema,
 });
 
@@ -77,7 +80,7 @@ export const invite = route({
   path: '/api/v1/courses/:course/invitations',
   access: 'instructor',
   summary: 'Make sign-in links, which also reset a forgotten password',
-  description: "A person's earlier link stops working.",
+  description: "A person's earlier link from this course stops working.",
   params: courseParams,
   body: z.strictObject({
     people: z.array(integerSchema).optional().describe('Default: every member with no password.'),
@@ -109,7 +112,7 @@ export const importRoster = route({
   response: rosterImportSchema,
 });
 
-const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema) });
+const teamSchema = z.object({ id: z.number(), name: z.string(), members: z.array(personSchema), revision: z.string() });
 export type TeamView = z.infer<typeof teamSchema>;
 
 export const listTeams = route({
@@ -126,10 +129,12 @@ export const saveTeam = route({
   path: '/api/v1/courses/:course/teams',
   access: 'instructor',
   summary: 'Create or change a team',
+  description: "Changing a team's members takes its `revision`, or else it is 409 `team-exists`.",
   params: courseParams,
   body: z.strictObject({
     name: nameSchema,
     members: z.array(integerSchema).max(50).describe('Ids of students. Each leaves any other team.'),
+    revision: revisionSchema,
     shareEarlierWork: z
       .boolean()
       .default(false)

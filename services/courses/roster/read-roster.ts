@@ -1,3 +1,4 @@
+import { findByLogin } from '../../../core/course/login.ts';
 import type { Lang } from '../../../core/language.ts';
 import { refuseProblems, textOfCsv } from '../../csv/csv-upload.ts';
 import { keyOf } from '../../csv/headers.ts';
@@ -14,7 +15,7 @@ const nothing = /^(-+|—|n\/?a|#n\/[ad]|null|none|nan|no groups|no hay grupos)$
 /** A login without case or leading zeros, which people and spreadsheets tend to change. */
 const looseOf = (login: string): string => login.toLowerCase().replace(/^0+(?=.)/, '');
 
-function columnsOf(table: Table, loginColumn: string | undefined, members: Map<string, Member>) {
+function columnsOf(table: Table, loginColumn: string | undefined, roster: Member[]) {
   const keys = table.header.cells.map(keyOf);
   const first = (field: Parameters<Table['columnsFor']>[0]) => table.columnsFor(field)[0];
   const isCanvas = keys[0] === 'student' && keys[1] === 'id' && keys.includes('section');
@@ -31,7 +32,7 @@ function columnsOf(table: Table, loginColumn: string | undefined, members: Map<s
     ...(isCanvas ? [1] : []),
   ];
   return {
-    login: table.loginColumn(loginColumn, candidates, (login) => members.has(login)),
+    login: table.loginColumn(loginColumn, candidates, (login) => findByLogin(roster, login) !== undefined),
     name,
     lastName,
     secondLastName: first('secondLastName'),
@@ -54,10 +55,9 @@ export function readRoster(
   { lang, loginColumn }: { lang: Lang; loginColumn?: string | undefined },
 ): Omit<RosterImport, 'applied'> {
   const table = new Table(text, lang, [loginColumn]);
-  const members = new Map(roster.map((member) => [member.login, member]));
   const alike = new Map(roster.map(({ login }) => [looseOf(login), login]));
   const byEmail = new Map(roster.map(({ email, login }) => [email?.toLowerCase(), login]));
-  const columns = columnsOf(table, loginColumn, members);
+  const columns = columnsOf(table, loginColumn, roster);
   const headerOf = (field: string) => table.header.cells[columns[field as keyof typeof columns] ?? -1] ?? field;
   const seen = new Map<string, Row>();
 
@@ -88,7 +88,7 @@ export function readRoster(
       return table.problem(line, 'invalid', headerOf(field), given[field] ?? '');
     }
     const change = parsed.data;
-    const member = members.get(login);
+    const member = findByLogin(roster, login);
     if (change.lmsId && mangledNumber.test(change.lmsId)) return table.problem(line, 'mangled-id', change.lmsId);
     if (change.email && !change.email.includes('@')) {
       return table.problem(line, 'invalid', headerOf('email'), change.email);

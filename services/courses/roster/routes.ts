@@ -13,10 +13,10 @@ export function rosterRoutes(serve: Serve, context: ApiContext, shareTeamWork: S
 
   serve(api.listMembers, ({ scope }) => readMembers(db, scope.course.id));
 
-  serve(api.saveMember, ({ scope, body }) => saveMember(db, scope.course.id, body));
+  serve(api.saveMember, ({ scope, body }) => saveMember(db, scope, body));
 
   serve(api.removeMember, async ({ scope, params }) => {
-    await removeMember(db, scope.course.id, params.person);
+    await removeMember(db, scope, params.person);
     return {};
   });
 

@@ -8,6 +8,7 @@ import { AssignmentFrame, assignmentTabs } from './assignment/frame.tsx';
 import { PairPage } from './assignment/pair.tsx';
 import { BatchPage } from './assignment/regrades.tsx';
 import { members, staff } from './client/roles.ts';
+import { UnsavedEditsGuard } from './client/unsaved-edits.ts';
 import { Courses } from './course/courses.tsx';
 import { courseSections } from './course-sections.tsx';
 import { ReviewScreen } from './review/review-screen.tsx';
@@ -28,6 +29,7 @@ export const router: DataRouter = createBrowserRouter([
       <>
         <Outlet />
         <ScrollRestoration />
+        <UnsavedEditsGuard />
       </>
     ),
     errorElement: (

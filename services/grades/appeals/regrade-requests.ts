@@ -41,7 +41,9 @@ export function answerRequest(
 ): Promise<void> {
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, submission);
-    await tx.regradeRequest.update({ where: { id }, data: { answer: storableText(answer), answeredAt: new Date() } });
+    const data = { answer: storableText(answer), answeredAt: new Date() };
+    const { count } = await tx.regradeRequest.updateMany({ where: { id, answer: null }, data });
+    if (count === 0) throw new Declined('already-answered');
     await updateAuthorStandings(tx, submission, { kind: 'request-answered', actorId, reason: answer }, { request: id });
   });
 }

@@ -1,3 +1,4 @@
+import { findByLogin } from '../../../core/course/login.ts';
 import { withoutFloatNoise } from '../../../core/grade/rounding.ts';
 import type { Lang } from '../../../core/language.ts';
 import { keyOf, knownKeys } from '../../csv/headers.ts';
@@ -29,14 +30,14 @@ function markColumnOf(table: Table, named: string | undefined): number | undefin
 /** Says what importing marks would do. A student is matched by login, or else by an email that only they have. */
 export function readMarks(text: string, students: ClassRow[], options: MarksOptions): Omit<MarksImport, 'applied'> {
   const table = new Table(text, options.lang, [options.loginColumn, options.markColumn]);
-  const byLogin = new Map(students.map((row) => [row.student.login, row]));
+  const logins = students.map((row) => ({ login: row.student.login, row }));
   const byEmail = new Map<string | undefined, ClassRow | undefined>();
   for (const row of students) {
     const email = row.email?.toLowerCase();
     // An email that two students share identifies neither.
     byEmail.set(email, byEmail.has(email) ? undefined : row);
   }
-  const find = (id: string) => byLogin.get(id) ?? byEmail.get(id.toLowerCase());
+  const find = (id: string) => findByLogin(logins, id)?.row ?? byEmail.get(id.toLowerCase());
   const candidates = (['login', 'student', 'email', 'identifier'] as const).flatMap((field) => table.columnsFor(field));
   const login = table.loginColumn(options.loginColumn, candidates, (id) => find(id) !== undefined);
   const mark = markColumnOf(table, options.markColumn);

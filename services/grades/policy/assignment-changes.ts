@@ -2,7 +2,10 @@ import { isDeepStrictEqual } from 'node:util';
 import type { Rules } from '../../../core/course/rules.ts';
 import type { Rubric } from '../../../core/rubric/rubric.ts';
 import { digestOf, rubricOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
+import { assignmentRevision } from '../../courses/assignments/assignments.ts';
 import { audit } from '../../courses/audit.ts';
+import { lockCourse } from '../../courses/lock-course.ts';
+import { refuseIfStale } from '../../http/revisions.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
 import { type Batch, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
@@ -12,20 +15,23 @@ import { markStandingsStale, updateStandingsInGroups } from '../standings/update
 /** Stores an assignment's title and rules. Every student's standing is up to date by the time this returns. */
 export async function changeRules(
   db: Database,
-  before: AssignmentHead,
+  { id, courseId }: AssignmentHead,
   data: { title: string; rules: Rules },
-  actorId: number,
+  { actorId, revision }: { actorId: number; revision?: string | undefined },
 ): Promise<AssignmentHead> {
-  const { id } = before;
   const cause = { kind: 'rules-changed', actorId } as const;
-  const detail = { before: rulesOf(before), after: data.rules };
-  const isChange = !isDeepStrictEqual(detail.before, detail.after);
-  const after = await db.$transaction(async (tx) => {
+  const { after, isChange } = await db.$transaction(async (tx) => {
+    await lockCourse(tx, courseId);
+    const before = await tx.assignment.findUniqueOrThrow({ where: { id }, include: { course: true } });
+    refuseIfStale(revision, assignmentRevision(before, before.course.timeZone));
+    const detail = { before: rulesOf(before), after: data.rules };
+    const isChange = !isDeepStrictEqual(detail.before, detail.after);
     if (isChange) {
       await audit(tx, before, [{ ...cause, detail }]);
       await markStandingsStale(tx, id);
     }
-    return tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
+    const after = await tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
+    return { after, isChange };
   });
   const people = isChange ? await db.standing.groupBy({ by: 'personId', where: { assignmentId: id } }) : [];
   const personIds = people.map(({ personId }) => personId);
@@ -38,11 +44,13 @@ export function changeRubric(
   db: Database,
   assignment: AssignmentHead,
   rubric: Rubric | null,
-  by: { actorId: number; reason?: string | undefined },
+  { revision, ...by }: { actorId: number; reason?: string | undefined; revision?: string | undefined },
 ): Promise<Batch> {
   const { id } = assignment;
   return db.$transaction(async (tx) => {
+    await lockCourse(tx, assignment.courseId);
     const before = digestOf(await rubricOf(tx, id));
+    refuseIfStale(revision, before);
     await tx.assignment.update({ where: { id }, data: { rubric: rubric ? storable(rubric) : Prisma.DbNull } });
     await audit(tx, assignment, [
       { ...by, kind: 'rubric-changed', detail: { before, after: digestOf(await rubricOf(tx, id)) } },

@@ -4,7 +4,7 @@ import { rubricIdSchema } from '../../../core/grade/grade.ts';
 import { rubricSchema } from '../../../core/rubric/rubric-schema.ts';
 import { assignmentSchema } from '../../courses/assignments/contract.ts';
 import { route } from '../../http/route.ts';
-import { assignmentParams, nameSchema, personSchema, reasonSchema } from '../../http/schemas.ts';
+import { assignmentParams, nameSchema, personSchema, reasonSchema, revisionSchema } from '../../http/schemas.ts';
 import { batchSchema } from '../batches/contract.ts';
 
 /** Any rule that is left out returns to its default. */
@@ -15,7 +15,7 @@ export const updateAssignment = route({
   summary: "Replace an assignment's title and rules",
   description: 'Penalties, the attempts that count and release follow at once.',
   params: assignmentParams,
-  body: z.strictObject({ title: nameSchema, rules: rulesSchema }),
+  body: z.strictObject({ title: nameSchema, rules: rulesSchema, revision: revisionSchema }),
   response: assignmentSchema,
 });
 
@@ -25,7 +25,7 @@ export const getRubric = route({
   access: 'member',
   summary: "An assignment's rubric",
   params: assignmentParams,
-  response: z.object({ rubric: rubricSchema, builtIn: z.boolean(), yaml: z.string() }),
+  response: z.object({ rubric: rubricSchema, builtIn: z.boolean(), yaml: z.string(), revision: z.string() }),
 });
 
 const proposalSchema = z.strictObject({
@@ -69,7 +69,7 @@ export const updateRubric = route({
   access: 'instructor',
   summary: 'Change the rubric, and score the stored evidence again',
   params: assignmentParams,
-  body: proposalSchema.extend({ reason: reasonSchema.optional() }),
+  body: proposalSchema.extend({ reason: reasonSchema.optional(), revision: revisionSchema }),
   status: 202,
   response: batchSchema,
 });

@@ -1,7 +1,10 @@
 import { defaultRubric } from '../../../core/rubric/rubric.ts';
-import { rubricOf } from '../../courses/assignments/assignment-rules.ts';
+import { digestOf, rubricOf } from '../../courses/assignments/assignment-rules.ts';
 import { viewAssignment } from '../../courses/assignments/assignments.ts';
 import { rulesToStore } from '../../courses/assignments/course-time.ts';
+import { updateCourse } from '../../courses/contract.ts';
+import { viewCourse } from '../../courses/courses.ts';
+import { requirePerson } from '../../http/caller.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { enqueue } from '../../http/context.ts';
 import type { Serve } from '../../http/router.ts';
@@ -9,20 +12,32 @@ import { readBatchProgress } from '../batches/batch-progress.ts';
 import { batchJob } from '../batches/batches.ts';
 import { changeRubric, changeRules } from './assignment-changes.ts';
 import * as api from './contract.ts';
+import { changeCourse } from './course-changes.ts';
 import { previewRubric } from './rubric-preview.ts';
 import { parseProposedRubric, viewRubric } from './rubric-text.ts';
 
-/** The routes for an assignment's rules and rubric. They live with the grades because changing either moves grades. */
+/** The routes that change a course, or an assignment's rules or rubric. They live here because each moves grades. */
 export function policyRoutes(serve: Serve, context: ApiContext): void {
   const { db } = context.store;
 
+  serve(updateCourse, async ({ scope, body, request }) => {
+    await changeCourse(db, scope, body);
+    return viewCourse(db, requirePerson(request), scope.course.id);
+  });
+
   serve(api.updateAssignment, async ({ scope, body }) => {
     const data = { title: body.title, rules: rulesToStore(body.rules, scope.course.timeZone) };
-    const assignment = await changeRules(db, scope.assignment, data, scope.personId);
+    const assignment = await changeRules(db, scope.assignment, data, {
+      actorId: scope.personId,
+      revision: body.revision,
+    });
     return viewAssignment({ ...scope, assignment });
   });
 
-  serve(api.getRubric, async ({ scope }) => viewRubric(await rubricOf(db, scope.assignment.id)));
+  serve(api.getRubric, async ({ scope }) => {
+    const rubric = await rubricOf(db, scope.assignment.id);
+    return { ...viewRubric(rubric), revision: digestOf(rubric) };
+  });
 
   serve(api.previewRubric, async ({ scope, body }) =>
     previewRubric(db, scope.assignment, parseProposedRubric(body.rubric) ?? defaultRubric),
@@ -30,7 +45,11 @@ export function policyRoutes(serve: Serve, context: ApiContext): void {
 
   serve(api.updateRubric, async ({ scope, body, request }) => {
     const rubric = parseProposedRubric(body.rubric);
-    const batch = await changeRubric(db, scope.assignment, rubric, { actorId: scope.personId, reason: body.reason });
+    const batch = await changeRubric(db, scope.assignment, rubric, {
+      actorId: scope.personId,
+      reason: body.reason,
+      revision: body.revision,
+    });
     enqueue(context, request, [batchJob(batch)]);
     return readBatchProgress(db, batch);
   });

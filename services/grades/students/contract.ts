@@ -3,7 +3,14 @@ import { momentSchema } from '../../../core/course/rules.ts';
 import { rubricIdSchema } from '../../../core/grade/grade.ts';
 import { standingSchema } from '../../../core/grade/standing-schema.ts';
 import { route } from '../../http/route.ts';
-import { assignmentParams, integerSchema, numeralSchema, personSchema, reasonSchema } from '../../http/schemas.ts';
+import {
+  assignmentParams,
+  integerSchema,
+  numeralSchema,
+  personSchema,
+  reasonSchema,
+  revisionSchema,
+} from '../../http/schemas.ts';
 import { runStatusSchema } from '../../queue/contract.ts';
 import { totalSchema } from '../gradebook/contract.ts';
 
@@ -44,6 +51,7 @@ export const studentViewSchema = z.object({
   code: progressSchema,
   profiling: progressSchema,
   other: z.number().nullable(),
+  revision: z.string().nullable().describe('Of the extensions and the other mark. Null for a student.'),
   ec4: totalSchema.nullable().describe('A student gets it, and `other`, once both rubrics are released.'),
   submissions: z
     .array(
@@ -82,6 +90,7 @@ export const setExtension = route({
     dueAt: momentSchema.nullable(),
     extraAttempts: z.number().int().min(0).max(1000).default(0),
     reason: reasonSchema,
+    revision: revisionSchema,
   }),
   response: studentViewSchema,
 });
@@ -107,6 +116,10 @@ export const setOtherMark = route({
   access: 'instructor',
   summary: 'Enter the mark for the rest of the competence, out of 100',
   params: studentParams,
-  body: z.strictObject({ points: z.number().min(0).max(100).nullable(), reason: reasonSchema.optional() }),
+  body: z.strictObject({
+    points: z.number().min(0).max(100).nullable(),
+    reason: reasonSchema.optional(),
+    revision: revisionSchema,
+  }),
   response: studentViewSchema,
 });

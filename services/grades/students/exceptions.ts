@@ -7,6 +7,7 @@ import { instantOf } from '../../courses/assignments/course-time.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { invalidField } from '../../http/errors.ts';
+import { refuseIfStale, revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import { type AssignmentHead, type Database, lockPeople, type Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
@@ -40,20 +41,35 @@ async function saveException(
   await updateStandings(tx, assignment.id, people, cause);
 }
 
+/** The revision of what instructors type in for one student: the extensions and the other mark. */
+export async function studentRevision(tx: Transaction, assignmentId: number, personId: number): Promise<string> {
+  const where = { assignmentId, personId };
+  const extensions = await tx.exception.findMany({
+    where: { ...where, reason: { not: null } },
+    select: { rubric: true, dueAt: true, extraAttempts: true },
+    orderBy: { rubric: 'asc' },
+  });
+  return revisionOf([extensions, await tx.otherMark.findFirst({ where })]);
+}
+
+interface NewExtension {
+  dueAt: Date | null;
+  extraAttempts: number;
+  reason: string;
+  actorId: number;
+  revision?: string | undefined;
+}
+
 /** Stores an extension for a student, and in a team assignment for their whole team. */
 export function setExtension(
   db: Database,
   target: Target,
-  {
-    dueAt,
-    extraAttempts,
-    reason,
-    actorId,
-  }: { dueAt: Date | null; extraAttempts: number; reason: string; actorId: number },
+  { dueAt, extraAttempts, reason, actorId, revision }: NewExtension,
 ): Promise<void> {
   return db.$transaction(async (tx) => {
     const people = await authorsFor(tx, target.assignment, target.personId);
     await lockPeople(tx, people);
+    refuseIfStale(revision, await studentRevision(tx, target.assignment.id, target.personId));
     const data = { dueAt, extraAttempts, reason: storableText(reason) };
     await saveException(tx, target, people, {
       data,

@@ -1,9 +1,10 @@
 import { isUnchanged } from '../../http/caching.ts';
 import type { ApiContext } from '../../http/context.ts';
+import { refuseIfStale } from '../../http/revisions.ts';
 import type { Serve } from '../../http/router.ts';
 import { setOtherMarks } from '../gradebook/other-marks.ts';
 import * as api from './contract.ts';
-import { chooseAttempt, extendedDeadline, setExtension } from './exceptions.ts';
+import { chooseAttempt, extendedDeadline, setExtension, studentRevision } from './exceptions.ts';
 import { requireEnrolled, secondsToNextStudentPoll, viewStudent } from './student-view.ts';
 
 export function studentRoutes(serve: Serve, { store: { db } }: ApiContext): void {
@@ -29,8 +30,9 @@ export function studentRoutes(serve: Serve, { store: { db } }: ApiContext): void
     return viewStudent(db, scope, personId);
   });
 
-  serve(api.setOtherMark, async ({ scope, params, body: { points, reason } }) => {
+  serve(api.setOtherMark, async ({ scope, params, body: { points, reason, revision } }) => {
     await requireEnrolled(db, scope, params.person);
+    refuseIfStale(revision, await studentRevision(db, scope.assignment.id, params.person));
     await setOtherMarks(db, scope.assignment, new Map([[params.person, points]]), { actorId: scope.personId, reason });
     return viewStudent(db, scope, params.person);
   });

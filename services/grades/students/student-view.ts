@@ -18,7 +18,7 @@ import { readHandIns } from '../hand-ins.ts';
 import { updateDueStandings } from '../standings/update-standings.ts';
 import { readOwnStandings } from '../stored-standings.ts';
 import type { RubricProgress, StudentView } from './contract.ts';
-import { studentMayChoose } from './exceptions.ts';
+import { studentMayChoose, studentRevision } from './exceptions.ts';
 
 export async function requireEnrolled(
   db: Database,
@@ -116,6 +116,7 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
     repoUrl: (await repositoriesOf(db, assignment, [personId]))[0] ?? null,
     code: progressIn('code'),
     profiling: progressIn('profiling'),
+    revision: isStudent ? null : await studentRevision(db, assignment.id, personId),
     other: showsTotal ? other : null,
     ec4: showsTotal ? total : null,
     submissions: submissions.map(({ id, receivedAt, repoUrl, commit, reportOnly, runs: [run] }) => {

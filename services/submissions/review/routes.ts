@@ -35,7 +35,7 @@ export function decisionRoutes(serve: Serve<SubmissionState>, context: ApiContex
 
   serve(api.regrade, async ({ scope: { submission, personId }, query, body, request }) => {
     const added = await addRun(db, submission.id, { hints: correctionIn(body, query.lang), actorId: personId });
-    return acknowledge(context, request, { id: submission.id, added });
+    return acknowledge(context, request, { id: submission.id, added, statusEpoch: submission.statusEpoch });
   });
 
   serve(api.acceptGrade, async ({ scope, query, body, request }) => {

@@ -78,6 +78,23 @@ function Tokens(): ReactElement {
   );
 }
 
+function ResetPassword(): ReactElement {
+  const t = useWords(accountWords);
+  const [made, setMade] = useState<{ login: string; url: string }>();
+  const reset = async (entries: Entries) => {
+    const login = entries.text('login');
+    setMade({ login, url: (await send('POST', '/password-resets', {}, { login })).url });
+  };
+  return (
+    <Panel title={t('resetPassword')} help={t('resetHelp')}>
+      <Form submit={t('reset')} send={reset}>
+        <Input name="login" label={t('resetWhose')} required maxLength={200} autoComplete="off" />
+      </Form>
+      {made && <CopyField label={t('resetLink', { login: made.login })} value={made.url} />}
+    </Panel>
+  );
+}
+
 export function Account(): ReactElement {
   const t = useWords(accountWords);
   const commonText = useWords(commonWords);
@@ -107,6 +124,7 @@ export function Account(): ReactElement {
           </Form>
         </Panel>
         <Tokens />
+        {me.admin && <ResetPassword />}
       </div>
     </Page>
   );

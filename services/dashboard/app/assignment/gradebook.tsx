@@ -10,7 +10,9 @@ import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
+import { Twins } from '../course/twins.tsx';
 import { attemptPath } from '../submission/address.ts';
+import { Successors } from '../submission/successors.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
 import { Lateness, pointsOrDash, rubricParts, StandingBadge } from '../ui/standing.tsx';
@@ -45,7 +47,7 @@ export function GradebookTab(): ReactElement {
   const rosterText = useWords(rosterWords);
   const stateName = useWords(standingWords);
   const { slug, base } = useAssignment();
-  const { isInstructor } = useCourse();
+  const { id: course, isInstructor } = useCourse();
   const [state, setState] = useState('');
   const query = useGet(
     '/assignments/:slug/gradebook',
@@ -111,23 +113,27 @@ export function GradebookTab(): ReactElement {
     },
   ];
   return (
-    <div className="card flush">
-      <Loaded query={query}>
-        {({ rows }) =>
-          rows.length === 0 ? (
-            <Empty icon={Users} title={rosterText('empty')} help={t('noSubmissionsHelp')} />
-          ) : (
-            <Table
-              label={t('gradebook')}
-              rows={rows.filter((row) => state === '' || rubricParts.some((part) => row[part].state === state))}
-              keyOf={({ student }) => student.id}
-              searchIn={({ student, section, team }) => [student.name, student.login, section, team].join(' ')}
-              tools={tools}
-              columns={columnsFor(rows)}
-            />
-          )
-        }
-      </Loaded>
-    </div>
+    <>
+      <Twins course={course} />
+      <Successors />
+      <div className="card flush">
+        <Loaded query={query}>
+          {({ rows }) =>
+            rows.length === 0 ? (
+              <Empty icon={Users} title={rosterText('empty')} help={t('noSubmissionsHelp')} />
+            ) : (
+              <Table
+                label={t('gradebook')}
+                rows={rows.filter((row) => state === '' || rubricParts.some((part) => row[part].state === state))}
+                keyOf={({ student }) => student.id}
+                searchIn={({ student, section, team }) => [student.name, student.login, section, team].join(' ')}
+                tools={tools}
+                columns={columnsFor(rows)}
+              />
+            )
+          }
+        </Loaded>
+      </div>
+    </>
   );
 }

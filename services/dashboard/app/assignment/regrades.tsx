@@ -9,6 +9,7 @@ import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
+import { Successors } from '../submission/successors.tsx';
 import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input } from '../ui/fields.tsx';
@@ -53,35 +54,38 @@ export function RegradesTab(): ReactElement {
     </DialogButton>
   );
   return (
-    <Panel title={t('batches')} actions={isInstructor && button} flush>
-      <Loaded
-        query={useGet(
-          '/assignments/:slug/batches',
-          { slug },
-          (batches) => batches.some(({ status }) => status === 'running') && 2,
-        )}
-      >
-        {(batches) => (
-          <Table
-            label={t('batches')}
-            rows={batches}
-            keyOf={({ id }) => id}
-            empty={<Empty icon={RefreshCw} title={t('none')} help={t('regradeHelp')} />}
-            columns={[
-              { title: t('kind'), cell: ({ id, kind }) => <Link to={`${base}/regrades/${id}`}>{t(kind)}</Link> },
-              { title: commonText('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
-              { title: commonText('reason'), cell: ({ reason }) => reason },
-              { title: commonText('state'), cell: ({ status }) => <Badge tone={tones[status]}>{t(status)}</Badge> },
-              {
-                title: t('progress'),
-                numeric: true,
-                cell: ({ finished, total }) => t('finished', { finished, total }),
-              },
-            ]}
-          />
-        )}
-      </Loaded>
-    </Panel>
+    <>
+      <Successors />
+      <Panel title={t('batches')} actions={isInstructor && button} flush>
+        <Loaded
+          query={useGet(
+            '/assignments/:slug/batches',
+            { slug },
+            (batches) => batches.some(({ status }) => status === 'running') && 2,
+          )}
+        >
+          {(batches) => (
+            <Table
+              label={t('batches')}
+              rows={batches}
+              keyOf={({ id }) => id}
+              empty={<Empty icon={RefreshCw} title={t('none')} help={t('regradeHelp')} />}
+              columns={[
+                { title: t('kind'), cell: ({ id, kind }) => <Link to={`${base}/regrades/${id}`}>{t(kind)}</Link> },
+                { title: commonText('date'), cell: ({ createdAt }) => <When at={createdAt} /> },
+                { title: commonText('reason'), cell: ({ reason }) => reason },
+                { title: commonText('state'), cell: ({ status }) => <Badge tone={tones[status]}>{t(status)}</Badge> },
+                {
+                  title: t('progress'),
+                  numeric: true,
+                  cell: ({ finished, total }) => t('finished', { finished, total }),
+                },
+              ]}
+            />
+          )}
+        </Loaded>
+      </Panel>
+    </>
   );
 }
 
@@ -129,6 +133,7 @@ export function BatchPage(): ReactElement {
             )
           }
         >
+          <Successors />
           <div className="card stack tight">
             <p className="row spread" role="status">
               <Badge tone={tones[status]}>{t(status)}</Badge> <b>{t('finished', { finished, total })}</b>

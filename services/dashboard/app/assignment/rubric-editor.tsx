@@ -9,6 +9,7 @@ import type { RubricPreview } from '../../../grades/policy/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
+import { editedForms, useMayDiscard } from '../client/unsaved-edits.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
@@ -22,10 +23,18 @@ import { editedRubric, RubricFields } from './rubric-fields.tsx';
 interface Proposal {
   /** Null stands for the built-in rubric. */
   rubric: Rubric | string | null;
+  /** The revision of the rubric that it was edited from. */
+  revision: string | undefined;
   preview: RubricPreview;
 }
 
-function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Proposal; onClose(): void }): ReactElement {
+function WhoMoves({
+  proposal: { rubric, revision, preview },
+  onClose,
+}: {
+  proposal: Proposal;
+  onClose(): void;
+}): ReactElement {
   const t = useWords(rubricWords);
   const commonText = useWords(commonWords);
   const batchText = useWords(batchWords);
@@ -38,8 +47,9 @@ function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Propos
       'PUT',
       '/assignments/:slug/rubric',
       { slug },
-      { rubric, reason: entries.optional('reason') ?? undefined },
+      { rubric, revision, reason: entries.optional('reason') ?? undefined },
     );
+    editedForms.clear();
     await navigate(`${base}/regrades/${batch.id}`);
   };
   const moveIn = (part: RubricId): Column<Mover> => ({
@@ -93,26 +103,36 @@ function WhoMoves({ proposal: { rubric, preview }, onClose }: { proposal: Propos
 export function RubricEditor(): ReactElement {
   const t = useWords(rubricWords);
   const { slug } = useAssignment();
+  const mayDiscard = useMayDiscard();
   const [asFile, setAsFile] = useState(false);
   const [proposal, setProposal] = useState<Proposal>();
-  const propose = async (rubric: Proposal['rubric']) =>
-    setProposal({ rubric, preview: await send('POST', '/assignments/:slug/rubric/preview', { slug }, { rubric }) });
+  const propose = async (rubric: Proposal['rubric'], revision: string | undefined) =>
+    setProposal({
+      rubric,
+      revision,
+      preview: await send('POST', '/assignments/:slug/rubric/preview', { slug }, { rubric }),
+    });
   return (
     <Loaded query={useGet('/assignments/:slug/rubric', { slug })} fresh>
-      {({ rubric, yaml, builtIn }) => (
+      {({ rubric, yaml, builtIn, revision }) => (
         <>
           <div className="row spread">
             <p className="faint">{t('help')}</p>
             <div className="row">
-              {!builtIn && <ActionButton label={t('restore')} run={() => propose(null)} />}
-              <button type="button" className="button" onClick={() => setAsFile(!asFile)}>
+              {!builtIn && <ActionButton label={t('restore')} run={() => propose(null, revision)} />}
+              <button type="button" className="button" onClick={() => mayDiscard(document) && setAsFile(!asFile)}>
                 {t(asFile ? 'asForm' : 'asFile')}
               </button>
             </div>
           </div>
           <Form
             submit={t('preview')}
-            send={(entries) => propose(asFile ? entries.raw('yaml') : editedRubric(rubric, entries))}
+            key={String(asFile)}
+            revision={revision}
+            onlyPreviews
+            send={(entries, seen) =>
+              propose(asFile ? entries.raw('yaml') : editedRubric(rubric, entries), seen.revision)
+            }
           >
             {asFile ? (
               <TextArea

@@ -8,7 +8,7 @@ import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
-import { type Entries, Form } from '../ui/form.tsx';
+import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
 import { rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -90,15 +90,17 @@ function RuleFields({ part, rules }: { part: RubricId; rules: RubricRules }): Re
   );
 }
 
-function RulesForm({ assignment: { slug, title, rules } }: { assignment: AssignmentView }): ReactElement {
+function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement {
+  const { slug, title, rules } = assignment;
   const t = useWords(rulesWords);
   const commonText = useWords(commonWords);
-  const save = (entries: Entries) =>
+  const save = (entries: Entries, { revision }: Sending) =>
     send(
       'PUT',
       '/assignments/:slug',
       { slug },
       {
+        revision,
         title: entries.text('title'),
         rules: {
           ...rules,
@@ -111,7 +113,7 @@ function RulesForm({ assignment: { slug, title, rules } }: { assignment: Assignm
       },
     );
   return (
-    <Form submit={commonText('save')} done={commonText('saved')} send={save}>
+    <Form submit={commonText('save')} done={commonText('saved')} send={save} revision={assignment.revision}>
       <Panel title={t('general')}>
         <div className="fields">
           <Input name="title" label={t('title')} required maxLength={200} defaultValue={title} />

@@ -41,8 +41,8 @@ function fill(path: string, { statusKey, ...params }: ParamsOf<''>): string {
 /** The URL of a route. With a `statusKey` among the parameters, a submission's route uses its status URL. */
 export const urlOf = <Path extends PathOf<'GET'>>(path: Path, params: ParamsOf<Path>): string => fill(path, params);
 
-function encode(body: unknown): Pick<RequestInit, 'body' | 'headers'> {
-  const headers = { [csrf.name]: csrf.value };
+function encode(body: unknown, idempotencyKey?: string): Pick<RequestInit, 'body' | 'headers'> {
+  const headers = { [csrf.name]: csrf.value, ...(idempotencyKey && { 'idempotency-key': idempotencyKey }) };
   if (body === undefined) return { headers };
   const entries = Object.entries(body ?? {});
   if (!entries.some(([, value]) => value instanceof File)) {
@@ -58,8 +58,8 @@ const nextPoll = new Map<string, number>();
 
 const retryAfterMs = ({ headers }: Response): number => 1000 * Number(headers.get('retry-after')) || 0;
 
-async function respond(method: Method, url: string, body?: unknown): Promise<Response> {
-  const response = await fetch(url, { method, ...encode(body) }).catch((error: Error) => {
+async function respond(method: Method, url: string, body?: unknown, idempotencyKey?: string): Promise<Response> {
+  const response = await fetch(url, { method, ...encode(body, idempotencyKey) }).catch((error: Error) => {
     throw new ApiError(0, 'offline', error.message);
   });
   if (response.ok) return response;
@@ -72,8 +72,8 @@ async function respond(method: Method, url: string, body?: unknown): Promise<Res
   throw new ApiError(response.status, errorCode, error, retryAfterMs(response));
 }
 
-async function request<Answer>(method: Method, url: string, body?: unknown): Promise<Answer> {
-  const response = await respond(method, url, body);
+async function request<Answer>(method: Method, url: string, body?: unknown, idempotencyKey?: string): Promise<Answer> {
+  const response = await respond(method, url, body, idempotencyKey);
   nextPoll.set(url, retryAfterMs(response));
   return response.json();
 }
@@ -95,8 +95,9 @@ export function send<Verb extends Method, Path extends PathOf<Verb>>(
   path: Path,
   params: ParamsOf<Path>,
   body?: BodyOf<Verb, Path>,
+  idempotencyKey?: string,
 ): Promise<AnswerOf<Verb, Path>> {
-  return request(method, fill(path, params), body);
+  return request(method, fill(path, params), body, idempotencyKey);
 }
 
 export const isSignedOut = (error: unknown): boolean => error instanceof ApiError && error.code === 'unauthorised';

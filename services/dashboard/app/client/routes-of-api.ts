@@ -13,6 +13,8 @@ import type * as gradebook from '../../../grades/gradebook/contract.ts';
 import type * as policy from '../../../grades/policy/contract.ts';
 import type * as similarity from '../../../grades/similarity/contract.ts';
 import type * as students from '../../../grades/students/contract.ts';
+import type * as successors from '../../../grades/successors/contract.ts';
+import type * as twins from '../../../grades/twins/contract.ts';
 import type { Route } from '../../../http/route.ts';
 import type * as queue from '../../../queue/contract.ts';
 import type * as samples from '../../../samples/contract.ts';
@@ -38,6 +40,8 @@ type Declared = Extract<
     | typeof similarity
     | typeof students
     | typeof submissions
+    | typeof successors
+    | typeof twins
     | typeof sync
     | typeof samples
     | typeof repositories

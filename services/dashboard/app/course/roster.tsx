@@ -11,13 +11,14 @@ import { useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select } from '../ui/fields.tsx';
-import { type Entries, Form } from '../ui/form.tsx';
+import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { Page } from '../ui/page.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Invitations } from './invitations.tsx';
 import { RosterImport } from './roster-import.tsx';
+import { Twins } from './twins.tsx';
 
 const roles = ['student', 'assistant', 'instructor'] as const;
 const details = ['name', 'email', 'section', 'team', 'lmsId', 'gitUser', 'repoUrl'] as const;
@@ -25,12 +26,13 @@ const details = ['name', 'email', 'section', 'team', 'lmsId', 'gitUser', 'repoUr
 function MemberForm({ course, member }: { course: number; member?: Member }): ReactElement {
   const t = useWords({ ...commonWords, ...rosterWords });
   const role = useWords(roleWords);
-  const save = (entries: Entries) =>
+  const save = (entries: Entries, { revision }: Sending) =>
     send(
       'POST',
       '/courses/:course/members',
       { course },
       {
+        revision,
         login: entries.text('login'),
         role: roles.find((each) => each === entries.text('role')),
         // A new member may be known from another course, and a blank field must not erase what is known.
@@ -38,7 +40,7 @@ function MemberForm({ course, member }: { course: number; member?: Member }): Re
       },
     );
   return (
-    <Form submit={t('save')} send={save}>
+    <Form submit={t('save')} send={save} revision={member?.revision}>
       <div className="fields">
         <Input
           name="login"
@@ -115,6 +117,7 @@ export function Roster(): ReactElement {
         )
       }
     >
+      <Twins course={course} />
       <div className="card flush">
         <Loaded query={useGet('/courses/:course/members', { course })}>
           {(members) => (

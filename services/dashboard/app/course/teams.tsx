@@ -20,6 +20,7 @@ function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactE
   const t = useWords(rosterWords);
   const commonText = useWords(commonWords);
   const [members, setMembers] = useState(team?.members.map(({ id }) => id) ?? []);
+  const [revision] = useState(team?.revision);
   const toggle = (id: number) =>
     setMembers(members.includes(id) ? members.filter((other) => other !== id) : [...members, id]);
   const save = (entries: Entries) =>
@@ -27,7 +28,7 @@ function TeamForm({ course, team }: { course: number; team?: TeamView }): ReactE
       'POST',
       '/courses/:course/teams',
       { course },
-      { name: entries.text('name'), members, shareEarlierWork: entries.checked('share') },
+      { name: entries.text('name'), members, revision, shareEarlierWork: entries.checked('share') },
     );
   return (
     <Form submit={commonText('save')} send={save}>

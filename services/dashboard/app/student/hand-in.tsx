@@ -9,7 +9,7 @@ import { useAssignment } from '../client/scope.ts';
 import { UploadReport } from '../submission/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input } from '../ui/fields.tsx';
-import { type Entries, Form } from '../ui/form.tsx';
+import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { When } from '../ui/when.tsx';
 import { codeForReport } from './code-for-report.ts';
 
@@ -18,7 +18,7 @@ export function HandInCode({ work }: { work: StudentView }): ReactElement {
   const { slug, base } = useAssignment();
   const navigate = useNavigate();
   const { code, profiling, submissions } = work;
-  const submit = async (entries: Entries) => {
+  const submit = async (entries: Entries, { idempotencyKey }: Sending) => {
     const { id } = await send(
       'POST',
       '/submissions',
@@ -31,6 +31,7 @@ export function HandInCode({ work }: { work: StudentView }): ReactElement {
         reportOnly: !code.open || entries.checked('reportOnly'),
         report: entries.file('report') ?? undefined,
       },
+      idempotencyKey,
     );
     await navigate(`${base}/submissions/${id}`);
   };

@@ -11,7 +11,7 @@ import { send } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input } from '../ui/fields.tsx';
-import { type Entries, Form } from '../ui/form.tsx';
+import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { wallClock } from '../ui/when.tsx';
 
 export function ExtensionButton({ work, part }: { work: StudentView; part: RubricId }): ReactElement {
@@ -19,12 +19,13 @@ export function ExtensionButton({ work, part }: { work: StudentView; part: Rubri
   const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   const { extension } = work[part];
-  const save = (entries: Entries) =>
+  const save = (entries: Entries, { revision }: Sending) =>
     send(
       'PUT',
       '/assignments/:slug/students/:person/extension',
       { slug, person: work.student.id },
       {
+        revision,
         rubric: part,
         dueAt: entries.optional('dueAt'),
         extraAttempts: entries.number('extraAttempts') ?? 0,
@@ -33,7 +34,7 @@ export function ExtensionButton({ work, part }: { work: StudentView; part: Rubri
     );
   return (
     <DialogButton label={t('extend')} title={`${t('extend')}: ${commonText(part)}`} icon={CalendarPlus}>
-      <Form submit={commonText('save')} send={save}>
+      <Form submit={commonText('save')} send={save} revision={work.revision ?? undefined}>
         <div className="fields">
           <Input
             name="dueAt"
@@ -62,16 +63,16 @@ export function OtherMarkButton({ work }: { work: StudentView }): ReactElement {
   const commonText = useWords(commonWords);
   const batchText = useWords(batchWords);
   const { slug } = useAssignment();
-  const save = (entries: Entries) =>
+  const save = (entries: Entries, { revision }: Sending) =>
     send(
       'PUT',
       '/assignments/:slug/students/:person/other-mark',
       { slug, person: work.student.id },
-      { points: entries.number('points'), reason: entries.optional('reason') ?? undefined },
+      { revision, points: entries.number('points'), reason: entries.optional('reason') ?? undefined },
     );
   return (
     <DialogButton label={useWords(assignmentWords)('other')}>
-      <Form submit={commonText('save')} send={save}>
+      <Form submit={commonText('save')} send={save} revision={work.revision ?? undefined}>
         <Input
           name="points"
           label={t('otherMark')}

@@ -10,7 +10,7 @@ import { send } from '../client/api.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select, TextArea } from '../ui/fields.tsx';
-import { type Entries, Form } from '../ui/form.tsx';
+import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import type { Address } from './address.ts';
 
 interface UploadProps {
@@ -24,9 +24,10 @@ interface UploadProps {
 
 export function UploadReport({ address: { id, statusKey }, against, onSent, ...look }: UploadProps): ReactElement {
   const t = useWords(submissionWords);
-  const upload = async (entries: Entries) => {
+  const upload = async (entries: Entries, { idempotencyKey }: Sending) => {
     const report = entries.file('report');
-    if (report) await send('POST', '/submissions/:id/report', { id, statusKey }, { report }).then(onSent);
+    if (report)
+      await send('POST', '/submissions/:id/report', { id, statusKey }, { report }, idempotencyKey).then(onSent);
   };
   return (
     <DialogButton label={t('handInReport')} icon={FileUp} {...look}>

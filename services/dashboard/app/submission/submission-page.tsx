@@ -12,7 +12,9 @@ import { namesOf } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { RegradeButtons, RequestRegrade, UploadReport } from './actions.tsx';
 import { attemptPath } from './address.ts';
+import { RevokeLink } from './revoke-link.tsx';
 import { SubmissionBody } from './submission-body.tsx';
+import { Successors } from './successors.tsx';
 
 export function SubmissionPage(): ReactElement {
   const t = useWords(submissionWords);
@@ -34,6 +36,7 @@ export function SubmissionPage(): ReactElement {
           }
           actions={
             <>
+              <RevokeLink id={id} />
               {view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />}
               {isStaff && <RegradeButtons view={view} />}
               {view.grade &&
@@ -51,6 +54,7 @@ export function SubmissionPage(): ReactElement {
           }
         >
           <SubmissionBody address={address} view={view}>
+            {isStaff && <Successors submission={id} />}
             <RequestsAbout submissions={[id]} />
           </SubmissionBody>
         </Page>

@@ -12,6 +12,7 @@ import {
 import { createPortal } from 'react-dom';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
+import { useMayDiscard } from '../client/unsaved-edits.ts';
 
 /** Closes the dialog around a component; null outside one. */
 export const CloseDialog: Context<(() => void) | null> = createContext<(() => void) | null>(null);
@@ -29,18 +30,32 @@ export function Dialog({
   const id = useId();
   const dialog = useRef<HTMLDialogElement>(null);
   const close = () => dialog.current?.close();
+  const mayDiscard = useMayDiscard();
   useLayoutEffect(() => {
     dialog.current?.showModal();
     dialog.current?.querySelector<HTMLElement>('input, select, textarea')?.focus();
   }, []);
   return createPortal(
-    <dialog ref={dialog} aria-labelledby={id} onClose={(event) => event.target === dialog.current && onClose()}>
+    <dialog
+      ref={dialog}
+      aria-labelledby={id}
+      onCancel={(event) => {
+        // A file chooser that is dismissed also sends `cancel`.
+        if (event.target === dialog.current && !mayDiscard(dialog.current)) event.preventDefault();
+      }}
+      onClose={(event) => event.target === dialog.current && onClose()}
+    >
       <div className="stack">
         <div className="row spread">
           <h2 id={id} className="grow">
             {title}
           </h2>
-          <button type="button" className="button quiet" aria-label={commonText('close')} onClick={close}>
+          <button
+            type="button"
+            className="button quiet"
+            aria-label={commonText('close')}
+            onClick={() => mayDiscard(dialog.current) && close()}
+          >
             <X aria-hidden />
           </button>
         </div>

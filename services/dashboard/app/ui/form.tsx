@@ -1,8 +1,9 @@
 import { LoaderCircle } from 'lucide-react';
-import { type ReactElement, type ReactNode, useContext } from 'react';
+import { Fragment, type ReactElement, type ReactNode, useContext, useEffect, useRef, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
 import { useAction } from '../client/api.ts';
+import { editedForms } from '../client/unsaved-edits.ts';
 import { CloseDialog } from './dialog.tsx';
 import { Problem } from './states.tsx';
 
@@ -36,10 +37,24 @@ export function entriesOf(form: HTMLFormElement): Entries {
   };
 }
 
+export interface Sending {
+  /** The revision that the fields were filled from. */
+  revision: string | undefined;
+  /** It stays the same until the form is edited, so a second tap or a retry is not a second hand-in. */
+  idempotencyKey: string;
+}
+
+/** `crypto.randomUUID` would need HTTPS, which a server on a campus network may lack. */
+const newKey = (): string => crypto.getRandomValues(new Uint32Array(4)).join('-');
+
 interface FormProps {
   /** The button's label. */
   submit: string;
-  send(entries: Entries): Promise<unknown>;
+  send(entries: Entries, sending: Sending): Promise<unknown>;
+  /** The revision of what the form edits. The fields follow a newer one only while nothing has been typed. */
+  revision?: string | undefined;
+  /** Sending only shows a preview, so the edits are still unsaved afterwards. */
+  onlyPreviews?: boolean;
   /** The confirmation to show once `send` has succeeded. */
   done?: string;
   /** Keeps the surrounding dialog open after success. */
@@ -50,26 +65,60 @@ interface FormProps {
 }
 
 /** A form that sends itself: it shows progress, the refusal or the confirmation, and refreshes what is on screen. */
-export function Form({ submit, send, done, staysOpen, disabled, onChange, children }: FormProps): ReactElement {
+export function Form({
+  submit,
+  send,
+  revision,
+  onlyPreviews,
+  done,
+  staysOpen,
+  disabled,
+  onChange,
+  children,
+}: FormProps): ReactElement {
   const commonText = useWords(commonWords);
   const close = useContext(CloseDialog);
-  const action = useAction(send);
+  const element = useRef<HTMLFormElement>(null);
+  const sending = useRef<Sending>({ revision, idempotencyKey: newKey() });
+  const [fieldsKey, setFieldsKey] = useState(revision);
+  useEffect(() => {
+    const isEdited = element.current !== null && editedForms.has(element.current);
+    if (isEdited || revision === sending.current.revision) return;
+    sending.current.revision = revision;
+    setFieldsKey(revision);
+  }, [revision]);
+
+  const action = useAction(async (form: HTMLFormElement) => {
+    // The edits are forgotten before sending, because `send` may itself go to another page.
+    const wasEdited = !onlyPreviews && editedForms.delete(form);
+    try {
+      const saved: { revision?: string } = Object(await send(entriesOf(form), { ...sending.current }));
+      sending.current.revision = saved.revision ?? sending.current.revision;
+    } catch (error) {
+      if (wasEdited) editedForms.add(form);
+      throw error;
+    }
+  });
   return (
     <form
+      ref={element}
       className="stack"
-      onChange={(event) => {
+      onChange={({ currentTarget: form, target }) => {
         if (!action.isPending) action.reset();
-        onChange?.(event.currentTarget);
+        sending.current.idempotencyKey = newKey();
+        // A password is not worth a warning, and a dialog's fields belong to its own form.
+        if (form.contains(target) && !form.querySelector('[type=password]')) editedForms.add(form);
+        onChange?.(form);
       }}
       onSubmit={(event) => {
         event.preventDefault();
         // React passes a dialog's events on to the forms around the button that opened it.
         event.stopPropagation();
         if (action.isPending) return;
-        action.mutate(entriesOf(event.currentTarget), { onSuccess: () => staysOpen || close?.() });
+        action.mutate(event.currentTarget, { onSuccess: () => staysOpen || close?.() });
       }}
     >
-      {children}
+      <Fragment key={fieldsKey}>{children}</Fragment>
       <Problem error={action.error} />
       <div className="row">
         <button type="submit" className="button primary" disabled={disabled} aria-busy={action.isPending}>
