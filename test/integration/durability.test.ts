@@ -2,7 +2,10 @@ import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { execaNode } from 'execa';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { loadConfig } from '../../services/runtime/config.ts';
+import { createLog } from '../../services/runtime/log.ts';
+import { openStore } from '../../services/storage/open-store.ts';
 import { apiClient, eventually } from '../support/api-client.ts';
 import { compiledProgram } from '../support/compiled-program.ts';
 import { type GitServer, startGitServer } from '../support/git-server.ts';
@@ -76,4 +79,17 @@ describe('a service on embedded storage that is killed', () => {
     expect(examined).not.toContain('quick');
     for (const { statusUrl } of burst) await api.anonymous.get(new URL(statusUrl).pathname).expect(200);
   });
+});
+
+it('makes a checkpoint of embedded storage every five minutes', async () => {
+  const storage = await createTestStorage('embedded');
+  onTestFinished(storage.close);
+  vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const { db, close } = await openStore(loadConfig(storage.env).storage, createLog('silent'));
+  onTestFinished(close);
+  const recoveryStart = () => db.$queryRaw`SELECT redo_lsn::text FROM pg_control_checkpoint()`;
+  const before = await recoveryStart();
+  await vi.advanceTimersByTimeAsync(5 * 60_000);
+  expect(await recoveryStart()).not.toEqual(before);
 });
