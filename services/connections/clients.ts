@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import type { Connection } from '../storage/generated/client.ts';
 import { isForge, type Settings, settingsSchema } from './common/kinds.ts';
 import type { Classroom, Gradebook } from './common/remote.ts';
@@ -21,6 +22,12 @@ export const secretsOf = ({ store }: ConnectionContext, connection: Connection):
   secretsSchema.parse(JSON.parse(store.vault.open(connection.sealed, purposeOf(connection))));
 
 export const settingsOf = ({ settings }: Connection): Settings => settingsSchema.parse(settings);
+
+const movedSchema = z.object({ firstBaseUrl: z.string().optional() });
+
+/** The address with which the connection was made. Hand-ins are keyed by it, so that a move does not repeat them. */
+export const firstAddressOf = ({ settings, baseUrl }: Connection): string =>
+  movedSchema.parse(settings).firstBaseUrl ?? baseUrl;
 
 export const serviceUrlOf = ({ config }: ConnectionContext, { serviceUrl }: Connection): string =>
   config.publicUrl ?? serviceUrl;

@@ -1,19 +1,41 @@
-import { randomBytes } from 'node:crypto';
+import { createHash, randomBytes } from 'node:crypto';
 import { saveGitCredential } from '../courses/repositories/git-credentials.ts';
-import { unknown } from '../http/errors.ts';
 import type { CourseScope } from '../http/scope.ts';
 import type { Database } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import type { Store } from '../storage/open-store.ts';
-import { storable } from '../storage/storable.ts';
-import { sealSecrets, secretsOf, settingsOf } from './clients.ts';
-import { isForge } from './common/kinds.ts';
+import { refuse } from './access.ts';
+import { sealSecrets, settingsOf } from './clients.ts';
+import { type ConnectionKind, isForge } from './common/kinds.ts';
 import { newHookSecret } from './common/secrets.ts';
 import type { ConnectionContext } from './context.ts';
-import type { ConnectionChange, ConnectionView, NewConnection } from './contract.ts';
+import type { ConnectionView, NewConnection } from './contract.ts';
 import { viewLink } from './links.ts';
 import { checkAddress } from './outbound/address-rule.ts';
 import { newPrivateKey } from './systems/lti/tool-key.ts';
+
+/** Every edit seals the secrets afresh, so the version changes even when only the token does. */
+export const versionOf = (connection: Connection): string =>
+  createHash('sha256')
+    .update(JSON.stringify([connection.sealed, settingsOf(connection)]))
+    .digest('hex')
+    .slice(0, 16);
+
+export const newHook = (): string => randomBytes(16).toString('hex');
+
+/** The pages of a course, whose address people paste in place of the site's. */
+const coursePages: Partial<Record<ConnectionKind, RegExp>> = {
+  moodle: /\/(course\/view|user\/index|login\/index|mod\/assign\/view|my\/courses)\.php$/,
+  canvas: /\/courses(\/.*)?$/,
+};
+
+/** The address to store for what an instructor typed. It must pass the rule on addresses. */
+export function addressFor({ config }: ConnectionContext, kind: ConnectionKind, typed: string): string {
+  const { url } = checkAddress(typed, config.lms.hosts);
+  if (kind === 'webhook') return new URL(typed).href;
+  const page = coursePages[kind];
+  return page ? url.replace(page, '') : url;
+}
 
 export async function listConnections(
   db: Database,
@@ -30,19 +52,20 @@ export async function listConnections(
   return rows.map((row) => ({
     ...row,
     settings: settingsOf(row),
+    version: versionOf(row),
     heardAt: row.heardAt?.toISOString() ?? null,
     links: row.links.map((link) => viewLink(link, link.assignment.slug)),
   }));
 }
 
-async function viewConnection(db: Database, id: number): Promise<ConnectionView> {
+export async function viewConnection(db: Database, id: number): Promise<ConnectionView> {
   const [view] = await listConnections(db, { id });
-  if (!view) throw unknown('connection');
+  if (!view) throw refuse('unknown-connection');
   return view;
 }
 
 /** Makes a forge's token the course's Git credential for that server. A deploy key is never replaced. */
-async function saveCloneToken(
+export async function saveCloneToken(
   { db, vault }: Store,
   { courseId, baseUrl }: Connection,
   token: string,
@@ -64,11 +87,7 @@ export async function createConnection(
 ): Promise<ConnectionView> {
   const { db } = context.store;
   const { kind } = given;
-  const { url } = checkAddress(given.baseUrl, context.config.lms.hosts);
-  const identity = {
-    hook: randomBytes(16).toString('hex'),
-    baseUrl: kind === 'webhook' ? new URL(given.baseUrl).href : url,
-  };
+  const identity = { hook: newHook(), baseUrl: addressFor(context, kind, given.baseUrl) };
   const token = 'token' in given ? given.token : '';
   const privateKey = kind === 'lti' ? await newPrivateKey() : null;
   const connection = await db.connection.create({
@@ -87,41 +106,6 @@ export async function createConnection(
   return viewConnection(db, connection.id);
 }
 
-export async function changeConnection(
-  context: ConnectionContext,
-  connection: Connection,
-  change: ConnectionChange,
-  ownerId: number,
-): Promise<ConnectionView> {
-  const { db } = context.store;
-  const { id, kind } = connection;
-  const secrets = secretsOf(context, connection);
-  const earlierPlatform = settingsOf(connection).platform;
-  const { platform, eventsKeysUrl } = change.settings;
-  for (const url of [platform?.tokenUrl, platform?.keysUrl, eventsKeysUrl]) {
-    if (url) checkAddress(url, context.config.lms.hosts);
-  }
-
-  // The LTI registration address is derived from the secret. Removing a platform must not reopen the used address.
-  const needsNewSecret = change.newSecret || (earlierPlatform && !platform);
-  const sealed = sealSecrets(context, connection, {
-    ...secrets,
-    hookSecret: needsNewSecret ? newHookSecret() : secrets.hookSecret,
-    token: change.token ?? secrets.token,
-  });
-  await db.$transaction(async (tx) => {
-    await tx.connection.update({ where: { id }, data: { settings: storable(change.settings), sealed, ownerId } });
-    if (!earlierPlatform || earlierPlatform.issuer === platform?.issuer) return;
-    // Under another issuer, the stored ids would name other people and other courses.
-    const where = { connectionId: id };
-    await tx.remoteUser.deleteMany({ where });
-    await tx.ltiContext.deleteMany({ where });
-    await tx.link.deleteMany({ where });
-  });
-  if (isForge(kind) && change.token) await saveCloneToken(context.store, connection, change.token, { replace: true });
-  return viewConnection(db, id);
-}
-
 export async function deleteConnection(db: Database, { id }: Connection): Promise<void> {
   await db.connection.delete({ where: { id } });
 }
@@ -135,7 +119,7 @@ export async function markHeardFrom(db: Database, { id }: Connection): Promise<v
 export function approveLtiContext(db: Database, { id: connectionId }: Connection, id: number): Promise<void> {
   return db.$transaction(async (tx) => {
     const { count } = await tx.ltiContext.updateMany({ where: { connectionId, id }, data: { approved: true } });
-    if (count === 0) throw unknown('context');
+    if (count === 0) throw refuse('unknown-context');
     const replaced = await tx.ltiContext.updateMany({
       where: { connectionId, approved: true, id: { not: id } },
       data: { approved: false },

@@ -12,6 +12,8 @@ const token = z
   .max(2000)
   .regex(/^[!-~]+$/, 'must be ASCII with no spaces');
 
+const remoteCourse = z.string().regex(/^\d{1,20}$/, "must be the number in the course's address");
+
 const linkSchema = z.object({
   id: z.number(),
   assignment: z.string(),
@@ -30,6 +32,7 @@ export const connectionSchema = z.object({
   baseUrl: z.string(),
   remoteCourse: z.string().nullable(),
   settings: settingsSchema,
+  version: z.string().describe('Changes whenever the connection is edited.'),
   heardAt: z.iso.datetime().nullable().describe('When a verified event or launch last came.'),
   links: z.array(linkSchema),
   contexts: z
@@ -67,7 +70,7 @@ export const createConnection = route({
       kind: z.enum(['moodle', 'canvas']),
       baseUrl: webUrlSchema,
       token,
-      remoteCourse: z.string().regex(/^\d{1,20}$/, "must be the number in the course's address"),
+      remoteCourse,
     }),
     z.strictObject({ kind: z.enum(forgeKinds), baseUrl: webUrlSchema, token }),
     z.strictObject({ kind: z.enum(['lti', 'webhook']), baseUrl: webUrlSchema }),
@@ -80,9 +83,17 @@ export const changeConnection = route({
   method: 'PUT',
   path: '/api/v1/courses/:course/connections/:connection',
   access: 'instructor',
-  summary: "Replace a connection's settings, and its token or secret if asked",
+  summary: "Replace a connection's settings, and its address, course, token or secret if asked",
+  description: 'A new address needs the token again, because a stored token is sent only to the address given with it.',
   params: connectionParams,
-  body: z.strictObject({ settings: settingsSchema, token: token.optional(), newSecret: z.boolean().default(false) }),
+  body: z.strictObject({
+    settings: settingsSchema,
+    baseUrl: webUrlSchema.optional(),
+    remoteCourse: remoteCourse.optional(),
+    token: token.optional(),
+    newSecret: z.boolean().default(false),
+    version: nameSchema.optional().describe('The version that was edited. If it has changed since, the answer is 409.'),
+  }),
   response: connectionSchema,
 });
 
@@ -148,7 +159,14 @@ export const pairPerson = route({
   access: 'instructor',
   summary: 'Say who a member is in the LMS, and send their grades again',
   params: connectionParams,
-  body: z.strictObject({ person: integerSchema, remoteId: nameSchema }),
+  body: z.strictObject({
+    person: integerSchema,
+    remoteId: nameSchema,
+    replace: z
+      .boolean()
+      .default(true)
+      .describe('With false, the answer is 409 if either is matched with someone else.'),
+  }),
   response: doneSchema,
 });
 
@@ -192,6 +210,15 @@ export const changeLink = route({
   response: doneSchema,
 });
 
+export const pollLink = route({
+  method: 'POST',
+  path: '/api/v1/courses/:course/connections/:connection/links/:link/poll',
+  access: 'instructor',
+  summary: 'Look for new hand-ins in the LMS now, unless the link has stopped taking them',
+  params: linkParams,
+  response: doneSchema,
+});
+
 export const deleteLink = route({
   method: 'DELETE',
   path: '/api/v1/courses/:course/connections/:connection/links/:link',
@@ -203,4 +230,5 @@ export const deleteLink = route({
 
 export type NewConnection = z.output<typeof createConnection.body>;
 export type ConnectionChange = z.output<typeof changeConnection.body>;
+export type Pairing = z.output<typeof pairPerson.body>;
 export type NewLink = z.output<typeof createLink.body>;

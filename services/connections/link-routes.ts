@@ -2,7 +2,7 @@ import type { Serve } from '../http/router.ts';
 import { findConnection, relayingFaults } from './access.ts';
 import type { ConnectionContext } from './context.ts';
 import * as api from './contract.ts';
-import { createLink, deleteLink, listActivities, setIntake } from './links.ts';
+import { createLink, deleteLink, listActivities, pollNow, setIntake } from './links.ts';
 
 export function linkRoutes(serve: Serve, context: ConnectionContext): void {
   const { db } = context.store;
@@ -19,6 +19,11 @@ export function linkRoutes(serve: Serve, context: ConnectionContext): void {
 
   serve(api.changeLink, async (call) => {
     await setIntake(context, await findConnection(db, call), call.params.link, call.body.intake);
+    return {};
+  });
+
+  serve(api.pollLink, async (call) => {
+    await pollNow(context, await findConnection(db, call), call.params.link);
     return {};
   });
 

@@ -1,11 +1,11 @@
 import type { Lang } from '../../core/language.ts';
 import { columnSchema } from '../grades/outbox/payload.ts';
 import { markStandingsStale, updateDueStandings } from '../grades/standings/update-standings.ts';
-import { Refusal, unknown, unknownAssignment } from '../http/errors.ts';
+import { unknownAssignment } from '../http/errors.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Connection, Link, Prisma } from '../storage/generated/client.ts';
 import { storable } from '../storage/storable.ts';
-import { notFor } from './access.ts';
+import { notFor, refuse } from './access.ts';
 import { classroomOf, isClassroom } from './clients.ts';
 import { faultSchema, isForge } from './common/kinds.ts';
 import type { Activity } from './common/remote.ts';
@@ -57,7 +57,7 @@ async function findTarget(
     return { remoteId: id, remoteName: label, column, intake: false };
   }
   const found = (await listActivities(context, connection)).find(({ id }) => id === activity);
-  if (!found) throw unknown('activity');
+  if (!found) throw refuse('unknown-activity');
   return { remoteId: found.id, remoteName: found.name, eventId: found.eventId, column, intake };
 }
 
@@ -81,7 +81,7 @@ export async function createLink(
     connectionId: connection.id,
     assignmentId: assignment.id,
   });
-  if (!link) throw new Refusal(409, 'already-linked', 'That is linked already. A column takes one grade.');
+  if (!link) throw refuse('already-linked');
   return viewLink(link, slug);
 }
 
@@ -97,11 +97,22 @@ export async function setIntake(
     where: { id, connectionId: connection.id },
     data: { intake, pollAt: firstPollAt(connection) },
   });
-  if (count === 0) throw unknown('link');
+  if (count === 0) throw refuse('unknown-link');
+  context.wakeUp.emit('work');
+}
+
+/** Polls a link at once. It never resumes a link that a colleague has stopped since the page was loaded. */
+export async function pollNow(context: ConnectionContext, connection: Connection, id: number): Promise<void> {
+  if (!isClassroom(connection)) throw notFor(connection);
+  const { db } = context.store;
+  const link = await db.link.findFirst({ where: { id, connectionId: connection.id } });
+  if (!link) throw refuse('unknown-link');
+  if (!link.intake) throw refuse('intake-stopped');
+  await db.link.updateMany({ where: { id }, data: { pollAt: new Date() } });
   context.wakeUp.emit('work');
 }
 
 export async function deleteLink(db: Database, connection: Connection, id: number): Promise<void> {
   const { count } = await db.link.deleteMany({ where: { id, connectionId: connection.id } });
-  if (count === 0) throw unknown('link');
+  if (count === 0) throw refuse('unknown-link');
 }

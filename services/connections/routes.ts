@@ -1,13 +1,8 @@
 import { baseUrl } from '../http/context.ts';
 import type { Serve } from '../http/router.ts';
 import { findConnection, relayingFaults } from './access.ts';
-import {
-  approveLtiContext,
-  changeConnection,
-  createConnection,
-  deleteConnection,
-  listConnections,
-} from './connections.ts';
+import { changeConnection } from './change-connection.ts';
+import { approveLtiContext, createConnection, deleteConnection, listConnections } from './connections.ts';
 import type { ConnectionContext } from './context.ts';
 import * as api from './contract.ts';
 import { pairAndResend, syncRoster } from './roster.ts';
@@ -38,11 +33,11 @@ export function connectionRoutes(serve: Serve, context: ConnectionContext): void
 
   serve(api.importLmsRoster, async (call) => {
     const connection = await findConnection(db, call);
-    return relayingFaults(call.request, () => syncRoster(context, connection));
+    return relayingFaults(call.request, () => syncRoster(context, connection, call.scope.personId));
   });
 
   serve(api.pairPerson, async (call) => {
-    await pairAndResend(context, await findConnection(db, call), call.body.person, call.body.remoteId);
+    await pairAndResend(context, await findConnection(db, call), call.body);
     return {};
   });
 

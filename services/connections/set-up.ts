@@ -4,7 +4,7 @@ import { forgeOf, gradebookOf, secretsOf, serviceUrlOf, settingsOf, toolKeyOf } 
 import type { Fault } from './common/kinds.ts';
 import { isForge } from './common/kinds.ts';
 import { repositorySecret } from './common/secrets.ts';
-import { SyncError } from './common/sync-error.ts';
+import { faultOf } from './common/sync-error.ts';
 import { canonicalRepository } from './common/urls-in-html.ts';
 import type { ConnectionContext } from './context.ts';
 import type { SetUp } from './contract.ts';
@@ -61,7 +61,8 @@ export async function testConnection(
   try {
     return { reached: await tryConnection(context, connection), fault: null };
   } catch (error) {
-    if (!(error instanceof SyncError)) throw error;
-    return { reached: null, fault: error.fault };
+    const fault = faultOf(error);
+    if (fault.code === 'internal') throw error;
+    return { reached: null, fault };
   }
 }

@@ -78,6 +78,9 @@ export async function connectedCourse(
       await eventually(async () => expect(await polledAt()).not.toBe(before));
     },
     synced: (rows: object[]) => eventually(async () => expect(await sync()).toMatchObject(rows)),
+    /** Chooses between the first grade that is to be sent and the one that was `found` in the LMS. */
+    settle: async (choice: 'replace' | 'keep', found: number | null) =>
+      admin.post(`${course.path}/sync/changed`, { choice, rows: [{ id: (await sync())[0]?.id, found }] }),
     submissions: async (): Promise<number> => (await admin.get(`${course.path}/overview`).expect(200)).body.submissions,
     /** Level 2 of 4 in a criterion of 20 points takes 10 from the code. */
     async override(person: number, level = 2): Promise<void> {

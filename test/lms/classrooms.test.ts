@@ -135,6 +135,7 @@ describe('Moodle', () => {
     await campus.admin
       .post(`${course.root}/teams`, { name: 'Three', members: [person, await course.enrol('s58')] })
       .expect(({ ok }) => expect(ok).toBe(true));
+    moodle.assignments[0].teamsubmission = 1;
     moodle.handIn(4, { userid: 0, groupid: 3, html });
     moodle.handIn(4, { userid: 57 });
     await course.link({ activity: '4', column: 'code' });

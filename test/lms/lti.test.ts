@@ -87,7 +87,7 @@ it.each(['moodle', 'canvas'] as const)(
     platform.tokens.clear();
     await course.override(person);
     await course.synced([{ state: 'sent', grade: { points: 90 } }]);
-    expect(result()?.score).toBe(27);
+    expect(result()).toMatchObject({ score: 27, attempts: 0 });
 
     Object.assign(platform.columns[0] ?? {}, { closed: true });
     await course.override(person, 1);
@@ -99,11 +99,17 @@ it.each(['moodle', 'canvas'] as const)(
     await campus.admin.post(`${course.at}/roster`).expect(200, { added, matched: 1, doubtful: [] });
     await course.link({ column: 'profiling' });
     expect(platform.columns[1]).toMatchObject({ label: 'EC4: Profiling', scoreMaximum: 100 });
-    if (flavour === 'moodle') {
-      Object.assign(result() ?? {}, { score: 5, at: Date.now() + 3_600_000 });
-      await course.override(person, 3);
-      await course.synced([{ state: 'failed', fault: { code: 'changed-there' } }]);
-    }
+
+    // A teacher changes the grade. In Moodle they add to its feedback too, in an editor.
+    const edited = `<p>${result()?.comments.at(-1)?.replaceAll('\n', '<br>')}</p><p>Ven a tutoría</p>`;
+    Object.assign(result() ?? {}, { score: 5 }, flavour === 'moodle' && { comments: [edited] });
+    await course.override(person, 3);
+    await course.synced([{ state: 'failed', fault: { code: 'changed-there', found: { points: 5, outOf: 30 } } }]);
+    expect(result()?.score).toBe(5);
+    expect((await course.settle('replace', 5)).status).toBe(200);
+    await course.synced([{ state: 'sent' }]);
+    expect(result()?.score).toBe(28.5);
+    if (flavour === 'moodle') expect(result()?.comments[0]).toMatch(/^[^\n]*: 95\/100\n[^<]*WG-\w+\nVen a tutoría$/);
   },
 );
 
@@ -189,7 +195,7 @@ it('signs in only a fresh, genuine launch from the approved course, in the brows
   expect((await course.test()).fault).toEqual({ code: 'missing-permission', detail: scopes.score });
 });
 
-it('sets Moodle up, empties the inbox and retries a grade from the dashboard', async () => {
+it("sets Moodle up, empties the inbox and retries a grade from the dashboard, and shows a teacher's change", async () => {
   const moodle = await startMoodle();
   onTestFinished(moodle.server.close);
   moodle.users.push({ id: 57, fullname: '<i>Student 57</i>' });
@@ -240,4 +246,26 @@ it('sets Moodle up, empties the inbox and retries a grade from the dashboard', a
   await press('Try again');
   await page.getByText('Sent', { exact: true }).waitFor();
   expect(moodle.grades.get('4 57')?.grade).toBe(20);
+
+  moodle.mark(moodle.assignments[0], 57, { grade: 15.5, comment: '', workflow: '' });
+  await press('Send again');
+  await page.getByRole('cell', { name: '15.5/20', exact: true }).waitFor();
+  await check('sync-changed');
+  await press('Keep');
+  await page.getByText("The LMS's is kept").waitFor();
+  await press('Replace');
+  await page.getByText('Sent', { exact: true }).waitFor();
+  expect(moodle.grades.get('4 57')?.grade).toBe(20);
+
+  // A colleague saves the connection while the form is open, and the page refreshes behind it.
+  const connections = `/api/v1/courses/${course.id}/connections`;
+  await page.goto(`${campus.service.url}/courses/${course.id}/connections`);
+  await press('Edit');
+  const [{ id: connection }] = (await campus.admin.get(connections)).body;
+  await campus.admin.put(`${connections}/${connection}`, { settings: {}, newSecret: true }).expect(200);
+  for (const _ of [1, 2]) {
+    await Promise.all([page.waitForResponse(/connections\?/), press('Save', 'dialog')]);
+    await page.getByText('Someone changed this connection').waitFor();
+  }
+  await check('connection-stale');
 });

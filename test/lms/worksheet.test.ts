@@ -37,3 +37,12 @@ it.each([
 ])('names what is wrong with %j', async (text, code, detail) => {
   await expect(fill(text)).rejects.toMatchObject({ code, message: expect.stringContaining(detail) });
 });
+
+it("names a grade that it replaces, and keeps the teacher's feedback through a second fill", async () => {
+  const marks = async () => ({ points: 50, outOf: 100, lines: ['Detalle: https://g.edu/status/1.key'] });
+  const first = await fillWorksheet(sample, members, marks);
+  expect(first.rows.map(({ replaces }) => replaces)).toEqual([null, '12,50', null]);
+  const second = await fillWorksheet(first.csv.slice(1), members, marks);
+  expect(second.rows.map(({ replaces }) => replaces)).toEqual([null, null, null]);
+  expect(parse(second.csv, { bom: true })[2]?.[11]).toBe('<p>Detalle: https://g.edu/status/1.key</p>Revisado en clase');
+});

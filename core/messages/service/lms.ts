@@ -57,22 +57,57 @@ export const faultWords = {
     es: 'El servidor redirige. Conecta con la dirección final.',
     en: 'The server redirects. Connect to the final address.',
   },
-  unreachable: { es: 'El servidor no responde.', en: 'The server does not answer.' },
+  unreachable: {
+    es: 'El servidor rechaza o corta la conexión. Revisa la dirección y el puerto.',
+    en: 'The server refuses or drops the connection. Check the address and the port.',
+  },
+  'unknown-host': {
+    es: 'No existe un servidor con ese nombre. Revisa la dirección.',
+    en: 'There is no server of that name. Check the address.',
+  },
+  'bad-certificate': {
+    es: 'El servidor no ofrece HTTPS con un certificado válido para ese nombre.',
+    en: 'The server does not offer HTTPS with a certificate that is valid for that name.',
+  },
+  'timed-out': { es: 'El servidor no respondió a tiempo.', en: 'The server did not answer in time.' },
   busy: { es: 'El servidor falló o está saturado.', en: 'The server failed or is overloaded.' },
   'too-large': { es: 'La respuesta es demasiado grande.', en: 'The answer is too large.' },
   'bad-answer': {
     es: 'La respuesta no es la esperada. Revisa la dirección.',
     en: 'The answer is not what was expected. Check the address.',
   },
-  unauthorised: { es: 'El servidor rechaza la credencial.', en: 'The server rejects the credential.' },
+  unauthorised: {
+    es: 'El servidor rechaza la credencial. Puede estar mal copiada, caducada o revocada.',
+    en: 'The server rejects the credential. It may be mistyped, expired or revoked.',
+  },
   'not-found': {
-    es: 'El curso, la actividad o el repositorio no existe allí.',
+    es: 'El curso, la tarea o el repositorio no existe allí.',
     en: 'The course, activity or repository does not exist there.',
   },
   refused: { es: 'El servidor rechazó la petición.', en: 'The server refused the request.' },
   'missing-permission': { es: 'A la credencial le falta un permiso.', en: 'The credential lacks a permission.' },
+  'missing-function': {
+    es: 'Moodle no deja usar esta función con el token. Quien lo administra debe añadirla al servicio, o renovar el token.',
+    en: 'Moodle does not let the token use this function. Its administrator must add it to the service, or renew the token.',
+  },
+  'not-moodle': {
+    es: 'No hay un Moodle en esa dirección. Usa la de su página de inicio, con su carpeta si la tiene.',
+    en: 'There is no Moodle at that address. Use that of its home page, with its folder if it has one.',
+  },
+  'services-off': {
+    es: 'Moodle tiene desactivados los servicios web o el protocolo REST, o un cortafuegos los bloquea.',
+    en: 'Moodle has web services or the REST protocol turned off, or a firewall blocks them.',
+  },
+  'unknown-course': {
+    es: 'El LMS no tiene un curso con este id, o el dueño del token no está matriculado en él:',
+    en: "The LMS has no course with this id, or the token's owner is not enrolled in it:",
+  },
+  'unknown-activity': {
+    es: 'El curso del LMS ya no tiene la tarea con este id:',
+    en: "The LMS's course no longer has the activity with this id:",
+  },
   'not-points': {
-    es: 'La actividad no se califica con puntos. Dale una puntuación máxima.',
+    es: 'La tarea del LMS no se califica con puntos. Dale una puntuación máxima.',
     en: 'The activity is not graded in points. Give it a maximum score.',
   },
   'grades-group': {
@@ -80,12 +115,20 @@ export const faultWords = {
     en: 'Canvas would copy the grade to the whole group. Set the assignment to grade each student individually.',
   },
   'not-stored': {
-    es: 'El LMS no guardó la nota. La celda puede estar bloqueada o anulada, o la actividad usa una rúbrica de Moodle.',
+    es: 'El LMS no guardó la nota. La celda puede estar bloqueada o anulada, o la tarea usa una rúbrica de Moodle.',
     en: 'The LMS did not keep the grade. The cell may be locked or overridden, or the activity uses a Moodle rubric.',
   },
   'changed-there': {
-    es: 'Alguien cambió esta nota en el LMS, o eximió al estudiante.',
-    en: 'Someone changed this grade in the LMS, or excused the student.',
+    es: 'Alguien puso, cambió o está revisando esta nota en el LMS. No se ha sustituido.',
+    en: 'Someone set, changed or is reviewing this grade in the LMS. It has not been replaced.',
+  },
+  excused: {
+    es: 'El estudiante está eximido en Canvas. Quita allí la exención si debe recibir la nota.',
+    en: 'The student is excused in Canvas. Remove the excuse there if they should get the grade.',
+  },
+  'would-reopen': {
+    es: 'Moodle gastaría un intento del estudiante al guardar la nota. Haz que la tarea conceda los intentos manualmente.',
+    en: "Moodle would spend one of the student's attempts on saving the grade. Set the activity to grant attempts manually.",
   },
   'unknown-there': {
     es: 'No se sabe quién es este estudiante en el LMS. Indica su id.',
@@ -94,6 +137,10 @@ export const faultWords = {
   'not-registered': {
     es: 'Registra la herramienta, ábrela desde el curso del LMS y aprueba ese curso aquí.',
     en: "Register the tool, open it from the LMS's course, and approve that course here.",
+  },
+  'secret-key': {
+    es: 'La credencial guardada no se puede descifrar. Quien administra Warpgrade debe restaurar WARPGRADE_SECRET_KEY.',
+    en: "The stored credential cannot be decrypted. Warpgrade's administrator must restore WARPGRADE_SECRET_KEY.",
   },
   internal: {
     es: 'Falló este servicio. La causa está en su registro.',
@@ -106,7 +153,7 @@ export const launchWords = {
   framed: { es: 'Warpgrade se abre en su propia ventana', en: 'Warpgrade opens in a window of its own' },
   open: { es: 'Abrir Warpgrade', en: 'Open Warpgrade' },
   choose: {
-    es: 'Elige la tarea y la nota que recibirá esta actividad',
+    es: 'Elige la actividad de Warpgrade y la nota que recibirá esta tarea',
     en: 'Choose the assignment and the grade that this activity gets',
   },
   registered: {
@@ -125,15 +172,15 @@ export const launchRefusals = {
     en: "The LMS's request is incomplete, or is not for this connection.",
   },
   'platform-error': {
-    es: 'El LMS rechazó el acceso. Vuelve al curso y abre la actividad de nuevo.',
+    es: 'El LMS rechazó el acceso. Vuelve al curso y abre la tarea de nuevo.',
     en: 'The LMS refused the sign-in. Go back to the course and open the activity again.',
   },
   stale: {
-    es: 'Este acceso caducó o ya se usó. Vuelve al curso y abre la actividad de nuevo.',
+    es: 'Este acceso caducó o ya se usó. Vuelve al curso y abre la tarea de nuevo.',
     en: 'This sign-in has expired or was used. Go back to the course and open the activity again.',
   },
   'no-cookie': {
-    es: 'El acceso empezó en otro navegador, o este bloquea las cookies. Abre la actividad en una ventana nueva.',
+    es: 'El acceso empezó en otro navegador, o este bloquea las cookies. Abre la tarea en una ventana nueva.',
     en: 'The sign-in began in another browser, or this one blocks cookies. Open the activity in a new window.',
   },
   'bad-token': { es: 'No se pudo verificar el mensaje del LMS.', en: "The LMS's message could not be verified." },
@@ -145,7 +192,10 @@ export const launchRefusals = {
     es: 'Un docente debe aprobar este curso en Warpgrade, en Conexiones.',
     en: 'An instructor has to approve this course in Warpgrade, under Connections.',
   },
-  'teachers-only': { es: 'Solo un docente puede añadir una actividad.', en: 'Only an instructor can add an activity.' },
+  'teachers-only': {
+    es: 'Solo un docente puede añadir una tarea al LMS.',
+    en: 'Only an instructor can add an activity.',
+  },
   doubt: {
     es: 'Tus datos no señalan a una sola persona del curso. Da a tu docente este id del LMS:',
     en: 'Your details do not point at one person in the course. Give your instructor this LMS id:',
@@ -155,11 +205,11 @@ export const launchRefusals = {
     en: "Your account opens other courses. Sign in with your password, or ask Warpgrade's administrator to save this connection.",
   },
   'unknown-activity': {
-    es: 'La actividad nombra una tarea o una nota que este curso no tiene.',
+    es: 'La tarea del LMS nombra una actividad o una nota que este curso no tiene.',
     en: 'The activity names an assignment or a grade that this course does not have.',
   },
   'column-taken': {
-    es: 'La columna de esta actividad ya recibe otra nota. Un docente debe quitar ese vínculo en Warpgrade.',
+    es: 'La columna de esta tarea ya recibe otra nota. Un docente debe quitar ese vínculo en Warpgrade.',
     en: "This activity's column already gets another grade. An instructor has to remove that link in Warpgrade.",
   },
   'invitation-used': {
@@ -196,7 +246,7 @@ export const waitWords = {
     es: 'El repositorio no está registrado a nombre de un solo estudiante o equipo.',
     en: 'The repository is not registered to one student or team.',
   },
-  'several-assignments': { es: 'Podría ser de más de una tarea.', en: 'It could be for more than one assignment.' },
+  'several-assignments': { es: 'Podría ser de más de una actividad.', en: 'It could be for more than one assignment.' },
   'no-url': { es: 'No trae la URL de un repositorio.', en: 'It has no repository URL.' },
   'several-urls': { es: 'Trae más de una URL.', en: 'It has more than one URL.' },
   'unusable-url': { es: 'La URL no sirve.', en: 'The URL cannot be used.' },
@@ -213,7 +263,7 @@ export const waitWords = {
     es: 'Llegó fuera de orden, y no consta que la rama siga en este commit.',
     en: 'It came out of order, and the branch is not known to be at this commit.',
   },
-  declined: { es: 'Las reglas de la tarea no la admiten.', en: "The assignment's rules do not admit it." },
+  declined: { es: 'Las reglas de la actividad no la admiten.', en: "The assignment's rules do not admit it." },
   'our-fault': {
     es: 'Falló este servicio. Acéptala para intentarlo de nuevo.',
     en: 'This service failed. Take it to try again.',

@@ -36,6 +36,9 @@ const syncErrorCodeSchema = z.enum([
   'foreign-origin',
   'redirected',
   'unreachable',
+  'unknown-host',
+  'bad-certificate',
+  'timed-out',
   'busy',
   'too-large',
   'bad-answer',
@@ -43,21 +46,38 @@ const syncErrorCodeSchema = z.enum([
   'not-found',
   'refused',
   'missing-permission',
+  'missing-function',
+  'not-moodle',
+  'services-off',
+  'unknown-course',
+  'unknown-activity',
   'not-points',
   'grades-group',
   'not-stored',
   'changed-there',
+  'excused',
+  'would-reopen',
   'unknown-there',
   'not-registered',
+  'secret-key',
   'internal',
 ]);
 export type SyncErrorCode = z.infer<typeof syncErrorCodeSchema>;
 
+/** What a gradebook's cell holds. Null points mean that it is empty. */
+export const foundGradeSchema = z.object({ points: z.number().nullable(), outOf: z.number() });
+export type FoundGrade = z.infer<typeof foundGradeSchema>;
+
 export const faultSchema = z.object({
   code: syncErrorCodeSchema,
   detail: z.string().describe("The other system's own words, or the address at fault."),
+  found: foundGradeSchema.optional().describe('With `changed-there`: the grade that the LMS has.'),
+  kept: z.boolean().optional().describe("With `changed-there`: an instructor has chosen to keep the LMS's grade."),
 });
 export type Fault = z.infer<typeof faultSchema>;
+
+/** An outbox message's `fault`. `mayReplace` is the grade in the LMS that an instructor saw and agreed to replace. */
+export const storedFaultSchema = faultSchema.extend({ mayReplace: foundGradeSchema.optional() }).nullable();
 
 export const waitReasonSchema = z.enum([
   'unknown-student',

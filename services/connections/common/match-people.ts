@@ -1,3 +1,4 @@
+import { plainWords } from './plain-words.ts';
 import type { Profile } from './remote.ts';
 
 export interface Member {
@@ -32,3 +33,19 @@ export function matchPeople(profiles: Profile[], members: Member[]): Match[] {
     typeof match === 'number' && matches.indexOf(match) !== matches.lastIndexOf(match) ? 'doubt' : match,
   );
 }
+
+/** A name's words in a fixed order, so that "Ríos, Ana" and "Ana Rios" are alike. */
+const nameWords = (name: string | null): string =>
+  plainWords(name ?? '')
+    .split(' ')
+    .sort()
+    .join(' ');
+
+const mailboxOf = (email: string | null): string | null => email?.split('@')[0] ?? null;
+
+/** Whether a profile that matches nobody may still be this member. That is a reason to ask, and never a match. */
+export const resembles = (profile: Profile, member: Member & { name: string | null }): boolean =>
+  same(nameWords(profile.name), nameWords(member.name)) ||
+  same(mailboxOf(profile.email), member.login) ||
+  same(profile.username, mailboxOf(member.email ?? member.login)) ||
+  same(profile.idNumber, member.lmsId);

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { OutgoingGrade } from '../../grades/outbox/payload.ts';
+import type { FoundGrade } from './kinds.ts';
 import { SyncError } from './sync-error.ts';
 
 /** An id in another system, which may send it as a number or a string. A number too large to be exact is refused. */
@@ -38,6 +39,16 @@ export interface RemoteHandIn {
   pdfs: RemoteFile[];
 }
 
+/** What Warpgrade has already written, or may have written, for one student in one column. */
+export interface Written {
+  /** Every grade that was tried, with its feedback as lines of plain text. */
+  tried: { grade: OutgoingGrade; lines: string[] }[];
+  /** What the cell can hold if nobody else has touched it. Null stands for an empty cell. */
+  expected: (OutgoingGrade | null)[];
+  /** A grade in the LMS that an instructor has seen and agreed to replace. */
+  mayReplace: FoundGrade | undefined;
+}
+
 export interface GradeDelivery {
   activityId: string;
   userId: string;
@@ -48,13 +59,19 @@ export interface GradeDelivery {
   reference: string;
   /** The time to send with the grade. It is at least a second after any earlier try for this student and column. */
   stampedAt: Date;
+  written: Written;
+  /** Stores the activity's new hand-ins. It is called before a write that can hide the student's latest one. */
+  collectHandIns(): Promise<void>;
 }
 
 export interface Gradebook {
   /** Tests the credential and its permissions, and returns the name of the course that was reached. */
   test(): Promise<string>;
   students(): Promise<Profile[]>;
-  /** Sends a grade and reads it back to confirm it. Repeating the call adds no second comment. */
+  /**
+   * Sends a grade and reads it back to confirm it. Repeating the call adds no second comment. A grade that a teacher
+   * has set in the LMS is left alone, and reported as `changed-there`.
+   */
   send(delivery: GradeDelivery): Promise<void>;
 }
 

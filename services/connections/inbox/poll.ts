@@ -1,7 +1,9 @@
+import type { Lang } from '../../../core/language.ts';
+import { reportFaultWords } from '../../../core/messages/service/connections.ts';
 import { withoutCredentials } from '../../runtime/log.ts';
 import { type Connection, type Link, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
-import { classroomOf } from '../clients.ts';
+import { classroomOf, firstAddressOf } from '../clients.ts';
 import type { Classroom, RemoteFile } from '../common/remote.ts';
 import { faultOf } from '../common/sync-error.ts';
 import type { ConnectionContext } from '../context.ts';
@@ -14,7 +16,7 @@ const overlapMs = 10 * 60_000;
 type Fetched = Partial<Pick<Content, 'reportName' | 'reportFault'>> & { bytes?: Buffer };
 
 /** Downloads a hand-in's PDF at once, because the file at that address can be replaced while the item waits. */
-async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fetched> {
+async function fetchReport(classroom: Classroom, pdfs: RemoteFile[], lang: Lang): Promise<Fetched> {
   const [pdf, another] = pdfs;
   if (!pdf) return {};
   if (another) return { reportFault: { reason: 'several-reports', detail: pdfs.map(({ name }) => name).join(', ') } };
@@ -23,21 +25,28 @@ async function fetchReport(classroom: Classroom, pdfs: RemoteFile[]): Promise<Fe
   });
   try {
     const bytes = await classroom.download(pdf);
-    return bytes.subarray(0, 1024).includes('%PDF-') ? { reportName: pdf.name, bytes } : unusable('no %PDF-');
+    return bytes.subarray(0, 1024).includes('%PDF-')
+      ? { reportName: pdf.name, bytes }
+      : unusable(reportFaultWords['not-pdf'][lang]);
   } catch (error) {
     const fault = faultOf(error);
     // Other faults are not the student's, so the hand-in is left for the next poll.
-    if (!['too-large', 'not-found', 'foreign-origin'].includes(fault.code)) throw error;
-    return unusable(`${fault.code} ${fault.detail}`);
+    if (fault.code !== 'too-large' && fault.code !== 'not-found' && fault.code !== 'foreign-origin') throw error;
+    return unusable(reportFaultWords[fault.code][lang]);
   }
 }
 
-async function collect(context: ConnectionContext, connection: Connection, link: Link): Promise<Date | null> {
+/** Stores a link's new hand-ins, and returns the time of the newest. */
+export async function collectHandIns(
+  context: ConnectionContext,
+  connection: Connection,
+  link: Link,
+): Promise<Date | null> {
   const { db } = context.store;
   const classroom = classroomOf(context, connection);
   const since = new Date(link.seenUpTo ? link.seenUpTo.getTime() - overlapMs : 0);
   const handIns = (await classroom.handIns(link.remoteId, since)).map((handIn) => {
-    const event = digestOf(connection.baseUrl, link.remoteId, handIn.event);
+    const event = digestOf(firstAddressOf(connection), link.remoteId, handIn.event);
     return { ...handIn, event, key: digestOf(event, handIn.userId) };
   });
   const stored = await db.inboxItem.findMany({
@@ -48,10 +57,11 @@ async function collect(context: ConnectionContext, connection: Connection, link:
   const profiles = fresh.length > 0 ? await classroom.students() : [];
   await matchProfiles(db, connection, profiles);
 
+  const { language } = await db.course.findUniqueOrThrow({ where: { id: connection.courseId } });
   const failures: unknown[] = [];
   for (const { key, event, userId, at, urls, pdfs } of fresh) {
     try {
-      const { bytes, ...report } = await fetchReport(classroom, pdfs);
+      const { bytes, ...report } = await fetchReport(classroom, pdfs, language);
       const profile = profiles.find(({ id }) => id === userId) ?? {
         id: userId,
         name: null,
@@ -96,7 +106,7 @@ export async function poll(context: ConnectionContext): Promise<boolean> {
     data: { pollAt: new Date(Date.now() + context.config.lms.pollMs) },
   });
   if (count === 0) return true;
-  const data = await collect(context, connection, due).then(
+  const data = await collectHandIns(context, connection, due).then(
     (seenUpTo) => ({ seenUpTo, polledAt: new Date(), pollFault: Prisma.DbNull }),
     (err: unknown) => {
       context.log.warn({ err, linkId: id }, 'could not poll');

@@ -1,7 +1,8 @@
 import type { Lang } from '../../../core/language.ts';
 import { waitWords } from '../../../core/messages/service/lms.ts';
-import { Refusal, unknown } from '../../http/errors.ts';
+import { Refusal } from '../../http/errors.ts';
 import type { Database } from '../../storage/database.ts';
+import { refuse } from '../access.ts';
 import { waitReasonSchema } from '../common/kinds.ts';
 import type { ConnectionContext } from '../context.ts';
 import type { InboxItemView } from './contract.ts';
@@ -57,14 +58,14 @@ export async function resolveItem(
   const { db } = context.store;
   const findWaiting = () => db.inboxItem.findFirst({ where: { id, ...waitingIn(courseId) }, omit: { report: true } });
   const item = await findWaiting();
-  if (!item) throw unknown('inbox item');
+  if (!item) throw refuse('unknown-inbox-item');
   if (resolution.person !== undefined) {
     const students = await db.enrolment.count({ where: { courseId, personId: resolution.person, role: 'student' } });
-    if (students === 0) throw unknown('student');
+    if (students === 0) throw refuse('unknown-student');
   }
   if (resolution.link !== undefined) {
     const links = await db.link.count({ where: { id: resolution.link, connectionId: item.connectionId ?? 0 } });
-    if (links === 0) throw unknown('link');
+    if (links === 0) throw refuse('unknown-link');
   }
 
   await takeIn(context, id, resolution);
@@ -80,5 +81,5 @@ export async function dismissItem(db: Database, courseId: number, id: number): P
     where: { id, ...waitingIn(courseId) },
     data: { state: 'dismissed', report: null },
   });
-  if (count === 0) throw unknown('inbox item');
+  if (count === 0) throw refuse('unknown-inbox-item');
 }

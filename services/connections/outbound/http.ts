@@ -3,6 +3,7 @@ import type { LookupFunction } from 'node:net';
 import { Agent, request } from 'undici';
 import { z } from 'zod';
 import { version } from '../../runtime/version.ts';
+import type { SyncErrorCode } from '../common/kinds.ts';
 import { SyncError } from '../common/sync-error.ts';
 import { checkAddress, checkPublic, sameOrigin } from './address-rule.ts';
 
@@ -55,7 +56,9 @@ const agents = {
 };
 
 function refusal(status: number, words: string): SyncError {
-  const detail = `HTTP ${status} ${words.replace(/\s+/g, ' ')}`.trim();
+  // The markup of an error page tells an instructor nothing.
+  const isPage = words.trimStart().startsWith('<');
+  const detail = `HTTP ${status} ${isPage ? '' : words.replace(/\s+/g, ' ')}`.trim();
   const throttled = status === 429 || (status === 403 && /rate limit/i.test(words));
   if (throttled || status === 408 || status >= 500) return new SyncError('busy', detail, status);
   if (status === 401 || status === 403) return new SyncError('unauthorised', detail, status);
@@ -106,13 +109,20 @@ async function exchange(outgoing: Outgoing, allowedHosts: readonly string[]): Pr
   }
 }
 
+/** Why no answer came, from the code or name of the error that Node gives. */
+function whyNoAnswer(cause: string): SyncErrorCode {
+  if (cause === 'ENOTFOUND') return 'unknown-host';
+  if (/CERT|UNABLE_TO_VERIFY|ERR_SSL/.test(cause)) return 'bad-certificate';
+  return /TIMEOUT|TIMEDOUT/i.test(cause) ? 'timed-out' : 'unreachable';
+}
+
 /** The HTTP client for every request to an LMS, a forge's API or a webhook. It enforces the rule on addresses. */
 export function guardedHttp(allowedHosts: readonly string[]): Http {
   return (outgoing) =>
     exchange(outgoing, allowedHosts).catch((error: unknown) => {
       if (error instanceof SyncError || !(error instanceof Error)) throw error;
       const cause = 'code' in error && typeof error.code === 'string' ? error.code : error.name;
-      throw new SyncError('unreachable', `${new URL(outgoing.url).host}: ${cause}`);
+      throw new SyncError(whyNoAnswer(cause), `${new URL(outgoing.url).host} (${cause})`);
     });
 }
 
@@ -126,7 +136,7 @@ export function jsonIn({ body }: Answer): unknown {
   try {
     return JSON.parse(body.toString());
   } catch {
-    throw new SyncError('bad-answer', 'not JSON');
+    throw new SyncError('bad-answer');
   }
 }
 
@@ -140,7 +150,7 @@ export function parseAnswer<Shape>(schema: z.ZodType<Shape>, value: unknown): Sh
 export async function readPages<Page>(http: Http, first: Outgoing, schema: z.ZodType<Page>): Promise<Page[]> {
   const pages: Page[] = [];
   for (let url: string | null = first.url; url !== null; ) {
-    if (pages.length === httpLimits.pages) throw new SyncError('too-large', `> ${httpLimits.pages} pages`);
+    if (pages.length === httpLimits.pages) throw new SyncError('too-large', `> ${httpLimits.pages}`);
     const answer: Answer = await http({ ...first, url });
     pages.push(parseAnswer(schema, jsonIn(answer)));
     url = answer.next;

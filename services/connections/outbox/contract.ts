@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { csvFormSchema } from '../../csv/schemas.ts';
 import { columnSchema } from '../../grades/outbox/payload.ts';
 import { route } from '../../http/route.ts';
-import { assignmentParams, integerSchema, langQuerySchema, personSchema } from '../../http/schemas.ts';
+import { assignmentParams, doneSchema, integerSchema, langQuerySchema, personSchema } from '../../http/schemas.ts';
 import { connectionKindSchema, faultSchema, worksheetOutcomeSchema } from '../common/kinds.ts';
 
 const syncRowSchema = z.object({
@@ -40,15 +40,40 @@ export const retrySync = route({
       .array(integerSchema)
       .max(5000)
       .optional()
-      .describe('These, even if sent before. Default: all that have not arrived.'),
+      .describe(
+        "These, even if sent before. Default: all that have not arrived, except where the LMS's grade was kept.",
+      ),
   }),
   response: z.object({ queued: z.number() }),
 });
 
+export const settleChangedGrades = route({
+  method: 'POST',
+  path: '/api/v1/assignments/:slug/sync/changed',
+  access: 'instructor',
+  summary: 'Replace or keep grades that someone changed in the LMS',
+  description: 'For rows whose fault is `changed-there`. If any row is no longer as it was seen, nothing is done.',
+  params: assignmentParams,
+  body: z.strictObject({
+    choice: z.enum(['replace', 'keep']),
+    rows: z
+      .array(z.strictObject({ id: integerSchema, found: z.number().nullable().describe('`fault.found.points`.') }))
+      .max(5000),
+  }),
+  response: doneSchema,
+});
+export type Settlement = z.output<typeof settleChangedGrades.body>;
+
 const worksheetSchema = z.object({
   csv: z.string().describe('The file to upload to Moodle.'),
   rows: z.array(
-    z.object({ row: z.number(), name: z.string(), outcome: worksheetOutcomeSchema, grade: z.number().nullable() }),
+    z.object({
+      row: z.number(),
+      name: z.string(),
+      outcome: worksheetOutcomeSchema,
+      grade: z.number().nullable(),
+      replaces: z.string().nullable().describe('A different grade that the row had, as Moodle wrote it.'),
+    }),
   ),
 });
 export type Worksheet = z.infer<typeof worksheetSchema>;

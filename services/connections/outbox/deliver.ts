@@ -1,14 +1,18 @@
 import { feedbackWords, statusWords } from '../../../core/messages/service/lms.ts';
-import { outboxPayloadSchema } from '../../grades/outbox/payload.ts';
+import { type OutgoingGrade, outboxPayloadSchema } from '../../grades/outbox/payload.ts';
 import type { Connection, OutboxMessage } from '../../storage/generated/client.ts';
 import { statusKey } from '../../submissions/status-key.ts';
 import { forgeOf, gradebookOf, secretsOf, serviceUrlOf } from '../clients.ts';
 import type { Gradebook } from '../common/remote.ts';
 import { SyncError } from '../common/sync-error.ts';
 import type { ConnectionContext } from '../context.ts';
+import { collectHandIns } from '../inbox/poll.ts';
 import { sendEvent } from '../outbound/send-event.ts';
 import { matchProfiles } from '../roster.ts';
 import { feedbackLines } from './feedback.ts';
+import { readWritten } from './written.ts';
+
+const referenceOf = ({ reference }: OutboxMessage): string => `WG-${reference.slice(0, 8)}`;
 
 async function remoteIdOf(
   { store: { db } }: ConnectionContext,
@@ -25,7 +29,7 @@ async function remoteIdOf(
 /** Sends one outbox message to its system. Sending a message that was already delivered is harmless. */
 export async function deliver(context: ConnectionContext, message: OutboxMessage, stampedAt: Date): Promise<void> {
   const { db, statusSecret } = context.store;
-  const { connection, assignment, remoteId } = await db.link.findUniqueOrThrow({
+  const { connection, assignment, ...link } = await db.link.findUniqueOrThrow({
     where: { id: message.linkId },
     include: { connection: true, assignment: { select: { slug: true, course: { select: { language: true } } } } },
   });
@@ -59,10 +63,20 @@ export async function deliver(context: ConnectionContext, message: OutboxMessage
 
   const gradebook = await gradebookOf(context, connection);
   const userId = await remoteIdOf(context, connection, gradebook, message.personId);
-  const reference = `WG-${message.reference.slice(0, 8)}`;
-  const lines = [
-    ...feedbackLines(payload, lang, `${serviceUrl}/status/${key}`),
-    `${feedbackWords.reference[lang]} ${reference}`,
+  const linesOf = (grade: OutgoingGrade, carrier: OutboxMessage) => [
+    ...feedbackLines(grade, lang, `${serviceUrl}/status/${key}`),
+    `${feedbackWords.reference[lang]} ${referenceOf(carrier)}`,
   ];
-  await gradebook.send({ activityId: remoteId, userId, grade: payload, lines, reference, stampedAt });
+  await gradebook.send({
+    activityId: link.remoteId,
+    userId,
+    grade: payload,
+    lines: linesOf(payload, message),
+    reference: referenceOf(message),
+    stampedAt,
+    written: await readWritten(db, message, linesOf),
+    async collectHandIns() {
+      if (link.intake) await collectHandIns(context, connection, link);
+    },
+  });
 }

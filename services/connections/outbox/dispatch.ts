@@ -1,5 +1,6 @@
 import { gradeSubject } from '../../grades/outbox/record.ts';
 import { type OutboxMessage, Prisma } from '../../storage/generated/client.ts';
+import { storedFaultSchema } from '../common/kinds.ts';
 import { faultOf, isTransient } from '../common/sync-error.ts';
 import type { ConnectionContext } from '../context.ts';
 import { deliver } from './deliver.ts';
@@ -59,7 +60,8 @@ async function tryToDeliver(
       return { state: 'failed', fault };
     }
     return {
-      fault,
+      // An instructor's agreement to replace the LMS's grade lasts through the retries.
+      fault: { ...fault, mayReplace: storedFaultSchema.parse(message.fault)?.mayReplace },
       dueAt: new Date(Date.now() + backOffMs(message.tries, context.config.lms.longestWaitMs, Math.random())),
     };
   }

@@ -2,7 +2,6 @@ import { namesIn } from '../../courses/names.ts';
 import { outboxPayloadSchema } from '../../grades/outbox/payload.ts';
 import { gradeSubject } from '../../grades/outbox/record.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Prisma } from '../../storage/generated/client.ts';
 import { faultSchema } from '../common/kinds.ts';
 import type { ConnectionContext } from '../context.ts';
 import { resend } from '../resend.ts';
@@ -24,6 +23,8 @@ export async function readSyncStatus(db: Database, assignment: AssignmentHead): 
   return messages.flatMap(({ id, personId, link, body, state, tries, fault, sentAt, dueAt }) => {
     if (state === 'superseded') return [];
     const payload = outboxPayloadSchema.parse(body);
+    const why = faultSchema.nullable().parse(fault);
+    const isBeingReplaced = state === 'pending' && why?.code === 'changed-there';
     return {
       id,
       student: named(personId),
@@ -34,18 +35,23 @@ export async function readSyncStatus(db: Database, assignment: AssignmentHead): 
       commit: payload.kind === 'status' ? payload.commit : null,
       state,
       tries,
-      fault: faultSchema.nullable().parse(fault),
+      fault: isBeingReplaced ? null : why,
       at: (state === 'pending' ? dueAt : sentAt)?.toISOString() ?? null,
     };
   });
 }
 
-/** Sends the listed messages again, or by default all that have not been delivered. Returns how many. */
-export function retrySync(
+/** Sends the listed messages again, or by default all that are still meant to arrive. Returns how many. */
+export async function retrySync(
   context: ConnectionContext,
   assignmentId: number,
   ids: number[] | undefined,
 ): Promise<number> {
-  const chosen: Prisma.OutboxMessageWhereInput = ids ? { id: { in: ids } } : { state: { not: 'sent' } };
-  return resend(context, { link: { assignmentId }, ...chosen });
+  const link = { assignmentId };
+  if (ids) return resend(context, { link, id: { in: ids } });
+  const kept = await context.store.db.outboxMessage.findMany({
+    where: { link, fault: { path: ['kept'], equals: true } },
+    select: { id: true },
+  });
+  return resend(context, { link, state: { not: 'sent' }, id: { notIn: kept.map(({ id }) => id) } });
 }

@@ -6,7 +6,8 @@ interface Cell {
   submitted_at: string | null;
   score: number | null;
   comments: string[];
-  rubric?: Record<string, { points: number }>;
+  rubric?: Record<string, { points?: number | null; comments?: string | null; rating_id?: string | null }>;
+  excused?: boolean;
   late_policy_status?: string;
 }
 
@@ -31,10 +32,12 @@ export async function startCanvas() {
     state.cells.set(user, cell);
     return cell;
   }
-  function describe(user_id: string, withComments = false) {
-    const { attempt, fields, submitted_at, score, comments, late_policy_status } = cellOf(user_id);
+  function describe(user_id: string, include: string[] = []) {
+    const { attempt, fields, submitted_at, score, comments, late_policy_status, rubric, excused } = cellOf(user_id);
     const deducted = score === null || late_policy_status === 'none' ? score : score - state.deduction;
-    const submission_comments = withComments ? comments.map((comment) => ({ comment })) : undefined;
+    const submission_comments = include.includes('submission_comments')
+      ? comments.map((comment) => ({ comment }))
+      : undefined;
     return {
       id: `8${user_id.slice(-3)}`,
       user_id,
@@ -45,6 +48,9 @@ export async function startCanvas() {
       entered_score: score,
       group: { id: null },
       submission_comments,
+      excused,
+      late_policy_status,
+      ...(include.includes('rubric_assessment') && { rubric_assessment: rubric }),
     };
   }
   /** Pages hold ten items whatever is asked for, and have no link to the last page. */
@@ -61,16 +67,17 @@ export async function startCanvas() {
     if (submission) {
       Object.assign(cell, {
         score: Number(submission.posted_grade),
-        late_policy_status: submission.late_policy_status,
+        late_policy_status: submission.late_policy_status ?? cell.late_policy_status,
       });
     }
     if (rubric_assessment) {
       if (!state.rubric.some(({ id }) => id in rubric_assessment)) {
         return { status: 400, json: { message: 'invalid rubric_assessment' } };
       }
+      // As in RubricAssociation#assess, the rows that are sent replace the whole assessment.
       cell.rubric = rubric_assessment;
       if (state.options.use_rubric_for_grading) {
-        cell.score = Object.values(cell.rubric ?? {}).reduce((sum, { points }) => sum + points, 0);
+        cell.score = Object.values(cell.rubric ?? {}).reduce((sum, { points }) => sum + (points ?? 0), 0);
       }
     }
     if (comment) cell.comments.push(comment.text_comment);
@@ -93,9 +100,7 @@ export async function startCanvas() {
     const path = url.pathname.replace('/api/v1/courses/12', '');
     const user = /^\/assignments\/4\/submissions\/(\d+)$/.exec(path)?.[1];
     if (user && state.users.some(({ id }) => id === user)) {
-      return method === 'PUT'
-        ? grade(user, body)
-        : { json: describe(user, url.searchParams.get('include[]') === 'submission_comments') };
+      return method === 'PUT' ? grade(user, body) : { json: describe(user, url.searchParams.getAll('include[]')) };
     }
     if (path === '') return { json: { name: 'Computación Paralela' } };
     if (path === '/permissions') return { json: { manage_grades: true } };
@@ -121,6 +126,7 @@ export async function startCanvas() {
   return Object.assign(state, {
     server,
     files,
+    cellOf,
     baseUrl: server.origin,
     close: () => Promise.all([server.close(), files.close()]),
     handIn(user: string, fields: object): void {

@@ -132,6 +132,9 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
     }
     if (!isMoodle && (!given.scoreMaximum || given.scoreGiven < 0)) return { status: 422 };
     if (!isMoodle && Date.parse(given.submission?.submittedAt) > Date.now() + 60_000) return { status: 400 };
+    // The activity allows one attempt, and Canvas checks that only for a score that counts as a new one.
+    const isNewAttempt = !isMoodle && given['https://canvas.instructure.com/lti/submission']?.new_submission !== false;
+    if (isNewAttempt && column.results.get(given.userId)?.attempts === 1) return { status: 422 };
     if (!given.timestamp || !given.activityProgress || !given.gradingProgress) return { status: 400, json: [] };
     const result = column.results.get(given.userId) ?? { score: null, at: 0, comments: [], attempts: 0 };
     const at = Date.parse(given.timestamp);
@@ -144,9 +147,7 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
       at,
       score: isKept ? Number(((given.scoreGiven / (given.scoreMaximum ?? 1)) * column.scoreMaximum).toFixed(5)) : null,
       comments: [...(isMoodle ? [] : result.comments), given.comment],
-      attempts:
-        result.attempts +
-        Number(!isMoodle && given['https://canvas.instructure.com/lti/submission']?.new_submission !== false),
+      attempts: result.attempts + Number(isNewAttempt),
     });
     return isMoodle ? {} : { json: { resultUrl: 'result' } };
   }

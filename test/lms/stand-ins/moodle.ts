@@ -1,33 +1,42 @@
-import { moodleFunctions } from '../../../services/connections/systems/moodle/classroom.ts';
+import { type Assignment, assignModule, type Mark } from './moodle-assign.ts';
 import { type Asked, formIn, type Said, startStandIn } from './stand-in.ts';
 
-interface HandIn {
-  userid: number;
-  groupid?: number;
-  html?: string;
-  files?: Record<string, Buffer>;
-  at?: number;
-}
+const defaults = { markingworkflow: 0, teamsubmission: 0, attemptreopenmethod: 'untilpass', maxattempts: 1 } as const;
 
 /** Course 12 of a Moodle under a path, with assignments 4 (module 95, out of 20) and 5 (module 96, out of 10). */
 export async function startMoodle() {
   const state = {
     token: 'moodle-token-0123456789',
-    functions: [...moodleFunctions],
-    users: [] as { id: number; fullname: string; email?: string; idnumber?: string; group?: number }[],
-    assignments: [
-      { id: 4, cmid: 95, name: 'Práctica 1', grade: 20, markingworkflow: 0 },
-      { id: 5, cmid: 96, name: 'Informe', grade: 10, markingworkflow: 1 },
+    functions: [
+      'core_webservice_get_site_info',
+      'core_enrol_get_enrolled_users',
+      'mod_assign_get_assignments',
+      'mod_assign_get_submissions',
+      'mod_assign_get_submission_status',
+      'mod_assign_get_grades',
+      'mod_assign_save_grade',
     ],
+    hasWebServices: true,
+    users: [] as {
+      id: number;
+      fullname: string;
+      email?: string;
+      username?: string;
+      idnumber?: string;
+      group?: number;
+    }[],
+    assignments: [
+      { ...defaults, id: 4, cmid: 95, name: 'Práctica 1', grade: 20 },
+      { ...defaults, id: 5, cmid: 96, name: 'Informe', grade: 10, markingworkflow: 1 },
+    ] as [Assignment, Assignment],
     hasAccess: true,
     /** With a rubric or a marking guide active, a plain grade is dropped. */
     hasRubric: false,
     /** Users whose gradebook cell is locked or overridden. */
     locked: new Set<number>(),
-    /** By `assignment user`. */
-    grades: new Map<string, { grade: number; comment: string; workflow: string }>(),
   };
-  const handIns = new Map<string, HandIn & { id: number; assignment: number; timemodified: number }>();
+  const assign = assignModule((userid) => state.users.find(({ id }) => id === userid)?.group ?? 0);
+  const assignmentOf = (id: unknown) => state.assignments.find((each) => each.id === Number(id)) as Assignment;
   const exception = (errorcode: string): Said => ({
     json: { exception: 'moodle_exception', errorcode, message: 'Ficha (token) no válida, o acceso denegado' },
   });
@@ -36,13 +45,13 @@ export async function startMoodle() {
     if (!state.hasAccess) {
       return { assignments: [], warnings: [{ warningcode: '1', message: 'No access rights in module context' }] };
     }
-    const found = [...handIns.values()].filter(
-      (each) => each.assignment === assignmentid && each.timemodified >= since,
-    );
+    const found = assign
+      .latest(assignmentid)
+      .filter((each) => each.status === 'submitted' && each.timemodified >= since);
     if (found.length === 0) {
       return { assignments: [], warnings: [{ warningcode: '3', message: 'No submissions found' }] };
     }
-    const described = found.map(({ id, userid, groupid = 0, timemodified, html, files = {} }) => {
+    const described = found.map(({ id, userid, groupid, attemptnumber, timemodified, html, files = {} }) => {
       const fileurl = (name: string) => `${baseUrl}/webservice/pluginfile.php/310/submission_files/${id}/${name}`;
       const area = { files: Object.keys(files).map((filename) => ({ filename, fileurl: fileurl(filename) })) };
       const plugins = [
@@ -50,7 +59,7 @@ export async function startMoodle() {
         { type: 'file', name: 'Archivos enviados', fileareas: [area.files.length > 0 ? area : {}] },
         { type: 'comments', name: 'Comentarios de la entrega' },
       ];
-      return { id, userid, groupid, attemptnumber: 0, timemodified, status: 'submitted', plugins };
+      return { id, userid, groupid, attemptnumber, timemodified, status: 'submitted', plugins };
     });
     return { assignments: [{ assignmentid, submissions: described }], warnings: [] };
   }
@@ -61,14 +70,57 @@ export async function startMoodle() {
       return exception('invalidparameter');
     }
     const grade = Number(form.grade);
-    const maximum = state.assignments.find(({ id }) => id === Number(form.assignmentid))?.grade ?? 0;
-    const isLatestAttempt = ['-1', '0'].includes(form.attemptnumber ?? '');
-    const isDropped = state.hasRubric || !isLatestAttempt || state.locked.has(Number(form.userid));
-    if (grade >= 0 && grade <= maximum && !isDropped) {
+    const assignment = assignmentOf(form.assignmentid);
+    const isDropped = state.hasRubric || state.locked.has(Number(form.userid));
+    if (grade >= 0 && grade <= assignment.grade && !isDropped) {
       const comment = form['plugindata[assignfeedbackcomments_editor][text]'] ?? '';
-      state.grades.set(`${form.assignmentid} ${form.userid}`, { grade, comment, workflow: form.workflowstate ?? '' });
+      const mark = { grade, comment, workflow: form.workflowstate ?? '' };
+      assign.mark(assignment, Number(form.userid), mark, Number(form.attemptnumber));
     }
     return { json: null };
+  }
+
+  /** Only a grade for the latest of the user's own attempts is listed. In a team, a member has one once it hands in. */
+  function grades(assignment: Assignment) {
+    const listed = state.users.flatMap(({ id: userid }) => {
+      const attemptnumber =
+        assign.attemptsOf(assignment, userid).at(-1)?.attemptnumber ?? (assignment.teamsubmission ? null : 0);
+      const mark = assign.marks.get(`${assignment.id} ${userid} ${attemptnumber}`);
+      return mark ? [{ userid, attemptnumber, grade: mark.grade.toFixed(5) }] : [];
+    });
+    if (listed.length > 0) return { assignments: [{ grades: listed }], warnings: [] };
+    return { assignments: [], warnings: [{ warningcode: '3', message: 'No grades found' }] };
+  }
+
+  function status(form: Record<string, string>) {
+    const assignment = assignmentOf(form.assignid);
+    const markOf = (attempt: number) => assign.marks.get(`${assignment.id} ${form.userid} ${attempt}`);
+    const gradeOf = (mark?: Mark) => mark && { grade: mark.grade.toFixed(5) };
+    function pluginsOf(mark?: Mark) {
+      // Unless asked not to, Moodle rewrites an embedded file's address to one that needs a token.
+      const files = form.moodlewssettingfileurl === '0' ? '@@PLUGINFILE@@' : `${baseUrl}/webservice/pluginfile.php`;
+      return mark && [{ type: 'comments', editorfields: [{ text: mark.comment.replaceAll('@@PLUGINFILE@@', files) }] }];
+    }
+    const [latest, ...earlier] = assign.attemptsOf(assignment, Number(form.userid)).toReversed();
+    const mark = markOf(latest?.attemptnumber ?? 0);
+    const isShown = mark && (!assignment.markingworkflow || mark.workflow === 'released');
+    return {
+      lastattempt: {
+        [assignment.teamsubmission ? 'teamsubmission' : 'submission']: latest && {
+          attemptnumber: latest.attemptnumber,
+          status: latest.status,
+        },
+        gradingstatus: assignment.markingworkflow ? mark?.workflow || 'notmarked' : 'notgraded',
+      },
+      ...(isShown && { feedback: { grade: gradeOf(mark), plugins: pluginsOf(mark) } }),
+      ...(earlier.length > 0 && {
+        previousattempts: earlier.map(({ attemptnumber }) => ({
+          attemptnumber,
+          grade: gradeOf(markOf(attemptnumber)),
+          feedbackplugins: pluginsOf(markOf(attemptnumber)),
+        })),
+      }),
+    };
   }
 
   function answer(asked: Asked): Said {
@@ -77,9 +129,14 @@ export async function startMoodle() {
       if (asked.url.searchParams.get('token') !== state.token) {
         return { json: { error: 'Invalid token', errorcode: 'invalidtoken' } };
       }
-      return { body: [...handIns.values()].find(({ id }) => id === Number(file[1]))?.files?.[file[2] ?? ''] };
+      return {
+        body: state.assignments.flatMap(({ id }) => assign.latest(id)).find(({ id }) => id === Number(file[1]))
+          ?.files?.[file[2] ?? ''],
+      };
     }
-    if (asked.url.pathname !== '/aula/webservice/rest/server.php') return { status: 404 };
+    if (asked.url.pathname !== '/aula/webservice/rest/server.php')
+      return { status: 404, body: '<html>Not Found</html>' };
+    if (!state.hasWebServices) return { status: 403 };
     const form = formIn(asked);
     if (form.moodlewsrestformat !== 'json') return { body: '<?xml version="1.0"?><RESPONSE/>' };
     if (form.wstoken !== state.token) return exception('invalidtoken');
@@ -105,16 +162,10 @@ export async function startMoodle() {
       }
       case 'mod_assign_get_submissions':
         return { json: submissions(assignment, Number(form.since)) };
-      case 'mod_assign_get_grades': {
-        const own = [...state.grades].filter(([key]) => key.startsWith(`${assignment} `));
-        const grades = own.map(([key, { grade }]) => ({ userid: Number(key.split(' ')[1]), grade: grade.toFixed(5) }));
-        return {
-          json:
-            grades.length > 0
-              ? { assignments: [{ grades }], warnings: [] }
-              : { assignments: [], warnings: [{ warningcode: '3', message: 'No grades found' }] },
-        };
-      }
+      case 'mod_assign_get_submission_status':
+        return { json: status(form) };
+      case 'mod_assign_get_grades':
+        return { json: grades(assignmentOf(assignment)) };
       default:
         return saveGrade(form);
     }
@@ -122,15 +173,5 @@ export async function startMoodle() {
 
   const server = await startStandIn(answer);
   const baseUrl = `${server.origin}/aula`;
-  return Object.assign(state, {
-    server,
-    baseUrl,
-    /** Saving again keeps the submission's id. */
-    handIn(assignment: number, given: HandIn): void {
-      const key = `${assignment} ${given.userid} ${given.groupid}`;
-      const earlier = handIns.get(key);
-      const timemodified = given.at ?? Math.max(Math.floor(Date.now() / 1000), (earlier?.timemodified ?? 0) + 1);
-      handIns.set(key, { ...given, assignment, timemodified, id: earlier?.id ?? 800 + handIns.size });
-    },
-  });
+  return Object.assign(state, assign, { server, baseUrl });
 }

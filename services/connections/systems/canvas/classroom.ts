@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { reportLimits } from '../../../../core/report/limits.ts';
+import type { SyncErrorCode } from '../../common/kinds.ts';
 import {
   type Classroom,
   confirmStored,
@@ -9,11 +10,12 @@ import {
   scaled,
 } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
+import { requireUntouched } from '../../common/teacher-changes.ts';
 import { urlsInHtml } from '../../common/urls-in-html.ts';
 import { sameOrigin } from '../../outbound/address-rule.ts';
 import { bearer, type Http, jsonIn, parseAnswer, readPages } from '../../outbound/http.ts';
 import { localId } from './events.ts';
-import { canvasRubricSchema, rubricAssessment } from './rubric-assessment.ts';
+import { assessmentSchema, canvasRubricSchema, mergedAssessment, sumOf } from './rubric-assessment.ts';
 
 const assignmentSchema = z.object({
   id: remoteIdSchema,
@@ -50,6 +52,9 @@ const submissionSchema = z.object({
   /** The score before Canvas applies its own late policy. */
   entered_score: z.number().nullish(),
   excused: z.boolean().nullish(),
+  /** Set only by hand. Canvas works lateness out for itself while it is null. */
+  late_policy_status: z.string().nullish(),
+  rubric_assessment: assessmentSchema.nullish(),
   submission_comments: z.array(z.object({ comment: z.string() })).default([]),
 });
 
@@ -76,6 +81,13 @@ function handInOf(submission: z.infer<typeof submissionSchema>): RemoteHandIn[] 
   ];
 }
 
+/** Canvas answers 404 alike for whatever is missing, so the caller says what it was asking for. */
+const ifMissing =
+  (code: SyncErrorCode, id: string) =>
+  (error: unknown): never => {
+    throw error instanceof SyncError && error.status === 404 ? new SyncError(code, id) : error;
+  };
+
 /** One Canvas course, through its REST API. */
 export function canvasClassroom(http: Http, baseUrl: string, token: string, courseId: string): Classroom {
   const credential = bearer(baseUrl, token);
@@ -96,17 +108,20 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
 
   return {
     async test() {
-      const { name } = await get('', z.object({ name: z.string() }));
+      const { name } = await get('', z.object({ name: z.string() })).catch(ifMissing('unknown-course', courseId));
       const rights = await get('/permissions?permissions[]=manage_grades', z.object({ manage_grades: z.unknown() }));
       if (String(rights.manage_grades) !== 'true') throw new SyncError('missing-permission', 'manage_grades');
       return name;
     },
 
-    activities: async () =>
-      (await list('/assignments', {}, assignmentSchema)).map(({ id, name }) => ({ id, name, eventId: localId(id) })),
+    async activities() {
+      const assignments = await list('/assignments', {}, assignmentSchema).catch(ifMissing('unknown-course', courseId));
+      return assignments.map(({ id, name }) => ({ id, name, eventId: localId(id) }));
+    },
 
     async students() {
-      const users = await list('/users', { 'enrollment_type[]': 'student', 'include[]': 'email' }, userSchema);
+      const query = { 'enrollment_type[]': 'student', 'include[]': 'email' };
+      const users = await list('/users', query, userSchema).catch(ifMissing('unknown-course', courseId));
       return users.map(({ id, name, email, login_id, sis_user_id }) => ({
         id,
         name: name || null,
@@ -131,10 +146,11 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
       return (await http({ url, credential: own, mostBytes: reportLimits.bytes })).body;
     },
 
-    async send({ activityId, userId, grade, lines, reference }) {
+    async send(delivery) {
+      const { activityId, userId, grade, lines, reference, written } = delivery;
       const assignmentPath = `/assignments/${encodeURIComponent(activityId)}`;
-      const assignment = await get(assignmentPath, assignmentSchema);
-      const { name, points_possible, grading_type, rubric } = assignment;
+      const assignment = await get(assignmentPath, assignmentSchema).catch(ifMissing('unknown-activity', activityId));
+      const { name, points_possible, grading_type } = assignment;
       if (!points_possible || ['pass_fail', 'not_graded'].includes(grading_type)) {
         throw new SyncError('not-points', name);
       }
@@ -144,18 +160,27 @@ export function canvasClassroom(http: Http, baseUrl: string, token: string, cour
       }
       const points = scaled(grade, points_possible);
       const path = `${assignmentPath}/submissions/${encodeURIComponent(userId)}`;
-      const before = await get(`${path}?include[]=submission_comments`, submissionSchema);
-      if (before.excused) throw new SyncError('changed-there', 'excused');
+      const before = await get(
+        `${path}?include[]=submission_comments&include[]=rubric_assessment`,
+        submissionSchema,
+      ).catch(ifMissing('unknown-there', userId));
+      if (before.excused) throw new SyncError('excused');
+      const found = { points: before.entered_score ?? before.score ?? null, outOf: points_possible };
+      requireUntouched(found, delivery);
       const commented = before.submission_comments.some(({ comment }) => comment.includes(reference));
-      if (commented && (before.entered_score ?? before.score) === points) return;
+      if (commented && found.points === points) return;
 
-      const assessment = rubricAssessment(rubric ?? [], grade);
-      const sum = Object.values(assessment ?? {}).reduce((total, row) => total + row.points, 0);
+      const rubric = assignment.rubric ?? [];
+      const earlier = written.tried.map((each) => each.grade);
+      const assessment = mergedAssessment(rubric, before.rubric_assessment ?? {}, grade, earlier);
       // When a rubric is used for grading, Canvas replaces the grade with its sum, so it is sent only if the two agree.
-      const isHarmless = !assignment.use_rubric_for_grading || Math.abs(sum - points) < 0.001;
-      const penalised = grade.rubrics.some(({ penaltyPercent }) => penaltyPercent > 0);
+      const isHarmless =
+        !assignment.use_rubric_for_grading || Math.abs(sumOf(rubric, assessment ?? {}) - points) < 0.001;
+      // Canvas must not add its own late penalty to ours, but a status that a teacher has set stays.
+      const waivesLateness =
+        !before.late_policy_status && grade.rubrics.some(({ penaltyPercent }) => penaltyPercent > 0);
       const after = await put(path, {
-        submission: { posted_grade: String(points), ...(penalised && { late_policy_status: 'none' }) },
+        submission: { posted_grade: String(points), ...(waivesLateness && { late_policy_status: 'none' }) },
         ...(assessment && isHarmless && { rubric_assessment: assessment }),
         ...(!commented && { comment: { text_comment: lines.join('\n'), attempt: before.attempt ?? undefined } }),
       });

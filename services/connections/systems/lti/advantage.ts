@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { webUrlSchema } from '../../common/kinds.ts';
-import { confirmStored, type Gradebook, type GradeDelivery, remoteIdSchema } from '../../common/remote.ts';
+import { confirmStored, type Gradebook, type GradeDelivery, remoteIdSchema, scaled } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
+import { changedThere, holds, requireUntouched, teachersLines } from '../../common/teacher-changes.ts';
 import { bearer, type Http, jsonIn, parseAnswer, readPages } from '../../outbound/http.ts';
 import { scopes, type WithToken } from './access-tokens.ts';
 import { filled, roleOf } from './launch-token.ts';
@@ -90,17 +91,16 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
     return url;
   }
 
-  /** Reads back the stored score on the grade's scale. A difference within the platform's rounding counts as none. */
+  /** The student's cell as the platform has it now. */
   async function stored({ activityId, userId, grade }: GradeDelivery) {
     const url = under(activityId, '/results', { user_id: userId });
     const result = (await pages(scopes.results, url, media.results, resultsSchema))
       .flat()
       .find((each) => each.userId === userId);
-    const comment = result?.comment ?? '';
-    if (typeof result?.resultScore !== 'number') return { points: null, comment };
-    const scale = grade.outOf / (result.resultMaximum || 1);
-    const points = result.resultScore * scale;
-    return { points: Math.abs(points - grade.points) <= 0.0051 * Math.min(scale, 10) ? grade.points : points, comment };
+    const points = result?.resultScore ?? null;
+    // The standard takes a score with no maximum to be out of 1.
+    const outOf = result?.resultMaximum || (points === null ? grade.outOf : 1);
+    return { found: { points, outOf }, comment: result?.comment ?? '' };
   }
 
   return {
@@ -141,31 +141,35 @@ export function advantage(http: Http, withToken: WithToken, origin: string, cour
     },
 
     async send(delivery) {
-      const { activityId, userId, grade, lines, reference, stampedAt } = delivery;
+      const { activityId, userId, grade, lines, reference, stampedAt, written } = delivery;
       const before = await stored(delivery);
-      if (before.points === grade.points && before.comment.includes(reference)) return;
+      requireUntouched(before.found, delivery);
+      if (holds(before.found, grade) && before.comment.includes(reference)) return;
       const score = {
         userId,
         scoreGiven: grade.points,
         scoreMaximum: grade.outOf,
-        comment: lines.join('\n'),
+        // In Moodle this replaces the cell's feedback, so what a teacher has added there is sent with it.
+        comment: [...lines, ...teachersLines(before.comment, written)].join('\n'),
         timestamp: stampedAt.toISOString(),
         // The platform erases the grade if any other progress is reported.
         activityProgress: 'Completed',
         gradingProgress: 'FullyGraded',
         submission: { submittedAt: grade.receivedAt },
+        // Unless told otherwise, Canvas counts every score as a new attempt, and refuses it once none are left.
         'https://canvas.instructure.com/lti/submission': { new_submission: false, submitted_at: grade.receivedAt },
       };
-      const conflict = await post(scopes.score, under(activityId, '/scores'), media.score, score).then(
-        () => null,
+      const isOutdated = await post(scopes.score, under(activityId, '/scores'), media.score, score).then(
+        () => false,
         (error: unknown) => {
-          if (error instanceof SyncError && error.status === 409) return error;
+          if (error instanceof SyncError && error.status === 409) return true;
           throw error;
         },
       );
-      const { points } = await stored(delivery);
-      if (conflict && points !== grade.points) throw new SyncError('changed-there', conflict.fault.detail);
-      confirmStored(grade.points, points);
+      const { found } = await stored(delivery);
+      if (holds(found, grade)) return;
+      if (isOutdated) throw changedThere(found);
+      confirmStored(scaled(grade, found.outOf), found.points);
     },
   };
 }

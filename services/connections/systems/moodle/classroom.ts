@@ -1,18 +1,10 @@
 import { z } from 'zod';
 import { reportLimits } from '../../../../core/report/limits.ts';
-import { escapeHtml } from '../../common/html-text.ts';
-import {
-  type Classroom,
-  confirmStored,
-  isPdf,
-  type Profile,
-  type RemoteHandIn,
-  remoteIdSchema,
-  scaled,
-} from '../../common/remote.ts';
+import { type Classroom, isPdf, type Profile, type RemoteHandIn, remoteIdSchema } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
 import { urlsInHtml } from '../../common/urls-in-html.ts';
 import { type Http, jsonIn } from '../../outbound/http.ts';
+import { assignmentSchema, type MoodleAssignment, saveGrade } from './save-grade.ts';
 import { refuseException, refuseWarnings, warningsSchema, webServices } from './web-services.ts';
 
 export const moodleFunctions = [
@@ -20,6 +12,7 @@ export const moodleFunctions = [
   'core_enrol_get_enrolled_users',
   'mod_assign_get_assignments',
   'mod_assign_get_submissions',
+  'mod_assign_get_submission_status',
   'mod_assign_get_grades',
   'mod_assign_save_grade',
 ];
@@ -29,16 +22,8 @@ const siteSchema = z.object({
   downloadfiles: z.number().optional(),
 });
 
-const assignmentSchema = z.object({
-  id: remoteIdSchema,
-  cmid: remoteIdSchema,
-  name: z.string(),
-  grade: z.number(),
-  markingworkflow: z.number().default(0),
-});
 const coursesSchema = z.object({
   courses: z.array(z.object({ fullname: z.string(), assignments: z.array(assignmentSchema) })),
-  warnings: warningsSchema,
 });
 
 const usersSchema = z.array(
@@ -73,13 +58,6 @@ const submissionsSchema = z.object({
   warnings: warningsSchema,
 });
 
-const gradesSchema = z.object({
-  assignments: z.array(
-    z.object({ grades: z.array(z.object({ userid: remoteIdSchema, grade: z.string().nullable() })) }),
-  ),
-  warnings: warningsSchema,
-});
-
 function contentOf({ plugins }: z.infer<typeof submissionSchema>): Pick<RemoteHandIn, 'urls' | 'pdfs'> {
   const of = (type: string) => plugins.filter((plugin) => plugin.type === type);
   return {
@@ -96,9 +74,15 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
   const call = webServices(http, baseUrl, token);
 
   async function course() {
-    const { courses, warnings } = await call('mod_assign_get_assignments', { 'courseids[0]': courseId }, coursesSchema);
-    if (!courses[0]) throw new SyncError('missing-permission', warnings[0]?.message ?? `course ${courseId}`);
+    const { courses } = await call('mod_assign_get_assignments', { 'courseids[0]': courseId }, coursesSchema);
+    if (!courses[0]) throw new SyncError('unknown-course', courseId);
     return courses[0];
+  }
+
+  async function assignmentOf(activityId: string): Promise<MoodleAssignment> {
+    const assignment = (await course()).assignments.find(({ id }) => id === activityId);
+    if (!assignment) throw new SyncError('unknown-activity', activityId);
+    return assignment;
   }
 
   async function students(groupId = '0'): Promise<Profile[]> {
@@ -123,15 +107,20 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
   }
 
   return {
-    students: () => students(),
+    async students() {
+      // The course is looked up first, because the list of users reports a wrong id only as a database error.
+      await course();
+      return students();
+    },
 
     async test() {
       const site = await call('core_webservice_get_site_info', {}, siteSchema);
       const missing = moodleFunctions.filter((name) => !site.functions.some((given) => given.name === name));
       if (site.downloadfiles === 0) missing.push('downloadfiles');
       if (missing.length > 0) throw new SyncError('missing-permission', missing.join(', '));
+      const { fullname } = await course();
       await students();
-      return (await course()).fullname;
+      return fullname;
     },
 
     activities: async () => (await course()).assignments.map(({ id, name, cmid }) => ({ id, name, eventId: cmid })),
@@ -141,10 +130,12 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
       const { assignments, warnings } = await call('mod_assign_get_submissions', args, submissionsSchema);
       refuseWarnings(warnings);
       const submissions = assignments.flatMap((each) => each.submissions);
-      // In a team assignment, user 0 holds the team's submission, and each member's own record is empty.
-      const byTeams = submissions.some(({ userid }) => userid === '0');
+      if (submissions.length === 0) return [];
+      // User 0 holds a team's submission. Moodle also keeps an empty record for each member, and keeps the teams'
+      // records after team submission is turned off, so only the setting tells which records count.
+      const byTeams = (await assignmentOf(activityId)).teamsubmission !== 0;
       const handIns: RemoteHandIn[] = [];
-      for (const submission of submissions.filter(({ userid }) => !byTeams || userid === '0')) {
+      for (const submission of submissions.filter(({ userid }) => (userid === '0') === byTeams)) {
         const { id, userid, groupid, attemptnumber, timemodified } = submission;
         // Group 0 is whoever has no group, and asking for its members would give the whole class.
         const members = userid === '0' && groupid !== '0' ? (await students(groupid)).map((member) => member.id) : [];
@@ -163,32 +154,6 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
       return answer.body;
     },
 
-    async send({ activityId, userId, grade, lines }) {
-      const assignment = (await course()).assignments.find(({ id }) => id === activityId);
-      if (!assignment) throw new SyncError('not-found', `assignment ${activityId}`);
-      if (assignment.grade <= 0) throw new SyncError('not-points', assignment.name);
-      const points = scaled(grade, assignment.grade);
-      const args = {
-        assignmentid: activityId,
-        userid: userId,
-        grade: points,
-        attemptnumber: -1,
-        addattempt: 0,
-        workflowstate: assignment.markingworkflow ? 'released' : '',
-        // Teammates can differ, by an extension or a chosen attempt, so each is sent their own grade.
-        applytoall: 0,
-        'plugindata[assignfeedbackcomments_editor][text]': `<p>${lines.map(escapeHtml).join('<br>')}</p>`,
-        'plugindata[assignfeedbackcomments_editor][format]': 1,
-      };
-      await call('mod_assign_save_grade', args, z.null());
-      const { assignments, warnings } = await call(
-        'mod_assign_get_grades',
-        { 'assignmentids[0]': activityId },
-        gradesSchema,
-      );
-      refuseWarnings(warnings);
-      const stored = assignments.flatMap(({ grades }) => grades).find(({ userid }) => userid === userId)?.grade;
-      confirmStored(points, stored && Number(stored) >= 0 ? Number(stored) : null);
-    },
+    send: async (delivery) => saveGrade(call, await assignmentOf(delivery.activityId), delivery),
   };
 }

@@ -11,7 +11,7 @@ const exceptionSchema = z.object({
 
 const meanings: Record<string, SyncErrorCode> = {
   invalidtoken: 'unauthorised',
-  accessexception: 'missing-permission',
+  accessexception: 'missing-function',
   nopermissions: 'missing-permission',
   requireloginerror: 'missing-permission',
   invalidrecord: 'not-found',
@@ -22,14 +22,21 @@ const meanings: Record<string, SyncErrorCode> = {
 };
 
 /** Moodle reports its errors under HTTP 200. */
-export function refuseException(answer: unknown, token: string): void {
+export function refuseException(answer: unknown, token: string, functionName = 'pluginfile.php'): void {
   const exception = exceptionSchema.safeParse(answer).data;
   if (!exception) return;
   const { errorcode, message, error } = exception;
   throw new SyncError(
     meanings[errorcode] ?? 'refused',
-    `${errorcode}: ${message ?? error ?? ''}`.replaceAll(token, '…'),
+    `${message ?? error ?? ''} (${errorcode}, ${functionName})`.replaceAll(token, '…'),
   );
+}
+
+/** Moodle answers a bare 403 while its web services are off, and any other server lacks the script that we call. */
+function explainStatus(error: unknown): never {
+  if (!(error instanceof SyncError)) throw error;
+  if (error.fault.detail === 'HTTP 403') throw new SyncError('services-off', error.fault.detail);
+  throw error.status === 404 || error.status === 405 ? new SyncError('not-moodle', `HTTP ${error.status}`) : error;
 }
 
 export type CallMoodle = <Shape>(
@@ -47,9 +54,9 @@ export function webServices(http: Http, baseUrl: string, token: string): CallMoo
       headers: { 'content-type': 'application/x-www-form-urlencoded' },
       body: String(new URLSearchParams(fields.map(([key, value]): [string, string] => [key, String(value)]))),
       credential: { origin: baseUrl, secret: token },
-    });
+    }).catch(explainStatus);
     const value = jsonIn(answer);
-    refuseException(value, token);
+    refuseException(value, token, name);
     return parseAnswer(schema, value);
   };
 }

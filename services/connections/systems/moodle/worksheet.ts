@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import type { WorksheetFaultCode } from '../../../../core/messages/service/lms.ts';
-import { escapeHtml } from '../../common/html-text.ts';
+import { paragraphOf } from '../../common/html-text.ts';
 import type { WorksheetOutcome } from '../../common/kinds.ts';
 import { type Member, matchPeople } from '../../common/match-people.ts';
 import { plainWords } from '../../common/plain-words.ts';
@@ -58,9 +58,12 @@ function maximumIn(cell: string, row: number): number {
 /** Escapes a cell that a spreadsheet would run as a formula, since students type some. Moodle's lone dash is kept. */
 const defused = (cell: string): string => (/^\s*[=+\-@]./s.test(cell) ? `'${cell}` : cell);
 
+/** Our feedback comes first and ends with a status URL, so whatever follows it, or stands without it, is a teacher's. */
+const teachersFeedback = (cell: string): string => cell.replace(/^.*\/status\/[\w.-]+(<\/a>)?(<\/p>)?/s, '');
+
 export interface FilledWorksheet {
   csv: string;
-  rows: { row: number; name: string; outcome: WorksheetOutcome; grade: number | null }[];
+  rows: { row: number; name: string; outcome: WorksheetOutcome; grade: number | null; replaces: string | null }[];
 }
 
 export type Marks = (personId: number) => Promise<{ points: number; outOf: number; lines: string[] } | null>;
@@ -106,18 +109,21 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
     const identifier = read(cells, 'identifier');
     if (cells.every((cell) => cell.trim() === '')) continue;
     if (!identifier) throw new WorksheetFault('malformed', `${row}: ${header[at('identifier')]} = ""`);
-    const note = (outcome: WorksheetOutcome, grade: number | null = null) =>
-      rows.push({ row, name: read(cells, 'name') ?? identifier, outcome, grade });
+    const note = (outcome: WorksheetOutcome, grade: number | null = null, replaces: string | null = null) =>
+      rows.push({ row, name: read(cells, 'name') ?? identifier, outcome, grade, replaces });
     const marks = typeof match === 'number' ? await marksOf(match) : null;
     if (typeof match !== 'number') note(match === 'stranger' ? 'unknown-student' : 'ambiguous');
     else if (!marks) note('not-released');
     else if (plainWords(read(cells, 'editable') ?? '') === 'no') note('locked');
     else {
       const grade = scaled(marks, maximumIn(read(cells, 'maximum') ?? '', row));
+      const earlier = read(cells, 'grade');
+      const isDifferent = Number(earlier?.replace(',', '.')) !== grade;
       // Moodle reads a decimal point in every language, but some languages would read "17,5" as 17.
       cells[at('grade')] = String(grade);
-      if (at('feedback') >= 0) cells[at('feedback')] = `<p>${marks.lines.map(escapeHtml).join('<br>')}</p>`;
-      note('filled', grade);
+      if (at('feedback') >= 0)
+        cells[at('feedback')] = paragraphOf(marks.lines) + teachersFeedback(read(cells, 'feedback') ?? '');
+      note('filled', grade, isDifferent ? earlier : null);
     }
   }
   return { csv: stringify([header, ...written], { delimiter, bom: true, quoted_string: true }), rows };

@@ -17,6 +17,21 @@ export const isForge = (kind: ConnectionKind): boolean => !isClassroom(kind) && 
 
 const kinds = Object.keys(kindWords) as ConnectionKind[];
 
+function CourseIdInput({ defaultValue }: { defaultValue?: string }): ReactElement {
+  const t = useWords(connectionWords);
+  return (
+    <Input
+      name="remoteCourse"
+      label={t('remoteCourse')}
+      help={t('remoteCourseHelp')}
+      required
+      inputMode="numeric"
+      pattern="\d+"
+      defaultValue={defaultValue}
+    />
+  );
+}
+
 export function NewConnection(): ReactElement {
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
@@ -49,16 +64,7 @@ export function NewConnection(): ReactElement {
         required
         placeholder={kind === 'github' ? 'https://github.com' : 'https://'}
       />
-      {isClassroom(kind) && (
-        <Input
-          name="remoteCourse"
-          label={t('remoteCourse')}
-          help={t('remoteCourseHelp')}
-          required
-          inputMode="numeric"
-          pattern="\d+"
-        />
-      )}
+      {isClassroom(kind) && <CourseIdInput />}
       {!hasNoToken(kind) && (
         <Input
           name="token"
@@ -73,7 +79,9 @@ export function NewConnection(): ReactElement {
   );
 }
 
-export function EditConnection({ connection: { id, kind, settings } }: { connection: ConnectionView }): ReactElement {
+export function EditConnection({ connection }: { connection: ConnectionView }): ReactElement {
+  // The page refreshes behind the dialog. The form keeps what it opened with, so that the service can see it is stale.
+  const [{ id, kind, baseUrl, remoteCourse, settings, version }] = useState(connection);
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const { id: course } = useCourse();
@@ -88,6 +96,9 @@ export function EditConnection({ connection: { id, kind, settings } }: { connect
       { course, connection: id },
       {
         settings: { platform, eventsKeysUrl: optional('eventsKeysUrl'), rootAccount: optional('rootAccount') },
+        version,
+        baseUrl: text('baseUrl'),
+        remoteCourse: optional('remoteCourse') ?? undefined,
         token: optional('token') ?? undefined,
         newSecret: checked('newSecret'),
       },
@@ -95,7 +106,24 @@ export function EditConnection({ connection: { id, kind, settings } }: { connect
   }
   return (
     <Form submit={commonText('save')} send={save}>
-      {!hasNoToken(kind) && <Input name="token" label={t('newToken')} type="password" autoComplete="new-password" />}
+      <Input
+        name="baseUrl"
+        label={t('address')}
+        help={kind === 'lti' && t('ltiAddressHelp')}
+        type="url"
+        required
+        defaultValue={baseUrl}
+      />
+      {isClassroom(kind) && <CourseIdInput defaultValue={remoteCourse ?? ''} />}
+      {!hasNoToken(kind) && (
+        <Input
+          name="token"
+          label={t('newToken')}
+          help={t('newTokenHelp')}
+          type="password"
+          autoComplete="new-password"
+        />
+      )}
       {kind === 'lti' &&
         (['issuer', 'clientId', 'authUrl', 'tokenUrl', 'keysUrl', 'audience'] as const).map((field) => (
           <Input

@@ -20,9 +20,11 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const name = useWords(kindWords);
-  const { id, kind, baseUrl, heardAt, contexts } = connection;
+  const { id, kind, baseUrl, remoteCourse, heardAt, contexts, version } = connection;
   const params = { course: useCourse().id, connection: id };
-  const test = useAction(() => send('POST', '/courses/:course/connections/:connection/test', params));
+  const test = useAction(() =>
+    send('POST', '/courses/:course/connections/:connection/test', params).then((result) => ({ ...result, version })),
+  );
   const roster = useAction(() => send('POST', '/courses/:course/connections/:connection/roster', params));
   return (
     <Panel
@@ -31,6 +33,7 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
       help={
         <>
           {baseUrl}
+          {remoteCourse && ` · ${t('remoteCourse')}: ${remoteCourse}`}
           {heardAt && (
             <>
               {' '}
@@ -76,7 +79,7 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
           )}
         </div>
         <Problem error={test.error ?? roster.error} />
-        {test.data && (
+        {test.data?.version === version && (
           <div role="status">
             <Notice tone={test.data.fault ? 'bad' : 'good'}>
               {test.data.fault ? (

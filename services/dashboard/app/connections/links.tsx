@@ -83,7 +83,9 @@ export function Links({ connection: { id, kind, links } }: { connection: Connect
     const take = (wanted: boolean) => () => send('PUT', path, params, { intake: wanted });
     return (
       <div className="row">
-        {intake && isClassroom(kind) && <ActionButton kind="quiet" label={t('pollNow')} run={take(true)} />}
+        {intake && isClassroom(kind) && (
+          <ActionButton kind="quiet" label={t('pollNow')} run={() => send('POST', `${path}/poll`, params)} />
+        )}
         {(isClassroom(kind) || isForge(kind)) && (
           <ActionButton kind="quiet" label={t(intake ? 'pause' : 'intake')} run={take(!intake)} />
         )}

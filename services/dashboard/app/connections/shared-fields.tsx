@@ -7,7 +7,7 @@ import type { Column } from '../../../grades/outbox/payload.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
 import { useCourse } from '../client/scope.ts';
-import { Input, type Options, Select } from '../ui/fields.tsx';
+import { Checkbox, Input, type Options, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Loaded } from '../ui/states.tsx';
 
@@ -55,17 +55,18 @@ export function PairForm({ connection, person }: { connection: number; person?: 
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const { id: course } = useCourse();
-  const save = ({ text }: Entries) =>
+  const save = ({ text, checked }: Entries) =>
     send(
       'POST',
       '/courses/:course/connections/:connection/people',
       { course, connection },
-      { person: person ?? Number(text('person')), remoteId: text('remoteId') },
+      { person: person ?? Number(text('person')), remoteId: text('remoteId'), replace: checked('replace') },
     );
   return (
     <Form submit={commonText('save')} send={save}>
       {person === undefined && <PersonSelect />}
       <Input name="remoteId" label={t('remoteId')} required autoComplete="off" />
+      <Checkbox name="replace" label={t('replacePair')} />
     </Form>
   );
 }

@@ -1,5 +1,5 @@
 import { Send } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
@@ -15,11 +15,40 @@ import { Panel } from '../ui/page.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
+import { awaitsChoice, ChangedGrades, Points, settle } from './changed-grades.tsx';
 import { FaultText, PairForm } from './shared-fields.tsx';
 import { WorksheetPanel } from './worksheet.tsx';
 
-const tones = { failed: 'bad', withdrawn: 'warn', pending: 'info', sent: 'good' } as const;
-const urgency = ({ state }: SyncRow): number => Object.keys(tones).indexOf(state);
+const tones = {
+  failed: 'bad',
+  changed: 'warn',
+  withdrawn: 'warn',
+  pending: 'info',
+  kept: 'plain',
+  sent: 'good',
+} as const;
+
+function statusOf(row: SyncRow): keyof typeof tones {
+  if (awaitsChoice(row)) return 'changed';
+  return row.state === 'failed' && row.fault?.kept ? 'kept' : row.state;
+}
+
+const urgency = (row: SyncRow): number => Object.keys(tones).indexOf(statusOf(row));
+
+function Status({ row }: { row: SyncRow }): ReactElement {
+  const t = useWords(connectionWords);
+  const status = statusOf(row);
+  function reason(): ReactNode {
+    if (status === 'withdrawn') return t('withdrawnHelp');
+    if (row.fault?.found) return <Points {...row.fault.found} />;
+    return row.fault && <FaultText fault={row.fault} />;
+  }
+  return (
+    <>
+      <Badge tone={tones[status]}>{t(status)}</Badge> {reason()}
+    </>
+  );
+}
 
 export function SyncTab(): ReactElement {
   const t = useWords(connectionWords);
@@ -33,9 +62,12 @@ export function SyncTab(): ReactElement {
     rows.some(({ state }) => state === 'pending') ? 2 : 15,
   );
   const retry = (rows?: number[]) => () => send('POST', '/assignments/:slug/sync/retry', { slug }, { rows });
-  const isBehind = query.data?.some(({ state }) => state === 'failed' || state === 'pending');
-  function actions({ id, state, fault, connection, student }: SyncRow): ReactElement | null {
-    if (!isInstructor || state === 'withdrawn') return null;
+  const isBehind = query.data?.some((row) => ['failed', 'pending'].includes(statusOf(row)));
+  const changed = query.data?.filter(awaitsChoice) ?? [];
+  function actions(row: SyncRow): ReactElement | null {
+    const { id, state, fault, connection, student } = row;
+    if (!isInstructor || state === 'withdrawn' || awaitsChoice(row)) return null;
+    if (fault?.kept) return <ActionButton kind="quiet" label={t('replace')} run={settle(slug, 'replace', [row])} />;
     if (fault?.code === 'unknown-there') {
       return (
         <DialogButton label={t('pair')}>
@@ -49,6 +81,7 @@ export function SyncTab(): ReactElement {
   }
   return (
     <div className="stack">
+      {changed.length > 0 && <ChangedGrades rows={changed} />}
       <Panel
         title={t('sync')}
         help={t('syncHelp')}
@@ -95,12 +128,7 @@ export function SyncTab(): ReactElement {
                 {
                   title: commonText('state'),
                   sortBy: urgency,
-                  cell: ({ state, fault }) => (
-                    <>
-                      <Badge tone={tones[state]}>{t(state)}</Badge>{' '}
-                      {state === 'withdrawn' ? t('withdrawnHelp') : fault && <FaultText fault={fault} />}
-                    </>
-                  ),
+                  cell: (row) => <Status row={row} />,
                 },
                 { title: commonText('date'), cell: ({ at }) => at && <When at={at} /> },
                 { title: commonText('actions'), untitled: true, numeric: true, cell: actions },

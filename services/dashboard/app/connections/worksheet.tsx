@@ -2,7 +2,7 @@ import { type ReactElement, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
 import type { Worksheet } from '../../../connections/outbox/contract.ts';
-import { Badge } from '../../grade/marks.tsx';
+import { Badge, Notice } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { saveBlob, send } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
@@ -20,6 +20,7 @@ export function WorksheetPanel(): ReactElement {
   const lang = useLang();
   const { slug } = useAssignment();
   const [rows, setRows] = useState<Worksheet['rows']>([]);
+  const replacing = rows.filter(({ replaces }) => replaces !== null);
   async function fill(entries: Entries): Promise<void> {
     const file = entries.file('file');
     if (!file) return;
@@ -34,7 +35,7 @@ export function WorksheetPanel(): ReactElement {
   }
   return (
     <Panel title={t('worksheet')} help={t('worksheetHelp')} flush>
-      <div className="padded">
+      <div className="stack padded">
         <Form submit={t('fill')} send={fill} onChange={() => setRows([])}>
           <div className="fields">
             <Input name="file" label={t('file')} type="file" accept=".csv,text/csv" required />
@@ -42,18 +43,24 @@ export function WorksheetPanel(): ReactElement {
             <Select name="encoding" label={t('encoding')} options={encodings.map((each) => [each, each])} />
           </div>
         </Form>
+        {replacing.length > 0 && <Notice tone="warn">{t('replacesSome', { count: replacing.length })}</Notice>}
       </div>
       {rows.length > 0 && (
         <Table
           label={t('worksheet')}
-          rows={rows}
+          rows={[...replacing, ...rows.filter(({ replaces }) => replaces === null)]}
           keyOf={({ row }) => row}
           columns={[
             { title: t('row'), cell: ({ row }) => row },
             { title: commonText('name'), cell: ({ name }) => name },
             {
               title: commonText('state'),
-              cell: ({ outcome }) => <Badge tone={outcome === 'filled' ? 'good' : 'warn'}>{t(outcome)}</Badge>,
+              cell: ({ outcome, replaces }) =>
+                replaces === null ? (
+                  <Badge tone={outcome === 'filled' ? 'good' : 'warn'}>{t(outcome)}</Badge>
+                ) : (
+                  <Badge tone="warn">{t('replaces', { grade: replaces })}</Badge>
+                ),
               sortBy: ({ outcome }) => outcome,
             },
             { title: t('grade'), numeric: true, cell: ({ grade }) => grade?.toLocaleString(lang) },

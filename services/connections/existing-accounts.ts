@@ -1,0 +1,48 @@
+import { mayInvite } from '../accounts/invitations.ts';
+import type { Transaction } from '../storage/database.ts';
+import type { Connection } from '../storage/generated/client.ts';
+import type { Match } from './common/match-people.ts';
+import type { Profile } from './common/remote.ts';
+
+/**
+ * Finds the account that an LMS's student already has from another course. A login is trusted everywhere. An email is
+ * trusted only from courses that the importer teaches, because any instructor can type any email into their own roster.
+ */
+export async function findAccount(
+  tx: Transaction,
+  connection: Connection,
+  profile: Profile,
+  importerId: number,
+): Promise<Match> {
+  const { email, username, idNumber } = profile;
+  const anyOf = (...texts: (string | null)[]) => ({
+    in: texts.filter((text) => text !== null),
+    mode: 'insensitive' as const,
+  });
+  const isAdmin = (await tx.person.count({ where: { id: importerId, admin: true } })) > 0;
+  const taught = isAdmin ? {} : { enrolments: { some: { personId: importerId, role: 'instructor' as const } } };
+  const people = await tx.person.findMany({
+    where: {
+      admin: false,
+      OR: [
+        { externalId: anyOf(email, username, idNumber) },
+        { enrolments: { some: { email: anyOf(email), course: taught } } },
+      ],
+    },
+    include: { enrolments: true },
+  });
+  const [person, rival] = people;
+  if (!person) return 'stranger';
+
+  // The same login with other emails may well be another person's.
+  const emails = person.enrolments.flatMap((each) => each.email?.toLowerCase() ?? []);
+  const known = [...emails, person.externalId?.toLowerCase()];
+  const isContradicted = email !== null && emails.length > 0 && !known.includes(email.toLowerCase());
+  const isMember = person.enrolments.some(({ courseId }) => courseId === connection.courseId);
+  if (rival || isContradicted || isMember) return 'doubt';
+  if (connection.kind !== 'lti') return person.id;
+
+  // A launch signs the student in to the whole account, so it must be one that the platform may be trusted with.
+  const isOnlyStudent = person.enrolments.every(({ role }) => role === 'student');
+  return isOnlyStudent && (await mayInvite(tx, connection.ownerId, person.id)) ? person.id : 'stranger';
+}
