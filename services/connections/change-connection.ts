@@ -1,11 +1,13 @@
+import { refuseIfStale } from '../http/revisions.ts';
 import type { Transaction } from '../storage/database.ts';
+import { Declined } from '../storage/declined.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import { storable } from '../storage/storable.ts';
 import { notFor, refuse } from './access.ts';
 import { classroomOf, firstAddressOf, isClassroom, sealSecrets, secretsOf, settingsOf } from './clients.ts';
 import { isForge } from './common/kinds.ts';
 import { newHookSecret } from './common/secrets.ts';
-import { addressFor, newHook, saveCloneToken, versionOf, viewConnection } from './connections.ts';
+import { addressFor, connectionRevision, newHook, saveCloneToken, viewConnection } from './connections.ts';
 import type { ConnectionContext } from './context.ts';
 import type { ConnectionChange, ConnectionView } from './contract.ts';
 import { checkAddress } from './outbound/address-rule.ts';
@@ -76,7 +78,7 @@ export async function changeConnection(
 ): Promise<ConnectionView> {
   const { db } = context.store;
   const { id, kind, sealed, settings } = connection;
-  if (change.version && change.version !== versionOf(connection)) throw refuse('connection-changed');
+  refuseIfStale(change.revision, connectionRevision(connection));
   const data = await edited(context, connection, change);
   const changed = { ...connection, ...data };
 
@@ -90,7 +92,7 @@ export async function changeConnection(
   await db.$transaction(async (tx) => {
     const where = { id, sealed, settings: { equals: settings ?? {} } };
     const { count } = await tx.connection.updateMany({ where, data: { ...data, ownerId } });
-    if (count === 0) throw refuse('connection-changed');
+    if (count === 0) throw new Declined('changed-meanwhile');
     if (isOtherIssuer || isOtherSite) await forgetRemoteIds(tx, id);
     // Links are polled again at once, since the edit may have removed the cause of a fault.
     await tx.link.updateMany({ where: { connectionId: id, pollAt: { not: null } }, data: { pollAt: new Date() } });

@@ -1,5 +1,6 @@
-import { createHash, randomBytes } from 'node:crypto';
+import { randomBytes } from 'node:crypto';
 import { saveGitCredential } from '../courses/repositories/git-credentials.ts';
+import { revisionOf } from '../http/revisions.ts';
 import type { CourseScope } from '../http/scope.ts';
 import type { Database } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
@@ -14,12 +15,9 @@ import { viewLink } from './links.ts';
 import { checkAddress } from './outbound/address-rule.ts';
 import { newPrivateKey } from './systems/lti/tool-key.ts';
 
-/** Every edit seals the secrets afresh, so the version changes even when only the token does. */
-export const versionOf = (connection: Connection): string =>
-  createHash('sha256')
-    .update(JSON.stringify([connection.sealed, settingsOf(connection)]))
-    .digest('hex')
-    .slice(0, 16);
+/** Every edit seals the secrets afresh, so the revision changes even when only the token does. */
+export const connectionRevision = (connection: Connection): string =>
+  revisionOf([connection.sealed, settingsOf(connection)]);
 
 export const newHook = (): string => randomBytes(16).toString('hex');
 
@@ -52,7 +50,7 @@ export async function listConnections(
   return rows.map((row) => ({
     ...row,
     settings: settingsOf(row),
-    version: versionOf(row),
+    revision: connectionRevision(row),
     heardAt: row.heardAt?.toISOString() ?? null,
     links: row.links.map((link) => viewLink(link, link.assignment.slug)),
   }));

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { columnSchema } from '../grades/outbox/payload.ts';
 import { route } from '../http/route.ts';
-import { courseParams, doneSchema, integerSchema, nameSchema, numeralSchema } from '../http/schemas.ts';
+import { courseParams, doneSchema, integerSchema, nameSchema, numeralSchema, revisionSchema } from '../http/schemas.ts';
 import { connectionKindSchema, faultSchema, forgeKinds, settingsSchema, webUrlSchema } from './common/kinds.ts';
 
 const connectionParams = courseParams.extend({ connection: numeralSchema });
@@ -32,7 +32,7 @@ export const connectionSchema = z.object({
   baseUrl: z.string(),
   remoteCourse: z.string().nullable(),
   settings: settingsSchema,
-  version: z.string().describe('Changes whenever the connection is edited.'),
+  revision: z.string().describe('Changes whenever the connection is edited.'),
   heardAt: z.iso.datetime().nullable().describe('When a verified event or launch last came.'),
   links: z.array(linkSchema),
   contexts: z
@@ -92,7 +92,7 @@ export const changeConnection = route({
     remoteCourse: remoteCourse.optional(),
     token: token.optional(),
     newSecret: z.boolean().default(false),
-    version: nameSchema.optional().describe('The version that was edited. If it has changed since, the answer is 409.'),
+    revision: revisionSchema,
   }),
   response: connectionSchema,
 });

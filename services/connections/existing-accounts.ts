@@ -1,4 +1,5 @@
 import { mayInvite } from '../accounts/invitations.ts';
+import { peopleWithLogin } from '../accounts/people.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import type { Match } from './common/match-people.ts';
@@ -15,19 +16,18 @@ export async function findAccount(
   importerId: number,
 ): Promise<Match> {
   const { email, username, idNumber } = profile;
-  const anyOf = (...texts: (string | null)[]) => ({
-    in: texts.filter((text) => text !== null),
-    mode: 'insensitive' as const,
-  });
+  const byLogin: number[] = [];
+  for (const login of [email, username, idNumber]) {
+    if (login) byLogin.push(...(await peopleWithLogin(tx, login)).map(({ id }) => id));
+  }
+  // `in` is used because a case-insensitive `equals` would read `_` as a wildcard.
+  const sameEmail = { in: email ? [email] : [], mode: 'insensitive' as const };
   const isAdmin = (await tx.person.count({ where: { id: importerId, admin: true } })) > 0;
   const taught = isAdmin ? {} : { enrolments: { some: { personId: importerId, role: 'instructor' as const } } };
   const people = await tx.person.findMany({
     where: {
       admin: false,
-      OR: [
-        { externalId: anyOf(email, username, idNumber) },
-        { enrolments: { some: { email: anyOf(email), course: taught } } },
-      ],
+      OR: [{ id: { in: byLogin } }, { enrolments: { some: { email: sameEmail, course: taught } } }],
     },
     include: { enrolments: true },
   });

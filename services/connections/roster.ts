@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { adminName, loginOf, personFor } from '../accounts/people.ts';
+import { adminName, loginOf, peopleWithLogin, personFor } from '../accounts/people.ts';
 import type { Role } from '../http/schemas.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
@@ -81,8 +81,7 @@ export async function pair(tx: Transaction, connectionId: number, personId: numb
 export async function enrol(tx: Transaction, connection: Connection, profile: Profile, role: Role): Promise<number> {
   const { id, name, email, username, idNumber } = storable(profile);
   const wanted = (username ?? email ?? idNumber ?? `${connection.kind}-${id}`).replace(/\p{Cc}/gu, '').slice(0, 190);
-  const holders = await tx.person.count({ where: { externalId: { in: [wanted], mode: 'insensitive' } } });
-  const isTaken = wanted.toLowerCase() === adminName || holders > 0;
+  const isTaken = wanted.toLowerCase() === adminName || (await peopleWithLogin(tx, wanted)).length > 0;
   const personId = await personFor(tx, isTaken ? `${wanted}-${randomBytes(3).toString('hex')}` : wanted);
   await tx.enrolment.create({ data: { courseId: connection.courseId, personId, role, name, email } });
   await pair(tx, connection.id, personId, id);

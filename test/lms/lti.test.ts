@@ -2,6 +2,7 @@ import { execa } from 'execa';
 import { generateKeyPair, type JWTPayload, SignJWT } from 'jose';
 import type { Browser } from 'playwright-core';
 import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { declineMessages } from '../../core/messages/service/service.ts';
 import { scopes } from '../../services/connections/systems/lti/access-tokens.ts';
 import { launchChromium, newVisitor } from '../browser/browser.ts';
 import { eventually } from '../support/api-client.ts';
@@ -249,7 +250,7 @@ it("sets Moodle up, empties the inbox and retries a grade from the dashboard, an
 
   moodle.mark(moodle.assignments[0], 57, { grade: 15.5, comment: '', workflow: '' });
   await press('Send again');
-  await page.getByRole('cell', { name: '15.5/20', exact: true }).waitFor();
+  await page.getByRole('cell', { name: '15.5/20 Keep' }).waitFor();
   await check('sync-changed');
   await press('Keep');
   await page.getByText("The LMS's is kept").waitFor();
@@ -265,7 +266,7 @@ it("sets Moodle up, empties the inbox and retries a grade from the dashboard, an
   await campus.admin.put(`${connections}/${connection}`, { settings: {}, newSecret: true }).expect(200);
   for (const _ of [1, 2]) {
     await Promise.all([page.waitForResponse(/connections\?/), press('Save', 'dialog')]);
-    await page.getByText('Someone changed this connection').waitFor();
+    await page.getByText(declineMessages['changed-meanwhile'].en).waitFor();
   }
   await check('connection-stale');
 });

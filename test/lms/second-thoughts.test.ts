@@ -199,9 +199,9 @@ describe('a connection', () => {
 
   it("is not put back by a page that a colleague's change has outdated", async () => {
     const { course, person, link } = await moodleCourse();
-    const { version } = await course.view();
-    await campus.admin.put(course.at, { settings: {}, remoteCourse: '13', version }).expect(200);
-    await campus.admin.put(course.at, { settings: {}, remoteCourse: '12', version }).expect(409, /connection-changed/);
+    const { revision } = await course.view();
+    await campus.admin.put(course.at, { settings: {}, remoteCourse: '13', revision }).expect(200);
+    await campus.admin.put(course.at, { settings: {}, remoteCourse: '12', revision }).expect(409, /changed-meanwhile/);
     expect((await course.test()).fault).toEqual({ code: 'unknown-course', detail: '13' });
     await campus.admin.put(course.at, { settings: {}, remoteCourse: '12' }).expect(200);
 
@@ -243,6 +243,19 @@ describe('a connection', () => {
     await course.synced([{ state: 'failed', fault: { code: 'refused' } }]);
     const everything = JSON.stringify(await course.sync()) + campus.service.logLines.join();
     expect([key, moodle.token].filter((secret) => everything.includes(secret))).toEqual([]);
+  });
+
+  it('sends the status URL that has replaced a revoked one', async () => {
+    const { moodle, course, person, handIn, link } = await moodleCourse();
+    const linkSent = () => /\/status\/([\w.-]+)/.exec(moodle.grades.get('4 57')?.comment ?? '')?.[1] ?? '';
+    handIn();
+    await link();
+    await course.synced([{ state: 'sent' }]);
+    await campus.admin.post(`/api/v1/submissions/${linkSent().split('.')[0]}/revoke-status-url`).expect(200);
+    await course.override(person);
+    await course.synced([{ state: 'sent', grade: { points: 90 } }]);
+    await campus.admin.anonymous.get(`/api/v1/status/${linkSent()}`).expect(200);
+    expect(moodle.grades.get('4 57')?.comment.match(/WG-/g)).toHaveLength(1);
   });
 
   it('brings a roster without giving anyone a second account', async () => {

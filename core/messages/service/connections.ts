@@ -23,10 +23,6 @@ export const connectionRefusals = {
     es: 'Alguien hizo que este vínculo dejara de recibir entregas.',
     en: 'Someone has stopped this link from taking submissions.',
   },
-  'connection-changed': {
-    es: 'Alguien cambió esta conexión mientras la editabas, y no se guardó nada. Cierra y edítala de nuevo para ver su cambio.',
-    en: 'Someone changed this connection while you were editing it, and nothing was saved. Close and edit it again to see their change.',
-  },
   'token-needed': {
     es: 'Escribe el token de nuevo. El que está guardado solo se envía a la dirección anterior.',
     en: 'Enter the token again. The stored one is sent only to the earlier address.',

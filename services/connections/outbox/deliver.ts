@@ -1,7 +1,7 @@
 import { feedbackWords, statusWords } from '../../../core/messages/service/lms.ts';
 import { type OutgoingGrade, outboxPayloadSchema } from '../../grades/outbox/payload.ts';
 import type { Connection, OutboxMessage } from '../../storage/generated/client.ts';
-import { statusKey } from '../../submissions/status-key.ts';
+import { currentStatusKey } from '../../submissions/status-key.ts';
 import { forgeOf, gradebookOf, secretsOf, serviceUrlOf } from '../clients.ts';
 import type { Gradebook } from '../common/remote.ts';
 import { SyncError } from '../common/sync-error.ts';
@@ -45,7 +45,7 @@ export async function deliver(context: ConnectionContext, message: OutboxMessage
     return forgeOf(context, connection).setStatus(payload, label);
   }
 
-  const key = statusKey(statusSecret, payload.submission);
+  const key = await currentStatusKey(db, statusSecret, payload.submission);
   if (connection.kind === 'webhook') {
     const { kind: _, ...grade } = payload;
     const { externalId: student } = await db.person.findUniqueOrThrow({ where: { id: message.personId } });

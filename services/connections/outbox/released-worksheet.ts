@@ -7,7 +7,7 @@ import { updateDueStandings } from '../../grades/standings/update-standings.ts';
 import { Refusal } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Store } from '../../storage/open-store.ts';
-import { statusKey } from '../../submissions/status-key.ts';
+import { currentStatusKey } from '../../submissions/status-key.ts';
 import { membersOf } from '../roster.ts';
 import type { FilledWorksheet } from '../systems/moodle/worksheet.ts';
 import { fillWorksheet, type Marks, WorksheetFault } from '../systems/moodle/worksheet.ts';
@@ -39,7 +39,7 @@ export async function fillReleasedGrades(
   const marksOf: Marks = async (personId) => {
     const grade = await outgoingGrade(db, assignment, personId, column, course.language);
     if (!grade) return null;
-    const resultUrl = `${serviceUrl}/status/${statusKey(statusSecret, grade.submission)}`;
+    const resultUrl = `${serviceUrl}/status/${await currentStatusKey(db, statusSecret, grade.submission)}`;
     return { ...grade, lines: feedbackLines(grade, course.language, resultUrl) };
   };
   return fillWorksheet(text, students, marksOf).catch((error: unknown) => {

@@ -1,4 +1,4 @@
-import { type ReactElement, useState } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
 import type { FoundGrade } from '../../../connections/common/kinds.ts';
@@ -52,13 +52,13 @@ export function ChangedGrades({ rows }: { rows: SyncRow[] }): ReactElement {
   const commonText = useWords(commonWords);
   const { slug } = useAssignment();
   const { isInstructor } = useCourse();
-  const choices = (row: SyncRow) =>
-    isInstructor && (
-      <div className="row">
-        <ActionButton label={t('keep')} run={settle(slug, 'keep', [row])} />
-        <ActionButton label={t('replace')} run={settle(slug, 'replace', [row])} />
-      </div>
-    );
+  // Each button stands with the grade that it chooses, which keeps the table narrow enough for a phone.
+  const choice = (row: SyncRow, name: Settlement['choice'], points: ReactNode) => (
+    <div className="row">
+      <span>{points}</span>
+      {isInstructor && <ActionButton label={t(name)} run={settle(slug, name, [row])} />}
+    </div>
+  );
   return (
     <Panel
       title={t('changedTitle')}
@@ -88,9 +88,11 @@ export function ChangedGrades({ rows }: { rows: SyncRow[] }): ReactElement {
               </>
             ),
           },
-          { title: t('inLms'), numeric: true, cell: ({ fault }) => fault?.found && <Points {...fault.found} /> },
-          { title: t('inWarpgrade'), numeric: true, cell: (row) => <OurPoints row={row} /> },
-          { title: commonText('actions'), untitled: true, cell: choices },
+          {
+            title: t('inLms'),
+            cell: (row) => choice(row, 'keep', row.fault?.found && <Points {...row.fault.found} />),
+          },
+          { title: t('inWarpgrade'), cell: (row) => choice(row, 'replace', <OurPoints row={row} />) },
         ]}
       />
     </Panel>

@@ -81,7 +81,7 @@ export function NewConnection(): ReactElement {
 
 export function EditConnection({ connection }: { connection: ConnectionView }): ReactElement {
   // The page refreshes behind the dialog. The form keeps what it opened with, so that the service can see it is stale.
-  const [{ id, kind, baseUrl, remoteCourse, settings, version }] = useState(connection);
+  const [{ id, kind, baseUrl, remoteCourse, settings, revision }] = useState(connection);
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const { id: course } = useCourse();
@@ -96,7 +96,7 @@ export function EditConnection({ connection }: { connection: ConnectionView }): 
       { course, connection: id },
       {
         settings: { platform, eventsKeysUrl: optional('eventsKeysUrl'), rootAccount: optional('rootAccount') },
-        version,
+        revision,
         baseUrl: text('baseUrl'),
         remoteCourse: optional('remoteCourse') ?? undefined,
         token: optional('token') ?? undefined,

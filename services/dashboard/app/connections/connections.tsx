@@ -20,10 +20,10 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const name = useWords(kindWords);
-  const { id, kind, baseUrl, remoteCourse, heardAt, contexts, version } = connection;
+  const { id, kind, baseUrl, remoteCourse, heardAt, contexts, revision } = connection;
   const params = { course: useCourse().id, connection: id };
   const test = useAction(() =>
-    send('POST', '/courses/:course/connections/:connection/test', params).then((result) => ({ ...result, version })),
+    send('POST', '/courses/:course/connections/:connection/test', params).then((result) => ({ ...result, revision })),
   );
   const roster = useAction(() => send('POST', '/courses/:course/connections/:connection/roster', params));
   return (
@@ -79,7 +79,7 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
           )}
         </div>
         <Problem error={test.error ?? roster.error} />
-        {test.data?.version === version && (
+        {test.data?.revision === revision && (
           <div role="status">
             <Notice tone={test.data.fault ? 'bad' : 'good'}>
               {test.data.fault ? (
