@@ -32,6 +32,8 @@ export interface Visitor {
    * any script error or breach of the content security policy so far. `SCREENSHOTS=<folder>` saves a picture too.
    */
   check(name: string): Promise<void>;
+  /** Does something that must make the browser ask a question, and answers it. */
+  answering(isYes: boolean, act: () => Promise<unknown>): Promise<void>;
 }
 
 /** A visitor with a browser context of their own, and so with their own cookies. */
@@ -40,8 +42,10 @@ export async function newVisitor(browser: Browser, options: BrowserContextOption
   const page = await context.newPage();
   page.setDefaultTimeout(Number(process.env.BROWSER_TIMEOUT_MS ?? 60_000));
   const faults: string[] = [];
+  let expectsQuestion = false;
   page.on('pageerror', (error) => faults.push(error.message));
   page.on('dialog', (dialog) => {
+    if (expectsQuestion) return;
     faults.push(`a script opened a dialog: ${dialog.message()}`);
     void dialog.dismiss();
   });
@@ -65,5 +69,12 @@ export async function newVisitor(browser: Browser, options: BrowserContextOption
       .soft({ serious, overflow, faults: faults.splice(0) }, name)
       .toEqual({ serious: [], overflow: 0, faults: [] });
   }
-  return { page, check };
+
+  async function answering(isYes: boolean, act: () => Promise<unknown>): Promise<void> {
+    expectsQuestion = true;
+    const answered = page.waitForEvent('dialog').then((dialog) => (isYes ? dialog.accept() : dialog.dismiss()));
+    await Promise.all([answered, act()]);
+    expectsQuestion = false;
+  }
+  return { page, check, answering };
 }

@@ -289,9 +289,12 @@ describe('a course, from its creation to the export of its grades', () => {
 
   it('imports the other marks, prints a record, and exports the grades', async () => {
     const { page, check } = instructor;
+    await visit(instructor, '/assignments/cuda/regrades');
+    await sees(page, /86\.56 → 85\.6/);
+    await check('successors');
+    await press(page, 'Release all');
+    await complete(page, 'Release all');
     await visit(instructor, '/assignments/cuda/review');
-    await press(page, 'Accept all');
-    await complete(page, 'Accept all');
     await sees(page, 'Nothing to review');
     await openTab(page, 'Gradebook');
     await press(page, 'Import the rest of EC4');
@@ -328,6 +331,20 @@ describe('a course, from its creation to the export of its grades', () => {
     await check('record');
     await page.emulateMedia({ media: null });
     expect(await page.locator('img').count()).toBe(0);
+  });
+
+  it('asks before it drops unsaved edits, and refuses to save over a colleague', async () => {
+    const { page, answering } = instructor;
+    const api = apiClient(site.service.url);
+    const path = '/api/v1/assignments/cuda';
+    await visit(instructor, '/assignments/cuda/settings');
+    await fill(page, { Title: 'Mine' });
+    await answering(false, () => openTab(page, 'Gradebook'));
+    const { title, rules } = (await api.get(path)).body;
+    await api.put(path, { title, rules: { ...rules, withholdStudy: !rules.withholdStudy } }).expect(200);
+    await press(page, 'Save');
+    await sees(page, 'Someone changed this while you were editing it');
+    await answering(true, () => openTab(page, 'Regrades'));
   });
 
   it('makes and revokes a token, changes language, and signs out and in at the same address', async () => {

@@ -272,7 +272,10 @@ describe.each(storageKinds)('a course on %s storage', (kind) => {
     expect(movers).toMatchObject([{ student: { login: 'e2' } }]);
     expect((await api.poll(id)).grade?.ec4.points).toBe(movers[0].ec4.before);
     await finished(course.path, (await api.put(`${course.path}/rubric`, { rubric }).expect(202)).body.id);
-    expect((await json(`${course.path}/gradebook`)).rows[1].ec4.points).toBe(movers[0].ec4.after);
+    const total = async () => (await json(`${course.path}/gradebook`)).rows[1].ec4.points;
+    expect(await total()).toBe(movers[0].ec4.before);
+    await api.post(`${course.path}/successors/release`, { successors: await json(`${course.path}/successors`) });
+    expect(await total()).toBe(movers[0].ec4.after);
     expect((await api.poll(id)).grade?.rubrics[0]?.criteria.at(-1)).toMatchObject({ outOf: 25, override: 'Kept' });
     expect(builds).toBe(0);
   });

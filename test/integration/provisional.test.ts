@@ -144,9 +144,9 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
     await decide(id, 'accept').expect(200);
 
     await restartOn('gpu');
-    const redone = { status: 'graded', awaitsGpu: false, acceptance: null, grade: { provisional: false }, notices: [] };
-    await reaches(id, { ...redone, run: 3 });
-    await reaches(inBulk.id, { ...redone, run: 2 });
+    const redone = { status: 'graded', awaitsGpu: false, acceptance: null, grade: { provisional: false } };
+    await reaches(id, { ...redone, run: 3, notices: [expect.stringMatching(/newer than the released one/)] });
+    await reaches(inBulk.id, { ...redone, run: 2, notices: [] });
     expect(workOn(student).slice(4)).toEqual(['gpu build', 'gpu examine']);
     expect(await api.poll(unasked.id)).toMatchObject({ run: 1, grade: { provisional: true } });
     await decide(id, 'rerun-on-gpu').expect(409, /not-provisional/);

@@ -102,6 +102,11 @@ describe('a released grade', () => {
     await release(stale).expect(200, { released: 0, skipped: 1 });
     expect([await shown(), await counted()]).toEqual([before, before]);
 
+    // A report that comes meanwhile is graded and shown beside the code's released grade.
+    await admin.anonymous.post(`${statusPath}/report`).attach('report', Buffer.from('a report'), 'r.pdf').expect(202);
+    await eventually(async () => expect((await admin.anonymous.get(statusPath)).body.gradedReport).toBe(1));
+    expect([await shown(), await counted()]).toEqual([before, before]);
+
     const seen = await successors();
     await release(seen).expect(200, { released: 1, skipped: 0 });
     expect(seen[0]?.after).not.toBe(before);
