@@ -25,16 +25,18 @@ export function gradeThatStands(
   return tx.grade.findFirst({ where: { submissionId, ...where }, orderBy: currentFirst, omit: { es: true, en: true } });
 }
 
-/** Whether the submission's points decide a released grade: it counts, or it competes to be the best attempt. */
-async function decidesReleasedGrade(tx: Transaction, assignmentId: number, submissionId: string, rubric: RubricId) {
+/** Whether an attempt's points decide a released grade: it counts, or it competes to be the best. */
+async function decidesReleasedGrade(tx: Transaction, assignmentId: number, grade: Compared, rubric: RubricId) {
+  const { submissionId, reportNumber } = grade;
   const rows = await tx.standing.findMany({
     where: { assignmentId, rubric, person: { authorships: { some: { submissionId } } } },
   });
-  return rows
-    .map(({ body }) => standingSchema.parse(body))
-    .some(
-      ({ state, counted }) => state === 'released' && (counted?.submission === submissionId || counted?.by === 'best'),
-    );
+  return rows.some(({ body }) => {
+    const { state, counted } = standingSchema.parse(body);
+    if (state !== 'released' || !counted) return false;
+    const counts = counted.submission === submissionId && (rubric === 'code' || counted.report === reportNumber);
+    return counts || counted.by === 'best';
+  });
 }
 
 /**
@@ -58,5 +60,5 @@ export async function mustBeHeld(
     const assignment = await tx.assignment.findUniqueOrThrow({ where: { id: assignmentId }, select: { rules: true } });
     if (!waitsForPerson(rulesOf(assignment)[rubric], finalityOf(next, rubric, acceptances))) return false;
   }
-  return decidesReleasedGrade(tx, assignmentId, next.submissionId, rubric);
+  return decidesReleasedGrade(tx, assignmentId, next, rubric);
 }

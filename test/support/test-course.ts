@@ -34,8 +34,15 @@ export async function testCourse(admin: ApiClient, rules: GivenRules = {}) {
   const slug = randomUUID();
   await admin.post(`/api/v1/courses/${id}/assignments`, { slug, title: 'EC4', rules }).expect(201);
   const path = `/api/v1/assignments/${slug}`;
-  const enrol = async (login: string, more: object = {}): Promise<number> =>
-    (await admin.post(`/api/v1/courses/${id}/members`, { login, ...more }).expect(200)).body.id;
+  /** Adds a member, or changes one who is there. */
+  async function enrol(login: string, more: object = {}): Promise<number> {
+    const members = `/api/v1/courses/${id}/members`;
+    const roster: { login: string; revision: string }[] = Object.keys(more).length
+      ? (await admin.get(members)).body
+      : [];
+    const revision = roster.find((member) => member.login === login)?.revision;
+    return (await admin.post(members, { login, revision, ...more }).expect(200)).body.id;
+  }
   return {
     id,
     slug,
