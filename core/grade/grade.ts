@@ -45,6 +45,8 @@ const criterionRefSchema = z.object({ rubric: rubricIdSchema, criterion: criteri
 
 const findingSchema = remarkSchema.extend({
   kernel: z.string().nullable(),
+  /** For a finding about a claim, the page and the words of the report that make it. */
+  passage: z.string().optional(),
   /** The criteria that the finding lowers, each with the best level that it leaves. Empty if it costs nothing. */
   costs: z.array(criterionRefSchema.extend({ cap: levelSchema })),
   /** The evidence for the finding. Every finding that costs points has one. */

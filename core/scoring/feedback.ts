@@ -1,5 +1,6 @@
 import type { Evidence, Fact, TaskId } from '../evidence/evidence.ts';
 import { hasProof, witnessOf } from '../evidence/witness.ts';
+import { refOf } from '../grade/dismissal.ts';
 import type { Finding, Note, Remark } from '../grade/grade.ts';
 import type { Lang } from '../language.ts';
 import { renderFact } from '../messages/findings/render.ts';
@@ -38,6 +39,7 @@ export function listFindings(works: TaskWork[], repository: Fact[], tallies: Tal
   const costs = costsByFact(tallies);
   const finding = (fact: Fact, task: TaskId | null, kernel: string | null): Finding => ({
     ...remark(fact, task, lang),
+    ...refOf(fact, task),
     kernel,
     costs: costs.get(fact) ?? [],
     witness: costs.has(fact) || hasProof(fact) ? witnessOf(fact) : null,

@@ -1,8 +1,9 @@
 import { type Evidence, taskIds } from '../evidence/evidence.ts';
 import { volume } from '../evidence/launches.ts';
 import type { HandedInReport } from '../evidence/report.ts';
+import { type FindingRef, withoutDismissed } from '../grade/dismissal.ts';
 import type { Grade, RubricGrade, RubricId, TaskGrade } from '../grade/grade.ts';
-import type { Override } from '../grade/override.ts';
+import { type OverrideEntry, overridesInForce } from '../grade/override.ts';
 import { withoutFloatNoise } from '../grade/rounding.ts';
 import type { Lang } from '../language.ts';
 import { architectures } from '../occupancy/architectures.ts';
@@ -59,18 +60,20 @@ function penalised(grade: RubricGrade, penalty: number): RubricGrade {
   return { ...grade, points: less(grade.points), pointsIfResolved: less(grade.pointsIfResolved) };
 }
 
-/** Turns evidence into a grade. It reads nothing but its arguments; `overrides` come oldest first. */
+/** Turns evidence into a grade. It reads nothing but its arguments; `overrideEntries` come oldest first. */
 export function score(
   evidence: Evidence,
   rubric: Rubric,
-  overrides: readonly Override[],
+  overrideEntries: readonly OverrideEntry[],
   lang: Lang,
   report: HandedInReport = null,
+  dismissed: readonly FindingRef[] = [],
 ): Grade {
-  const works = taskIds.map((id) => gatherWork(id, evidence, rubric));
+  const overrides = overridesInForce(overrideEntries);
+  const works = taskIds.map((id) => gatherWork(id, evidence, rubric, dismissed));
   const required = works.filter(({ id }) => rubric.tasks[id].weight > 0);
-  const facts = repositoryFacts(evidence);
-  const fromReport = report && scoreReport(report, required, evidence, rubric, lang);
+  const facts = withoutDismissed(repositoryFacts(evidence), null, dismissed);
+  const fromReport = report && scoreReport(report, required, evidence, rubric, lang, dismissed);
   const sheets = [
     ...codeSheets(required, facts, evidence, rubric, overrides),
     ...(fromReport?.sheets ?? estimatedSheets(required, rubric)),

@@ -28,6 +28,7 @@ import type { Serve } from '../http/router.ts';
 import { queueRoutes } from '../queue/routes.ts';
 import { version } from '../runtime/version.ts';
 import { sampleClassRoutes } from '../samples/routes.ts';
+import { commentRoutes } from '../submissions/comments/routes.ts';
 import { deadLetterRoutes } from '../submissions/dead-letters/routes.ts';
 import { decisionRoutes } from '../submissions/review/routes.ts';
 import { submissionRoutes } from '../submissions/routes.ts';
@@ -47,7 +48,7 @@ type Routes = (serve: Serve<SubmissionState>, context: ApiContext) => void;
 /** The JSON API's routes under their OpenAPI tags. The API's description lists them in this order. */
 const routesByTag: Record<string, Routes[]> = {
   submissions: [submissionRoutes],
-  decisions: [decisionRoutes],
+  decisions: [decisionRoutes, commentRoutes],
   exports: [exportRoutes],
   accounts: [accountRoutes],
   courses: [courseRoutes, sampleClassRoutes, gitCredentialRoutes],

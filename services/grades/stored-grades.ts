@@ -1,7 +1,9 @@
 import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
 import { type HandedInReport, reportSchema } from '../../core/evidence/report.ts';
+import { type FindingRef, findingRefSchema } from '../../core/grade/dismissal.ts';
 import type { Grade, RubricGrade, RubricId } from '../../core/grade/grade.ts';
-import { type Override, overrideSchema, score } from '../../core/scoring/score.ts';
+import { type OverrideEntry, overrideSchema } from '../../core/grade/override.ts';
+import { score } from '../../core/scoring/score.ts';
 import { digestOf, rubricOf } from '../courses/assignments/assignment-rules.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { Grade as StoredGrade } from '../storage/generated/client.ts';
@@ -53,9 +55,25 @@ export interface ScoringInputs {
   submissionId: string;
   assignmentId: number;
   evidence: Evidence;
-  overrides: Override[];
+  overrides: OverrideEntry[];
+  dismissed: FindingRef[];
   report: HandedInReport;
   reportState: ReportState;
+}
+
+/** Selects the overrides or dismissals that bear on one report: those of the code, and that report's own. */
+export const decisionsOn = (submissionId: string, reportNumber: number) => ({
+  where: { submissionId, OR: [{ rubric: 'code' as const }, { reportNumber }] },
+  orderBy: { id: 'asc' as const },
+});
+
+export async function readOverrides(
+  tx: Transaction,
+  submissionId: string,
+  reportNumber: number,
+): Promise<OverrideEntry[]> {
+  const rows = await tx.override.findMany(decisionsOn(submissionId, reportNumber));
+  return rows.map((row) => overrideSchema.parse({ ...row, task: row.task ?? undefined }));
 }
 
 /** Reads everything that a grade is scored from, except the rubric. */
@@ -71,10 +89,7 @@ export async function readScoringInputs(
       submission: { select: { assignmentId: true } },
     },
   });
-  const rows = await tx.override.findMany({
-    where: { submissionId, OR: [{ rubric: 'code' }, { reportNumber }] },
-    orderBy: { id: 'asc' },
-  });
+  const dismissals = await tx.dismissal.findMany(decisionsOn(submissionId, reportNumber));
   const [reportJob] = reportJobs;
   const read = reportJob?.body ? reportSchema.parse(reportJob.body) : null;
   const hasFailed = typeof reportJob?.failure === 'string';
@@ -83,7 +98,8 @@ export async function readScoringInputs(
     submissionId,
     assignmentId: submission.assignmentId,
     evidence: evidenceSchema.parse(evidence?.body),
-    overrides: rows.map((row) => overrideSchema.parse({ ...row, task: row.task ?? undefined })),
+    overrides: await readOverrides(tx, submissionId, reportNumber),
+    dismissed: dismissals.flatMap(({ findings }) => findingRefSchema.array().parse(findings)),
     report: reportState === 'overdue' ? 'overdue' : read,
     reportState,
   };
@@ -96,16 +112,19 @@ export function rubricIn(grade: Grade, id: RubricId): RubricGrade {
 }
 
 /**
- * Scores stored evidence under the assignment's rubric and the submission's overrides. Both languages are stored, so
+ * Scores stored evidence under the assignment's rubric and the reviewers' decisions. Both languages are stored, so
  * that an upgrade does not change what a student was told. The caller holds the submission's lock, and updates the
  * standings afterwards.
  */
 export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
-  const { submissionId, assignmentId, evidence, overrides, report, reportState } = await readScoringInputs(tx, scored);
+  const { submissionId, assignmentId, evidence, overrides, dismissed, report, reportState } = await readScoringInputs(
+    tx,
+    scored,
+  );
   const rubric = await rubricOf(tx, assignmentId);
   const rubricDigest = digestOf(rubric);
-  const es = storable(score(evidence, rubric, overrides, 'es', report));
-  const en = storable(score(evidence, rubric, overrides, 'en', report));
+  const es = storable(score(evidence, rubric, overrides, 'es', report, dismissed));
+  const en = storable(score(evidence, rubric, overrides, 'en', report, dismissed));
   const code = rubricIn(en, 'code');
   const profiling = rubricIn(en, 'profiling');
 
@@ -132,4 +151,10 @@ export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
   const codeHeld = await mustBeHeld(tx, assignmentId, data, 'code');
   const profilingHeld = await mustBeHeld(tx, assignmentId, data, 'profiling');
   await tx.grade.createMany({ data: { ...data, codeHeld, profilingHeld } });
+}
+
+/** Scores again each grade that a decision in one rubric bears on. The code is part of the grade with every report. */
+export async function rescoreAfterDecision(tx: Transaction, current: GradeHead, rubric: RubricId): Promise<void> {
+  const affected = rubric === 'code' ? await currentGrades(tx, current.submissionId) : [current];
+  for (const grade of affected) await addGrade(tx, scoredIn(grade));
 }

@@ -82,7 +82,7 @@ export const submissionViewSchema = z.object({
   studyStatus: z.enum(['none', 'queued', 'done', 'failed', 'withheld']),
   error: z.string().nullable().describe('Why the run failed.'),
   errorCode: z.string().nullable(),
-  notices: z.array(z.string()).describe('Sentences for the student about the state of the grade and of the source.'),
+  notices: z.array(z.string()).describe('Sentences for the caller about the state of the grade and of the source.'),
 });
 export type SubmissionView = z.infer<typeof submissionViewSchema>;
 
@@ -192,7 +192,7 @@ export const getSource = route({
 export const statusPath = '/api/v1/status/:key';
 
 /** The same route under a submission's `statusUrl`, which needs no account. */
-function underStatusUrl<Given extends Route & { params: z.ZodObject }>(given: Given) {
+export function underStatusUrl<Given extends Route & { params: z.ZodObject }>(given: Given) {
   const { id: _, ...others } = given.params.shape;
   return {
     ...given,

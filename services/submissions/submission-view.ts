@@ -6,7 +6,7 @@ import type { RubricId } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { labels } from '../../core/messages/grade/labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
-import { serviceMessages } from '../../core/messages/service/service.ts';
+import { serviceMessages, staffNotices } from '../../core/messages/service/service.ts';
 import { exceptionFrom, rulesOf, studentRulesOf } from '../courses/assignments/assignment-rules.ts';
 import { acceptanceOf, finalityOf } from '../grades/finality.ts';
 import type { ApiContext } from '../http/context.ts';
@@ -99,6 +99,7 @@ export async function outlineSubmission(
     reportIn !== id && 'report-elsewhere',
     ...unreleased.map((rubric) => `${rubric}-withheld` as const),
   ];
+  const wordings = isStudent ? serviceMessages : { ...serviceMessages, ...staffNotices };
   const view: SubmissionOutline['view'] = {
     id,
     status,
@@ -130,7 +131,7 @@ export async function outlineSubmission(
     errorCode: failure?.code ?? null,
     notices: [
       ...(grade && shown.some((rubric) => parts?.[rubric].provisional) ? [labels.provisional[lang]] : []),
-      ...notices.flatMap((key) => (key ? serviceMessages[key][lang] : [])),
+      ...notices.flatMap((key) => (key ? wordings[key][lang] : [])),
       ...state.skipped.map((problem) => checkoutMessage(problem, lang)),
     ],
   };

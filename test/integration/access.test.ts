@@ -35,16 +35,19 @@ type Who = (typeof everyone)[number];
 const expected: Record<Access, string> = {
   public: 'POST session, POST invitations/look-up, POST invitations/redeem',
   'status-url': `GET status/{key}, POST status/{key}/report, GET status/{key}/source, GET status/{key}/profile.ncu-rep,
-    GET status/{key}/reports/{report}/file.pdf, GET status/{key}/reports/{report}/pages/{page}`,
+    GET status/{key}/reports/{report}/file.pdf, GET status/{key}/reports/{report}/pages/{page},
+    GET status/{key}/comments`,
   account: `DELETE session, GET me, PUT me/password, GET me/tokens, POST me/tokens, DELETE me/tokens/{token},
     GET courses, POST courses, POST sample-class, POST submissions, POST password-resets`,
   member: `GET C, GET A, GET A/rubric, GET A/requests, GET A/students/{person}, PUT A/students/{person}/choice,
     GET S, POST S/report, GET S/source, GET S/profile.ncu-rep, GET S/reports/{report}/file.pdf,
-    GET S/reports/{report}/pages/{page}, POST S/requests, POST S/revoke-status-url`,
+    GET S/reports/{report}/pages/{page}, POST S/requests, POST S/revoke-status-url, GET S/comments`,
   staff: `GET C/members, GET C/teams, GET C/queue, GET A/gradebook, GET A/overview, GET A/review-queue,
     GET A/grades.csv, GET A/batches, GET A/batches/{batch}, GET A/similarity, POST A/similarity, GET A/audit,
     GET A/students/{person}/record, POST A/requests/{request}/answer, POST S/overrides, POST S/regrade,
-    POST S/accept, POST S/rerun-on-gpu, GET A/sync, GET A/successors`,
+    POST S/accept, POST S/rerun-on-gpu, GET A/sync, GET A/successors, DELETE S/accept, GET S/decisions,
+    POST S/dismissals, DELETE S/dismissals/{dismissal}, GET S/recognition, POST S/comments,
+    PUT S/comments/{comment}, DELETE S/comments/{comment}, GET A/comments`,
   // Every other route.
   instructor: '',
 };

@@ -23,6 +23,14 @@ export const labels = {
     es: 'La nota no es definitiva: tu docente debe revisar los criterios marcados.',
     en: 'The grade is not final: your instructor needs to review the marked criteria.',
   },
+  estimateForStaff: {
+    es: 'Estimación a partir de nuestras mediciones: no suma al total hasta que haya un informe o un docente la acepte.',
+    en: 'An estimate from our measurements: it is not in the total until there is a report or an instructor accepts it.',
+  },
+  notFinalForStaff: {
+    es: 'La nota no es definitiva: falta revisar los criterios marcados.',
+    en: 'The grade is not final: the marked criteria have yet to be reviewed.',
+  },
   provisional: {
     es: 'Nota provisional: los kernels se ejecutaron en la CPU.',
     en: 'Provisional grade: the kernels ran on the CPU.',

@@ -44,6 +44,10 @@ export const resourceNames: Record<Resource, Localised> = {
 
 /** How a claim was checked, or why it could not be. */
 export const checkMessages = {
+  dismissed: {
+    es: 'El docente descartó nuestra comprobación de esta cifra.',
+    en: 'The instructor dismissed our check of this figure.',
+  },
   measured: { es: 'Nuestra medición da {ours}.', en: 'Our measurement gives {ours}.' },
   compiled: { es: 'Al compilar para {gpu} obtenemos {ours}.', en: 'Compiling for {gpu} gives us {ours}.' },
   computed: {

@@ -81,7 +81,7 @@ export const submissionWords = {
     en: 'The grades on this page are before the penalty.',
   },
   regrade: { es: 'Recalificar', en: 'Regrade' },
-  hints: { es: 'Corrección de lo reconocido (opcional)', en: 'Correct what was recognised (optional)' },
+  studentIsTold: { es: 'El estudiante ve este mensaje:', en: 'The student sees this message:' },
   revokeLink: {
     es: 'Revocar el enlace de estado',
     en: 'Revoke the status link',
@@ -93,10 +93,6 @@ export const submissionWords = {
   newLink: {
     es: 'Enlace nuevo',
     en: 'New link',
-  },
-  hintsHelp: {
-    es: 'El texto de un warpgrade.yml, que sustituye al del repositorio. El mismo commit se compila y se prueba de nuevo.',
-    en: "The text of a warpgrade.yml, in place of the repository's. The same commit is built and tested again.",
   },
   files: { es: 'Archivos', en: 'Files' },
   notText: {

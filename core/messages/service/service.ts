@@ -48,6 +48,27 @@ export const serviceMessages = {
   },
 } satisfies Record<string, Localised>;
 
+/** The same notices for staff, where the student's wording would address the wrong person. */
+export const staffNotices: Partial<Record<keyof typeof serviceMessages, Localised>> = {
+  'grader-unavailable': {
+    es: 'Este servidor no puede calificar en este momento. La entrega está guardada y se calificará cuando se solucione.',
+    en: 'This server cannot grade at the moment. The submission is saved and will be graded once that is fixed.',
+  },
+  accepted: { es: 'Esta nota está aceptada.', en: 'This grade has been accepted.' },
+  'report-fault': {
+    es: 'El informe no se pudo leer por un fallo del calificador. Reinténtalo, o lee el PDF y fija los niveles.',
+    en: 'The report could not be read, through a fault of the grader. Retry it, or read the PDF and set the levels.',
+  },
+  superseded: {
+    es: 'Solo cuenta el último intento, así que una entrega más reciente ocupó el lugar de esta en la cola. Recalifícala si quieres su nota.',
+    en: 'Only the last attempt counts, so a newer submission has taken the place of this one in the queue. Regrade it if you want its grade.',
+  },
+  'report-elsewhere': {
+    es: 'El informe que cuenta es el de otra entrega de este estudiante.',
+    en: "The report that counts is the one in another of this student's submissions.",
+  },
+};
+
 /** Why the rules of a course refuse something. */
 export const declineMessages = {
   'code-closed': {
@@ -89,6 +110,26 @@ export const declineMessages = {
   'not-graded': {
     es: 'Esta entrega todavía no tiene nota.',
     en: 'This submission has no grade yet.',
+  },
+  'no-report': {
+    es: 'Esta entrega no tiene informe, así que no se pueden fijar sus niveles de perfilado. Sube primero el PDF, o abre la entrega que lo tiene.',
+    en: 'This submission has no report, so its profiling levels cannot be set. Upload the PDF first, or open the submission that has it.',
+  },
+  'no-such-finding': {
+    es: 'La nota ya no tiene ese hallazgo. Recarga la página para verla como está.',
+    en: 'The grade no longer has that finding. Reload to see it as it is.',
+  },
+  'not-dismissable': {
+    es: 'Sin ese hallazgo no queda nada que calificar, así que no se puede descartar. Fija el nivel a mano.',
+    en: 'Without that finding there is nothing left to score, so it cannot be dismissed. Set the level instead.',
+  },
+  'no-such-place': {
+    es: 'La entrega no tiene esa línea o esa página.',
+    en: 'The submission has no such line or page.',
+  },
+  'too-many-comments': {
+    es: 'Esta entrega ya tiene el máximo de 500 comentarios.',
+    en: 'This submission already has the maximum of 500 comments.',
   },
   'run-under-way': {
     es: 'Hay una corrección en curso con otras indicaciones. Envía estas cuando termine.',

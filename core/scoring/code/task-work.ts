@@ -6,12 +6,13 @@ import {
   taskIds,
   type UnaccountedKernel,
 } from '../../evidence/evidence.ts';
+import type { FindingRef } from '../../grade/dismissal.ts';
 import type { TaskStatus } from '../../grade/grade.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import { taskByName } from '../../tasks/tasks.ts';
 import { atLevel, doubted, type Judgement, levelOf, lowestOf } from '../sheets/judgement.ts';
-import { type AssessedSolution, assessSolution } from './assessed-solution.ts';
+import { type AssessedSolution, afterDismissals, assessSolution } from './assessed-solution.ts';
 import { judgeSharedMemoryMisuse, judgeSolution, taskCriterionIds } from './code-levels.ts';
 import { requiresSharedMemory } from './derived-facts.ts';
 
@@ -85,10 +86,15 @@ function asAlternative(solution: AssessedSolution): AssessedSolution {
   return { ...solution, facts: solution.facts.filter(keep), inconclusive: solution.inconclusive.filter(keep) };
 }
 
-export function gatherWork(id: TaskId, evidence: Evidence, rubric: Rubric): TaskWork {
+export function gatherWork(
+  id: TaskId,
+  evidence: Evidence,
+  rubric: Rubric,
+  dismissed: readonly FindingRef[] = [],
+): TaskWork {
   const solutions = evidence.solutions
     .filter(({ task }) => task === id)
-    .map((solution) => assessSolution(solution, rubric));
+    .map((solution) => afterDismissals(assessSolution(solution, rubric), dismissed));
   const [best, ...others] = bestFirst(solutions, (solution) => solution, rubric);
   const possible = evidence.unaccounted.filter((kernel) => maySolve(kernel, id));
   if (!best) {
@@ -99,7 +105,7 @@ export function gatherWork(id: TaskId, evidence: Evidence, rubric: Rubric): Task
   return {
     id,
     status: best.status,
-    graded: asGraded(best),
+    graded: afterDismissals(asGraded(best), dismissed),
     others: others.map(asAlternative),
     candidates: possible.filter(({ resembles }) => resembles.includes(id)),
   };

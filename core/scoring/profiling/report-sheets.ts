@@ -1,10 +1,12 @@
 import { type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
 import type { Report } from '../../evidence/report.ts';
+import { type FindingRef, passageOf } from '../../grade/dismissal.ts';
 import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
 import type { ReportGrade } from '../../grade/report-grade.ts';
 import type { Lang } from '../../language.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
+import { notCheckable } from '../../report/checks/check.ts';
 import { type CheckedClaim, checkClaims } from '../../report/checks/check-claims.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
@@ -68,12 +70,20 @@ function reviewReason(
   return isDecided ? null : fact('report-review/unconfirmed', nowhere);
 }
 
+/** A claim whose contradiction a reviewer dismissed counts neither against the report nor for it. */
+function unlessDismissed(claim: CheckedClaim, dismissed: readonly FindingRef[]): CheckedClaim {
+  const isDismissed =
+    claim.check.verdict === 'contradicted' && dismissed.some(({ passage }) => passage === passageOf(claim));
+  return isDismissed ? { ...claim, check: notCheckable('dismissed') } : claim;
+}
+
 export function scoreReport(
   report: Report | 'overdue',
   works: TaskWork[],
   evidence: Evidence,
   rubric: Rubric,
   lang: Lang,
+  dismissed: readonly FindingRef[],
 ): ReportScoring {
   if (report === 'overdue') {
     const missing = fact('report-missing', nowhere);
@@ -92,7 +102,7 @@ export function scoreReport(
     };
   }
 
-  const claims = checkClaims(report, evidence);
+  const claims = checkClaims(report, evidence).map((claim) => unlessDismissed(claim, dismissed));
   const requirements = requirementsOf(report, claims, works, rubric);
   const illegible = [...new Set(report.makeUp.illegible)];
   const unread = [
@@ -124,8 +134,9 @@ export function scoreReport(
   });
 
   const { mostPages, pointsPerExtraPage } = rubric.report;
-  const penalty = Math.max(0, report.pages - mostPages) * pointsPerExtraPage;
-  if (report.pages > mostPages) {
+  const isTooLong = report.pages > mostPages && !dismissed.some(({ code }) => code === 'report-too-long');
+  const penalty = isTooLong ? (report.pages - mostPages) * pointsPerExtraPage : 0;
+  if (isTooLong) {
     const length = { pages: report.pages, most: mostPages };
     if (penalty > 0) facts.push(fact('report-too-long/penalised', nowhere, { ...length, penalty }));
     else facts.push(fact('report-too-long', nowhere, length));

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { LineTraffic } from '../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../core/grade/grade.ts';
 import { accessWords, gradeWords } from '../../../core/messages/pages/grade.ts';
@@ -49,9 +49,12 @@ interface Props {
   file: SourceFile;
   /** The line that the reader asked for. */
   current?: number | null;
+  /** What reviewers wrote about a line. */
+  commentsAt?(line: number): ReactNode;
+  gutter?: ((line: number) => ReactNode) | undefined;
 }
 
-export function AnnotatedSource({ grade, file, current }: Props): ReactElement {
+export function AnnotatedSource({ grade, file, current, commentsAt, gutter }: Props): ReactElement {
   const remarks = remarksIn(grade, file.path);
   const traffic = trafficOf(grade).filter((each) => each.file === file.path);
   const remarksAt = (at: number) => remarks.filter(({ line }) => (line ?? 1) === at);
@@ -76,6 +79,7 @@ export function AnnotatedSource({ grade, file, current }: Props): ReactElement {
             </p>
           </div>
         ))}
+        {commentsAt?.(at)}
       </>
     );
   };
@@ -83,5 +87,7 @@ export function AnnotatedSource({ grade, file, current }: Props): ReactElement {
     if (line === current) return 'current';
     return remarksAt(line).length > 0 ? 'remarked' : undefined;
   }
-  return <Listing file={file} idOf={(line) => anchorOf(file.path, line)} classOf={classOf} under={under} />;
+  return (
+    <Listing file={file} idOf={(line) => anchorOf(file.path, line)} classOf={classOf} under={under} gutter={gutter} />
+  );
 }

@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import { type CriterionGrade, type Grade, type TaskLevel, topLevel } from '../../../core/grade/grade.ts';
 import type { RequirementGrade } from '../../../core/grade/report-grade.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
@@ -7,7 +7,7 @@ import { RemarkPlaces } from './findings.tsx';
 import { PageLink } from './links.tsx';
 import { Badge, LevelMark, Prose } from './marks.tsx';
 import { MeasuredFigures } from './measured-figures.tsx';
-import { groupRemarks, taskTitle, uniqueBy } from './remarks.ts';
+import { groupRemarks, type RemarkGroup, taskTitle, uniqueBy } from './remarks.ts';
 
 interface Props {
   grade: Grade;
@@ -38,7 +38,11 @@ function Requirement({
 }
 
 /** What a criterion's level rests on: each task's level, the findings that hold it down, and the report's passages. */
-export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
+export function CriterionEvidence({
+  grade,
+  criterion,
+  actionsFor,
+}: Props & { actionsFor?(group: RemarkGroup): ReactNode }): ReactElement {
   const t = useWords(gradeWords);
   const notes = grade.notes.filter(({ affects }) => affects.some((each) => each.criterion === criterion.id));
   const groups = groupRemarks([...findingsOn({ grade, criterion }), ...notes]);
@@ -98,7 +102,7 @@ export function CriterionEvidence({ grade, criterion }: Props): ReactElement {
         <ul className="evidence" aria-label={t('evidence')}>
           {groups.map((group) => (
             <li key={group.key}>
-              <RemarkPlaces grade={grade} group={group} /> <Prose text={group.first.message} />
+              <RemarkPlaces grade={grade} group={group} /> <Prose text={group.first.message} /> {actionsFor?.(group)}
             </li>
           ))}
           {requirements.map((requirement) => (

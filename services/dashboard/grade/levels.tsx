@@ -1,4 +1,4 @@
-import type { ReactElement } from 'react';
+import { type ReactElement, useContext } from 'react';
 import type { Grade } from '../../../core/grade/grade.ts';
 import { labels } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
@@ -6,10 +6,12 @@ import { useWords } from '../language.ts';
 import { short } from '../numbers.ts';
 import { CriterionEvidence, NextLevel } from './criterion-evidence.tsx';
 import { Badge, LevelMark } from './marks.tsx';
+import { ReaderIsStaff } from './reader.ts';
 
 export function Levels({ grade }: { grade: Grade }): ReactElement {
   const t = useWords(gradeWords);
   const label = useWords(labels);
+  const estimate = useContext(ReaderIsStaff) ? 'estimateForStaff' : 'estimate';
   return (
     <div className="stack">
       {grade.rubrics.map((rubric) => (
@@ -21,7 +23,7 @@ export function Levels({ grade }: { grade: Grade }): ReactElement {
                 {short(rubric.points)} / {short(rubric.outOf)}
               </b>
             </div>
-            {rubric.basis === 'measurements' && <p className="faint">{label('estimate')}</p>}
+            {rubric.basis === 'measurements' && <p className="faint">{label(estimate)}</p>}
           </header>
           {rubric.criteria.map((criterion) => (
             <article key={criterion.id} className="criterion">

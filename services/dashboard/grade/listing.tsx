@@ -11,10 +11,12 @@ interface Props {
   idOf?(line: number): string;
   classOf?(line: number): string | undefined;
   under?(line: number): ReactNode;
+  /** A control to lay over the line's number. */
+  gutter?: ((line: number) => ReactNode) | undefined;
 }
 
 /** A highlighted file with numbered lines, and room under each for what is said about it. */
-export function Listing({ file: { path, text }, idOf, classOf, under }: Props): ReactElement {
+export function Listing({ file: { path, text }, idOf, classOf, under, gutter }: Props): ReactElement {
   const lines = useMemo(
     () => highlight(path, text).map((tokens, index) => ({ tokens, line: index + 1 })),
     [path, text],
@@ -23,6 +25,7 @@ export function Listing({ file: { path, text }, idOf, classOf, under }: Props): 
     <div className="listing">
       {lines.map(({ tokens, line }) => (
         <div key={line} id={idOf?.(line)} className={classOf?.(line)} data-line={line}>
+          {gutter?.(line)}
           <code>
             {tokens.map(({ column, text, kind }) =>
               kind ? (

@@ -23,8 +23,8 @@ async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<H
   for (const old of handIn.grades) {
     const head = heads.find(({ reportNumber }) => reportNumber === old.reportNumber);
     if (!head) continue;
-    const { evidence, overrides, report } = await readScoringInputs(db, scoredIn(head));
-    const grade = score(evidence, rubric, overrides, 'en', report);
+    const { evidence, overrides, dismissed, report } = await readScoringInputs(db, scoredIn(head));
+    const grade = score(evidence, rubric, overrides, 'en', report, dismissed);
     const markIn = (id: RubricId) => {
       const { points, pointsIfResolved, needsReview } = rubricIn(grade, id);
       return { ...old[id], points, pointsIfResolved, needsReview };

@@ -4,6 +4,7 @@ import { acceptanceKeyOf, finalityOf } from '../../grades/finality.ts';
 import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
 import { currentGrade } from '../../grades/stored-grades.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
+import { Declined } from '../../storage/declined.ts';
 
 export interface Accepting {
   /** The rubric to accept. Default: both. */
@@ -38,5 +39,27 @@ export function acceptGrade(
     const detail = { rubrics: open, report: grade.reportNumber };
     if (count > 0) await updateAuthorStandings(tx, submissionId, { kind: 'accepted', actorId: authorId }, detail);
     return 'done';
+  });
+}
+
+/** Takes back the acceptance of the current grade, which then waits for a person again. Repeating it changes nothing. */
+export function takeBackAcceptance(
+  db: Database,
+  submissionId: string,
+  actorId: number,
+  { rubric, report }: Pick<Accepting, 'rubric' | 'report'>,
+): Promise<void> {
+  return db.$transaction(async (tx) => {
+    await lockSubmission(tx, submissionId);
+    const grade = await currentGrade(tx, submissionId, report);
+    if (!grade) throw new Declined('not-graded');
+    const rubrics: RubricId[] = [];
+    for (const id of rubric ? [rubric] : rubricIds) {
+      const { count } = await tx.acceptance.deleteMany({ where: acceptanceKeyOf(grade, id) });
+      if (count > 0) rubrics.push(id);
+    }
+    if (rubrics.length === 0) return;
+    const detail = { rubrics, report: grade.reportNumber };
+    await updateAuthorStandings(tx, submissionId, { kind: 'acceptance-taken-back', actorId }, detail);
   });
 }

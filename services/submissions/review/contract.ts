@@ -1,22 +1,111 @@
 import { z } from 'zod';
+import { isAboutReport } from '../../../core/course/withhold.ts';
+import { taskIdSchema } from '../../../core/evidence/evidence.ts';
+import { findingRefSchema } from '../../../core/grade/dismissal.ts';
 import { rubricIdSchema } from '../../../core/grade/grade.ts';
 import { overrideSchema } from '../../../core/grade/override.ts';
 import { selectionSchema } from '../../grades/batches/contract.ts';
 import { route } from '../../http/route.ts';
-import { assignmentParams, integerSchema, langQuerySchema, submissionParams } from '../../http/schemas.ts';
+import {
+  assignmentParams,
+  integerSchema,
+  langQuerySchema,
+  numeralSchema,
+  personSchema,
+  reasonSchema,
+  submissionParams,
+} from '../../http/schemas.ts';
 import { receiptSchema, submissionViewSchema, viewQuerySchema } from '../contract.ts';
 
 export const overrideLevel = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/overrides',
   access: 'staff',
-  summary: 'Set a level by hand',
+  summary: 'Set a level by hand, or take that back',
   description:
-    'Scores the stored evidence again, and applies to every later regrade. One of `profiling` is about one report.',
+    'Scores the stored evidence again, and applies to every later regrade. One of `profiling` is about one report, and gets 409 `no-report` if there is none.',
   params: submissionParams,
   query: viewQuerySchema,
   body: overrideSchema,
   response: submissionViewSchema,
+});
+
+const decisionsSchema = z.object({
+  overrides: z.array(overrideSchema).describe('Those in force, oldest first.'),
+  dismissals: z.array(
+    z.object({
+      id: z.number(),
+      findings: z.array(findingRefSchema),
+      message: z.string().describe('What the first of the findings said.'),
+      reason: z.string(),
+      by: personSchema,
+      at: z.iso.datetime(),
+    }),
+  ),
+});
+export type Decisions = z.infer<typeof decisionsSchema>;
+
+export const getDecisions = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/decisions',
+  access: 'staff',
+  summary: 'The overrides and dismissals that the grade is scored with',
+  params: submissionParams,
+  query: viewQuerySchema,
+  response: decisionsSchema,
+});
+
+export const dismissFindings = route({
+  method: 'POST',
+  path: '/api/v1/submissions/:id/dismissals',
+  access: 'staff',
+  summary: 'Dismiss findings, and score the grade without them',
+  description: 'It also applies to a later rescore or regrade that has the same finding in the same place.',
+  params: submissionParams,
+  query: viewQuerySchema,
+  body: z.strictObject({
+    findings: z
+      .array(findingRefSchema)
+      .min(1)
+      .max(500)
+      .refine((refs) => new Set(refs.map(isAboutReport)).size <= 1, 'must be all of the code or all of the report')
+      .describe("Items of the grade's `findings`."),
+    reason: reasonSchema,
+  }),
+  response: submissionViewSchema,
+});
+
+export const restoreFindings = route({
+  method: 'DELETE',
+  path: '/api/v1/submissions/:id/dismissals/:dismissal',
+  access: 'staff',
+  summary: 'Take a dismissal back',
+  params: submissionParams.extend({ dismissal: numeralSchema }),
+  query: viewQuerySchema,
+  response: submissionViewSchema,
+});
+
+const recognitionSchema = z.object({
+  kernels: z.array(z.object({ name: z.string(), files: z.array(z.string()), parameters: z.array(z.string()) })),
+  hints: z
+    .object({
+      run: z.array(z.string()),
+      tasks: z.partialRecord(
+        taskIdSchema,
+        z.object({ kernel: z.string().optional(), arguments: z.record(z.string(), z.string()) }),
+      ),
+    })
+    .describe("The last correction, or else the repository's warpgrade.yml, in the form that a regrade takes."),
+});
+export type Recognition = z.infer<typeof recognitionSchema>;
+
+export const getRecognition = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/recognition',
+  access: 'staff',
+  summary: "The source's kernels and the hints in use, from which to write a correction",
+  params: submissionParams,
+  response: recognitionSchema,
 });
 
 // The schema is strict, because a mistyped key would otherwise regrade with no correction.
@@ -62,6 +151,16 @@ export const acceptGrade = route({
         .describe('The grade that you saw. If another has replaced it: 409 `grade-changed`.'),
     })
     .nullish(),
+  response: submissionViewSchema,
+});
+
+export const takeBackAcceptance = route({
+  method: 'DELETE',
+  path: '/api/v1/submissions/:id/accept',
+  access: 'staff',
+  summary: 'Take an acceptance back, so that the grade waits for review again',
+  params: submissionParams,
+  query: viewQuerySchema.extend({ rubric: rubricField }),
   response: submissionViewSchema,
 });
 

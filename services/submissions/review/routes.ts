@@ -6,11 +6,14 @@ import type { Serve } from '../../http/router.ts';
 import { acknowledge } from '../accept.ts';
 import type { SubmissionState } from '../submission-state.ts';
 import { viewSubmission } from '../submission-view.ts';
-import { acceptGrade } from './acceptances.ts';
+import { acceptGrade, takeBackAcceptance } from './acceptances.ts';
 import { acceptGrades, askForGpuReruns } from './bulk-decisions.ts';
 import * as api from './contract.ts';
+import { viewDecisions } from './decisions-view.ts';
+import { dismissFindings, restoreFindings } from './dismissals.ts';
 import { askForGpuRerun } from './gpu-reruns.ts';
 import { addOverride } from './overrides.ts';
+import { readRecognition } from './recognition.ts';
 import { correctionIn } from './regrade-body.ts';
 
 const refusals: Record<api.SkipReason, string> = {
@@ -33,6 +36,20 @@ export function decisionRoutes(serve: Serve<SubmissionState>, context: ApiContex
     return viewSubmission(context, request, scope, query);
   });
 
+  serve(api.getDecisions, ({ scope, query }) => viewDecisions(db, scope, query));
+
+  serve(api.dismissFindings, async ({ scope, query, body, request }) => {
+    await dismissFindings(db, scope, body, query.report);
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.restoreFindings, async ({ scope, params, query, request }) => {
+    await restoreFindings(db, scope, params.dismissal);
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.getRecognition, ({ scope }) => readRecognition(db, scope.submission));
+
   serve(api.regrade, async ({ scope: { submission, personId }, query, body, request }) => {
     const added = await addRun(db, submission.id, { hints: correctionIn(body, query.lang), actorId: personId });
     return acknowledge(context, request, { id: submission.id, added, statusEpoch: submission.statusEpoch });
@@ -40,6 +57,11 @@ export function decisionRoutes(serve: Serve<SubmissionState>, context: ApiContex
 
   serve(api.acceptGrade, async ({ scope, query, body, request }) => {
     refuseUnlessDone(await acceptGrade(db, scope.submission.id, scope.personId, { ...body, report: query.report }));
+    return viewSubmission(context, request, scope, query);
+  });
+
+  serve(api.takeBackAcceptance, async ({ scope, query, request }) => {
+    await takeBackAcceptance(db, scope.submission.id, scope.personId, query);
     return viewSubmission(context, request, scope, query);
   });
 

@@ -77,6 +77,9 @@ export function EventTable({ events, withStudent }: { events: AuditEventView[]; 
   const t = useWords(appealWords);
   const commonText = useWords(commonWords);
   const kindName = useWords(auditWords);
+  const detailText = useWords(detailWords);
+  const titleOf = ({ kind, detail }: AuditEventView) =>
+    kind === 'override' && detail.level === null ? detailText('overrideTakenBack') : kindName(kind);
   const { base } = useAssignment();
   const whom: Column<AuditEventView> = {
     title: commonText('student'),
@@ -93,7 +96,7 @@ export function EventTable({ events, withStudent }: { events: AuditEventView[]; 
       columns={[
         { title: commonText('date'), cell: ({ at }) => <When at={at} exact={!withStudent} /> },
         ...(withStudent ? [whom] : []),
-        { title: t('event'), cell: ({ kind }) => <b>{kindName(kind)}</b> },
+        { title: t('event'), cell: (event) => <b>{titleOf(event)}</b> },
         {
           title: commonText('change'),
           cell: ({ kind, detail, reason }) => (

@@ -50,7 +50,7 @@ export function RequestCard({ request, linked }: { request: RegradeRequestView; 
         </small>
         <span className="grow" />
         {isStaff && linked && (
-          <Link className="button" to={`${base}/review/${submission}`}>
+          <Link className="button" to={`${base}/review/${submission}?request=${id}`}>
             {reviewText('review')}
           </Link>
         )}

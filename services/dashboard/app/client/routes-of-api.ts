@@ -18,6 +18,7 @@ import type * as twins from '../../../grades/twins/contract.ts';
 import type { Route } from '../../../http/route.ts';
 import type * as queue from '../../../queue/contract.ts';
 import type * as samples from '../../../samples/contract.ts';
+import type * as comments from '../../../submissions/comments/contract.ts';
 import type * as submissions from '../../../submissions/contract.ts';
 import type * as deadLetters from '../../../submissions/dead-letters/contract.ts';
 import type * as decisions from '../../../submissions/review/contract.ts';
@@ -31,6 +32,7 @@ type Declared = Extract<
     | typeof appeals
     | typeof assignments
     | typeof batches
+    | typeof comments
     | typeof connections
     | typeof courses
     | typeof decisions

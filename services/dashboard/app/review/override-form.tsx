@@ -1,5 +1,7 @@
 import { type ReactElement, useRef, useState } from 'react';
+import type { TaskId } from '../../../../core/evidence/evidence.ts';
 import type { CriterionGrade, Grade, RubricId } from '../../../../core/grade/grade.ts';
+import type { OverrideEntry } from '../../../../core/grade/override.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
@@ -8,11 +10,16 @@ import { taskTitle } from '../../grade/remarks.ts';
 import { useLang, useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
 import type { Address } from '../submission/address.ts';
+import { DialogButton } from '../ui/dialog.tsx';
 import { Input, type Options, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
+import { handedInTasks } from './focus.ts';
 import { useKeys } from './use-keys.ts';
 
 const levels = [4, 3, 2, 1] as const;
+
+/** What a level is set for: one task, or every task that was handed in. */
+export type Target = TaskId | 'every';
 
 interface Props {
   submission: Address;
@@ -20,46 +27,77 @@ interface Props {
   rubric: Rubric;
   part: RubricId;
   criterion: CriterionGrade;
+  /** Undefined for a criterion that has no tasks, or none that was handed in. */
+  target: Target | undefined;
+  onTarget(target: Target): void;
+}
+
+/** The `task` of each override to send. An override with none would also give points to the tasks that are missing. */
+function tasksToSet(criterion: CriterionGrade, target: Target | undefined): (TaskId | undefined)[] {
+  if (criterion.tasks.length === 0) return [undefined];
+  if (target !== 'every') return target ? [target] : [];
+  const handedIn = handedInTasks(criterion);
+  return handedIn.length === criterion.tasks.length ? [undefined] : handedIn;
 }
 
 /** The form for setting a level by hand. Pressing a digit picks that level and moves the focus to the reason. */
-export function OverrideForm({ submission, grade, rubric, part, criterion }: Props): ReactElement {
+export function OverrideForm({ submission, grade, rubric, part, criterion, target, onTarget }: Props): ReactElement {
   const t = useWords(reviewWords);
   const commonText = useWords(commonWords);
   const lang = useLang();
   const reason = useRef<HTMLInputElement>(null);
-  const [level, setLevel] = useState(criterion.level);
+  const [chosen, setChosen] = useState<number | null>(null);
+  const [chosenFor, setChosenFor] = useState(target);
+  if (chosenFor !== target) {
+    setChosenFor(target);
+    setChosen(null);
+  }
+  const present = (criterion.tasks.find(({ task }) => task === target) ?? criterion).level;
+  const level = chosen ?? present;
+  const tasks = tasksToSet(criterion, target);
   const descriptors = Object.entries({ ...rubric.code.criteria, ...rubric.profiling.criteria }).find(
     ([id]) => id === criterion.id,
   )?.[1].levels;
   const pick = (picked: number) => () => {
-    setLevel(picked);
+    setChosen(picked);
     reason.current?.focus();
   };
-  useKeys(Object.fromEntries(levels.map((each) => [each, pick(each)])));
+  const takesKeys = tasks.length > 0 && present !== 0;
+  useKeys(takesKeys ? Object.fromEntries(levels.map((each) => [each, pick(each)])) : {});
 
-  const scopes: Options = [
-    ['', t('whole')],
-    ...criterion.tasks.map(({ task }): Options[number] => [task, taskTitle(grade, task) ?? task]),
-  ];
+  const targets: [Target, string][] = criterion.tasks.map(({ task, level }) => {
+    const title = taskTitle(grade, task) ?? task;
+    return [task, level === 0 ? t('notHandedIn', { task: title }) : title];
+  });
+  if (handedInTasks(criterion).length > 1) targets.push(['every', t('everyTask')]);
+  const blank: Options = target ? [] : [['', '–']];
   const save = async (entries: Entries) => {
-    const task = criterion.tasks.find((each) => each.task === entries.text('task'))?.task;
-    await send('POST', '/submissions/:id/overrides', submission, {
-      rubric: part,
-      criterion: criterion.id,
-      level: level ?? 0,
-      task,
-      reason: entries.text('reason'),
-    });
-    reason.current?.blur();
+    for (const task of tasks) {
+      const override = { rubric: part, criterion: criterion.id, level: level ?? 0, task };
+      await send('POST', '/submissions/:id/overrides', submission, { ...override, reason: entries.text('reason') });
+    }
+    if (!reason.current) return;
+    reason.current.value = '';
+    reason.current.blur();
   };
   return (
-    <Form submit={t('setLevel')} done={t('levelSet')} send={save}>
+    <Form submit={t('setLevel')} done={t('levelSet')} send={save} disabled={tasks.length === 0}>
+      {targets.length > 0 && (
+        <Select
+          label={t('appliesTo')}
+          options={[...blank, ...targets]}
+          value={target ?? ''}
+          onChange={(event) => {
+            const next = targets.find(([value]) => value === event.target.value);
+            if (next) onTarget(next[0]);
+          }}
+        />
+      )}
       <fieldset className="ladder">
         <legend className="unseen">{t('setLevel')}</legend>
         {levels.map((each) => (
           <label key={each} className="rung">
-            <input type="radio" name="level" required checked={level === each} onChange={() => setLevel(each)} />
+            <input type="radio" name="level" required checked={level === each} onChange={() => setChosen(each)} />
             <kbd>{each}</kbd>
             <span>
               <Prose text={descriptors?.[each][lang] ?? ''} />
@@ -67,8 +105,47 @@ export function OverrideForm({ submission, grade, rubric, part, criterion }: Pro
           </label>
         ))}
       </fieldset>
-      <Input ref={reason} name="reason" label={commonText('reason')} help={t('reasonHelp')} required maxLength={2000} />
-      {scopes.length > 2 && <Select name="task" label={t('appliesTo')} options={scopes} />}
+      <Input
+        ref={reason}
+        name="reason"
+        label={commonText('reason')}
+        help={t('reasonHelp')}
+        required
+        maxLength={2000}
+        autoComplete="off"
+      />
     </Form>
+  );
+}
+
+/** One override in force, with the means to take it back. */
+export function OverrideInForce({
+  submission,
+  grade,
+  override,
+}: {
+  submission: Address;
+  grade: Grade;
+  override: OverrideEntry;
+}): ReactElement {
+  const t = useWords(reviewWords);
+  const commonText = useWords(commonWords);
+  const scope = taskTitle(grade, override.task ?? null) ?? t('whole');
+  const takeBack = (entries: Entries) =>
+    send('POST', '/submissions/:id/overrides', submission, {
+      ...override,
+      level: null,
+      reason: entries.text('reason'),
+    });
+  return (
+    <div className="row spread">
+      <span>{t('overrideOf', { scope, level: override.level ?? '' })}</span>
+      <DialogButton label={t('takeBack')}>
+        <Form submit={t('takeBack')} send={takeBack}>
+          <p>{t('takeBackHelp')}</p>
+          <Input name="reason" label={commonText('reason')} required maxLength={2000} />
+        </Form>
+      </DialogButton>
+    </div>
   );
 }

@@ -6,18 +6,20 @@ import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import type { ReviewItem } from '../../../grades/gradebook/contract.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
-import { Notice, Prose } from '../../grade/marks.tsx';
+import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { send, useAction, useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
-import { RegradeButtons } from '../submission/actions.tsx';
 import { type Address, attemptPath } from '../submission/address.ts';
 import { LiveProgress } from '../submission/progress.tsx';
+import { RegradeButtons } from '../submission/regrade.tsx';
+import { RunError } from '../submission/run-error.tsx';
 import { useTitle } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
 import { Loaded, Loading, Problem } from '../ui/states.tsx';
 import { Stepper } from '../ui/stepper.tsx';
+import { AttemptSummary } from './attempt-summary.tsx';
 import { Panes } from './panes.tsx';
 import { entryPath, type QueueEntry, queueEntriesOf } from './queue-entries.ts';
 import { Reasons } from './review-queue.tsx';
@@ -25,7 +27,9 @@ import { useKeys } from './use-keys.ts';
 
 const shortcuts = [
   ['J K', 'keyCriterion'],
+  ['T', 'keyTask'],
   ['1 2 3 4', 'keyLevel'],
+  ['C', 'keyComment'],
   ['E', 'keyEvidence'],
   [', .', 'keyPage'],
   ['P N', 'keySubmission'],
@@ -81,46 +85,46 @@ function Review({
   useKeys({ a: acceptOnce, n: () => goTo(at + 1), p: at > 0 ? () => goTo(at - 1) : undefined });
   useTitle(`${t('review')}: ${namesOf(view.authors)}`);
   const { grade } = view;
-  const disputed = requests.data?.find(
-    ({ submission, answer }) => submission === view.id && answer === null,
-  )?.criterion;
+  const asked = Number(useSearchParams()[0].get('request'));
+  const own = requests.data?.filter(({ submission }) => submission === view.id) ?? [];
+  const concern = own.find(({ id }) => id === asked) ?? own.find(({ answer }) => answer === null) ?? entry?.items[0];
   return (
     <main className="review">
       <header className="stack tight">
-        <div className="row">
-          <Link className="button quiet" to={`${base}/review`}>
-            <ChevronLeft aria-hidden /> {t('queue')}
-          </Link>
-          <h1>{namesOf(view.authors)}</h1>
-          {entry && <Reasons items={entry.items} />}
-          <span className="grow" />
-          {entry && (
-            <Stepper
-              at={at + 1}
-              total={entries.length}
-              label={t('position', { at: at + 1, total: entries.length })}
-              previous={commonText('previous')}
-              next={commonText('next')}
-              onStep={(to) => goTo(to - 1)}
-            />
-          )}
-          <Link
-            className="button quiet"
-            to={`${base}/submissions/${attemptPath({ submission: view.id, report: view.gradedReport })}`}
-          >
-            {t('fullView')}
-          </Link>
-          <RegradeButtons view={view} />
-          <button type="button" className="button primary" onClick={acceptOnce}>
-            <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : commonText('next')}
-          </button>
+        <div className="review-bar">
+          <div className="row">
+            <Link className="button quiet" to={`${base}/review`}>
+              <ChevronLeft aria-hidden /> {t('queue')}
+            </Link>
+            <h1>{namesOf(view.authors)}</h1>
+            {entry && <Reasons items={entry.items} />}
+          </div>
+          <div className="row review-actions">
+            {entry && (
+              <Stepper
+                at={at + 1}
+                total={entries.length}
+                label={t('position', { at: at + 1, total: entries.length })}
+                previous={commonText('previous')}
+                next={commonText('next')}
+                onStep={(to) => goTo(to - 1)}
+              />
+            )}
+            <Link
+              className="button quiet"
+              to={`${base}/submissions/${attemptPath({ submission: view.id, report: view.gradedReport })}`}
+            >
+              {t('fullView')}
+            </Link>
+            <RegradeButtons view={view} />
+            <button type="button" className="button primary" onClick={acceptOnce}>
+              <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : commonText('next')}
+            </button>
+          </div>
         </div>
+        <AttemptSummary address={address} view={view} />
         <Problem error={accept.error} />
-        {view.error && (
-          <Notice tone="bad">
-            <Prose text={view.error} />
-          </Notice>
-        )}
+        <RunError error={view.error} />
         <RequestsAbout submissions={[view.id]} onlyOpen />
         <LiveProgress view={view} />
       </header>
@@ -130,7 +134,7 @@ function Review({
             requests.isPending ? (
               <Loading />
             ) : (
-              <Panes address={address} view={view} grade={grade} rubric={loaded.rubric} disputed={disputed} />
+              <Panes address={address} view={view} grade={grade} rubric={loaded.rubric} concern={concern} />
             )
           }
         </Loaded>
@@ -165,7 +169,11 @@ function ReviewSession({ queue }: { queue: ReviewItem[] }): ReactElement {
 export function ReviewScreen(): ReactElement {
   return (
     <Loaded query={useGet('/assignments/:slug/review-queue', { slug: useAssignment().slug })} fresh>
-      {(queue) => <ReviewSession queue={queue} />}
+      {(queue) => (
+        <ReaderIsStaff value>
+          <ReviewSession queue={queue} />
+        </ReaderIsStaff>
+      )}
     </Loaded>
   );
 }

@@ -1,13 +1,10 @@
-import { Cpu, FileUp, MessageSquare, RefreshCw } from 'lucide-react';
+import { FileUp, MessageSquare } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import type { Grade } from '../../../../core/grade/grade.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
-import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
-import type { SubmissionView } from '../../../submissions/contract.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
-import { ActionButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
@@ -79,50 +76,5 @@ export function RequestRegrade({ id, grade }: { id: string; grade: Grade }): Rea
         <TextArea name="message" label={t('message')} rows={5} required maxLength={2000} />
       </Form>
     </DialogButton>
-  );
-}
-
-/** Grades the same commit again, with a correction or on a GPU. */
-export function RegradeButtons({
-  view: { id, hints, grade, awaitsGpu, status },
-}: {
-  view: SubmissionView;
-}): ReactElement {
-  const t = useWords(submissionWords);
-  const reviewText = useWords(reviewWords);
-  return (
-    <>
-      {grade?.provisional && !awaitsGpu && (
-        <ActionButton
-          label={reviewText('rerun')}
-          icon={Cpu}
-          run={() => send('POST', '/submissions/:id/rerun-on-gpu', { id })}
-        />
-      )}
-      <DialogButton label={t('regrade')} icon={RefreshCw} disabled={status === 'queued' || status === 'running'}>
-        <Form
-          submit={t('regrade')}
-          send={(entries) =>
-            send(
-              'POST',
-              '/submissions/:id/regrade',
-              { id },
-              { hints: entries.optional('hints') && entries.raw('hints') },
-            )
-          }
-        >
-          <TextArea
-            name="hints"
-            label={t('hints')}
-            help={t('hintsHelp')}
-            className="mono"
-            rows={6}
-            spellCheck={false}
-            defaultValue={hints ?? ''}
-            placeholder={'tasks:\n  gemm:\n    kernel: …'}
-          />
-        </Form>
-      </DialogButton>
-    </>
   );
 }

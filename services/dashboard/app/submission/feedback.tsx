@@ -19,6 +19,7 @@ import { useWords } from '../../language.ts';
 import { urlOf } from '../client/api.ts';
 import { Tabs } from '../ui/tabs.tsx';
 import type { Address } from './address.ts';
+import { AllComments } from './comments.tsx';
 import { ReportPane, shownReport } from './report-pane.tsx';
 import { SourceBrowser } from './source.tsx';
 
@@ -74,6 +75,7 @@ export function Feedback({ address, view, grade }: Props): ReactElement {
     <DestinationsContext value={{ openPlace, openPage }}>
       <Scores grade={grade} />
       {grade.tasks.length > 0 && <Tasks grade={grade} />}
+      <AllComments address={address} report={shownReport(view)?.number} />
       <Tabs
         tabs={offered.map((each) => ({
           to: { search: `?${at({ tab: each })}` },

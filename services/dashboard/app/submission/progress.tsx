@@ -1,9 +1,10 @@
 import { Circle, CircleCheck, LoaderCircle } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useContext } from 'react';
 import { stageLabels } from '../../../../core/messages/grade/labels.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
+import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 
 const stages = [
@@ -25,6 +26,11 @@ const tones: Record<SubmissionView['status'], Tone> = {
   failed: 'bad',
   superseded: 'plain',
 };
+
+function MayLeave(): ReactNode {
+  const t = useWords(submissionWords);
+  return !useContext(ReaderIsStaff) && <small>{t('mayLeave')}</small>;
+}
 
 export function RunBadge({ status, stage }: { status: SubmissionView['status']; stage?: string | null }): ReactElement {
   const t = useWords(submissionWords);
@@ -59,7 +65,7 @@ export function LiveProgress({ view }: { view: SubmissionView }): ReactNode {
               : t('waitMinutes', { count: Math.round(wait / 60) })}
           </p>
         )}
-        <small>{t('mayLeave')}</small>
+        <MayLeave />
       </div>
       <ol className="stages">
         {steps.map((step, index) => (

@@ -1,14 +1,18 @@
-import { Download, FileText } from 'lucide-react';
-import { type ReactElement, useState } from 'react';
+import { Download, FileText, MessageSquarePlus } from 'lucide-react';
+import { type ReactElement, useContext, useState } from 'react';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
+import { commentWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Scroller } from '../../grade/marks.tsx';
+import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { urlOf } from '../client/api.ts';
+import { DialogButton } from '../ui/dialog.tsx';
 import { Empty } from '../ui/states.tsx';
 import { Stepper } from '../ui/stepper.tsx';
 import type { Address } from './address.ts';
+import { CommentCards, NewComment, useComments } from './comments.tsx';
 
 export const shownReport = ({ reports, gradedReport }: SubmissionView): SubmissionView['reports'][number] | undefined =>
   reports.find(({ number }) => number === gradedReport) ?? reports.at(-1);
@@ -33,6 +37,11 @@ export function ReportPane({
   const shown = Math.max(1, Math.min(page, pages));
   const label = t('pageOf', { page: shown, pages });
   const params = { ...address, report: report?.number ?? 0 };
+  const commentText = useWords(commentWords);
+  const mayComment = useContext(ReaderIsStaff) && report !== undefined;
+  const comments = useComments(address).filter(
+    ({ place }) => 'report' in place && place.report === report?.number && place.page === shown,
+  );
   return (
     <section className="pane">
       <div className="row spread toolbar">
@@ -61,6 +70,16 @@ export function ReportPane({
         </span>
       </div>
       <Scroller label={gradeText('report')}>
+        {(mayComment || comments.length > 0) && (
+          <div className="stack tight page-comments">
+            <CommentCards id={address.id} comments={comments} />
+            {mayComment && (
+              <DialogButton kind="quiet" icon={MessageSquarePlus} label={commentText('commentOnPage')}>
+                <NewComment id={address.id} place={{ report: params.report, page: shown }} />
+              </DialogButton>
+            )}
+          </div>
+        )}
         {pages > 0 ? (
           <img
             className={zoomed ? 'pdf-page zoomed' : 'pdf-page'}

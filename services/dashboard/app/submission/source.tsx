@@ -1,5 +1,5 @@
 import { FileCode } from 'lucide-react';
-import type { ReactElement } from 'react';
+import type { ReactElement, ReactNode } from 'react';
 import type { Place } from '../../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../../core/grade/grade.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
@@ -12,6 +12,7 @@ import { useGet } from '../client/api.ts';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { useRevealed } from '../ui/use-revealed.ts';
 import type { Address } from './address.ts';
+import { CommentCards, useComments } from './comments.tsx';
 
 type Files = Source['files'];
 
@@ -32,10 +33,14 @@ export function useSourceFiles(
 }
 
 export function SourceText({
+  address,
   grade,
   file,
   place,
+  gutter,
 }: {
+  address: Address;
+  gutter?(line: number): ReactNode;
   grade: Grade;
   file: Files[number] | undefined;
   place: Place | undefined;
@@ -43,11 +48,24 @@ export function SourceText({
   const t = useWords(submissionWords);
   const gradeText = useWords(gradeWords);
   const line = place?.file === file?.path ? place?.line : null;
+  const comments = useComments(address);
+  const commentsAt = (at: number) => (
+    <CommentCards
+      id={address.id}
+      comments={comments.filter(({ place }) => 'file' in place && place.file === file?.path && place.line === at)}
+    />
+  );
   const box = useRevealed(`${file?.path}:${line}`);
   return (
     <div ref={box}>
       {typeof file?.text === 'string' ? (
-        <AnnotatedSource grade={grade} file={{ path: file.path, text: file.text }} current={line} />
+        <AnnotatedSource
+          grade={grade}
+          file={{ path: file.path, text: file.text }}
+          current={line}
+          commentsAt={commentsAt}
+          gutter={gutter}
+        />
       ) : (
         <Empty icon={FileCode} title={file ? t('notText') : gradeText('noSource')} />
       )}
@@ -90,7 +108,7 @@ export function SourceBrowser({
           </nav>
           <div className="stack tight">
             <div className="card flush">
-              <SourceText grade={grade} file={file} place={place} />
+              <SourceText address={address} grade={grade} file={file} place={place} />
             </div>
             <TrafficKey grade={grade} />
           </div>

@@ -1,10 +1,11 @@
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useContext } from 'react';
 import { labels } from '../../../../core/messages/grade/labels.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
 import { Notice, Prose } from '../../grade/marks.tsx';
+import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { Facts } from '../ui/page.tsx';
@@ -14,6 +15,7 @@ import type { Address } from './address.ts';
 import { Feedback } from './feedback.tsx';
 import { LiveProgress, RunBadge } from './progress.tsx';
 import { shownReport } from './report-pane.tsx';
+import { RunError } from './run-error.tsx';
 
 /** Everything about a submission that looks the same with an account and without one. */
 export function SubmissionBody({
@@ -30,9 +32,10 @@ export function SubmissionBody({
   const assignmentText = useWords(assignmentWords);
   const label = useWords(labels);
   const { grade, late, acceptance, error } = view;
+  const notFinal = useContext(ReaderIsStaff) ? 'notFinalForStaff' : 'notFinal';
   const notices = [
     ...view.notices,
-    ...(grade?.needsReview && !acceptance ? [label('notFinal')] : []),
+    ...(grade?.needsReview && !acceptance ? [label(notFinal)] : []),
     ...(
       [
         ['code', late],
@@ -55,11 +58,7 @@ export function SubmissionBody({
           [t('acceptedBy'), acceptance?.by],
         ]}
       />
-      {error && (
-        <Notice tone="bad">
-          <Prose text={error} />
-        </Notice>
-      )}
+      <RunError error={error} />
       {notices.length > 0 && (
         <Notice>
           {[...new Set(notices)].map((notice) => (

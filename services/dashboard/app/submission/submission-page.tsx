@@ -3,6 +3,7 @@ import type { ReactElement } from 'react';
 import { Link, useParams, useSearchParams } from 'react-router';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
+import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { useGet } from '../client/api.ts';
@@ -10,8 +11,9 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { Page } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';
-import { RegradeButtons, RequestRegrade, UploadReport } from './actions.tsx';
+import { RequestRegrade, UploadReport } from './actions.tsx';
 import { attemptPath } from './address.ts';
+import { RegradeButtons } from './regrade.tsx';
 import { RevokeLink } from './revoke-link.tsx';
 import { SubmissionBody } from './submission-body.tsx';
 import { Successors } from './successors.tsx';
@@ -53,10 +55,12 @@ export function SubmissionPage(): ReactElement {
             </>
           }
         >
-          <SubmissionBody address={address} view={view}>
-            {isStaff && <Successors submission={id} />}
-            <RequestsAbout submissions={[id]} />
-          </SubmissionBody>
+          <ReaderIsStaff value={isStaff}>
+            <SubmissionBody address={address} view={view}>
+              {isStaff && <Successors submission={id} />}
+              <RequestsAbout submissions={[id]} />
+            </SubmissionBody>
+          </ReaderIsStaff>
         </Page>
       )}
     </Loaded>

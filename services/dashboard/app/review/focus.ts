@@ -1,0 +1,25 @@
+import type { TaskId } from '../../../../core/evidence/evidence.ts';
+import type { CriterionGrade, Grade, RubricId } from '../../../../core/grade/grade.ts';
+
+/** What brought the reviewer here: a student's request, or an item of the queue. */
+export interface Concern {
+  rubric: RubricId;
+  criterion?: string | null;
+}
+
+/** The criterion to open first. It stays within the concern's rubric, and otherwise avoids a report that is not there. */
+export function firstCriterion(grade: Grade, concern: Concern | undefined): CriterionGrade | undefined {
+  const criteria = grade.rubrics
+    .filter(({ id }) => (concern ? id === concern.rubric : id === 'code' || grade.report !== null))
+    .flatMap((rubric) => rubric.criteria);
+  return (
+    criteria.find(({ id }) => id === concern?.criterion) ??
+    criteria.find(({ needsReview }) => needsReview) ??
+    criteria.find(({ points, outOf }) => points < outOf) ??
+    criteria[0]
+  );
+}
+
+/** The tasks of a criterion that were handed in, or may have been. */
+export const handedInTasks = ({ tasks }: CriterionGrade): TaskId[] =>
+  tasks.filter(({ level }) => level !== 0).map(({ task }) => task);

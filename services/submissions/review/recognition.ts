@@ -1,0 +1,49 @@
+import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { type Hints, isHintsFile, noHints, parseHints } from '../../../workers/source/commands/hints.ts';
+import { findKernels } from '../../../workers/source/cuda/find-kernels.ts';
+import { parseCuda } from '../../../workers/source/cuda/parse-cuda.ts';
+import { tokensOf } from '../../../workers/source/cuda/tokens.ts';
+import { outermostFirst } from '../../../workers/system/list-files.ts';
+import type { Database } from '../../storage/database.ts';
+import { isCode, readSourceFiles, type SourceFile } from '../source-files.ts';
+import type { SubmissionState } from '../submission-state.ts';
+import type { Recognition } from './contract.ts';
+
+/** Hints know a kernel only by its name, so kernels that share one are listed once, with the first one's parameters. */
+async function kernelsIn(files: SourceFile[]): Promise<Recognition['kernels']> {
+  const kernels = new Map<string, Recognition['kernels'][number]>();
+  for (const { path, text } of files) {
+    if (!isCode(path) || !text?.includes('global')) continue;
+    const declared = (await parseCuda(text, (tree) => findKernels(tokensOf(tree)))) ?? [];
+    for (const { name, parameters } of declared.filter(({ hasBody }) => hasBody)) {
+      const kernel = kernels.get(name) ?? { name, files: [], parameters: parameters.filter(isParameter) };
+      if (!kernel.files.includes(path)) kernel.files.push(path);
+      kernels.set(name, kernel);
+    }
+    await yieldToOthers();
+  }
+  return [...kernels.values()];
+}
+
+const isParameter = (word: string): boolean => word !== '' && word !== 'void';
+
+function hintsInUse(correction: string | null, files: SourceFile[]): Hints {
+  if (correction !== null) return parseHints('warpgrade.yml', correction).hints;
+  const [own] = outermostFirst(files.map(({ path }) => path).filter(isHintsFile));
+  const file = files.find(({ path }) => path === own);
+  return file?.text ? parseHints(file.path, file.text).hints : noHints;
+}
+
+/** What a reviewer needs to correct the recognition: the source's kernels, and the hints that the last run used. */
+export async function readRecognition(db: Database, { sourceId, run }: SubmissionState): Promise<Recognition> {
+  const files = sourceId ? await readSourceFiles(db, sourceId) : [];
+  const hints = hintsInUse(run.hints, files);
+  const tasks = Object.entries(hints.tasks).map(([task, hint]) => {
+    const roles = Object.fromEntries(hint.arguments.map(({ parameter, role }) => [parameter, role]));
+    return [task, { kernel: hint.kernel ?? undefined, arguments: roles }];
+  });
+  return {
+    kernels: await kernelsIn(files),
+    hints: { run: hints.run.map(({ command }) => command), tasks: Object.fromEntries(tasks) },
+  };
+}
