@@ -1,25 +1,54 @@
+import iconv from 'iconv-lite';
+import { chardet } from 'jschardet';
 import type { Lang } from '../../core/language.ts';
-import { importMessage } from '../../core/messages/service/imports.ts';
+import { importMessage } from '../../core/messages/service/spreadsheets.ts';
 import { Refusal } from '../http/errors.ts';
+import { isWorkbook, readWorkbook, WorkbookTooLarge } from './read-workbook.ts';
+import { type Contents, limits } from './sheet.ts';
 import type { Note } from './table.ts';
 
-const limits = { mebibytes: 4, rows: 10_000 };
+interface Upload {
+  file: File;
+  encoding?: string | undefined;
+}
 
-export async function textOfCsv({ file, encoding }: { file: File; encoding: string }, lang: Lang): Promise<string> {
-  const tooLarge = new Refusal(413, 'file-too-large', importMessage(lang, 'too-large', limits.mebibytes, limits.rows));
-  const notText = new Refusal(400, 'bad-encoding', importMessage(lang, 'encoding', encoding));
-  if (file.size > limits.mebibytes * 2 ** 20) throw tooLarge;
-  const decoder = new TextDecoder(encoding, { fatal: true });
-  const bytes = await file.arrayBuffer();
-  let text: string;
-  try {
-    text = decoder.decode(bytes, { stream: true }) + decoder.decode();
-  } catch {
-    throw notText;
+/** What spreadsheets write in Spanish and English. A short file fits too many encodings to choose among them all. */
+const includeEncodings = ['utf-8', 'utf-8-sig', 'windows-1252', 'utf-16', 'utf-16-le', 'utf-16-be'];
+
+const tooLarge = (lang: Lang): Refusal =>
+  new Refusal(413, 'file-too-large', importMessage(lang, 'too-large', limits.mebibytes, limits.rows));
+
+async function bytesOf(file: File, lang: Lang): Promise<Buffer> {
+  if (file.size > limits.mebibytes * 2 ** 20) throw tooLarge(lang);
+  return Buffer.from(await file.arrayBuffer());
+}
+
+function textOf(bytes: Buffer, given: string | undefined, lang: Lang): string {
+  const found = given ?? chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length + 1 }).encoding;
+  // Only the detector has a name of its own for UTF-8 with a byte order mark.
+  const text = iconv.decode(bytes, found?.replace(/-sig$/i, '') ?? 'utf-8');
+  if (!found || text.includes('\0') || (given && text.includes('\ufffd'))) {
+    throw new Refusal(400, 'bad-encoding', importMessage(lang, 'not-text'));
   }
-  if (text.includes('\0')) throw notText;
-  if (text.trimEnd().split(/[\r\n]+/).length > limits.rows) throw tooLarge;
+  if (text.trimEnd().split(/[\r\n]+/).length > limits.rows) throw tooLarge(lang);
   return text;
+}
+
+export async function textOfCsv({ file, encoding }: Upload, lang: Lang): Promise<string> {
+  return textOf(await bytesOf(file, lang), encoding, lang);
+}
+
+/** Reads an uploaded CSV file or workbook. */
+export async function contentsOf({ file, encoding }: Upload, lang: Lang): Promise<Contents> {
+  const bytes = await bytesOf(file, lang);
+  if (!isWorkbook(bytes)) return textOf(bytes, encoding, lang);
+  const sheets = await readWorkbook(bytes).catch((error: unknown) => {
+    throw error instanceof WorkbookTooLarge
+      ? new Refusal(413, 'file-too-large', importMessage(lang, 'too-large-unpacked', limits.unpackedMebibytes))
+      : new Refusal(400, 'bad-workbook', importMessage(lang, 'bad-workbook'));
+  });
+  if (sheets.flatMap(({ rows }) => rows).length > limits.rows) throw tooLarge(lang);
+  return sheets;
 }
 
 export function refuseProblems({ problems: [first] }: { problems: Note[] }, lang: Lang): void {

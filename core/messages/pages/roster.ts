@@ -1,11 +1,11 @@
 import type { Localised } from '../../language.ts';
 
-/** The words of the roster, of teams, and of importing a CSV file. */
+/** The words of the roster, of teams, and of importing and exporting spreadsheets. */
 export const rosterWords = {
   empty: { es: 'Todavía no hay estudiantes', en: 'No students yet' },
   emptyHelp: {
-    es: 'Importa el CSV tal como lo guarda Moodle, Canvas o una hoja de cálculo. Verás el resultado antes de aplicarlo.',
-    en: 'Import the CSV as Moodle, Canvas or a spreadsheet saves it. You see the result before it is applied.',
+    es: 'Importa la lista tal como la guarda Excel, Moodle o Canvas. Verás el resultado antes de aplicarlo.',
+    en: 'Import the list as Excel, Moodle or Canvas saves it. You see the result before it is applied.',
   },
   add: { es: 'Añadir persona', en: 'Add a person' },
   person: { es: 'Persona', en: 'Person' },
@@ -61,9 +61,27 @@ export const rosterWords = {
     en: 'They are also in a course that you do not teach; ask the administrator for their links: {names}',
   },
   importRoster: { es: 'Importar CSV', en: 'Import CSV' },
-  file: { es: 'Archivo CSV', en: 'CSV file' },
-  encoding: { es: 'Codificación', en: 'Encoding' },
-  encodingHelp: { es: 'Cámbiala si los acentos se ven mal.', en: 'Change it if accents look wrong.' },
+  file: { es: 'Archivo', en: 'File' },
+  fileHelp: {
+    es: 'CSV, Excel (.xlsx, .xls) o LibreOffice (.ods), de hasta 4 MiB.',
+    en: 'CSV, Excel (.xlsx, .xls) or LibreOffice (.ods), of up to 4 MiB.',
+  },
+  sheet: { es: 'Hoja', en: 'Sheet' },
+  chooseColumns: { es: 'Elegir las columnas', en: 'Choose the columns' },
+  unused: { es: 'Columnas que no se importan: {names}', en: 'Columns that are not imported: {names}' },
+  automaticIs: { es: 'Automática: {choice}', en: 'Automatic: {choice}' },
+  noColumn: { es: 'Ninguna', en: 'None' },
+  loginInFile: { es: 'En el archivo: {login}', en: 'In the file: {login}' },
+  replaces: { es: '{field}: era «{before}»', en: '{field}: was "{before}"' },
+  replacing: {
+    es: 'Filas que reemplazan datos guardados: {count}. Aparecen primero.',
+    en: 'Rows that replace stored values: {count}. They are listed first.',
+  },
+  outOfHelp: { es: 'La nota máxima, como 10, 20 o 100.', en: 'The highest possible mark, such as 10, 20 or 100.' },
+  outOfNeeded: {
+    es: 'Ninguna nota pasa de 20. Indica la nota máxima, como 10, 20 o 100.',
+    en: 'No mark is above 20. Give the highest possible mark, such as 10, 20 or 100.',
+  },
   loginColumn: { es: 'Columna que identifica al estudiante', en: 'Column that identifies a student' },
   markColumn: { es: 'Columna de la nota', en: 'Column of the marks' },
   outOf: { es: 'Escala del archivo', en: "The file's scale" },
@@ -102,4 +120,38 @@ export const importActionWords = {
   add: { es: 'Se añade', en: 'New' },
   update: { es: 'Se actualiza', en: 'Changed' },
   unchanged: { es: 'Sin cambios', en: 'Unchanged' },
+} satisfies Record<string, Localised>;
+
+/** What a column of a roster can hold. */
+export const rosterFieldWords = {
+  name: { es: 'Nombre', en: 'Name' },
+  middleName: { es: 'Segundo nombre', en: 'Middle name' },
+  lastName: { es: 'Apellidos', en: 'Last name' },
+  secondLastName: { es: 'Segundo apellido', en: 'Second last name' },
+  email: { es: 'Correo', en: 'Email' },
+  section: rosterWords.section,
+  team: { es: 'Equipo', en: 'Team' },
+  lmsId: rosterWords.lmsId,
+  gitUser: rosterWords.gitUser,
+  repoUrl: rosterWords.repoUrl,
+  role: { es: 'Rol (para omitir a los docentes)', en: 'Role (to leave teachers out)' },
+} satisfies Record<string, Localised>;
+
+export const exportWords = {
+  zero: { es: 'Poner 0 a lo que no se entregó', en: 'Give 0 for work not handed in' },
+  zeroHelp: {
+    es: 'Solo cambia el archivo. Quien aún está en plazo o tiene una entrega por calificar no recibe un 0.',
+    en: 'It changes only the file. Nobody gets a 0 who still has time, or whose work is yet to be graded.',
+  },
+  workbook: { es: 'Excel (.xlsx)', en: 'Excel (.xlsx)' },
+  excelCsv: { es: 'CSV para Excel', en: 'CSV for Excel' },
+  exported: { es: 'Estudiantes en el archivo: {count} de {all}.', en: 'Students in the file: {count} of {all}.' },
+  zeros: { es: 'Reciben 0 por lo que no entregaron: {names}', en: 'They get 0 for what they did not hand in: {names}' },
+  lackOtherMark: {
+    es: 'El total no se puede exportar hasta que tengan la nota del resto de EC4: {names}',
+    en: 'The total cannot be exported until they have a mark for the rest of EC4: {names}',
+  },
+  leftOut: { es: 'Quedan fuera', en: 'Left out' },
+  why: { es: 'Motivo', en: 'Reason' },
+  notDue: { es: 'Sin entrega, aún en plazo', en: 'Not handed in, and not due yet' },
 } satisfies Record<string, Localised>;

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { csvFormSchema, csvPreviewSchema } from '../../csv/schemas.ts';
+import { csvFormSchema, csvPreviewSchema, headerSchema } from '../../csv/schemas.ts';
 import { route } from '../../http/route.ts';
 import {
   courseParams,
@@ -93,8 +93,39 @@ export const invite = route({
   }),
 });
 
+const column = headerSchema.describe('The header of its column, or `-` for none. Default: the header that fits.');
+
+const rosterFormSchema = csvFormSchema.extend({
+  nameColumn: column,
+  middleNameColumn: column,
+  lastNameColumn: column,
+  secondLastNameColumn: column,
+  emailColumn: column,
+  sectionColumn: column,
+  teamColumn: column,
+  lmsIdColumn: column,
+  gitUserColumn: column,
+  repoUrlColumn: column,
+  roleColumn: column,
+});
+export type RosterForm = z.infer<typeof rosterFormSchema>;
+
+type FieldOf<Key> = Key extends `${infer Field}Column` ? Field : never;
+
+/** What a column of a roster can hold, besides the login. */
+export type RosterField = Exclude<FieldOf<keyof RosterForm>, 'login'>;
+
+const importedRowSchema = memberBodySchema.extend({
+  line: z.number(),
+  action: z.enum(['add', 'update', 'unchanged']),
+  loginInFile: z.string().optional().describe('What the file calls someone who has an account under another login.'),
+  replaces: z
+    .array(z.object({ field: memberBodySchema.omit({ login: true, role: true }).keyof(), before: z.string() }))
+    .describe('The stored values that the row replaces.'),
+});
+
 const rosterImportSchema = csvPreviewSchema.extend({
-  rows: z.array(memberBodySchema.extend({ line: z.number(), action: z.enum(['add', 'update', 'unchanged']) })),
+  rows: z.array(importedRowSchema),
   absent: z.array(personSchema).describe('Students of the course who are not in the file. They stay enrolled.'),
 });
 export type RosterImport = z.infer<typeof rosterImportSchema>;
@@ -104,11 +135,11 @@ export const importRoster = route({
   method: 'POST',
   path: '/api/v1/courses/:course/roster',
   access: 'instructor',
-  summary: 'Preview or import a roster from CSV',
+  summary: 'Preview or import a roster from a CSV file or a workbook',
   params: courseParams,
   query: z.object({ lang: z.enum(['es', 'en']).optional() }),
   form: 'only',
-  body: csvFormSchema,
+  body: rosterFormSchema,
   response: rosterImportSchema,
 });
 

@@ -3,8 +3,8 @@ import { baseUrl } from '../../http/context.ts';
 import { langOf } from '../../http/errors.ts';
 import type { Serve } from '../../http/router.ts';
 import * as api from './contract.ts';
+import { importRoster } from './import-roster.ts';
 import { inviteMembers, readMembers, removeMember, saveMember } from './members.ts';
-import { importRoster } from './read-roster.ts';
 import type { ShareTeamWork } from './teams.ts';
 import { deleteTeam, listTeams, saveTeam } from './teams.ts';
 
@@ -22,7 +22,7 @@ export function rosterRoutes(serve: Serve, context: ApiContext, shareTeamWork: S
 
   serve(api.invite, ({ scope, body, request }) => inviteMembers(db, scope, body.people, baseUrl(context, request)));
 
-  serve(api.importRoster, ({ scope, body, request }) => importRoster(db, scope.course.id, body, langOf(request)));
+  serve(api.importRoster, ({ scope, body, request }) => importRoster(db, scope, body, langOf(request)));
 
   serve(api.listTeams, ({ scope }) => listTeams(db, scope.course.id));
 

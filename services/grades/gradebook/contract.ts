@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { rubricIdSchema } from '../../../core/grade/grade.ts';
 import { reviewReasonSchema, standingSchema, standingStateSchema } from '../../../core/grade/standing-schema.ts';
-import { csvFormSchema, csvPreviewSchema } from '../../csv/schemas.ts';
+import { csvFormSchema, csvPreviewSchema, headerSchema } from '../../csv/schemas.ts';
 import { route } from '../../http/route.ts';
 import { assignmentParams, langQuerySchema, personSchema } from '../../http/schemas.ts';
 
@@ -88,13 +88,37 @@ export const getReviewQueue = route({
   response: z.array(reviewItemSchema),
 });
 
+const missingSchema = z
+  .enum(['omit', 'zero'])
+  .default('omit')
+  .describe('With `zero`, work that was not handed in gets 0, unless the student still has time for it.');
+export type Missing = z.infer<typeof missingSchema>;
+
+const ownQuerySchema = langQuerySchema.extend({ missing: missingSchema });
+
 export const exportGrades = route({
   method: 'GET',
   path: '/api/v1/assignments/:slug/grades.csv',
   access: 'staff',
   summary: 'Every student, with the state of their grade',
   params: assignmentParams,
+  query: ownQuerySchema.extend({
+    for: z
+      .enum(['programs', 'excel'])
+      .default('programs')
+      .describe('`excel` has the columns of grades.xlsx, with the separator and the decimal mark of `lang`.'),
+  }),
   response: { file: 'text/csv' },
+});
+
+export const exportWorkbook = route({
+  method: 'GET',
+  path: '/api/v1/assignments/:slug/grades.xlsx',
+  access: 'staff',
+  summary: 'Every student, with their grades and total, as a workbook for people',
+  params: assignmentParams,
+  query: ownQuerySchema,
+  response: { file: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet' },
 });
 
 const lmsQuerySchema = z.object({
@@ -102,6 +126,36 @@ const lmsQuerySchema = z.object({
     .enum(['code', 'profiling', 'ec4'])
     .default('ec4')
     .describe('One a file, since an empty cell can erase a grade.'),
+  missing: missingSchema,
+});
+export type LmsQuery = z.infer<typeof lmsQuerySchema>;
+
+const leftOutReasonSchema = z.enum([...standingStateSchema.exclude(['released']).options, 'not-due']);
+export type LeftOutReason = z.infer<typeof leftOutReasonSchema>;
+
+const exportPreviewSchema = z.object({
+  exported: z.number().describe('How many students the file has.'),
+  zeros: z.array(personSchema).describe('Those of them who get 0 for work that they did not hand in.'),
+  leftOut: z.array(
+    z.object({
+      student: personSchema,
+      reasons: z.array(z.object({ rubric: rubricIdSchema, reason: leftOutReasonSchema })),
+    }),
+  ),
+  lackOtherMark: z
+    .array(personSchema)
+    .describe('They lack the mark for the rest that others have, so `ec4` is refused.'),
+});
+export type ExportPreview = z.infer<typeof exportPreviewSchema>;
+
+export const previewExport = route({
+  method: 'GET',
+  path: '/api/v1/assignments/:slug/export-preview',
+  access: 'instructor',
+  summary: 'Who the Moodle and Canvas files leave out, and why',
+  params: assignmentParams,
+  query: lmsQuerySchema,
+  response: exportPreviewSchema,
 });
 
 export const exportToMoodle = route({
@@ -124,10 +178,17 @@ export const exportToCanvas = route({
   response: { file: 'text/csv' },
 });
 
+const marksFormSchema = csvFormSchema.extend({
+  markColumn: headerSchema.describe('The header of the column with the marks.'),
+  outOf: z.coerce.number().positive().max(1000).optional().describe("The marks' scale. Default: the file's, or 100."),
+});
+export type MarksForm = z.infer<typeof marksFormSchema>;
+
 const marksImportSchema = csvPreviewSchema.extend({
   rows: z.array(
     z.object({ line: z.number(), student: personSchema, before: z.number().nullable(), after: z.number() }),
   ),
+  scaleInFile: z.number().nullable().describe('The scale that the file itself gives for its marks.'),
 });
 export type MarksImport = z.infer<typeof marksImportSchema>;
 
@@ -136,13 +197,10 @@ export const importOtherMarks = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/other-marks',
   access: 'instructor',
-  summary: 'Preview or import the marks for the rest of the competence from CSV',
+  summary: 'Preview or import the marks for the rest of the competence from a CSV file or a workbook',
   params: assignmentParams,
   query: langQuerySchema,
   form: 'only',
-  body: csvFormSchema.extend({
-    markColumn: z.string().max(200).optional().describe('The header of the column with the marks.'),
-    outOf: z.coerce.number().positive().max(1000).default(100).describe("The scale of the file's marks."),
-  }),
+  body: marksFormSchema,
   response: marksImportSchema,
 });

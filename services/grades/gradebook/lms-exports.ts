@@ -1,39 +1,36 @@
-import type { Rules } from '../../../core/course/rules.ts';
-import type { RubricId } from '../../../core/grade/grade.ts';
+import { type Rules, rubricIds } from '../../../core/course/rules.ts';
 import { rubricOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { writeCsv } from '../../csv/write-csv.ts';
 import { Refusal } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Database } from '../../storage/database.ts';
 import { isRescoreUnfinished, releasedIn } from '../released-grades.ts';
-import type { ClassRow } from './gradebook.ts';
-import { readClass } from './gradebook.ts';
+import type { ExportPreview, LmsQuery } from './contract.ts';
+import { type ExportRow, readExportRows } from './export-rows.ts';
 
 /** One column for an LMS. Students with no released grade are left out, because an empty cell can erase a grade. */
 export interface ExportedColumn {
   name: string;
-  grades: { row: ClassRow; points: number }[];
+  grades: { row: ExportRow; points: number }[];
 }
 
-function releasedColumn(rows: ClassRow[], id: RubricId | 'ec4', rules: Rules, defaultName: string): ExportedColumn {
-  function pointsOf(row: ClassRow): number | undefined {
+type ColumnId = LmsQuery['column'];
+
+function releasedPoints(rows: ExportRow[], id: ColumnId, rules: Rules): ExportedColumn['grades'] {
+  function pointsOf(row: ExportRow): number | undefined {
     if (id !== 'ec4') return releasedIn(row[id], rules[id])?.columnPoints;
     return row.ec4?.released ? row.ec4.points : undefined;
   }
-  const grades = rows.flatMap((row) => {
+  return rows.flatMap((row) => {
     const points = pointsOf(row);
     return points === undefined ? [] : { row, points: Number(points.toFixed(2)) };
   });
-  if (id === 'ec4' && new Set(grades.map(({ row }) => row.ec4?.outOf)).size > 1) {
-    const lacking = grades.filter(({ row }) => row.other === null).map(({ row }) => row.student.login);
-    const names = `${lacking.slice(0, 10).join(', ')}${lacking.length > 10 ? '…' : ''}`;
-    throw new Refusal(
-      409,
-      'mixed-scales',
-      `The totals are on two scales, because these students have no mark for the rest: ${names}. Enter those, or export each rubric.`,
-    );
-  }
-  return { name: (id === 'ec4' ? null : rules[id].columnName) ?? defaultName, grades };
+}
+
+/** The students whose total is on a smaller scale than their classmates', for want of the mark for the rest. */
+function lackingOtherMark(grades: ExportedColumn['grades'], id: ColumnId): ExportRow['student'][] {
+  const hasTwoScales = id === 'ec4' && new Set(grades.map(({ row }) => row.ec4?.outOf)).size > 1;
+  return hasTwoScales ? grades.filter(({ row }) => row.other === null).map(({ row }) => row.student) : [];
 }
 
 /** Moodle lets the teacher map any column to its ID number, username or email. */
@@ -65,7 +62,7 @@ export function canvasExport({ name, grades }: ExportedColumn): string {
 export async function readReleasedColumn(
   db: Database,
   { assignment, course }: AssignmentScope,
-  id: RubricId | 'ec4',
+  { column: id, missing }: LmsQuery,
 ): Promise<ExportedColumn> {
   if (await isRescoreUnfinished(db, assignment.id)) {
     throw new Refusal(
@@ -74,7 +71,40 @@ export async function readReleasedColumn(
       'Some grades are still under the earlier rubric. Wait for the rescore, or save the rubric again if it failed.',
     );
   }
+  const rules = rulesOf(assignment);
+  const grades = releasedPoints(await readExportRows(db, assignment, missing), id, rules);
+  const lacking = lackingOtherMark(grades, id).map(({ login }) => login);
+  if (lacking.length > 0) {
+    const names = `${lacking.slice(0, 10).join(', ')}${lacking.length > 10 ? '…' : ''}`;
+    throw new Refusal(
+      409,
+      'mixed-scales',
+      `The totals are on two scales, because these students have no mark for the rest: ${names}. Enter those, or export each rubric.`,
+    );
+  }
+  if (id === 'ec4') return { name: assignment.title, grades };
   const rubric = await rubricOf(db, assignment.id);
-  const name = id === 'ec4' ? assignment.title : `${assignment.title} ${rubric[id].title[course.language]}`;
-  return releasedColumn(await readClass(db, assignment), id, rulesOf(assignment), name);
+  return { name: rules[id].columnName ?? `${assignment.title} ${rubric[id].title[course.language]}`, grades };
+}
+
+/** Says who is in the Moodle and Canvas files, and why each other student is not. */
+export async function previewExport(
+  db: Database,
+  { assignment }: AssignmentScope,
+  { column: id, missing }: LmsQuery,
+): Promise<ExportPreview> {
+  const rows = await readExportRows(db, assignment, missing);
+  const grades = releasedPoints(rows, id, rulesOf(assignment));
+  const exported = new Set(grades.map(({ row }) => row));
+  const rubric = await rubricOf(db, assignment.id);
+  const rubrics = id === 'ec4' ? rubricIds.filter((each) => rubric[each].share > 0) : [id];
+  const reasonsOf = ({ outcome }: ExportRow) =>
+    rubrics.flatMap((each) => (outcome[each] === 'released' ? [] : { rubric: each, reason: outcome[each] }));
+  const withZero = [...exported].filter(({ zeros }) => zeros.some((each) => rubrics.includes(each)));
+  return {
+    exported: exported.size,
+    zeros: withZero.map(({ student }) => student),
+    leftOut: rows.filter((row) => !exported.has(row)).map((row) => ({ student: row.student, reasons: reasonsOf(row) })),
+    lackOtherMark: lackingOtherMark(grades, id),
+  };
 }

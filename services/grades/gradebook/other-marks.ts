@@ -1,30 +1,37 @@
 import type { Lang } from '../../../core/language.ts';
 import { audit } from '../../courses/audit.ts';
-import { refuseProblems, textOfCsv } from '../../csv/csv-upload.ts';
-import type { CsvForm } from '../../csv/schemas.ts';
+import { contentsOf, refuseProblems } from '../../csv/csv-upload.ts';
+import { refuseIfStale, revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { AssignmentHead } from '../../storage/database.ts';
-import { type Database, lockPeople } from '../../storage/database.ts';
+import { type Database, lockPeople, type Transaction } from '../../storage/database.ts';
 import { updateStandings } from '../standings/update-standings.ts';
-import type { MarksImport } from './contract.ts';
+import type { MarksForm, MarksImport } from './contract.ts';
 import { readClass } from './gradebook.ts';
-import type { MarksOptions } from './read-marks.ts';
 import { readMarks } from './read-marks.ts';
 
-/** Sets each person's mark for the part that is assessed elsewhere, in one transaction. Null clears a mark. */
+async function storedMarks(tx: Transaction, assignmentId: number): Promise<Map<number, number>> {
+  const rows = await tx.otherMark.findMany({ where: { assignmentId } });
+  return new Map(rows.map(({ personId, points }) => [personId, points]));
+}
+
+/**
+ * Sets each person's mark for the part that is assessed elsewhere, in one transaction. Null clears a mark.
+ * `checkUnchanged` runs once the people are locked, so of two saves from one revision only the first passes it.
+ */
 export function setOtherMarks(
   db: Database,
   assignment: AssignmentHead,
   marks: Map<number, number | null>,
   by: { actorId: number; reason?: string | undefined },
+  checkUnchanged?: (tx: Transaction) => Promise<void>,
 ): Promise<void> {
   const assignmentId = assignment.id;
   const cause = { ...by, kind: 'other-mark' } as const;
   return db.$transaction(async (tx) => {
     await lockPeople(tx, [...marks.keys()]);
-    const stored = new Map(
-      (await tx.otherMark.findMany({ where: { assignmentId } })).map((row) => [row.personId, row.points]),
-    );
+    await checkUnchanged?.(tx);
+    const stored = await storedMarks(tx, assignmentId);
     const changed = [...marks].filter(([personId, points]) => (stored.get(personId) ?? null) !== points);
     const people = changed.map(([personId]) => personId);
     await tx.otherMark.deleteMany({ where: { assignmentId, personId: { in: people } } });
@@ -41,19 +48,26 @@ export function setOtherMarks(
   });
 }
 
+const revisionOfMarks = (rows: MarksImport['rows']): string =>
+  revisionOf(rows.map(({ student, before, after }) => [student.id, before, after]));
+
 /** Previews a file of marks, or with `apply` imports all of it. */
 export async function importOtherMarks(
   db: Database,
   { assignment, personId }: AssignmentScope,
-  form: CsvForm & Omit<MarksOptions, 'lang'>,
+  form: MarksForm,
   lang: Lang,
 ): Promise<MarksImport> {
-  const text = await textOfCsv(form, lang);
-  const preview = readMarks(text, await readClass(db, assignment), { ...form, lang });
+  const preview = readMarks(await contentsOf(form, lang), await readClass(db, assignment), { ...form, lang });
+  async function checkUnchanged(tx: Transaction): Promise<void> {
+    const stored = await storedMarks(tx, assignment.id);
+    const rows = preview.rows.map((row) => ({ ...row, before: stored.get(row.student.id) ?? null }));
+    refuseIfStale(form.revision, revisionOfMarks(rows));
+  }
   if (form.apply) {
     refuseProblems(preview, lang);
     const marks = new Map(preview.rows.map(({ student, after }) => [student.id, after]));
-    await setOtherMarks(db, assignment, marks, { actorId: personId, reason: form.file.name });
+    await setOtherMarks(db, assignment, marks, { actorId: personId, reason: form.file.name }, checkUnchanged);
   }
-  return { ...preview, applied: form.apply };
+  return { ...preview, revision: revisionOfMarks(preview.rows), applied: form.apply };
 }

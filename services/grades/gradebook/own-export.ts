@@ -1,7 +1,8 @@
 import { type Cell, writeCsv } from '../../csv/write-csv.ts';
-import type { ClassRow, Provenance } from './gradebook.ts';
+import type { ExportRow } from './export-rows.ts';
+import type { Provenance } from './gradebook.ts';
 
-function stateOf({ code, profiling }: ClassRow, origin: Provenance | undefined): string {
+function stateOf({ stored: { code, profiling } }: ExportRow, origin: Provenance | undefined): string {
   const counted = [code.counted, profiling.counted];
   if (counted.every((each) => each === null)) return origin?.latestStatus ?? 'missing';
   if (code.state === 'pending' || profiling.state === 'pending') return 'running';
@@ -10,7 +11,7 @@ function stateOf({ code, profiling }: ClassRow, origin: Provenance | undefined):
   return counted.includes(null) ? 'incomplete' : 'graded';
 }
 
-const columns: Record<string, (row: ClassRow, origin: Provenance | undefined) => Cell> = {
+const columns: Record<string, (row: ExportRow, origin: Provenance | undefined) => Cell> = {
   student: (row) => row.student.login,
   state: stateOf,
   code: (row) => row.code.counted?.points,
@@ -28,15 +29,16 @@ const columns: Record<string, (row: ClassRow, origin: Provenance | undefined) =>
   email: (row) => row.email,
   section: (row) => row.section,
   team: (row) => row.team,
-  code_state: (row) => row.code.state,
+  code_state: (row) => row.stored.code.state,
   code_penalty_percent: (row) => row.code.counted?.penaltyPercent,
-  profiling_state: (row) => row.profiling.state,
+  profiling_state: (row) => row.stored.profiling.state,
   profiling_penalty_percent: (row) => row.profiling.counted?.penaltyPercent,
-  profiling_basis: (row) => row.profiling.counted?.basis,
+  profiling_basis: (row) => row.stored.profiling.counted?.basis,
   other: (row) => row.other,
 };
 
-export function ownExport(rows: ClassRow[], origins: Provenance[]): string {
+/** The file for programs. Its headers and values are the same in every language. */
+export function ownExport(rows: ExportRow[], origins: Provenance[]): string {
   const byPerson = new Map(origins.map((origin) => [origin.personId, origin]));
   const cells = rows.map((row) => Object.values(columns).map((cell) => cell(row, byPerson.get(row.student.id))));
   return writeCsv([Object.keys(columns), ...cells]);

@@ -1,6 +1,6 @@
-import { type ReactElement, type ReactNode, useState } from 'react';
+import { type ReactElement, type ReactNode, useRef, useState } from 'react';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
-import type { RosterImport } from '../../../courses/roster/contract.ts';
+import type { CsvPreview } from '../../../csv/schemas.ts';
 import { Notice, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { useAction } from '../client/api.ts';
@@ -8,21 +8,20 @@ import { Input, type Options, Select } from './fields.tsx';
 import { type Entries, entriesOf, Form } from './form.tsx';
 import { Loading, Problem } from './states.tsx';
 
-const encodings = ['utf-8', 'windows-1252', 'utf-16le'] as const;
-
-type CsvPreview = Pick<RosterImport, 'headers' | 'problems' | 'skipped'> & { rows: unknown[] };
-
 interface Upload {
   file: File;
-  encoding: (typeof encodings)[number];
+  sheet: string | undefined;
   loginColumn: string | undefined;
   apply: boolean;
+  revision: string | undefined;
 }
 
 interface Props<Result> {
   read(upload: Upload, entries: Entries): Promise<Result>;
-  /** More fields, given the file's columns to choose among. */
-  fields?(columns: Options): ReactNode;
+  /** More fields, given the latest preview of the file. */
+  fields?(preview: Result | null): ReactNode;
+  /** Fields that go below those, at the full width. */
+  moreFields?(preview: Result): ReactNode;
   children(result: Result): ReactNode;
 }
 
@@ -44,47 +43,95 @@ function Lines({ tone, title, lines }: { tone: Tone; title: string; lines: CsvPr
   );
 }
 
-/** Previews a file whenever it or a setting changes, and applies it only on request. */
-export function CsvImport<Result extends CsvPreview>({ read, fields, children }: Props<Result>): ReactElement {
+interface ColumnPickerProps {
+  field: string;
+  label: string;
+  preview: CsvPreview;
+  /** Choices that are not columns. */
+  more?: Options;
+}
+
+/** Chooses the column that a field is read from. Until one is chosen, it shows which the service took. */
+export function ColumnPicker({ field, label, preview, more = [] }: ColumnPickerProps): ReactElement {
   const t = useWords(rosterWords);
-  const [headers, setHeaders] = useState<string[]>([]);
-  const upload = async (entries: Entries, apply: boolean): Promise<Result | null> => {
+  const [chosen, setChosen] = useState('');
+  const headers = [...new Set(preview.headers)].filter(Boolean);
+  const automatic = chosen ? t('automatic') : t('automaticIs', { choice: preview.columns[field] ?? '—' });
+  return (
+    <Select
+      name={`${field}Column`}
+      label={label}
+      value={chosen}
+      onChange={(event) => setChosen(event.target.value)}
+      options={[['', automatic], ...more, ...headers.map((header): Options[number] => [header, header])]}
+    />
+  );
+}
+
+/** Previews a file whenever it or a setting changes, and applies it only on request. */
+export function CsvImport<Result extends CsvPreview & { rows: unknown[] }>({
+  read,
+  fields,
+  moreFields,
+  children,
+}: Props<Result>): ReactElement {
+  const t = useWords(rosterWords);
+  const previewed = useRef({ file: null as File | null, sheet: '' });
+  // The pickers are made from these, so that they stay on screen while the next preview is on its way.
+  const [latest, setLatest] = useState<Result | null>(null);
+  const [sheets, setSheets] = useState<string[]>([]);
+  async function upload(entries: Entries, revision?: string): Promise<Result | null> {
     const file = entries.file('file');
-    const encoding = encodings.find((each) => each === entries.text('encoding')) ?? 'utf-8';
-    const result =
-      file && (await read({ file, encoding, loginColumn: entries.raw('loginColumn') || undefined, apply }, entries));
-    setHeaders(result?.headers ?? []);
-    return result;
-  };
-  const preview = useAction((entries: Entries) => upload(entries, false));
+    const chosen = { sheet: entries.raw('sheet') || undefined, loginColumn: entries.raw('loginColumn') || undefined };
+    return file && read({ file, ...chosen, apply: revision !== undefined, revision }, entries);
+  }
+  const preview = useAction((entries: Entries) => upload(entries));
+  function showPreview(form: HTMLFormElement): void {
+    const entries = entriesOf(form);
+    const file = entries.file('file');
+    const isNewFile = file !== previewed.current.file;
+    const sheet = isNewFile ? '' : entries.raw('sheet');
+    const isNewTable = isNewFile || sheet !== previewed.current.sheet;
+    previewed.current = { file, sheet };
+    // What was chosen for another file or sheet no longer applies.
+    if (isNewFile) setSheets([]);
+    if (isNewTable) setLatest(null);
+    preview.mutate(isNewTable ? { ...entries, raw: (name) => (name === 'sheet' ? sheet : '') } : entries, {
+      onSuccess(answer) {
+        setLatest(answer);
+        setSheets(answer?.sheets ?? []);
+      },
+    });
+  }
   const result = preview.data;
-  const columns: Options = [
-    ['', t('automatic')],
-    ...[...new Set(headers)].filter(Boolean).map((header): Options[number] => [header, header]),
-  ];
+  const sheetOptions: Options = [['', t('automatic')], ...sheets.map((name): Options[number] => [name, name])];
   return (
     <Form
       submit={t('apply', { count: result?.rows.length ?? 0 })}
       disabled={!result?.rows.length || result.problems.length > 0}
-      send={(entries) => upload(entries, true)}
-      onChange={(form) => preview.mutate(entriesOf(form))}
+      send={(entries) => upload(entries, result?.revision)}
+      onChange={showPreview}
     >
-      <Input name="file" label={t('file')} type="file" accept=".csv,.tsv,.txt,text/csv" required />
+      <Input
+        name="file"
+        label={t('file')}
+        help={t('fileHelp')}
+        type="file"
+        accept=".csv,.tsv,.txt,.xlsx,.xlsm,.xls,.ods,text/csv"
+        required
+      />
       <div className="fields">
-        <Select name="loginColumn" label={t('loginColumn')} options={columns} />
-        <Select
-          name="encoding"
-          label={t('encoding')}
-          help={t('encodingHelp')}
-          options={encodings.map((name) => [name, name.toUpperCase()])}
-        />
-        {fields?.(columns)}
+        {sheets.length > 1 && <Select name="sheet" label={t('sheet')} options={sheetOptions} />}
+        {latest && <ColumnPicker field="login" label={t('loginColumn')} preview={latest} />}
+        {fields?.(latest)}
       </div>
+      {latest && moreFields?.(latest)}
       {preview.isPending && <Loading />}
       <Problem error={preview.error} />
       {result && (
         <>
           <Lines tone="bad" title={t('problems')} lines={result.problems} />
+          {result.unused.length > 0 && <Notice>{t('unused', { names: result.unused.join(', ') })}</Notice>}
           <Lines tone="plain" title={t('skipped')} lines={result.skipped} />
           {result.rows.length > 0 && children(result)}
         </>
