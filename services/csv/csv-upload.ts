@@ -1,8 +1,7 @@
-import iconv from 'iconv-lite';
-import { chardet } from 'jschardet';
 import type { Lang } from '../../core/language.ts';
 import { importMessage } from '../../core/messages/service/spreadsheets.ts';
 import { Refusal } from '../http/errors.ts';
+import { decodeText } from './decode-text.ts';
 import { isWorkbook, readWorkbook, WorkbookTooLarge } from './read-workbook.ts';
 import { type Contents, limits } from './sheet.ts';
 import type { Note } from './table.ts';
@@ -11,9 +10,6 @@ interface Upload {
   file: File;
   encoding?: string | undefined;
 }
-
-/** What spreadsheets write in Spanish and English. A short file fits too many encodings to choose among them all. */
-const includeEncodings = ['utf-8', 'utf-8-sig', 'windows-1252', 'utf-16', 'utf-16-le', 'utf-16-be'];
 
 const tooLarge = (lang: Lang): Refusal =>
   new Refusal(413, 'file-too-large', importMessage(lang, 'too-large', limits.mebibytes, limits.rows));
@@ -24,10 +20,8 @@ async function bytesOf(file: File, lang: Lang): Promise<Buffer> {
 }
 
 function textOf(bytes: Buffer, given: string | undefined, lang: Lang): string {
-  const found = given ?? chardet.detect(bytes, { includeEncodings, maxBytes: bytes.length + 1 }).encoding;
-  // Only the detector has a name of its own for UTF-8 with a byte order mark.
-  const text = iconv.decode(bytes, found?.replace(/-sig$/i, '') ?? 'utf-8');
-  if (!found || text.includes('\0') || (given && text.includes('\ufffd'))) {
+  const text = decodeText(bytes, given);
+  if (text === null || text.includes('\0') || (given && text.includes('\ufffd'))) {
     throw new Refusal(400, 'bad-encoding', importMessage(lang, 'not-text'));
   }
   if (text.trimEnd().split(/[\r\n]+/).length > limits.rows) throw tooLarge(lang);
