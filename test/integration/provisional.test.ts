@@ -187,8 +187,8 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
       const rubric = profilingCriterionIds.some((each) => each === criterion) ? 'profiling' : 'code';
       await api
         .post(`/api/v1/submissions/${id}/overrides`, { rubric, criterion, level: 3, reason: 'Read' })
-        .expect(200);
+        .expect(rubric === 'code' ? 200 : 409);
     }
-    await decide(id, 'accept').expect(409, /already-final/);
+    await api.post(`/api/v1/submissions/${id}/accept`, { rubric: 'code' }).expect(409, /already-final/);
   });
 });

@@ -45,8 +45,11 @@ function rubricsToAccept({ grade, acceptances }: SubmissionView, entry: QueueEnt
     entry
       ? entry.items.some(({ rubric, request }) => rubric === part.id && request === null)
       : part.basis !== 'measurements';
+  // Someone who came to answer a request must not release an estimate for a missing report by going on.
+  const hasRequest = entry?.items.some(({ request }) => request !== null);
   return (
     grade?.rubrics
+      .filter((part) => !(hasRequest && part.basis === 'measurements'))
       .filter((part) => (grade.provisional || part.needsReview) && !acceptances[part.id] && listed(part))
       .map(({ id }) => id) ?? []
   );
