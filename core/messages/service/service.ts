@@ -57,7 +57,7 @@ export const staffNotices: Partial<Record<keyof typeof serviceMessages, Localise
   accepted: { es: 'Esta nota está aceptada.', en: 'This grade has been accepted.' },
   'report-fault': {
     es: 'El informe no se pudo leer por un fallo del calificador. Reinténtalo, o lee el PDF y fija los niveles.',
-    en: 'The report could not be read, through a fault of the grader. Retry it, or read the PDF and set the levels.',
+    en: 'The report could not be read, through a fault of ours. Retry it, or read the PDF and set the levels.',
   },
   superseded: {
     es: 'Solo cuenta el último intento, así que una entrega más reciente ocupó el lugar de esta en la cola. Recalifícala si quieres su nota.',

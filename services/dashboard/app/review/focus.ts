@@ -23,3 +23,14 @@ export function firstCriterion(grade: Grade, concern: Concern | undefined): Crit
 /** The tasks of a criterion that were handed in, or may have been. */
 export const handedInTasks = ({ tasks }: CriterionGrade): TaskId[] =>
   tasks.filter(({ level }) => level !== 0).map(({ task }) => task);
+
+/** What a level is set for: one task, or every task that was handed in. */
+export type Target = TaskId | 'every';
+
+/** The `task` of each override to send. An override with none would also give points to the tasks that are missing. */
+export function tasksToSet(criterion: CriterionGrade, target: Target | undefined): (TaskId | undefined)[] {
+  if (criterion.tasks.length === 0) return [undefined];
+  if (target !== 'every') return target ? [target] : [];
+  const handedIn = handedInTasks(criterion);
+  return handedIn.length === criterion.tasks.length ? [undefined] : handedIn;
+}

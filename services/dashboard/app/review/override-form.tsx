@@ -1,5 +1,4 @@
 import { type ReactElement, useRef, useState } from 'react';
-import type { TaskId } from '../../../../core/evidence/evidence.ts';
 import type { CriterionGrade, Grade, RubricId } from '../../../../core/grade/grade.ts';
 import type { OverrideEntry } from '../../../../core/grade/override.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
@@ -13,13 +12,10 @@ import type { Address } from '../submission/address.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, type Options, Select } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
-import { handedInTasks } from './focus.ts';
+import { handedInTasks, type Target, tasksToSet } from './focus.ts';
 import { useKeys } from './use-keys.ts';
 
 const levels = [4, 3, 2, 1] as const;
-
-/** What a level is set for: one task, or every task that was handed in. */
-export type Target = TaskId | 'every';
 
 interface Props {
   submission: Address;
@@ -30,14 +26,6 @@ interface Props {
   /** Undefined for a criterion that has no tasks, or none that was handed in. */
   target: Target | undefined;
   onTarget(target: Target): void;
-}
-
-/** The `task` of each override to send. An override with none would also give points to the tasks that are missing. */
-function tasksToSet(criterion: CriterionGrade, target: Target | undefined): (TaskId | undefined)[] {
-  if (criterion.tasks.length === 0) return [undefined];
-  if (target !== 'every') return target ? [target] : [];
-  const handedIn = handedInTasks(criterion);
-  return handedIn.length === criterion.tasks.length ? [undefined] : handedIn;
 }
 
 /** The form for setting a level by hand. Pressing a digit picks that level and moves the focus to the reason. */

@@ -15,8 +15,7 @@ import { SourceText, useSourceFiles } from '../submission/source.tsx';
 import { Dialog } from '../ui/dialog.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { evidenceLocationsOf, type TaskPlace } from './evidence-locations.ts';
-import { type Concern, firstCriterion, handedInTasks } from './focus.ts';
-import type { Target } from './override-form.tsx';
+import { type Concern, firstCriterion, handedInTasks, type Target } from './focus.ts';
 import { RubricPane } from './rubric-pane.tsx';
 import { useKeys } from './use-keys.ts';
 

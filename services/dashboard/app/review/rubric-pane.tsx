@@ -15,7 +15,8 @@ import { short } from '../../numbers.ts';
 import { useGet } from '../client/api.ts';
 import type { Address } from '../submission/address.ts';
 import { DismissButton, DismissedFindings } from './dismissals.tsx';
-import { OverrideForm, OverrideInForce, type Target } from './override-form.tsx';
+import type { Target } from './focus.ts';
+import { OverrideForm, OverrideInForce } from './override-form.tsx';
 
 interface Props {
   submission: Address;
