@@ -60,8 +60,8 @@ export const staffNotices: Partial<Record<keyof typeof serviceMessages, Localise
     en: 'The report could not be read, through a fault of ours. Retry it, or read the PDF and set the levels.',
   },
   superseded: {
-    es: 'Solo cuenta el último intento, así que una entrega más reciente ocupó el lugar de esta en la cola. Recalifícala si quieres su nota.',
-    en: 'Only the last attempt counts, so a newer submission has taken the place of this one in the queue. Regrade it if you want its grade.',
+    es: 'Solo cuenta el último intento, así que una entrega más reciente ocupó el lugar de esta en la cola. Esta no gasta un intento; recalifícala si quieres su nota.',
+    en: 'Only the last attempt counts, so a newer submission has taken the place of this one in the queue. This one spends no attempt; regrade it if you want its grade.',
   },
   'report-elsewhere': {
     es: 'El informe que cuenta es el de otra entrega de este estudiante.',
