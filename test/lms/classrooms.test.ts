@@ -3,6 +3,7 @@ import { exportJWK, generateKeyPair, SignJWT } from 'jose';
 import pg from 'pg';
 import { Webhook } from 'standardwebhooks';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { moodleFunctions } from '../../services/connections/systems/moodle/classroom.ts';
 import { eventually } from '../support/api-client.ts';
 import { pdfs } from '../support/recorded-grader.ts';
 import { inHours } from '../support/test-course.ts';
@@ -33,7 +34,9 @@ describe('Moodle', () => {
   it('takes one submission from the events of both plugins, and writes its grade and then an override', async () => {
     const { moodle, course, person, html } = await moodleCourse({ code: { attempts: 1 } });
     expect(await course.test()).toEqual({ reached: 'Computación Paralela', fault: null });
+    moodle.assignments[0].name = 'Mallas & bloques';
     const link = await course.link({ activity: '4', column: 'code' });
+    expect((await course.view()).links[0]?.remoteName).toBe('Mallas & bloques');
     await course.poll(link);
     moodle.handIn(4, { userid: 57, html });
 
@@ -125,16 +128,18 @@ describe('Moodle', () => {
     expect(await course.inbox()).toHaveLength(2);
   });
 
-  it("makes one submission of a team's hand-in, and grades each member", async () => {
+  it("makes one submission of a team's hand-in, and grades each member who is not suspended", async () => {
     const { moodle, course, person, html } = await moodleCourse({ teams: true });
     moodle.users.push(
       { id: 58, fullname: 'Student 58', idnumber: 's58', group: 3 },
       { id: 59, fullname: 'Student 59', idnumber: 's59' },
+      { id: 60, fullname: 'Student 60', idnumber: 's60', group: 3, isSuspended: true },
     );
     await course.enrol('s59');
     await campus.admin
       .post(`${course.root}/teams`, { name: 'Three', members: [person, await course.enrol('s58')] })
       .expect(({ ok }) => expect(ok).toBe(true));
+    await campus.admin.post(`${course.at}/roster`).expect(200, { added: 0, matched: 3, doubtful: [] });
     moodle.assignments[0].teamsubmission = 1;
     moodle.handIn(4, { userid: 0, groupid: 3, html });
     moodle.handIn(4, { userid: 57 });
@@ -152,12 +157,15 @@ describe('Moodle', () => {
     moodle.locked.add(57);
     moodle.handIn(4, { userid: 57, html });
     const link = await course.link({ activity: '4', column: 'code' });
-    await course.synced([{ state: 'failed', fault: { code: 'not-stored' } }]);
-    moodle.locked.clear();
-    moodle.hasRubric = true;
+    await course.synced([{ state: 'failed', fault: { code: 'cell-frozen' } }]);
+    expect(moodle.marks.size).toBe(0);
+
+    // A token that may not look at the gradebook or the grading method finds out by reading the grade back.
+    moodle.functions = moodle.functions.filter((name) => !/^(gradereport|core_grading)_/.test(name));
+    expect((await course.test()).fault.detail).toBe('core_grading_get_definitions, gradereport_user_get_grade_items');
     await campus.admin.post(`${course.path}/sync/retry`, {}).expect(200, { queued: 1 });
     await course.synced([{ state: 'failed', fault: { code: 'not-stored' } }]);
-    moodle.hasRubric = false;
+    moodle.locked.clear();
     await campus.admin.post(`${course.path}/sync/retry`, {}).expect(200, { queued: 1 });
     await course.synced([{ state: 'sent', fault: null }]);
 
@@ -167,7 +175,7 @@ describe('Moodle', () => {
     moodle.hasAccess = false;
     await campus.admin.put(`${course.at}/links/${link}`, { intake: true }).expect(200);
     await eventually(async () => expect((await course.view()).links[0]?.pollFault?.code).toBe('missing-permission'));
-    moodle.functions.pop();
+    moodle.functions = moodleFunctions.slice(0, -1);
     expect((await course.test()).fault).toEqual({ code: 'missing-permission', detail: 'mod_assign_save_grade' });
     moodle.token = 'revoked';
     expect((await course.test()).fault).toMatchObject({

@@ -53,7 +53,11 @@ it.each(['moodle', 'canvas'] as const)(
     await framed('/start?user=2');
     await frame.getByText('has to approve this course').waitFor();
     await approve();
-    if (flavour === 'moodle') platform.pastedKey = (await course.setUp()).publicKey;
+    if (flavour === 'moodle') {
+      platform.mayFetchKeys = false;
+      expect((await course.test()).fault.code).toBe('no-access-token');
+      platform.pastedKey = (await course.setUp()).publicKey;
+    }
     expect(await course.test()).toEqual({ reached: 'Computación <b>Paralela</b>', fault: null });
     await framed('/start?user=2');
     await frame.getByRole('button', { name: 'EC4: Code' }).click();
@@ -236,9 +240,9 @@ it("sets Moodle up, empties the inbox and retries a grade from the dashboard, an
   await page.locator('dialog').getByLabel('Student').selectOption('d57');
   await press('Take it', 'dialog');
 
-  await eventually(() => campus.admin.get(`${course.path}/sync`).expect(/not-stored/));
+  await eventually(() => campus.admin.get(`${course.path}/sync`).expect(/cell-frozen/));
   await page.goto(`${campus.service.url}/assignments/${course.slug}/sync`);
-  await page.getByText('The LMS did not keep the grade').waitFor();
+  await page.getByText('The cell is locked or overridden').waitFor();
   await page.locator('input[type=file]').setInputFiles('test/lms/samples/worksheet.csv');
   const [download] = await Promise.all([page.waitForEvent('download'), press('Fill and download')]);
   expect(download.suggestedFilename()).toBe(`${course.slug}-moodle.csv`);

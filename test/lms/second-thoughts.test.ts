@@ -82,6 +82,51 @@ describe("a teacher's work in the LMS", () => {
     expect(moodle.grades.get('5 57')).toMatchObject({ grade: 10, workflow: 'released' });
   });
 
+  it('is not overwritten under marking workflow when it is only a comment, which Moodle hides', async () => {
+    const { moodle, course, handIn, link } = await moodleCourse();
+    handIn(5);
+    moodle.mark(moodle.assignments[1], 57, { grade: -1, comment: '<p>Falta el informe</p>', workflow: 'notmarked' });
+    await link('5');
+    await course.synced(changedTo(null));
+    expect(moodle.marks.get('5 57 0')?.comment).toBe('<p>Falta el informe</p>');
+    await course.settle('replace', null);
+    await course.synced([{ state: 'sent' }]);
+  });
+
+  it("is seen in Moodle's gradebook, where the assignment does not show it", async () => {
+    const { moodle, course, person, handIn, link } = await moodleCourse();
+    const retry = () => campus.admin.post(`${course.path}/sync/retry`, {}).expect(200, { queued: 1 });
+    handIn();
+    await link();
+    await course.synced([{ state: 'sent' }]);
+    const sent = moodle.marks.get('4 57 0');
+    moodle.overrides.set(57, 11);
+    await course.override(person);
+    await course.synced(changedTo(11));
+    await course.settle('replace', 11);
+    await course.synced([{ state: 'failed', fault: { code: 'cell-frozen' } }]);
+    expect(moodle.marks.get('4 57 0')).toEqual(sent);
+    moodle.overrides.clear();
+    await retry();
+    await course.synced([{ state: 'sent', grade: { points: 90 } }]);
+
+    // The teacher has already typed the grade that Warpgrade comes to.
+    moodle.overrides.set(57, 19);
+    await course.override(person, 3);
+    await course.synced([{ state: 'sent', grade: { points: 95 } }]);
+  });
+
+  it('is not erased by a grade sent to an activity that has a Moodle rubric', async () => {
+    const { moodle, course, person, handIn, link } = await moodleCourse();
+    handIn();
+    await link();
+    await course.synced([{ state: 'sent' }]);
+    moodle.hasRubric = true;
+    await course.override(person);
+    await course.synced([{ state: 'failed', fault: { code: 'grading-form' } }]);
+    expect(moodle.grades.get('4 57')?.grade).toBe(20);
+  });
+
   it('stays in the rows of a Canvas rubric, in its late status and in its grade', async () => {
     const canvas = await startCanvas();
     onTestFinished(async () => {
@@ -224,6 +269,11 @@ describe('a connection', () => {
     }
     expect(await faultAt(moodle.server.origin)).toEqual({ code: 'not-moodle', detail: 'HTTP 404' });
     expect((await faultAt(moodle.baseUrl.replace('http:', 'https:'))).code).toBe('bad-certificate');
+    moodle.hasAcceptedPolicy = false;
+    expect(await faultAt(moodle.baseUrl)).toEqual({
+      code: 'missing-permission',
+      detail: 'No access rights in course context Acepte la política',
+    });
     moodle.hasWebServices = false;
     expect((await faultAt(moodle.baseUrl)).code).toBe('services-off');
     await campus.admin.post(`${course.at}/roster?lang=es`).expect(422, /desactivados los servicios web/);

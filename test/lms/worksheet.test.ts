@@ -8,11 +8,27 @@ const members = [57, 58].map((personId) => ({ personId, login: `202600${personId
 const fill = (text: string) =>
   fillWorksheet(text, members, async (id) => (id === 57 ? { points: 87.5, outOf: 100, lines: ['a < b', 'c'] } : null));
 
-it('fills a grade and its feedback, and leaves the rest as it was but for a formula', async () => {
-  const expected: string[][] = parse(sample);
-  Object.assign(expected[1] ?? [], { 5: '17.5', 11: '<p>a &#60; b<br>c</p>' });
-  Object.assign(expected[2] ?? [], { 9: "'=1+1" });
-  expect(parse((await fill(sample)).csv, { bom: true })).toEqual(expected);
+it('fills a grade and its feedback, and leaves out the rows that Moodle must not save again', async () => {
+  const [header, filled = []]: string[][] = parse(sample);
+  Object.assign(filled, { 5: '17.5', 11: '<p>a &#60; b<br>c</p>' });
+  expect(parse((await fill(sample)).csv, { bom: true })).toEqual([header, filled]);
+});
+
+it('defuses a formula that a student typed', async () => {
+  const { csv } = await fillWorksheet(sample, members, async () => ({ points: 1, outOf: 1, lines: [] }));
+  expect(parse(csv, { bom: true })[2]?.[9]).toBe("'=1+1");
+});
+
+it("keeps a teacher's words on both sides of our earlier feedback, in a sheet that Moodle wrote", async () => {
+  const text = new TextDecoder().decode(readFileSync(new URL('samples/worksheet-regrade.csv', import.meta.url)));
+  const ana = { personId: 1, login: null, email: 'ana@example.edu', lmsId: null };
+  const { csv, rows } = await fillWorksheet(text, [ana], async () => ({
+    points: 9,
+    outOf: 10,
+    lines: ['Código: 90/100'],
+  }));
+  expect(rows[0]).toMatchObject({ grade: 18, replaces: '17,06' });
+  expect(parse(csv, { bom: true })[1]?.at(-1)).toMatch(/^<p>Código: 90\/100<\/p>Ven a tutoría\.\s+Falla si i &#60;n$/);
 });
 
 const english = 'Identifier;ID number;Grade;Maximum Grade;Grade can be changed;Last modified (grade)\r\n';
@@ -43,6 +59,6 @@ it("names a grade that it replaces, and keeps the teacher's feedback through a s
   const first = await fillWorksheet(sample, members, marks);
   expect(first.rows.map(({ replaces }) => replaces)).toEqual([null, '12,50', null]);
   const second = await fillWorksheet(first.csv.slice(1), members, marks);
-  expect(second.rows.map(({ replaces }) => replaces)).toEqual([null, null, null]);
+  expect(second.rows.map(({ replaces }) => replaces)).toEqual([null, null]);
   expect(parse(second.csv, { bom: true })[2]?.[11]).toBe('<p>Detalle: https://g.edu/status/1.key</p>Revisado en clase');
 });

@@ -87,8 +87,8 @@ export const faultWords = {
   refused: { es: 'El servidor rechazó la petición.', en: 'The server refused the request.' },
   'missing-permission': { es: 'A la credencial le falta un permiso.', en: 'The credential lacks a permission.' },
   'missing-function': {
-    es: 'Moodle no deja usar esta función con el token. Quien lo administra debe añadirla al servicio, o renovar el token.',
-    en: 'Moodle does not let the token use this function. Its administrator must add it to the service, or renew the token.',
+    es: 'Moodle no deja usar esta función con el token. Quien lo administra debe añadirla al servicio, dar al dueño del token el permiso webservice/rest:use, o renovar el token.',
+    en: 'Moodle does not let the token use this function. Its administrator must add it to the service, give its user the capability webservice/rest:use, or renew the token.',
   },
   'not-moodle': {
     es: 'No hay un Moodle en esa dirección. Usa la de su página de inicio, con su carpeta si la tiene.',
@@ -114,6 +114,14 @@ export const faultWords = {
     es: 'Canvas copiaría la nota a todo el grupo. Marca en la tarea que se califique a cada estudiante por separado.',
     en: 'Canvas would copy the grade to the whole group. Set the assignment to grade each student individually.',
   },
+  'grading-form': {
+    es: 'La tarea de Moodle usa una rúbrica o una guía de evaluación, y enviarle una nota borraría la que tiene. Cámbiala a calificación simple directa.',
+    en: 'The Moodle activity uses a rubric or a marking guide, and sending it a grade would erase the one that it has. Set it to simple direct grading.',
+  },
+  'cell-frozen': {
+    es: 'La celda está bloqueada o anulada en el libro de calificaciones de Moodle. Desbloquéala o quita allí la anulación.',
+    en: "The cell is locked or overridden in Moodle's gradebook. Unlock it or clear its override there.",
+  },
   'not-stored': {
     es: 'El LMS no guardó la nota. La celda puede estar bloqueada o anulada, o la tarea usa una rúbrica de Moodle.',
     en: 'The LMS did not keep the grade. The cell may be locked or overridden, or the activity uses a Moodle rubric.',
@@ -137,6 +145,10 @@ export const faultWords = {
   'not-registered': {
     es: 'Registra la herramienta, ábrela desde el curso del LMS y aprueba ese curso aquí.',
     en: "Register the tool, open it from the LMS's course, and approve that course here.",
+  },
+  'no-access-token': {
+    es: 'El LMS no dio un token de acceso. Moodle responde así cuando no puede descargar las claves de Warpgrade: elige «Clave RSA» en los ajustes de la herramienta y pega la clave pública. Si no, revisa la URL del token de acceso.',
+    en: 'The LMS gave no access token. Moodle answers so when it cannot fetch the keys of Warpgrade: choose "RSA key" in the settings of the tool and paste the public key. Otherwise, check the access token URL.',
   },
   'secret-key': {
     es: 'La credencial guardada no se puede descifrar. Quien administra Warpgrade debe restaurar WARPGRADE_SECRET_KEY.',

@@ -65,7 +65,7 @@ export const settleChangedGrades = route({
 export type Settlement = z.output<typeof settleChangedGrades.body>;
 
 const worksheetSchema = z.object({
-  csv: z.string().describe('The file to upload to Moodle.'),
+  csv: z.string().describe('The file to upload to Moodle. It has only the rows that were filled.'),
   rows: z.array(
     z.object({
       row: z.number(),

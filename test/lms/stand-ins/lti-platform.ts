@@ -48,7 +48,8 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
     tokens: new Map<string, string[]>(),
     /** Moodle leaves the line item out of a launch when an activity has more than one column. */
     omitsLineItem: false,
-    /** Set on a site that may not call private addresses, and so cannot fetch the tool's keys. */
+    /** By default Moodle may not call a private address, and so needs the tool's key to be pasted. */
+    mayFetchKeys: true,
     pastedKey: null as string | null,
     tool: { login: '', keys: '', launch: '', deepLink: '', redirects: [] as string[], sendsNames: false },
   };
@@ -300,6 +301,7 @@ export async function startPlatform(flavour: 'moodle' | 'canvas') {
         return { body: '<p>Activity added</p>' };
       }
       case '/token': {
+        if (!state.mayFetchKeys && !state.pastedKey) return { status: 404, body: '<!DOCTYPE html><p>Exception</p>' };
         const verified = await fromTool(given.client_assertion ?? '', `${origin}/token`).catch(() => null);
         if (verified?.payload.sub !== 'client-1' || !verified.payload.jti) {
           return { status: 400, json: { error: 'invalid_client' } };

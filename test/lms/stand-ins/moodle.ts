@@ -10,6 +10,8 @@ export async function startMoodle() {
     functions: [
       'core_webservice_get_site_info',
       'core_enrol_get_enrolled_users',
+      'core_grading_get_definitions',
+      'gradereport_user_get_grade_items',
       'mod_assign_get_assignments',
       'mod_assign_get_submissions',
       'mod_assign_get_submission_status',
@@ -24,16 +26,20 @@ export async function startMoodle() {
       username?: string;
       idnumber?: string;
       group?: number;
+      isSuspended?: boolean;
     }[],
     assignments: [
       { ...defaults, id: 4, cmid: 95, name: 'Práctica 1', grade: 20 },
       { ...defaults, id: 5, cmid: 96, name: 'Informe', grade: 10, markingworkflow: 1 },
     ] as [Assignment, Assignment],
     hasAccess: true,
-    /** With a rubric or a marking guide active, a plain grade is dropped. */
+    hasAcceptedPolicy: true,
+    /** With a rubric or a marking guide active, saving a plain grade erases the one that was there. */
     hasRubric: false,
-    /** Users whose gradebook cell is locked or overridden. */
+    /** Users whose gradebook cell is locked. */
     locked: new Set<number>(),
+    /** Grades that a teacher has typed into the gradebook, by user. The assignment does not show them. */
+    overrides: new Map<number, number>(),
   };
   const assign = assignModule((userid) => state.users.find(({ id }) => id === userid)?.group ?? 0);
   const assignmentOf = (id: unknown) => state.assignments.find((each) => each.id === Number(id)) as Assignment;
@@ -71,11 +77,16 @@ export async function startMoodle() {
     }
     const grade = Number(form.grade);
     const assignment = assignmentOf(form.assignmentid);
-    const isDropped = state.hasRubric || state.locked.has(Number(form.userid));
-    if (grade >= 0 && grade <= assignment.grade && !isDropped) {
-      const comment = form['plugindata[assignfeedbackcomments_editor][text]'] ?? '';
-      const mark = { grade, comment, workflow: form.workflowstate ?? '' };
-      assign.mark(assignment, Number(form.userid), mark, Number(form.attemptnumber));
+    const userid = Number(form.userid);
+    if (grade < 0 || grade > assignment.grade) return { json: null };
+    // The comment is saved even where the grade is not.
+    const comment = form['plugindata[assignfeedbackcomments_editor][text]'] ?? '';
+    if (state.locked.has(userid) || state.overrides.has(userid)) {
+      const key = `${assignment.id} ${userid} ${form.attemptnumber}`;
+      assign.marks.set(key, { grade: -1, workflow: '', ...assign.marks.get(key), comment });
+    } else {
+      const mark = { grade: state.hasRubric ? -1 : grade, comment, workflow: form.workflowstate ?? '' };
+      assign.mark(assignment, userid, mark, Number(form.attemptnumber));
     }
     return { json: null };
   }
@@ -86,7 +97,7 @@ export async function startMoodle() {
       const attemptnumber =
         assign.attemptsOf(assignment, userid).at(-1)?.attemptnumber ?? (assignment.teamsubmission ? null : 0);
       const mark = assign.marks.get(`${assignment.id} ${userid} ${attemptnumber}`);
-      return mark ? [{ userid, attemptnumber, grade: mark.grade.toFixed(5) }] : [];
+      return mark ? [{ userid, attemptnumber, grader: 2, grade: mark.grade.toFixed(5) }] : [];
     });
     if (listed.length > 0) return { assignments: [{ grades: listed }], warnings: [] };
     return { assignments: [], warnings: [{ warningcode: '3', message: 'No grades found' }] };
@@ -123,6 +134,29 @@ export async function startMoodle() {
     };
   }
 
+  function gradebook(userid: number) {
+    const cells = state.assignments.map(({ id }) => ({
+      itemmodule: 'assign',
+      iteminstance: id,
+      itemnumber: 0,
+      graderaw: state.overrides.get(userid) ?? assign.grades.get(`${id} ${userid}`)?.grade ?? null,
+      gradeislocked: state.locked.has(userid),
+      gradeisoverridden: state.overrides.has(userid),
+    }));
+    const total = { itemmodule: null, iteminstance: 4, itemnumber: null, graderaw: 1, gradeisoverridden: true };
+    return { usergrades: [{ gradeitems: [total, ...cells] }], warnings: [] };
+  }
+
+  function enrolledUsers(form: Record<string, string>) {
+    function option(name: string): number {
+      const key = Object.keys(form).find((each) => form[each] === name) ?? '';
+      return Number(form[key.replace('name', 'value')] ?? 0);
+    }
+    return state.users
+      .filter(({ group }) => option('groupid') === 0 || group === option('groupid'))
+      .filter(({ isSuspended }) => !(isSuspended && option('onlyactive')));
+  }
+
   function answer(asked: Asked): Said {
     const file = /^\/aula\/webservice\/pluginfile\.php\/310\/submission_files\/(\d+)\/(.+)/.exec(asked.url.pathname);
     if (file) {
@@ -145,21 +179,21 @@ export async function startMoodle() {
     switch (form.wsfunction) {
       case 'core_webservice_get_site_info':
         return { json: { functions: state.functions.map((name) => ({ name })), downloadfiles: 1 } };
-      case 'mod_assign_get_assignments':
-        return {
-          json: {
-            courses:
-              form['courseids[0]'] === '12'
-                ? [{ fullname: 'Computación Paralela', assignments: state.assignments }]
-                : [],
-            warnings: [],
-          },
-        };
-      case 'core_enrol_get_enrolled_users': {
-        const named = Object.keys(form).find((key) => form[key] === 'groupid') ?? '';
-        const group = Number(form[named.replace('name', 'value')] ?? 0);
-        return { json: state.users.filter((user) => group === 0 || user.group === group) };
+      case 'mod_assign_get_assignments': {
+        if (!state.hasAcceptedPolicy) {
+          const message = 'No access rights in course context <a href="policy.php">Acepte la política</a>';
+          return { json: { courses: [], warnings: [{ warningcode: '1', message }] } };
+        }
+        const assignments = state.assignments.map((each) => ({ ...each, name: each.name.replaceAll('&', '&amp;') }));
+        const courses = form['courseids[0]'] === '12' ? [{ fullname: 'Computación Paralela', assignments }] : [];
+        return { json: { courses, warnings: [] } };
       }
+      case 'core_enrol_get_enrolled_users':
+        return { json: enrolledUsers(form) };
+      case 'core_grading_get_definitions':
+        return { json: { areas: [{ activemethod: state.hasRubric ? 'rubric' : null }], warnings: [] } };
+      case 'gradereport_user_get_grade_items':
+        return { json: gradebook(Number(form.userid)) };
       case 'mod_assign_get_submissions':
         return { json: submissions(assignment, Number(form.since)) };
       case 'mod_assign_get_submission_status':

@@ -42,8 +42,11 @@ export function accessTokens(http: Http, cache: TokenCache, platform: Platform, 
     const headers = { 'content-type': 'application/x-www-form-urlencoded' };
     const answer = await http({ method: 'POST', url: tokenUrl, headers, body: String(form) }).catch(
       (error: unknown) => {
-        if (!(error instanceof SyncError) || error.status !== 400) throw error;
+        if (!(error instanceof SyncError)) throw error;
         const { detail } = error.fault;
+        // Moodle crashes with a 404 page when it cannot fetch our keys, which it refuses to do from a private address.
+        if (error.status === 404) throw new SyncError('no-access-token', `${detail} ${tokenUrl}`);
+        if (error.status !== 400) throw error;
         throw detail.includes('invalid_scope')
           ? new SyncError('missing-permission', wanted.join(' '))
           : new SyncError('unauthorised', detail);

@@ -20,7 +20,11 @@ const statusSchema = z.object({
 
 const gradesSchema = z.object({
   assignments: z.array(
-    z.object({ grades: z.array(gradeSchema.extend({ userid: remoteIdSchema, attemptnumber: z.number() })) }),
+    z.object({
+      grades: z.array(
+        gradeSchema.extend({ userid: remoteIdSchema, attemptnumber: z.number(), grader: z.number().nullish() }),
+      ),
+    }),
   ),
   warnings: warningsSchema,
 });
@@ -38,6 +42,8 @@ export interface Attempts {
   all: Attempt[];
   /** Whether the latest attempt is handed in, as opposed to empty or a draft. */
   isHandedIn: boolean;
+  /** Whether someone has saved a grade or feedback for the latest attempt. */
+  hasGrader: boolean;
   /** With marking workflow on, the state of the marking. */
   gradingStatus: string;
 }
@@ -72,8 +78,8 @@ export async function readAttempts(
   const submission = assignment.teamsubmission ? lastattempt?.teamsubmission : lastattempt?.submission;
   const number = submission?.attemptnumber ?? 0;
   const grades = listed.assignments.flatMap((each) => each.grades);
-  const grade = grades.find((each) => each.userid === userId && each.attemptnumber === number) ?? feedback?.grade;
-  const latest = { number, points: pointsOf(grade), commentHtml: commentIn(feedback?.plugins) };
+  const grade = grades.find((each) => each.userid === userId && each.attemptnumber === number);
+  const latest = { number, points: pointsOf(grade ?? feedback?.grade), commentHtml: commentIn(feedback?.plugins) };
   const earlier = previousattempts.map((each) => ({
     number: each.attemptnumber,
     points: pointsOf(each.grade),
@@ -83,6 +89,8 @@ export async function readAttempts(
     latest,
     all: [latest, ...earlier],
     isHandedIn: submission?.status === 'submitted',
+    // Opening the grading page makes a record too, whose grader is -1.
+    hasGrader: (grade?.grader ?? -1) > 0,
     gradingStatus: lastattempt?.gradingstatus ?? '',
   };
 }

@@ -1,15 +1,18 @@
 import { z } from 'zod';
 import { reportLimits } from '../../../../core/report/limits.ts';
+import { textOfHtml } from '../../common/html-text.ts';
 import { type Classroom, isPdf, type Profile, type RemoteHandIn, remoteIdSchema } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
 import { urlsInHtml } from '../../common/urls-in-html.ts';
 import { type Http, jsonIn } from '../../outbound/http.ts';
-import { assignmentSchema, type MoodleAssignment, saveGrade } from './save-grade.ts';
+import { assignmentSchema, type MoodleAssignment, nameSchema, saveGrade } from './save-grade.ts';
 import { refuseException, refuseWarnings, warningsSchema, webServices } from './web-services.ts';
 
 export const moodleFunctions = [
   'core_webservice_get_site_info',
   'core_enrol_get_enrolled_users',
+  'core_grading_get_definitions',
+  'gradereport_user_get_grade_items',
   'mod_assign_get_assignments',
   'mod_assign_get_submissions',
   'mod_assign_get_submission_status',
@@ -23,7 +26,8 @@ const siteSchema = z.object({
 });
 
 const coursesSchema = z.object({
-  courses: z.array(z.object({ fullname: z.string(), assignments: z.array(assignmentSchema) })),
+  courses: z.array(z.object({ fullname: nameSchema, assignments: z.array(assignmentSchema) })),
+  warnings: warningsSchema,
 });
 
 const usersSchema = z.array(
@@ -74,9 +78,12 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
   const call = webServices(http, baseUrl, token);
 
   async function course() {
-    const { courses } = await call('mod_assign_get_assignments', { 'courseids[0]': courseId }, coursesSchema);
-    if (!courses[0]) throw new SyncError('unknown-course', courseId);
-    return courses[0];
+    const { courses, warnings } = await call('mod_assign_get_assignments', { 'courseids[0]': courseId }, coursesSchema);
+    if (courses[0]) return courses[0];
+    // Warning code 1 says why the token's user is kept out of their own course, such as a site policy to accept.
+    const keptOut = warnings.find(({ warningcode }) => warningcode === '1');
+    if (keptOut) throw new SyncError('missing-permission', textOfHtml(keptOut.message));
+    throw new SyncError('unknown-course', courseId);
   }
 
   async function assignmentOf(activityId: string): Promise<MoodleAssignment> {
@@ -86,12 +93,12 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
   }
 
   async function students(groupId = '0'): Promise<Profile[]> {
-    const options = Object.entries({ withcapability: 'mod/assign:submit', groupid: groupId }).flatMap(
-      ([name, value], i) => [
-        [`options[${i}][name]`, name],
-        [`options[${i}][value]`, value],
-      ],
-    );
+    // A student who drops the course is often only suspended, and stays in their group.
+    const filters = { withcapability: 'mod/assign:submit', groupid: groupId, onlyactive: '1' };
+    const options = Object.entries(filters).flatMap(([name, value], i) => [
+      [`options[${i}][name]`, name],
+      [`options[${i}][value]`, value],
+    ]);
     const users = await call(
       'core_enrol_get_enrolled_users',
       { courseid: courseId, ...Object.fromEntries(options) },
@@ -154,6 +161,6 @@ export function moodleClassroom(http: Http, baseUrl: string, token: string, cour
       return answer.body;
     },
 
-    send: async (delivery) => saveGrade(call, await assignmentOf(delivery.activityId), delivery),
+    send: async (delivery) => saveGrade(call, courseId, await assignmentOf(delivery.activityId), delivery),
   };
 }

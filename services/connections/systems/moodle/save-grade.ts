@@ -1,15 +1,19 @@
 import { z } from 'zod';
-import { paragraphOf } from '../../common/html-text.ts';
+import { paragraphOf, textOfHtml } from '../../common/html-text.ts';
 import { confirmStored, type GradeDelivery, remoteIdSchema, scaled } from '../../common/remote.ts';
 import { SyncError } from '../../common/sync-error.ts';
 import { changedThere, holds, mayReplace, requireUntouched, teachersHtml } from '../../common/teacher-changes.ts';
 import { type Attempt, readAttempts } from './attempts.ts';
+import { frozenCell, hasGradingForm } from './obstacles.ts';
 import type { CallMoodle } from './web-services.ts';
+
+/** Moodle sends the name of a course or an activity as HTML. */
+export const nameSchema = z.string().transform(textOfHtml);
 
 export const assignmentSchema = z.object({
   id: remoteIdSchema,
   cmid: remoteIdSchema,
-  name: z.string(),
+  name: nameSchema,
   /** The maximum. A negative number names a scale. */
   grade: z.number(),
   markingworkflow: z.number().default(0),
@@ -32,18 +36,30 @@ function mayReopen({ attemptreopenmethod, maxattempts }: MoodleAssignment, lates
 /** Grades a student's latest attempt, because Moodle passes no other attempt's grade on to its gradebook. */
 export async function saveGrade(
   call: CallMoodle,
+  courseId: string,
   assignment: MoodleAssignment,
   delivery: GradeDelivery,
 ): Promise<void> {
   const { userId, grade, lines, written } = delivery;
   if (assignment.grade <= 0) throw new SyncError('not-points', assignment.name);
-  const { latest, all, isHandedIn, gradingStatus } = await readAttempts(call, assignment, userId);
+  if (await hasGradingForm(call, assignment.cmid)) throw new SyncError('grading-form', assignment.name);
+  const frozen = await frozenCell(call, courseId, assignment.id, userId);
+  if (frozen) {
+    const inGradebook = { ...frozen, outOf: assignment.grade };
+    if (holds(inGradebook, grade)) return;
+    requireUntouched(inGradebook, delivery);
+    throw new SyncError('cell-frozen');
+  }
+  const { latest, all, isHandedIn, hasGrader, gradingStatus } = await readAttempts(call, assignment, userId);
 
   // A reopened attempt starts with no grade, so the one that stands is the newest that any attempt has.
   const graded = all.find(({ points }) => points !== null);
   const found = { points: graded?.points ?? null, outOf: assignment.grade };
   requireUntouched(found, delivery);
-  if (beingMarked.includes(gradingStatus) && !mayReplace(found, written)) throw changedThere(found);
+  // Moodle hides feedback until it is released, so a grader with no grade is the only sign of a teacher's comment.
+  const hasHiddenFeedback = gradingStatus === 'notmarked' && hasGrader && latest.points === null;
+  const isBeingMarked = beingMarked.includes(gradingStatus) || hasHiddenFeedback;
+  if (isBeingMarked && !mayReplace(found, written)) throw changedThere(found);
 
   if (mayReopen(assignment, latest)) {
     // Grading work that is not handed in would spend the student's open attempt. In a team, the first member's grade

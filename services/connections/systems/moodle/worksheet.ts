@@ -1,7 +1,7 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { stringify } from 'csv-stringify/sync';
 import type { WorksheetFaultCode } from '../../../../core/messages/service/lms.ts';
-import { paragraphOf } from '../../common/html-text.ts';
+import { escapeHtml, paragraphOf } from '../../common/html-text.ts';
 import type { WorksheetOutcome } from '../../common/kinds.ts';
 import { type Member, matchPeople } from '../../common/match-people.ts';
 import { plainWords } from '../../common/plain-words.ts';
@@ -58,8 +58,18 @@ function maximumIn(cell: string, row: number): number {
 /** Escapes a cell that a spreadsheet would run as a formula, since students type some. Moodle's lone dash is kept. */
 const defused = (cell: string): string => (/^\s*[=+\-@]./s.test(cell) ? `'${cell}` : cell);
 
-/** Our feedback comes first and ends with a status URL, so whatever follows it, or stands without it, is a teacher's. */
-const teachersFeedback = (cell: string): string => cell.replace(/^.*\/status\/[\w.-]+(<\/a>)?(<\/p>)?/s, '');
+/**
+ * What a teacher has written in a feedback cell, as HTML. Moodle downloads the cell as plain text and uploads it as
+ * HTML. Our own feedback runs from the title in its first line to a status URL.
+ */
+function teachersFeedback(cell: string, [firstLine = '']: string[]): string {
+  // A sheet that was filled before, and has not been through Moodle since, already holds HTML.
+  if (cell.startsWith('<p>')) return cell.replace(/^.*\/status\/[\w.-]+(<\/a>)?(<\/p>)?/s, '');
+  const upToOurEnd = /^.*\/status\/[\w.-]+/s.exec(cell)?.[0] ?? '';
+  const ourStart = upToOurEnd.lastIndexOf(firstLine.slice(0, firstLine.lastIndexOf(':') + 1));
+  const parts = [upToOurEnd.slice(0, Math.max(0, ourStart)), cell.slice(upToOurEnd.length)];
+  return escapeHtml(parts.join(' ').trim());
+}
 
 export interface FilledWorksheet {
   csv: string;
@@ -70,6 +80,8 @@ export type Marks = (personId: number) => Promise<{ points: number; outOf: numbe
 
 /**
  * Fills grades and feedback into the worksheet that the teacher downloaded. Only it has the ids that Moodle accepts.
+ * Rows that are not filled are left out, because Moodle would save them again: that strips their feedback of links and
+ * images, and undoes whatever was graded since the download.
  */
 export async function fillWorksheet(text: string, members: Member[], marksOf: Marks): Promise<FilledWorksheet> {
   const {
@@ -100,10 +112,11 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
   }));
   const matches = matchPeople(profiles, members);
   const rows: FilledWorksheet['rows'] = [];
-  const written = records.map((cells) =>
+  const filled: string[][] = [];
+  const safeRecords = records.map((cells) =>
     cells.map((cell, i) => (i === at('grade') || i === at('feedback') ? cell : defused(cell))),
   );
-  for (const [i, cells] of written.entries()) {
+  for (const [i, cells] of safeRecords.entries()) {
     const row = i + 2;
     const match = matches[i];
     const identifier = read(cells, 'identifier');
@@ -122,9 +135,10 @@ export async function fillWorksheet(text: string, members: Member[], marksOf: Ma
       // Moodle reads a decimal point in every language, but some languages would read "17,5" as 17.
       cells[at('grade')] = String(grade);
       if (at('feedback') >= 0)
-        cells[at('feedback')] = paragraphOf(marks.lines) + teachersFeedback(read(cells, 'feedback') ?? '');
+        cells[at('feedback')] = paragraphOf(marks.lines) + teachersFeedback(read(cells, 'feedback') ?? '', marks.lines);
+      filled.push(cells);
       note('filled', grade, isDifferent ? earlier : null);
     }
   }
-  return { csv: stringify([header, ...written], { delimiter, bom: true, quoted_string: true }), rows };
+  return { csv: stringify([header, ...filled], { delimiter, bom: true, quoted_string: true }), rows };
 }
