@@ -77,6 +77,14 @@ describe('importing a roster', () => {
 });
 
 describe('the mark for the rest', () => {
+  it('takes only one of several saves that were made from one revision', async () => {
+    const course = await testCourse(api);
+    const student = `${course.path}/students/${await course.enrol('e1')}`;
+    const { revision } = await json(student);
+    const saves = [60, 70, 80, 90].map((points) => api.put(`${student}/other-mark`, { points, revision }));
+    expect((await Promise.all(saves)).map(({ status }) => status).sort()).toEqual([200, 409, 409, 409]);
+  });
+
   it('takes only one of several imports that were previewed at the same time', async () => {
     const course = await testCourse(api);
     await course.enrol('e1');

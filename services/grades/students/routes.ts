@@ -32,8 +32,10 @@ export function studentRoutes(serve: Serve, { store: { db } }: ApiContext): void
 
   serve(api.setOtherMark, async ({ scope, params, body: { points, reason, revision } }) => {
     await requireEnrolled(db, scope, params.person);
-    refuseIfStale(revision, await studentRevision(db, scope.assignment.id, params.person));
-    await setOtherMarks(db, scope.assignment, new Map([[params.person, points]]), { actorId: scope.personId, reason });
+    const marks = new Map([[params.person, points]]);
+    await setOtherMarks(db, scope.assignment, marks, { actorId: scope.personId, reason }, async (tx) =>
+      refuseIfStale(revision, await studentRevision(tx, scope.assignment.id, params.person)),
+    );
     return viewStudent(db, scope, params.person);
   });
 }
