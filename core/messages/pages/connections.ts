@@ -214,7 +214,6 @@ export const connectionWords = {
     en: 'With no token: download the worksheet from the Moodle assignment, fill it here, and upload it allowing updates to more recently modified records.',
   },
   file: { es: 'Hoja descargada (CSV)', en: 'Downloaded worksheet (CSV)' },
-  encoding: { es: 'Codificación', en: 'Encoding' },
   fill: { es: 'Rellenar y descargar', en: 'Fill and download' },
   row: { es: 'Fila', en: 'Row' },
   filled: { es: 'Rellenada', en: 'Filled' },

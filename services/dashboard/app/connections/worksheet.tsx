@@ -6,13 +6,11 @@ import { Badge, Notice } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { saveBlob, send } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
-import { Input, Select } from '../ui/fields.tsx';
+import { Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
 import { Table } from '../ui/table.tsx';
 import { ColumnSelect, columnIn } from './shared-fields.tsx';
-
-const encodings = ['utf-8', 'windows-1252', 'utf-16le'] as const;
 
 export function WorksheetPanel(): ReactElement {
   const t = useWords(connectionWords);
@@ -27,7 +25,6 @@ export function WorksheetPanel(): ReactElement {
     const body = {
       file,
       column: columnIn(entries),
-      encoding: encodings.find((each) => each === entries.text('encoding')),
     };
     const filled = await send('POST', '/assignments/:slug/moodle-worksheet', { slug }, body);
     setRows(filled.rows);
@@ -40,7 +37,6 @@ export function WorksheetPanel(): ReactElement {
           <div className="fields">
             <Input name="file" label={t('file')} type="file" accept=".csv,text/csv" required />
             <ColumnSelect />
-            <Select name="encoding" label={t('encoding')} options={encodings.map((each) => [each, each])} />
           </div>
         </Form>
         {replacing.length > 0 && <Notice tone="warn">{t('replacesSome', { count: replacing.length })}</Notice>}
