@@ -22,12 +22,16 @@ it.each([
 it.each([
   ['device-leak: 2', 'device-leek: 2', 'code.criteria.memory.caps.device-leek: no finding has this code'],
   ['device-leak: 2', 'device-leak: 5', 'code.criteria.memory.caps.device-leak: '],
-  ['weight: 0.5', 'weight: 0,5', 'tasks.vector-add.weight: '],
+  ['weight: 0.5', 'weight: 0,500', 'tasks.vector-add.weight: '],
   ['acceptCmake: false', 'acceptCMake: true', 'settings.acceptCMake: is not a key'],
   ['{ es: Reducción, en: Reduction }', '{ es: Reducción }', 'tasks.reduction.title.en: is missing'],
   ['  sharedReuse: 2', '\tsharedReuse: 2', ''],
 ])('names the place when %j becomes %j', (from, to, message) => {
   expect(() => parseRubric(defaultRubricText.replace(from, to))).toThrow(`line ${lineOf(from)}: ${message}`);
+});
+
+it.each(['weight: 0,5', 'weight: "0.5"'])('reads %s as a number', (typed) => {
+  expect(parseRubric(defaultRubricText.replace('weight: 0.5', typed))).toEqual(parseRubric(defaultRubricText));
 });
 
 it('refuses points that do not add up', () => {

@@ -34,6 +34,18 @@ function valuesOf(document: Document): unknown {
   }
 }
 
+/** People write 0,5 or "15" for a number. Three digits after a comma could be thousands, so that stays a mistake. */
+function readTypedNumbers(document: Document): void {
+  for (const issue of rubricSchema.safeParse(valuesOf(document)).error?.issues ?? []) {
+    const wantsNumber =
+      (issue.code === 'invalid_type' && issue.expected === 'number') ||
+      (issue.code === 'invalid_value' && typeof issue.values[0] === 'number');
+    const typed = wantsNumber && document.getIn(issue.path);
+    if (typeof typed !== 'string' || !/^\d+(\.\d+|,\d{1,2})?$/.test(typed)) continue;
+    document.setIn(issue.path, Number(typed.replace(',', '.')));
+  }
+}
+
 export function parseRubric(saved: string): Rubric {
   const text = plainYaml(saved);
   const lineCounter = new LineCounter();
@@ -48,6 +60,7 @@ export function parseRubric(saved: string): Rubric {
   if (syntaxError) throw new RubricError(`${lineAt(syntaxError.pos[0])}: ${syntaxError.message}`);
   if (!document.contents) throw new RubricError('line 1: the file is empty, or holds only comments');
 
+  readTypedNumbers(document);
   const parsed = rubricSchema.safeParse(valuesOf(document), {
     error: (issue) => (issue.input === undefined ? 'is missing' : undefined),
   });

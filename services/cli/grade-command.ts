@@ -14,6 +14,7 @@ import { type GraderSettings, graderSettingsFromEnv } from '../../workers/settin
 import { readHintsText } from '../../workers/source/commands/hints.ts';
 import { CheckoutError, checkout, copyFolder, parseGitHosts } from '../../workers/stages/checkout/checkout.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
+import { decodeText } from '../csv/decode-text.ts';
 import { applyCorrection, mistakeIn } from '../submissions/review/correction.ts';
 import { formatGrade } from './format-grade.ts';
 import { readSourceLines } from './source-lines.ts';
@@ -42,7 +43,7 @@ export interface GradeEnvironment {
 
 async function readRubric(file: string): Promise<Rubric> {
   try {
-    return parseRubric(await readFile(file, 'utf8'));
+    return parseRubric(decodeText(await readFile(file)) ?? '');
   } catch (error) {
     if (!(error instanceof RubricError)) throw error;
     throw new Error(`${file} is not a valid rubric:\n${error.message}`, { cause: error });
