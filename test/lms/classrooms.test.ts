@@ -160,11 +160,13 @@ describe('Moodle', () => {
     await course.synced([{ state: 'failed', fault: { code: 'cell-frozen' } }]);
     expect(moodle.marks.size).toBe(0);
 
-    // A token that may not look at the gradebook or the grading method finds out by reading the grade back.
+    // A token that may not look at the gradebook or the grading method sends nothing, since it might erase a grade.
+    const { functions } = moodle;
     moodle.functions = moodle.functions.filter((name) => !/^(gradereport|core_grading)_/.test(name));
     expect((await course.test()).fault.detail).toBe('core_grading_get_definitions, gradereport_user_get_grade_items');
     await campus.admin.post(`${course.path}/sync/retry`, {}).expect(200, { queued: 1 });
-    await course.synced([{ state: 'failed', fault: { code: 'not-stored' } }]);
+    await course.synced([{ state: 'failed', fault: { code: 'missing-function' } }]);
+    moodle.functions = functions;
     moodle.locked.clear();
     await campus.admin.post(`${course.path}/sync/retry`, {}).expect(200, { queued: 1 });
     await course.synced([{ state: 'sent', fault: null }]);

@@ -2,7 +2,6 @@
 // publishes the feedback that came with the grade.
 import { z } from 'zod';
 import { remoteIdSchema } from '../../common/remote.ts';
-import { SyncError } from '../../common/sync-error.ts';
 import type { CallMoodle } from './web-services.ts';
 
 const areasSchema = z.object({ areas: z.array(z.object({ activemethod: z.string().nullish() })) });
@@ -18,20 +17,11 @@ const cellSchema = z.object({
 });
 const reportSchema = z.object({ usergrades: z.array(z.object({ gradeitems: z.array(cellSchema) })) });
 
-/**
- * Only the site's administrator can add a function to a token, which may take days. Testing the connection asks for
- * it, and until then grades go out and are only read back.
- */
-function unlessWithheld(error: unknown): null {
-  if (error instanceof SyncError && error.fault.code === 'missing-function') return null;
-  throw error;
-}
-
 /** Whether the activity has a rubric or a marking guide. Saving a plain grade there erases the one that it had. */
 export async function hasGradingForm(call: CallMoodle, moduleId: string): Promise<boolean> {
   const args = { 'cmids[0]': moduleId, areaname: 'submissions' };
-  const answer = await call('core_grading_get_definitions', args, areasSchema).catch(unlessWithheld);
-  return Boolean(answer?.areas[0]?.activemethod);
+  const answer = await call('core_grading_get_definitions', args, areasSchema);
+  return Boolean(answer.areas[0]?.activemethod);
 }
 
 /**
@@ -45,8 +35,8 @@ export async function frozenCell(
   userId: string,
 ): Promise<{ points: number | null } | null> {
   const args = { courseid: courseId, userid: userId };
-  const report = await call('gradereport_user_get_grade_items', args, reportSchema).catch(unlessWithheld);
-  const cell = report?.usergrades[0]?.gradeitems.find(
+  const report = await call('gradereport_user_get_grade_items', args, reportSchema);
+  const cell = report.usergrades[0]?.gradeitems.find(
     (each) => each.itemmodule === 'assign' && each.iteminstance === assignmentId && each.itemnumber === 0,
   );
   return cell?.gradeislocked || cell?.gradeisoverridden ? { points: cell.graderaw ?? null } : null;
