@@ -71,10 +71,14 @@ export function checkResolved({ host, listed }: RepositoryAddress, addresses: re
   if (!listed && !addresses.every(isPublicAddress)) throw new CheckoutError('private-host', { host });
 }
 
-/** Refuses what git would not take as a name, or would read as an option, a refspec or a revision expression. */
-export function checkRef(ref: string): void {
+/** False for what git would not take as a name, or would read as an option, a refspec or a revision expression. */
+export function isRefName(ref: string): boolean {
   const hasBadEnd = /^[-+/.]|[/.]$/.test(ref);
   const hasBadCharacter = /[\s\p{Cc}\p{Cs}~^:?*[\\]/u.test(ref);
   const hasBadSequence = /\.\.|@\{|\/[/.]/.test(ref);
-  if (ref === '' || hasBadEnd || hasBadCharacter || hasBadSequence) throw new CheckoutError('malformed-ref');
+  return ref !== '' && !hasBadEnd && !hasBadCharacter && !hasBadSequence;
+}
+
+export function checkRef(ref: string): void {
+  if (!isRefName(ref)) throw new CheckoutError('malformed-ref');
 }

@@ -2,6 +2,9 @@ import { readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { type Document, isMap, isScalar, LineCounter, parseDocument } from 'yaml';
+import { z } from 'zod';
+import type { Lang } from '../language.ts';
+import { rubricMistakes, schemaMistakeInSpanish, yamlMistakesInSpanish } from '../messages/service/rubric-mistakes.ts';
 import { plainYaml } from './plain-yaml.ts';
 import { type Rubric, rubricSchema } from './rubric-schema.ts';
 
@@ -25,18 +28,19 @@ function offsetOf(document: Document, path: readonly PropertyKey[]): number {
   return offset;
 }
 
-function valuesOf(document: Document): unknown {
+function valuesOf(document: Document, lang: Lang): unknown {
   try {
     return document.toJS();
   } catch (error) {
     // Aliases are resolved only now, so one with no anchor is not among the document's errors.
-    throw new RubricError(error instanceof Error ? error.message : String(error), { cause: error });
+    const english = error instanceof Error ? error.message : String(error);
+    throw new RubricError(lang === 'es' ? yamlMistakesInSpanish.alias : english, { cause: error });
   }
 }
 
 /** People write 0,5 or "15" for a number. Three digits after a comma could be thousands, so that stays a mistake. */
-function readTypedNumbers(document: Document): void {
-  for (const issue of rubricSchema.safeParse(valuesOf(document)).error?.issues ?? []) {
+function readTypedNumbers(document: Document, lang: Lang): void {
+  for (const issue of rubricSchema.safeParse(valuesOf(document, lang)).error?.issues ?? []) {
     const wantsNumber =
       (issue.code === 'invalid_type' && issue.expected === 'number') ||
       (issue.code === 'invalid_value' && typeof issue.values[0] === 'number');
@@ -46,34 +50,38 @@ function readTypedNumbers(document: Document): void {
   }
 }
 
-export function parseRubric(saved: string): Rubric {
+export function parseRubric(saved: string, lang: Lang = 'en'): Rubric {
+  const say = (mistake: keyof typeof rubricMistakes) => rubricMistakes[mistake][lang];
   const text = plainYaml(saved);
   const lineCounter = new LineCounter();
   const document = parseDocument(text, { lineCounter, prettyErrors: false });
-  const lineAt = (offset: number) => `line ${Math.max(1, lineCounter.linePos(offset).line)}`;
+  const lineAt = (offset: number) => `${say('line')} ${Math.max(1, lineCounter.linePos(offset).line)}`;
 
   const garbled = text.search(/[\uFFFD\0]/);
-  if (garbled >= 0) throw new RubricError(`${lineAt(garbled)}: save the file as UTF-8`);
+  if (garbled >= 0) throw new RubricError(`${lineAt(garbled)}: ${say('encoding')}`);
 
   // One slip in indentation sets off many more errors, and only the first is worth reading.
   const [syntaxError] = document.errors;
-  if (syntaxError) throw new RubricError(`${lineAt(syntaxError.pos[0])}: ${syntaxError.message}`);
-  if (!document.contents) throw new RubricError('line 1: the file is empty, or holds only comments');
+  if (syntaxError) {
+    const spanish = yamlMistakesInSpanish[syntaxError.code] ?? yamlMistakesInSpanish.other;
+    throw new RubricError(`${lineAt(syntaxError.pos[0])}: ${lang === 'es' ? spanish : syntaxError.message}`);
+  }
+  if (!document.contents) throw new RubricError(`${lineAt(0)}: ${say('empty')}`);
 
-  readTypedNumbers(document);
-  const parsed = rubricSchema.safeParse(valuesOf(document), {
-    error: (issue) => (issue.input === undefined ? 'is missing' : undefined),
+  readTypedNumbers(document, lang);
+  const parsed = rubricSchema.safeParse(valuesOf(document, lang), {
+    error: (issue) => (issue.input === undefined ? say('missing') : z.locales[lang]().localeError(issue)),
   });
   if (parsed.success) return parsed.data;
 
   const mistakes = parsed.error.issues.flatMap((issue) =>
     issue.code === 'unrecognized_keys'
-      ? issue.keys.map((key) => ({ path: [...issue.path, key], message: 'is not a key that belongs here' }))
+      ? issue.keys.map((key) => ({ path: [...issue.path, key], message: say('strayKey') }))
       : [issue],
   );
   const lines = mistakes.map(({ path, message }) => {
-    const key = path.join('.') || 'the file';
-    return `${lineAt(offsetOf(document, path))}: ${key}: ${message}`;
+    const key = path.join('.') || say('file');
+    return `${lineAt(offsetOf(document, path))}: ${key}: ${lang === 'es' ? schemaMistakeInSpanish(message) : message}`;
   });
   throw new RubricError(lines.join('\n'));
 }

@@ -1,12 +1,15 @@
 import { randomBytes } from 'node:crypto';
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import { access, constants, mkdir, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
+import { hasPdfHeader } from '../../core/evidence/pdf-file.ts';
+import { readPastedAddress } from '../../core/git/pasted-address.ts';
 import type { Grade } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { labels, stageLabels } from '../../core/messages/grade/labels.ts';
 import { reportLabels } from '../../core/messages/grade/report-labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
+import { notAPdf } from '../../core/messages/service/service.ts';
 import { defaultRubric, parseRubric, type Rubric, RubricError } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
 import type { Grader } from '../../workers/grader/grader.ts';
@@ -65,21 +68,27 @@ async function saveFailingCases({ findings }: Grade, folder: string, terminal: T
 }
 
 function findReport(path: string, lang: Lang): { path: string; name: string } {
-  if (statSync(path, { throwIfNoEntry: false })?.isFile()) return { path, name: basename(path) };
-  throw new Error(reportLabels.notAFile[lang].replace('{path}', () => path));
+  if (!statSync(path, { throwIfNoEntry: false })?.isFile()) {
+    throw new Error(reportLabels.notAFile[lang].replace('{path}', () => path));
+  }
+  if (!hasPdfHeader(readFileSync(path))) throw new Error(notAPdf[lang]);
+  return { path, name: basename(path) };
 }
 
 async function fetchSource(target: string, into: string, options: GradeOptions, environment: GradeEnvironment) {
   const { env, terminal, signal } = environment;
   const { ref, lang } = options;
-  // Every form of Git URL has a colon, so anything else is taken for a folder, even one that does not exist.
-  const isFolder = existsSync(target) || !target.includes(':');
+  // A Git URL has a colon, or a host and two more names. Anything else is a folder, even one that does not exist.
+  const isFolder = existsSync(target) || !/:|(^|\s)\w[\w-]*(\.[\w-]+)+\/[^/]+\/./.test(target);
   if (isFolder && ref !== undefined) throw new Error(labels.refNeedsUrl[lang]);
   try {
-    const fetched = isFolder
-      ? await copyFolder(target, into)
-      : await checkout({ url: target, ref, into, allowedHosts: parseGitHosts(env.WARPGRADE_GIT_HOSTS), signal });
-    if ('commit' in fetched) terminal.tell(`commit ${fetched.commit}`);
+    const allowedHosts = isFolder ? [] : parseGitHosts(env.WARPGRADE_GIT_HOSTS);
+    const pasted = isFolder ? null : readPastedAddress(target, ref, allowedHosts);
+    const checkedOut =
+      pasted && (await checkout({ url: pasted.repoUrl, ref: pasted.ref ?? undefined, into, allowedHosts, signal }));
+    if (checkedOut) terminal.tell(`commit ${checkedOut.commit}`);
+    if (checkedOut?.branch) terminal.tell(`${labels.branch[lang]} ${checkedOut.branch}`);
+    const fetched = checkedOut ?? (await copyFolder(target, into));
     for (const problem of fetched.skipped) terminal.tell(checkoutMessage(problem, lang));
   } catch (error) {
     throw error instanceof CheckoutError ? new Error(error.messageIn(lang), { cause: error }) : error;

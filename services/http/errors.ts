@@ -59,9 +59,14 @@ export const invalidField = (field: string, { es, en }: Localised): Refusal =>
   new Refusal(400, 'invalid-request', { es: `${field}: ${es}`, en: `${field}: ${en}` });
 export const forbidden = (message: string): Refusal => new Refusal(403, 'forbidden', message);
 
+/** The language asked for, or else English. */
+export const askedLang = (request: FastifyRequest): Lang => langQuerySchema.safeParse(request.query).data?.lang ?? 'en';
+
 /** The language asked for, or else the course's. */
 export const langOf = (request: FastifyRequest): Lang =>
   langQuerySchema.safeParse(request.query).data?.lang ?? request.language ?? request.scope?.course.language ?? 'en';
+
+const unreadableRequestEs = 'la petición es demasiado grande o no tiene el formato esperado.';
 
 const notAllowed: DeclineCode[] = ['not-enrolled', 'not-your-repository', 'choice-not-allowed'];
 
@@ -71,7 +76,7 @@ function describeError(
   error: HandledError,
   request: FastifyRequest,
 ): { status: number; errorCode: string; message: string } {
-  const asksSpanish = langQuerySchema.safeParse(request.query).data?.lang === 'es';
+  const asksSpanish = askedLang(request) === 'es';
   if (error instanceof Refusal) {
     return {
       status: error.statusCode,
@@ -89,11 +94,13 @@ function describeError(
     return { status, errorCode: error.code, message: declineMessages[error.code][langOf(request)] };
   }
   if (error.statusCode && error.statusCode < 500) {
-    const message = (asksSpanish && fieldFaultsEs(error, request)) || error.message;
+    const message = asksSpanish ? (fieldFaultsEs(error, request) ?? unreadableRequestEs) : error.message;
     return { status: error.statusCode, errorCode: 'invalid-request', message };
   }
   request.log.error({ err: error }, 'request failed');
-  const message = `The service failed. Its log has the cause, under request ${request.id}.`;
+  const message = asksSpanish
+    ? `La causa está en el registro del servicio, en la petición ${request.id}.`
+    : `The service failed. Its log has the cause, under request ${request.id}.`;
   return { status: 500, errorCode: 'internal-error', message };
 }
 

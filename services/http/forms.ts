@@ -1,5 +1,7 @@
 import multipart from '@fastify/multipart';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
+import { hasPdfHeader } from '../../core/evidence/pdf-file.ts';
+import { notAPdf } from '../../core/messages/service/service.ts';
 import { reportLimits } from '../../core/report/limits.ts';
 import type { Upload } from '../storage/saved-files.ts';
 import { langOf, Refusal } from './errors.ts';
@@ -44,12 +46,17 @@ export async function readForms(app: FastifyInstance): Promise<void> {
     if (!request.routeOptions.config.form) throw new Refusal(415, 'invalid-request', 'This route takes no form.');
     request.body = await readForm(request).catch((error: unknown) => {
       if (error instanceof Refusal || !(error instanceof Error)) throw error;
-      throw new Refusal(400, 'invalid-request', `The form cannot be read: ${error.message}`);
+      throw new Refusal(400, 'invalid-request', {
+        es: 'no se pudo leer el formulario. Envíalo de nuevo.',
+        en: `The form cannot be read: ${error.message}`,
+      });
     });
   });
 }
 
-export const uploadOf = async (file: File): Promise<Upload> => ({
-  name: file.name || 'report.pdf',
-  bytes: Buffer.from(await file.arrayBuffer()),
-});
+/** Takes a form's file as a report, unless it is no PDF. */
+export async function uploadOf(file: File, request: FastifyRequest): Promise<Upload> {
+  const bytes = Buffer.from(await file.arrayBuffer());
+  if (!hasPdfHeader(bytes)) throw new Refusal(400, 'not-a-pdf', notAPdf[langOf(request)]);
+  return { name: file.name || 'report.pdf', bytes };
+}

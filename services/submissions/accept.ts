@@ -2,7 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import pLimit from 'p-limit';
 import type { z } from 'zod';
 import { CheckoutError } from '../../core/git/checkout-error.ts';
-import { checkRef, parseRepositoryUrl } from '../../core/git/repository-address.ts';
+import { readPastedAddress } from '../../core/git/pasted-address.ts';
 import type { ApiContext } from '../http/context.ts';
 import { enqueue } from '../http/context.ts';
 import { langOf, Refusal, TryLater } from '../http/errors.ts';
@@ -28,10 +28,7 @@ export async function acceptSubmission(
   origin: Origin,
 ): Promise<Receipt> {
   try {
-    const { url: repoUrl } = parseRepositoryUrl(body.repoUrl, context.config.gitHosts);
-    // An empty `ref` means the default branch, as an absent one does.
-    const ref = body.ref || null;
-    if (ref !== null) checkRef(ref);
+    const { repoUrl, ref } = readPastedAddress(body.repoUrl, body.ref, context.config.gitHosts);
     const { student, reportOnly } = body;
     const given = { receivedAt: new Date(), ...origin, student, repoUrl, ref, reportOnly };
     const accepted = await inTurn(() => createSubmission(context.store.db, given));

@@ -1,10 +1,27 @@
 import type { StudentRules } from '../../core/course/standing.ts';
 import { isClosed, type Terms } from '../../core/course/terms.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
+import type { DeclineCode } from '../../core/messages/service/service.ts';
 import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import { readOwnStandings } from '../grades/stored-standings.ts';
 import type { AssignmentHead, Transaction } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
+
+/** Why a rubric takes no attempt from a student at this time, or null if it does. */
+export async function whyClosed(
+  tx: Transaction,
+  assignment: AssignmentHead,
+  personId: number,
+  studentRules: Record<RubricId, StudentRules>,
+  rubric: RubricId,
+  receivedAt: Date,
+): Promise<DeclineCode | null> {
+  const { terms } = studentRules[rubric];
+  if (isClosed(terms, receivedAt.getTime())) return `${rubric}-closed`;
+  if (terms.attempts === null) return null;
+  const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId))[rubric];
+  return attemptsUsed >= terms.attempts ? `${rubric}-attempts-used` : null;
+}
 
 /**
  * Declines an attempt at a rubric that is closed or used up, and returns the terms of each rubric that is still open.
@@ -19,11 +36,8 @@ export async function admit(
   receivedAt: Date,
 ): Promise<Terms[]> {
   for (const rubric of rubrics) {
-    const { terms } = studentRules[rubric];
-    if (isClosed(terms, receivedAt.getTime())) throw new Declined(`${rubric}-closed`);
-    if (terms.attempts === null) continue;
-    const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId))[rubric];
-    if (attemptsUsed >= terms.attempts) throw new Declined(`${rubric}-attempts-used`);
+    const code = await whyClosed(tx, assignment, personId, studentRules, rubric, receivedAt);
+    if (code) throw new Declined(code);
   }
   return Object.values(studentRules)
     .map(({ terms }) => terms)

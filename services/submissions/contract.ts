@@ -41,6 +41,7 @@ export const submissionViewSchema = z.object({
   id: z.uuid(),
   status: runStatusSchema,
   commit: z.string().nullable().describe('Null until pinned, moments after acceptance.'),
+  branch: z.string().nullable().describe('The branch that `commit` was taken from. Null for a tag or a commit.'),
   queuePosition: z.number().int().nullable().describe('1 is next. Null unless queued.'),
   estimatedWaitSeconds: z
     .number()

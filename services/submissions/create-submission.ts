@@ -16,8 +16,9 @@ import { Declined } from '../storage/declined.ts';
 import type { Job } from '../storage/job-queues.ts';
 import { queryTogether } from '../storage/json-queries.ts';
 import { type SavedFile, type Upload, withSavedFile } from '../storage/saved-files.ts';
-import { admit } from './admission.ts';
+import { admit, whyClosed } from './admission.ts';
 import { type Limits, refuseIfBacklogged } from './back-pressure.ts';
+import { type KeptReport, keptReportKey, keptReportOf, readKeptReport } from './kept-report.ts';
 
 export interface NewSubmission {
   assignment: AssignmentHead;
@@ -52,36 +53,42 @@ async function deliveredAs(tx: Transaction, given: NewSubmission, file?: SavedFi
   if (given.mustRepeatExactly) {
     const report = await tx.report.findFirst({ where: { submissionId: id, number: 1, receivedAt } });
     const isSameCode = earlier.repoUrl === repoUrl && earlier.ref === ref && earlier.reportOnly === reportOnly;
-    if (!isSameCode || report?.digest !== file?.digest) throw new Declined('key-reused');
+    const sent = report?.requestKey === keptReportKey ? null : report;
+    if (!isSameCode || sent?.digest !== file?.digest) throw new Declined('key-reused');
   }
   return { id, added: [], statusEpoch };
 }
 
+/** Stores nothing, and returns the kept report instead, when one has to be copied first. `copy` is that copy. */
 async function insertSubmission(
   tx: Transaction,
   given: NewSubmission,
   receivedAt: Date,
-  file?: SavedFile,
-): Promise<Accepted> {
+  { sent, copy }: { sent?: SavedFile; copy?: SavedFile },
+): Promise<Accepted | KeptReport> {
   const { assignment, student, repoUrl, ref, deliveryId, reportOnly = false, actorId } = given;
   const { studentId, authors } = await lockAuthors(tx, assignment, student);
   // A repeated event is recognised before the rules are applied, because it might no longer meet them.
-  const repeated = await deliveredAs(tx, given, file);
+  const repeated = await deliveredAs(tx, given, sent);
   if (repeated) return repeated;
   const rubrics: RubricId[] = [];
   if (!reportOnly) rubrics.push('code');
-  if (reportOnly || file) rubrics.push('profiling');
-  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }] = await queryTogether(
+  if (reportOnly || sent) rubrics.push('profiling');
+  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }, kept] = await queryTogether(
     tx,
     exceptionsOf(assignment.id, [studentId]),
     rosterHasRepositories(assignment.courseId),
     registeredRepositories(assignment.courseId, authors),
     backlogOf(studentId),
+    keptReportOf(assignment.id, studentId),
   );
   const studentRules = studentRulesOf(rulesOf(assignment), exceptions.map(exceptionFrom));
   const terms = await admit(tx, assignment, studentId, studentRules, rubrics, receivedAt);
   await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });
   if (given.limits) refuseIfBacklogged(given.limits, runs, terms, receivedAt);
+  const file = sent ?? copy;
+  if (!file && kept && !(await whyClosed(tx, assignment, studentId, studentRules, 'profiling', receivedAt)))
+    return kept;
 
   // Version 7, like the ids that Prisma generates, because the code relies on submission ids sorting by time.
   const submissionId = uuidV7();
@@ -106,17 +113,22 @@ async function insertSubmission(
     const { id, statusEpoch } = await tx.submission.findFirstOrThrow({ where: { deliveryId } });
     return { id, added: [], statusEpoch };
   }
-  if (file) await tx.report.createMany({ data: { ...file, submissionId, number: 1, receivedAt } });
+  const requestKey = copy ? keptReportKey : null;
+  if (file) await tx.report.createMany({ data: { ...file, submissionId, number: 1, receivedAt, requestKey } });
   await updateStandings(tx, assignment.id, authors, cause);
   return { id: submissionId, added: [run], statusEpoch: 0 };
 }
 
 /**
  * Stores a submission and its first run, or throws `Declined` or `Backlogged`. A repeated `deliveryId` returns the
- * submission that it made the first time.
+ * submission that it made the first time. One with no report takes the PDF of a hand-in that could not be fetched.
  */
-export function createSubmission(db: Database, given: NewSubmission): Promise<Accepted> {
+export async function createSubmission(db: Database, given: NewSubmission): Promise<Accepted> {
   const { report, receivedAt = new Date() } = given;
-  const commit = (file?: SavedFile) => db.$transaction((tx) => insertSubmission(tx, given, receivedAt, file));
-  return report ? withSavedFile(db, report, commit) : commit();
+  async function commit(files: { sent?: SavedFile; copy?: SavedFile }): Promise<Accepted> {
+    const result = await db.$transaction((tx) => insertSubmission(tx, given, receivedAt, files));
+    if ('added' in result) return result;
+    return withSavedFile(db, await readKeptReport(db, result), (copy) => commit({ copy }));
+  }
+  return report ? withSavedFile(db, report, (sent) => commit({ sent })) : commit({});
 }

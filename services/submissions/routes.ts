@@ -27,7 +27,7 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
     const scope = await assignmentScope(db, holder, body.assignment);
     request.language = scope.course.language;
     const student = requireMaySubmitFor(scope, holder, body.student);
-    const report = body.report && (await uploadOf(body.report));
+    const report = body.report && (await uploadOf(body.report, request));
     const deliveryId = requestKeyOf(request, [holder.personId, scope.assignment.id, loginKey(body.student)]);
     const origin = {
       assignment: scope.assignment,
@@ -51,7 +51,7 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
   serve([api.uploadReport, api.byStatusUrl.uploadReport], async ({ scope, query, body, request }) => {
     if (request.caller.kind === 'status-url') await requireStatusUrlMayWrite(db, scope);
     const origin = { actorId: scope.personId, requestKey: requestKeyOf(request, [scope.personId]) };
-    const jobs = await addUpload(db, scope.submission.id, await uploadOf(body.report), origin);
+    const jobs = await addUpload(db, scope.submission.id, await uploadOf(body.report, request), origin);
     enqueue(context, request, jobs);
     return viewSubmission(context, request, scope, query);
   });

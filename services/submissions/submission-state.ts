@@ -22,6 +22,10 @@ export interface AuthorState extends NamedPerson {
   exceptions: ExceptionJson[];
   /** The submission whose report counts for this author. */
   reportIn: string | null;
+  /** The number of that report. */
+  countingReport: number | null;
+  /** The submission whose code counts for this author. */
+  codeIn: string | null;
 }
 
 type Plain =
@@ -32,6 +36,7 @@ type Plain =
   | 'ref'
   | 'reportOnly'
   | 'commit'
+  | 'branch'
   | 'sourceId'
   | 'awaitsGpu'
   | 'statusEpoch';
@@ -66,7 +71,7 @@ const iso = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';
 export async function readSubmissions(db: Database, ids: string[]): Promise<Map<string, SubmissionState>> {
   const [row] = await db.$queryRaw<{ body: string }[]>`/* prepared */
     WITH found AS (
-      SELECT s.id, s."assignmentId", s."studentId", s."repoUrl", s.ref, s."reportOnly", s.commit, s."sourceId",
+      SELECT s.id, s."assignmentId", s."studentId", s."repoUrl", s.ref, s."reportOnly", s.commit, s.branch, s."sourceId",
         s."awaitsGpu", s."statusEpoch", s.skipped, to_char(s."receivedAt", ${iso}) AS "receivedAt", run.failure,
         json_build_object('id', run.id, 'number', run.number, 'turn', run.turn, 'lane', run.lane, 'hints', run.hints) AS run,
         CASE WHEN report_job.id IS NULL THEN run.status ELSE 'running' END AS status,
@@ -81,6 +86,10 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
             'exceptions', ARRAY(
               SELECT e FROM "Exception" e
               WHERE e."assignmentId" = s."assignmentId" AND e."personId" = a."personId"),
+            'codeIn', (SELECT body #>> '{counted,submission}' FROM "Standing"
+              WHERE "assignmentId" = s."assignmentId" AND "personId" = a."personId" AND rubric = 'code'),
+            'countingReport', (SELECT body #> '{counted,report}' FROM "Standing"
+              WHERE "assignmentId" = s."assignmentId" AND "personId" = a."personId" AND rubric = 'profiling'),
             'reportIn', (SELECT body #>> '{counted,submission}' FROM "Standing"
               WHERE "assignmentId" = s."assignmentId" AND "personId" = a."personId" AND rubric = 'profiling'
                 AND body #>> '{counted,basis}' = 'report'))

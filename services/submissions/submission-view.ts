@@ -15,7 +15,7 @@ import { secondsSince, tenthOf } from '../http/retry-after.ts';
 import { Serialised } from '../http/router.ts';
 import type { SubmissionScope } from '../http/scope.ts';
 import type { SubmissionView } from './contract.ts';
-import type { Failure } from './runs/failure.ts';
+import { type Failure, isStudentsToFix } from './runs/failure.ts';
 import type { SharedReads } from './shared-reads.ts';
 import { type GradeState, gradeIn, gradesThatStand, type SubmissionState } from './submission-state.ts';
 
@@ -85,8 +85,9 @@ export async function outlineSubmission(
     parts && !acceptedIn(rubric) && (parts[rubric].provisional || finalityOf(parts[rubric], rubric, []).needsReview);
   const acceptance = shown.some(isOpen) ? null : (acceptedIn('profiling') ?? acceptedIn('code'));
   const hidesStudy = isStudent && (withheld.includes('code') || (rules.withholdStudy && !isDue(profiling.terms, now)));
-  const lacksReport = grade !== null && shown.includes('profiling') && !hasReport(grade.reportState);
-  const reportIn = (lacksReport && reader?.reportIn) || id;
+  const reportIn = grade && shown.includes('profiling') ? (reader?.reportIn ?? null) : null;
+  const codeIn = grade && shown.includes('code') && !reportOnly ? (reader?.codeIn ?? null) : null;
+  const wasRefused = state.commit === null && isStudentsToFix(failure);
 
   const notices: (keyof typeof serviceMessages | false)[] = [
     acceptance !== null && 'accepted',
@@ -96,7 +97,11 @@ export async function outlineSubmission(
     status === 'superseded' && 'superseded',
     reportOnly && 'report-only',
     stored?.reportState === 'failed' && 'report-fault',
-    reportIn !== id && 'report-elsewhere',
+    codeIn !== null && codeIn !== id && 'code-elsewhere',
+    reportIn !== null && reportIn !== id && 'report-elsewhere',
+    reportIn === id && reader?.countingReport !== grade?.reportNumber && 'other-report-counts',
+    wasRefused && 'not-fetched',
+    wasRefused && state.reports.length > 0 && 'report-kept',
     ...unreleased.map((rubric) => `${rubric}-withheld` as const),
   ];
   const wordings = isStudent ? serviceMessages : { ...serviceMessages, ...staffNotices };
@@ -104,6 +109,7 @@ export async function outlineSubmission(
     id,
     status,
     commit: state.commit,
+    branch: state.branch,
     queuePosition,
     estimatedWaitSeconds: order?.secondsUntil(queuePosition ?? 0, run.lane) ?? null,
     assignment: { slug: assignment.slug, title: assignment.title, course: course.id, timeZone: course.timeZone },

@@ -7,7 +7,7 @@ import type { Job } from '../storage/job-queues.ts';
 import type { Upload } from '../storage/saved-files.ts';
 import { withSavedFile } from '../storage/saved-files.ts';
 import { admit, admitRestoring } from './admission.ts';
-import { failureSchema } from './runs/failure.ts';
+import { failureSchema, isStudentsToFix } from './runs/failure.ts';
 import { addReportJobs } from './runs/report-jobs.ts';
 
 const mostUploads = 20;
@@ -41,8 +41,7 @@ export function addUpload(
         },
       });
       const failure = failureSchema.nullable().parse(runs[0]?.failure ?? null);
-      const isOurs = failure?.code === 'grader-fault' || failure?.code === 'credential-refused';
-      if (!sourceId && failure && !isOurs) throw new Declined('no-code-for-report');
+      if (!sourceId && isStudentsToFix(failure)) throw new Declined('no-code-for-report');
       await refuseIfRemoved(tx, sourceId);
       if (reports[0]?.digest === file.digest) return [];
       const studentRules = await readStudentRules(tx, assignment, studentId);

@@ -174,7 +174,7 @@ describe('a course, from its creation to the export of its grades', () => {
     await press(page, 'Entrar');
     await follow(page, /Cómputo paralelo/);
     await press(page, 'Entregar el código');
-    await fill(page, { 'URL del repositorio': 'git@example.edu:e1/ec4.git' });
+    await fill(page, { 'URL del repositorio': 'mi repositorio' });
     await press(page, 'Entregar');
     await page.getByRole('alert').waitFor();
     await check('phone-submit');

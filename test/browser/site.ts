@@ -38,8 +38,8 @@ export async function openSite(hooks: RecordedHooks) {
     browser,
     gitOrigin: git.origin,
     /** The URL of a new repository that holds an example, and more files if any. */
-    async repositoryOf(example: 'model' | 'flawed', more: Files = {}): Promise<string> {
-      const repository = await git.repository();
+    async repositoryOf(example: 'model' | 'flawed', more: Files = {}, branch = 'main'): Promise<string> {
+      const repository = await git.repository({ branch });
       await repository.commit({ ...(await exampleFiles(example)), 'add.cu': example, ...more });
       return repository.url;
     },

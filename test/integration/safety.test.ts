@@ -52,7 +52,10 @@ async function graded(assignment: string, student: string) {
 }
 
 const upload = (path: string, text: string, key = text) =>
-  admin.anonymous.post(`${path}/report`).set('Idempotency-Key', key).attach('report', Buffer.from(text), 'report.pdf');
+  admin.anonymous
+    .post(`${path}/report`)
+    .set('Idempotency-Key', key)
+    .attach('report', Buffer.from(`%PDF-${text}`), 'report.pdf');
 
 describe('a status URL', () => {
   it('works until it is revoked, stops writing when the assignment closes, and is never logged', async () => {
@@ -103,7 +106,7 @@ describe('a released grade', () => {
     expect([await shown(), await counted()]).toEqual([before, before]);
 
     // A report that comes meanwhile is graded and shown beside the code's released grade.
-    await admin.anonymous.post(`${statusPath}/report`).attach('report', Buffer.from('a report'), 'r.pdf').expect(202);
+    await admin.anonymous.post(`${statusPath}/report`).attach('report', Buffer.from('%PDF-'), 'r.pdf').expect(202);
     await eventually(async () => expect((await admin.anonymous.get(statusPath)).body.gradedReport).toBe(1));
     expect([await shown(), await counted()]).toEqual([before, before]);
 

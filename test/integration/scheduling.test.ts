@@ -87,7 +87,7 @@ describe.each(storageKinds)('on %s storage', (kind) => {
   }
   const statuses = (...ids: string[]) => Promise.all(ids.map(async (id) => (await api.poll(id)).status));
   const upload = (id: string) =>
-    api.post(`/api/v1/submissions/${id}/report`).attach('report', Buffer.from(randomUUID()), 'informe.pdf');
+    api.post(`/api/v1/submissions/${id}/report`).attach('report', Buffer.from(`%PDF-${randomUUID()}`), 'informe.pdf');
 
   async function openCourse(rules?: Parameters<typeof testCourse>[1]) {
     const course = await testCourse(api, rules);

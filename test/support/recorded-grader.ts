@@ -11,7 +11,7 @@ import { type GraderHooks, preparedGrader } from './prepared-grader.ts';
 export const pdfs = {
   good: readFileSync(join(packageRoot, 'examples/model/informe.pdf')),
   poor: readFileSync(join(packageRoot, 'test/reports/pdf/solo-teoria.pdf')),
-  unreadable: Buffer.from('This is no PDF'),
+  unreadable: Buffer.from('%PDF-1.7 and then nothing that can be read'),
 };
 
 export interface RecordedHooks extends GraderHooks {

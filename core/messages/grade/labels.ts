@@ -45,6 +45,7 @@ export const labels = {
   registers: { es: 'Registros', en: 'Registers' },
   coalescing: { es: 'Coalescing', en: 'Coalescing' },
   filled: { es: 'con la GPU llena', en: 'with the GPU full' },
+  branch: { es: 'rama', en: 'branch' },
   refNeedsUrl: {
     es: '--ref solo se aplica a una URL de Git. Una carpeta se califica tal como está.',
     en: '--ref applies only to a Git URL. A folder is graded as it is.',

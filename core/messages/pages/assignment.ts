@@ -60,7 +60,7 @@ export const standingWords: Record<StandingState, Localised> = {
   'needs-review': { es: 'Por revisar', en: 'Needs review' },
   'awaiting-report': { es: 'Falta el informe', en: 'Awaits the report' },
   pending: { es: 'Calificando', en: 'Being graded' },
-  failed: { es: 'Fallo del calificador', en: 'Grader fault' },
+  failed: { es: 'No se pudo calificar', en: 'Could not be graded' },
   missing: { es: 'Sin entrega', en: 'Not handed in' },
 };
 

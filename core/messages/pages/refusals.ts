@@ -13,7 +13,7 @@ export const refusalWords: Partial<Record<string, Localised>> = {
     en: 'The server does not take a file this large.',
   },
   'internal-error': {
-    es: 'El servicio falló. Si se repite, pasa este mensaje a quien lo administra: {detail}',
+    es: 'El servicio falló. Si se repite, avisa a quien lo administra. {detail}',
     en: '{detail}',
   },
   'invalid-request': { es: 'Hay un dato que no es válido: {detail}', en: 'Something is not valid: {detail}' },
@@ -38,6 +38,23 @@ export const refusalWords: Partial<Record<string, Localised>> = {
     es: 'Este enlace ya se usó o caducó. Pide uno nuevo a tu docente.',
     en: 'This link has been used or has expired. Ask your instructor for a new one.',
   },
+  unknown: { es: 'Eso no existe, o ya se borró. Recarga la página.', en: '{detail}' },
+  csrf: { es: 'El navegador envió una petición incompleta. Recarga la página.', en: '{detail}' },
+  'secret-key': {
+    es: 'El servidor no puede usar los secretos guardados. Quien lo administra debe revisar WARPGRADE_SECRET_KEY.',
+    en: '{detail}',
+  },
+  withheld: { es: 'El perfil completo todavía no se muestra en esta actividad.', en: '{detail}' },
+  'not-a-regrade': {
+    es: 'Solo se puede cancelar una recalificación. Para deshacer una rúbrica, vuelve a poner la anterior.',
+    en: '{detail}',
+  },
+  'already-final': { es: 'Esta nota no es provisional ni necesita revisión.', en: '{detail}' },
+  'not-provisional': { es: 'Esta nota ya se obtuvo en una GPU.', en: '{detail}' },
+  'bad-signature': { es: 'La firma del evento no es válida.', en: '{detail}' },
+  'stale-timestamp': { es: 'La hora del evento está demasiado lejos de la del servidor.', en: '{detail}' },
+  'webhook-off': { es: 'El webhook está apagado hasta que se defina WARPGRADE_WEBHOOK_SECRET.', en: '{detail}' },
+  'unknown-student': { es: 'Esa persona no es estudiante de este curso.', en: '{detail}' },
   'grade-changed': {
     es: 'La nota cambió mientras la revisabas. Mírala de nuevo antes de aceptarla.',
     en: 'The grade changed while you were reviewing it. Look again before you accept it.',

@@ -14,14 +14,14 @@ export const submissionWords = {
   repoUrl: { es: 'URL del repositorio', en: 'Repository URL' },
   ref: { es: 'Rama, etiqueta o commit (opcional)', en: 'Branch, tag or commit (optional)' },
   refHelp: {
-    es: 'Si no indicas nada, se califica lo último de la rama principal.',
-    en: 'If you give none, the tip of the default branch is graded.',
+    es: 'Si queda vacío, se califica la rama que indique la URL o, si no indica ninguna, la principal.',
+    en: 'If this is empty, the branch in the URL is graded, or else the default branch.',
   },
   pdf: { es: 'Informe en PDF', en: 'Report as PDF' },
   optionalPdf: { es: 'Informe en PDF (opcional)', en: 'Report as PDF (optional)' },
   laterHelp: {
-    es: 'Puedes entregarlo después: no gasta un intento del código ni lo retrasa.',
-    en: 'You can hand it in later: it spends no attempt at the code and does not make it late.',
+    es: 'Se puede entregar después: no gasta un intento del código ni lo retrasa.',
+    en: 'It can be handed in later: it spends no attempt at the code and does not make it late.',
   },
   reportHelp: {
     es: 'Sus cifras se comprueban contra el código de esta entrega:',
@@ -29,12 +29,12 @@ export const submissionWords = {
   },
   reportOnly: { es: 'Solo informe', en: 'Report only' },
   reportOnlyHelp: {
-    es: 'Úsalo si cambiaste el código para el informe y no quieres que cambie la nota del código.',
-    en: 'Use this if you changed the code for the report and want the grade of the code left alone.',
+    es: 'Sirve cuando el código cambió para el informe y la nota del código debe quedar como está.',
+    en: 'This is for code that changed for the report, when the grade of the code should be left alone.',
   },
   codeFirst: {
-    es: 'Entrega primero el código: el informe se comprueba contra él.',
-    en: 'Submit the code first: the report is checked against it.',
+    es: 'El código se entrega primero: el informe se comprueba contra él.',
+    en: 'The code comes first: the report is checked against it.',
   },
   closed: { es: 'No se admiten más intentos.', en: 'No more attempts are taken.' },
   due: { es: 'Plazo', en: 'Due' },
@@ -58,6 +58,22 @@ export const submissionWords = {
   otherMark: { es: 'Nota sobre 100', en: 'Mark out of 100' },
   received: { es: 'Recibida', en: 'Received' },
   repository: { es: 'Repositorio', en: 'Repository' },
+  branch: { es: 'Rama', en: 'Branch' },
+  askedRef: { es: 'Referencia indicada', en: 'Ref asked for' },
+  notFetched: { es: 'Repositorio por corregir', en: 'Repository to be corrected' },
+  willBeLate: {
+    es: 'El plazo ya venció. Días de retraso: {days}. Descuento: {percent} %.',
+    en: 'The deadline has passed. Days late: {days}. Penalty: {percent} %.',
+  },
+  willBeLast: { es: 'Este es el último intento.', en: 'This is the last attempt.' },
+  willReplace: {
+    es: 'Este intento sustituirá al que cuenta ahora ({points} puntos), aunque su nota sea menor.',
+    en: 'This attempt will replace the one that counts now ({points} points), even if its grade is lower.',
+  },
+  willReplaceUnseen: {
+    es: 'Este intento sustituirá al anterior, aunque su nota sea menor.',
+    en: 'This attempt will replace the earlier one, even if its grade is lower.',
+  },
   commit: { es: 'Commit', en: 'Commit' },
   acceptedBy: { es: 'Aceptada por', en: 'Accepted by' },
   queued: { es: 'En cola', en: 'Queued' },
@@ -73,8 +89,8 @@ export const submissionWords = {
   waitMinutes: { es: 'Espera estimada: {count} min.', en: 'Estimated wait: {count} min.' },
   waitSeconds: { es: 'Espera estimada: {count} s.', en: 'Estimated wait: {count} s.' },
   mayLeave: {
-    es: 'Esta página se actualiza sola. Puedes cerrarla: cuenta la hora en que recibimos la entrega.',
-    en: 'This page updates itself. You can close it: what counts is when we received the submission.',
+    es: 'Esta página se actualiza sola. Se puede cerrar: cuenta la hora en que recibimos la entrega.',
+    en: 'This page updates itself. It can be closed: what counts is when we received the submission.',
   },
   beforePenalty: {
     es: 'Las notas de esta página son anteriores al descuento.',

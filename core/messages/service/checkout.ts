@@ -34,6 +34,14 @@ const wordings = {
     es: (v) => `Usa https: solo se admite HTTP sin cifrar si ${v.host} figura en WARPGRADE_GIT_HOSTS.`,
     en: (v) => `Use https: plain HTTP is allowed only if ${v.host} is listed in WARPGRADE_GIT_HOSTS.`,
   },
+  'two-refs': {
+    es: (v) => `La URL indica «${v.inAddress}», pero también pediste «${v.given}». Deja solo lo que quieres entregar.`,
+    en: (v) => `The URL names "${v.inAddress}", but "${v.given}" was also asked for. Keep only the one to hand in.`,
+  },
+  'path-ignored': {
+    es: (v) => `La URL apunta a ${v.path}, pero se califica el repositorio entero.`,
+    en: (v) => `The URL points at ${v.path}, but the whole repository is graded.`,
+  },
   'malformed-ref': {
     es: () => 'La referencia no es un nombre válido de rama o etiqueta, ni un commit.',
     en: () => 'The ref is not a valid branch name, tag name or commit.',
@@ -70,8 +78,8 @@ const wordings = {
       'The server asks for a sign-in: the repository is private or does not exist. Make it public or fix the URL.',
   },
   'not-found': {
-    es: () => 'No se encontró un repositorio Git en esa URL. Envía la URL de clonado, no la de una carpeta o página.',
-    en: () => 'A Git repository was not found at that URL. Submit the clone URL, not that of a folder or a page.',
+    es: () => 'No se encontró un repositorio Git en esa URL. Revisa que esté bien escrita y entrega de nuevo.',
+    en: () => 'A Git repository was not found at that URL. Check its spelling, and submit again.',
   },
   empty: {
     es: () => 'El repositorio está vacío. Haz commit y push de tu trabajo y vuelve a enviarlo.',

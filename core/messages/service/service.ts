@@ -38,6 +38,22 @@ export const serviceMessages = {
     es: 'El informe que cuenta es el de otra de tus entregas.',
     en: 'The report that counts is the one in another of your submissions.',
   },
+  'other-report-counts': {
+    es: 'El informe de esta página no es el que cuenta: cuenta otro de esta misma entrega.',
+    en: 'The report on this page is not the one that counts: another one in this submission does.',
+  },
+  'code-elsewhere': {
+    es: 'La nota del código de esta página no es la que cuenta: cuenta la de otra entrega.',
+    en: 'The grade for the code on this page is not the one that counts: that of another submission does.',
+  },
+  'not-fetched': {
+    es: 'Esto no cuenta como entregado ni gasta un intento. Hay que corregirlo y entregar de nuevo.',
+    en: 'This does not count as handed in, and spends no attempt. It has to be corrected and submitted again.',
+  },
+  'report-kept': {
+    es: 'El PDF adjunto está guardado e irá con la siguiente entrega, si esta no trae otro y aún se admiten informes.',
+    en: 'The attached PDF is kept. It goes with the next submission, if that brings no other and reports are still taken.',
+  },
   'code-withheld': {
     es: 'La nota del código todavía no se ha publicado.',
     en: 'The grade for the code has not been released yet.',
@@ -69,14 +85,19 @@ export const staffNotices: Partial<Record<keyof typeof serviceMessages, Localise
   },
 };
 
+export const notAPdf: Localised = {
+  es: 'Ese archivo no es un PDF, así que no se entregó nada. En Word, usa Archivo > Guardar como > PDF; en Google Docs, Archivo > Descargar > PDF. Cambiarle el nombre no basta.',
+  en: 'That file is not a PDF, so nothing was handed in. In Word, use File > Save As > PDF; in Google Docs, File > Download > PDF. Renaming it is not enough.',
+};
+
 /** Why the rules of a course refuse something. */
 export const declineMessages = {
   'code-closed': {
-    es: 'El plazo del código ya cerró. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como solo informe (reportOnly).',
+    es: 'El plazo del código ya cerró. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como «Solo informe».',
     en: 'The code is closed. To hand in only the report, upload it to your earlier submission or mark this one reportOnly.',
   },
   'code-attempts-used': {
-    es: 'Ya usaste todos los intentos del código. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como solo informe (reportOnly).',
+    es: 'Ya usaste todos los intentos del código. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como «Solo informe».',
     en: 'All attempts at the code are used. To hand in only the report, upload it to your earlier submission or mark this one reportOnly.',
   },
   'profiling-closed': {

@@ -8,6 +8,7 @@ export const fieldFaultsInSpanish: Partial<Record<string, string>> = {
   'must be an http:// or https:// URL': 'debe ser una URL http:// o https://',
   'must be an IANA time zone, such as America/Mexico_City': 'debe ser una zona horaria IANA, como America/Mexico_City',
   'must be an SSH user name': 'debe ser un nombre de usuario de SSH',
+  'must be all of the code or all of the report': 'debe ser todo el código o todo el informe',
   'must be ASCII with no space or colon': 'debe ser ASCII, sin espacios ni dos puntos',
   'must be ASCII with no spaces': 'debe ser ASCII, sin espacios',
   'must be the text of a warpgrade.yml, an object or null': 'debe ser el texto de un warpgrade.yml, un objeto o null',

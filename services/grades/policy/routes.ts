@@ -7,6 +7,7 @@ import { viewCourse } from '../../courses/courses.ts';
 import { requirePerson } from '../../http/caller.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { enqueue } from '../../http/context.ts';
+import { askedLang } from '../../http/errors.ts';
 import type { Serve } from '../../http/router.ts';
 import { readBatchProgress } from '../batches/batch-progress.ts';
 import { batchJob } from '../batches/batches.ts';
@@ -39,12 +40,12 @@ export function policyRoutes(serve: Serve, context: ApiContext): void {
     return { ...viewRubric(rubric), revision: digestOf(rubric) };
   });
 
-  serve(api.previewRubric, async ({ scope, body }) =>
-    previewRubric(db, scope.assignment, parseProposedRubric(body.rubric) ?? defaultRubric),
+  serve(api.previewRubric, async ({ scope, body, request }) =>
+    previewRubric(db, scope.assignment, parseProposedRubric(body.rubric, askedLang(request)) ?? defaultRubric),
   );
 
   serve(api.updateRubric, async ({ scope, body, request }) => {
-    const rubric = parseProposedRubric(body.rubric);
+    const rubric = parseProposedRubric(body.rubric, askedLang(request));
     const batch = await changeRubric(db, scope.assignment, rubric, {
       actorId: scope.personId,
       reason: body.reason,

@@ -1,4 +1,5 @@
 import { stringify } from 'yaml';
+import type { Lang } from '../../../core/language.ts';
 import {
   defaultRubric,
   defaultRubricText,
@@ -9,15 +10,15 @@ import {
 import { Refusal } from '../../http/errors.ts';
 
 /** Parses a rubric that was sent as YAML text or as an object. Null stands for the built-in rubric. */
-export function parseProposedRubric(given: string | object | null): Rubric | null {
+export function parseProposedRubric(given: string | object | null, lang: Lang): Rubric | null {
   if (given === null) return null;
   const isText = typeof given === 'string';
   try {
-    return parseRubric(isText ? given : stringify(given));
+    return parseRubric(isText ? given : stringify(given), lang);
   } catch (error) {
     if (!(error instanceof RubricError)) throw error;
     // Line numbers mean nothing to a caller who sent an object.
-    throw new Refusal(400, 'invalid-rubric', isText ? error.message : error.message.replace(/^line \d+: /gm, ''));
+    throw new Refusal(400, 'invalid-rubric', isText ? error.message : error.message.replace(/^\S+ \d+: /gm, ''));
   }
 }
 

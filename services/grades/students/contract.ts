@@ -19,6 +19,9 @@ export const studentParams = assignmentParams.extend({ person: numeralSchema });
 const attemptSchema = z.object({
   submission: z.uuid(),
   report: z.number(),
+  gradedIn: z
+    .uuid()
+    .describe('The submission that shows this grade. It differs for a PDF that stayed in the repository.'),
   receivedAt: z.iso.datetime(),
   status: z.enum(['pending', 'graded', 'unreadable', 'grader-fault']),
   daysLate: z.number(),
@@ -36,6 +39,7 @@ const progressSchema = z.object({
   closesAt: z.string().nullable(),
   attemptsAllowed: z.number().nullable(),
   open: z.boolean().describe('Another attempt would be taken now.'),
+  lateNow: z.object({ daysLate: z.number(), penaltyPercent: z.number() }).describe('Of an attempt made now.'),
   mayChoose: z.boolean().describe('The caller can choose the attempt that counts.'),
   extension: z
     .object({ dueAt: z.string().nullable(), extraAttempts: z.number(), reason: z.string().nullable() })
@@ -60,6 +64,8 @@ export const studentViewSchema = z.object({
         status: runStatusSchema,
         receivedAt: z.iso.datetime(),
         repoUrl: z.string(),
+        ref: z.string().nullable(),
+        branch: z.string().nullable(),
         commit: z.string().nullable(),
         reportOnly: z.boolean(),
       }),

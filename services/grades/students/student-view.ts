@@ -74,6 +74,7 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
       return {
         submission,
         report,
+        gradedIn: attempt.markedIn ?? submission,
         receivedAt: new Date(receivedAt).toISOString(),
         status,
         ...lateness(terms, receivedAt),
@@ -87,6 +88,7 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
       closesAt: lastMinuteBefore(terms.closedFrom),
       attemptsAllowed: terms.attempts,
       open: !isClosed(terms, now) && (terms.attempts === null || standing.attemptsUsed < terms.attempts),
+      lateNow: lateness(terms, now),
       mayChoose: !isStudent || studentMayChoose(studentRules[rubric], now),
       extension: extension
         ? {
@@ -119,11 +121,11 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
     revision: isStudent ? null : await studentRevision(db, assignment.id, personId),
     other: showsTotal ? other : null,
     ec4: showsTotal ? total : null,
-    submissions: submissions.map(({ id, receivedAt, repoUrl, commit, reportOnly, runs: [run] }) => {
+    submissions: submissions.map(({ id, receivedAt, repoUrl, ref, branch, commit, reportOnly, runs: [run] }) => {
       const isReading =
         run?.status === 'graded' && handIns.some((each) => each.id === id && each.progress === 'pending');
       const status = isReading ? 'running' : (run?.status ?? 'queued');
-      return { id, status, receivedAt: receivedAt.toISOString(), repoUrl, commit, reportOnly };
+      return { id, status, receivedAt: receivedAt.toISOString(), repoUrl, ref, branch, commit, reportOnly };
     }),
   };
 }

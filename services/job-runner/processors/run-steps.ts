@@ -95,9 +95,9 @@ export function checkoutProcessor(db: Database, allowedHosts: readonly string[],
       const remote = await remoteOf(db, vault, run.submission);
       const into = join(scratch, 'source');
       const ref = run.submission.ref ?? undefined;
-      const { commit, skipped } = await checkout({ ...remote, ref, into, allowedHosts });
+      const { commit, branch, skipped } = await checkout({ ...remote, ref, into, allowedHosts });
       const sourceId = await saveFolder(db, into);
-      return await finishCheckout(db, run, { commit, sourceId, skipped, ...(await sourceDigests(into)) });
+      return await finishCheckout(db, run, { commit, branch, sourceId, skipped, ...(await sourceDigests(into)) });
     } catch (error) {
       if (!(error instanceof CheckoutError) || error.transient || signal.aborted) throw error;
       log.info({ code: error.problem.code }, 'repository could not be fetched');

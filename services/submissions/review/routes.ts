@@ -1,3 +1,4 @@
+import type { Localised } from '../../../core/language.ts';
 import { declineMessages } from '../../../core/messages/service/service.ts';
 import { addRun } from '../../grades/batches/regrades.ts';
 import type { ApiContext } from '../../http/context.ts';
@@ -16,9 +17,9 @@ import { addOverride } from './overrides.ts';
 import { readRecognition } from './recognition.ts';
 import { correctionIn } from './regrade-body.ts';
 
-const refusals: Record<api.SkipReason, string> = {
-  'not-graded': declineMessages['not-graded'].en,
-  'files-removed': declineMessages['files-removed'].en,
+const refusals: Record<api.SkipReason, string | Localised> = {
+  'not-graded': declineMessages['not-graded'],
+  'files-removed': declineMessages['files-removed'],
   'already-final': 'This grade is not provisional and needs no review.',
   'not-provisional': 'This grade already comes from a GPU.',
   'grade-changed': 'The grade has changed since you loaded it. Look at the new one first.',

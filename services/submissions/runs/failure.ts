@@ -12,3 +12,7 @@ export const failureSchema = z.union([
   z.object({ code: z.literal('grader-fault'), detail: z.string() }),
 ]);
 export type Failure = z.infer<typeof failureSchema>;
+
+/** Whether a run failed for something in the submitted URL or repository, and not for a fault of ours. */
+export const isStudentsToFix = (failure: Pick<Failure, 'code'> | null): boolean =>
+  failure !== null && failure.code !== 'grader-fault' && failure.code !== 'credential-refused';

@@ -73,6 +73,7 @@ export async function noteStage(db: Database, run: Run, stage: string): Promise<
 
 export interface Pinned {
   commit: string;
+  branch: string | null;
   sourceId: string;
   skipped: CheckoutProblem[];
   codeDigest: string;

@@ -41,7 +41,9 @@ export interface CheckoutRequest {
 
 export interface CheckedOut {
   commit: string;
-  /** Submodules and links that were left out. */
+  /** Null for a tag or a commit. */
+  branch: string | null;
+  /** What was left out: submodules, links, and a path that followed the ref. */
   skipped: CheckoutProblem[];
 }
 
@@ -66,9 +68,11 @@ async function checkOutThrough(gitDir: string, request: CheckoutRequest): Promis
     const { url, settings, env } = await transportFor(request.access, remote, gitDir);
     const git = gitIn(gitDir, [...pinned.settings, ...stall, ...settings], signal, env);
     await git(['init', '--quiet', '--bare', '--template=']);
-    const commit = await fetchCommit(git, url, request.ref);
+    const { commit, branch, path } = await fetchCommit(git, url, request.ref);
     if ((await sizeOf(gitDir)) > limits.bytes) throw tooLarge(limits);
-    return { commit, skipped: await writeTree(git, { gitDir, commit, into: resolve(request.into), limits }) };
+    const skipped = await writeTree(git, { gitDir, commit, into: resolve(request.into), limits });
+    if (path) skipped.unshift({ code: 'path-ignored', values: { path } });
+    return { commit, branch, skipped };
   } catch (error) {
     if (error instanceof GitFailure) {
       const cause = explainFailure(error.message, address.host, limits);

@@ -11,7 +11,7 @@ import { short } from '../../numbers.ts';
 import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { Twins } from '../course/twins.tsx';
-import { attemptPath } from '../submission/address.ts';
+import { submissionPath } from '../submission/address.ts';
 import { Successors } from '../submission/successors.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
@@ -21,20 +21,21 @@ import { type Column, Table } from '../ui/table.tsx';
 import { Exports } from './exports.tsx';
 import { OtherMarksImport } from './other-marks.tsx';
 
-function StandingCell({ standing: { state, counted } }: { standing: Standing }): ReactElement {
+function StandingCell({ standing, profiling }: { standing: Standing; profiling: Standing }): ReactElement {
+  const { state, counted } = standing;
   const { base } = useAssignment();
   return (
     <>
       <span className="standing-cell">
         {counted ? (
-          <Link to={`${base}/submissions/${attemptPath(counted)}`}>
+          <Link to={`${base}/submissions/${submissionPath(counted.submission, profiling)}`}>
             {isUnconfirmedEstimate(counted) && '≈\u202f'}
             {short(counted.points)}
           </Link>
         ) : (
           <span>–</span>
         )}
-        <StandingBadge state={state} />
+        <StandingBadge state={state} review={standing.review} />
       </span>
       {counted && <Lateness late={counted} />}
     </>
@@ -94,7 +95,7 @@ export function GradebookTab(): ReactElement {
       (part): Column<GradebookRow> => ({
         title: commonText(part),
         sortBy: (row) => row[part].counted?.points ?? null,
-        cell: (row) => <StandingCell standing={row[part]} />,
+        cell: (row) => <StandingCell standing={row[part]} profiling={row.profiling} />,
       }),
     ),
     { title: t('other'), numeric: true, sortBy: ({ other }) => other, cell: ({ other }) => pointsOrDash(other) },

@@ -11,7 +11,7 @@ import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { send, useAction, useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
-import { type Address, attemptPath } from '../submission/address.ts';
+import { type Address, reportPath } from '../submission/address.ts';
 import { LiveProgress } from '../submission/progress.tsx';
 import { RegradeButtons } from '../submission/regrade.tsx';
 import { RunError } from '../submission/run-error.tsx';
@@ -115,7 +115,7 @@ function Review({
             )}
             <Link
               className="button quiet"
-              to={`${base}/submissions/${attemptPath({ submission: view.id, report: view.gradedReport })}`}
+              to={`${base}/submissions/${view.gradedReport === null ? view.id : reportPath(view.id, view.gradedReport)}`}
             >
               {t('fullView')}
             </Link>

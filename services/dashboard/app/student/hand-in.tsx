@@ -1,5 +1,5 @@
 import { Send } from 'lucide-react';
-import type { ReactElement } from 'react';
+import { type ReactElement, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { StudentView } from '../../../grades/students/contract.ts';
@@ -7,17 +7,28 @@ import { useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
 import { UploadReport } from '../submission/actions.tsx';
+import { HandInWarnings } from '../submission/hand-in-warnings.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
+import { rubricParts } from '../ui/standing.tsx';
 import { When } from '../ui/when.tsx';
 import { codeForReport } from './code-for-report.ts';
 
-export function HandInCode({ work }: { work: StudentView }): ReactElement {
+/** The branch to offer again. A tag or a commit is not offered, because it would hand in the same code. */
+function rememberedRef([latest]: StudentView['submissions']): string {
+  if (!latest?.ref) return '';
+  return latest.commit === null ? latest.ref : (latest.branch ?? '');
+}
+
+function CodeForm({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
   const { slug, base } = useAssignment();
   const navigate = useNavigate();
   const { code, profiling, submissions } = work;
+  const [isReportOnly, setReportOnly] = useState(!code.open);
+  const [hasFile, setHasFile] = useState(false);
+  const parts = rubricParts.filter((part) => (part === 'code' ? !isReportOnly : isReportOnly || hasFile));
   const submit = async (entries: Entries, { idempotencyKey }: Sending) => {
     const { id } = await send(
       'POST',
@@ -36,42 +47,59 @@ export function HandInCode({ work }: { work: StudentView }): ReactElement {
     await navigate(`${base}/submissions/${id}`);
   };
   return (
+    <Form submit={t('send')} send={submit} staysOpen>
+      <Input
+        name="repoUrl"
+        label={t('repoUrl')}
+        inputMode="url"
+        autoCapitalize="none"
+        required
+        placeholder="https://"
+        defaultValue={work.repoUrl ?? submissions[0]?.repoUrl}
+      />
+      <Input
+        name="ref"
+        label={t('ref')}
+        help={t('refHelp')}
+        autoCapitalize="none"
+        defaultValue={rememberedRef(submissions)}
+      />
+      {profiling.open && (
+        <Input
+          name="report"
+          label={t('optionalPdf')}
+          help={code.open && t('laterHelp')}
+          type="file"
+          onChange={({ target }) => setHasFile(target.value !== '')}
+          accept=".pdf,application/pdf"
+        />
+      )}
+      {profiling.open && (code.attempts.length > 0 || !code.open) && (
+        <Checkbox
+          name="reportOnly"
+          label={t('reportOnly')}
+          help={t('reportOnlyHelp')}
+          onChange={({ target }) => setReportOnly(target.checked)}
+          defaultChecked={!code.open}
+          disabled={!code.open}
+        />
+      )}
+      <HandInWarnings person={work.student.id} parts={parts} />
+    </Form>
+  );
+}
+
+export function HandInCode({ work }: { work: StudentView }): ReactElement {
+  const t = useWords(submissionWords);
+  const { code, profiling } = work;
+  return (
     <DialogButton
       label={t(code.open ? 'handInCode' : 'handInForReport')}
       icon={Send}
       kind={code.open ? 'primary' : undefined}
       disabled={!code.open && !profiling.open}
     >
-      <Form submit={t('send')} send={submit} staysOpen>
-        <Input
-          name="repoUrl"
-          label={t('repoUrl')}
-          inputMode="url"
-          autoCapitalize="none"
-          required
-          placeholder="https://"
-          defaultValue={work.repoUrl ?? submissions[0]?.repoUrl}
-        />
-        <Input name="ref" label={t('ref')} help={t('refHelp')} autoCapitalize="none" />
-        {profiling.open && (
-          <Input
-            name="report"
-            label={t('optionalPdf')}
-            help={code.open && t('laterHelp')}
-            type="file"
-            accept=".pdf,application/pdf"
-          />
-        )}
-        {profiling.open && (code.attempts.length > 0 || !code.open) && (
-          <Checkbox
-            name="reportOnly"
-            label={t('reportOnly')}
-            help={t('reportOnlyHelp')}
-            defaultChecked={!code.open}
-            disabled={!code.open}
-          />
-        )}
-      </Form>
+      <CodeForm work={work} />
     </DialogButton>
   );
 }
@@ -86,6 +114,7 @@ export function HandInReport({ work }: { work: StudentView }): ReactElement {
   return (
     <UploadReport
       address={{ id: code.id }}
+      person={work.student.id}
       against={<When at={code.receivedAt} />}
       kind="primary"
       disabled={!work.profiling.open}

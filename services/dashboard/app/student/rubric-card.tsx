@@ -12,7 +12,7 @@ import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { send, useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
-import { attemptPath } from '../submission/address.ts';
+import { attemptPath, reportPath, submissionPath } from '../submission/address.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { Facts, Panel } from '../ui/page.tsx';
 import { Lateness, pointsOrDash, StandingBadge } from '../ui/standing.tsx';
@@ -34,6 +34,8 @@ function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactE
       { slug, person: work.student.id },
       { rubric: part, submission, report },
     );
+  const pathOf = ({ gradedIn, report }: (typeof attempts)[number]) =>
+    part === 'code' ? submissionPath(gradedIn, work.profiling.standing) : reportPath(gradedIn, report);
   const mayUndo = mayChoose && (standing.counted?.by === 'student' || (isStaff && standing.counted?.by === 'staff'));
   return (
     <Table
@@ -46,7 +48,7 @@ function Attempts({ work, part }: { work: StudentView; part: RubricId }): ReactE
           title: t('attempts'),
           cell: (attempt) => (
             <>
-              <Link to={`${base}/submissions/${attemptPath(attempt)}`}>
+              <Link to={`${base}/submissions/${pathOf(attempt)}`}>
                 <When at={attempt.receivedAt} />
               </Link>
               <Lateness late={attempt} />
@@ -98,7 +100,7 @@ export function RubricCard({ work, part }: { work: StudentView; part: RubricId }
   const { standing, dueAt, closesAt, attemptsAllowed, extension, attempts, open } = work[part];
   const { counted, attemptsUsed: used } = standing;
   return (
-    <Panel title={commonText(part)} actions={<StandingBadge state={standing.state} />} flush>
+    <Panel title={commonText(part)} actions={<StandingBadge {...standing} />} flush>
       <div className="stack padded">
         {counted && (
           <div className="score">
@@ -108,7 +110,9 @@ export function RubricCard({ work, part }: { work: StudentView; part: RubricId }
                 <span className="faint">{gradeText('outOf', { outOf: 100 })}</span>{' '}
                 {counted.basis === 'measurements' && <Badge>{gradeText('estimated')}</Badge>}
               </p>
-              <Link to={`${base}/submissions/${attemptPath(counted)}`}>{t('feedback')}</Link>
+              <Link to={`${base}/submissions/${submissionPath(counted.submission, work.profiling.standing)}`}>
+                {t('feedback')}
+              </Link>
             </div>
             <Lateness late={counted} />
           </div>

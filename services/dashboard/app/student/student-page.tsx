@@ -14,6 +14,7 @@ import { percent, short } from '../../numbers.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse, useScope } from '../client/scope.ts';
+import { submissionPath } from '../submission/address.ts';
 import { RunBadge } from '../submission/progress.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, namesOf } from '../ui/person.tsx';
@@ -77,7 +78,7 @@ function Work({ work }: { work: StudentView }): ReactElement {
               {
                 title: t('received'),
                 cell: ({ id, receivedAt }) => (
-                  <Link to={`${base}/submissions/${id}`}>
+                  <Link to={`${base}/submissions/${submissionPath(id, work.profiling.standing)}`}>
                     <When at={receivedAt} />
                   </Link>
                 ),
@@ -91,6 +92,7 @@ function Work({ work }: { work: StudentView }): ReactElement {
                 ),
               },
               { title: t('repository'), cell: ({ repoUrl }) => repoUrl },
+              { title: t('branch'), cell: ({ branch }) => branch },
               { title: t('commit'), numeric: true, cell: ({ commit }) => <code>{commit?.slice(0, 10)}</code> },
             ]}
           />

@@ -53,7 +53,8 @@ export function SubmissionBody({
         facts={[
           [commonText('state'), <RunBadge key="state" status={view.status} />],
           [t('received'), <When key="received" at={view.receivedAt} />],
-          [t('repository'), `${view.repoUrl}${view.ref ? ` (${view.ref})` : ''}`],
+          [t('repository'), view.repoUrl],
+          [t(view.branch ? 'branch' : 'askedRef'), view.branch ?? view.ref],
           [t('commit'), view.commit && <code title={view.commit}>{view.commit.slice(0, 10)}</code>],
           [t('acceptedBy'), acceptance?.by],
         ]}

@@ -7,12 +7,12 @@ import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { useGet } from '../client/api.ts';
-import { useAssignment, useCourse } from '../client/scope.ts';
+import { useAssignment, useCourse, useScope } from '../client/scope.ts';
 import { Page } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { RequestRegrade, UploadReport } from './actions.tsx';
-import { attemptPath } from './address.ts';
+import { reportPath } from './address.ts';
 import { RegradeButtons } from './regrade.tsx';
 import { RevokeLink } from './revoke-link.tsx';
 import { SubmissionBody } from './submission-body.tsx';
@@ -25,6 +25,7 @@ export function SubmissionPage(): ReactElement {
   const [search, setSearch] = useSearchParams();
   const { title, base } = useAssignment();
   const { isStaff } = useCourse();
+  const { me } = useScope();
   const address = { id, report: search.get('report') };
   return (
     <Loaded query={useGet('/submissions/:id', address)}>
@@ -39,13 +40,19 @@ export function SubmissionPage(): ReactElement {
           actions={
             <>
               <RevokeLink id={id} />
-              {view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />}
+              {view.status !== 'failed' && (
+                <UploadReport
+                  address={address}
+                  person={isStaff ? view.authors[0]?.id : me.id}
+                  onSent={() => setSearch({})}
+                />
+              )}
               {isStaff && <RegradeButtons view={view} />}
               {view.grade &&
                 (isStaff ? (
                   <Link
                     className="button primary"
-                    to={`${base}/review/${attemptPath({ submission: id, report: view.gradedReport })}`}
+                    to={`${base}/review/${view.gradedReport === null ? id : reportPath(id, view.gradedReport)}`}
                   >
                     <ScanEye aria-hidden /> {reviewText('review')}
                   </Link>

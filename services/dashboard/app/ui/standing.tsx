@@ -1,6 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
-import type { Counted, StandingState } from '../../../../core/grade/standing-schema.ts';
+import type { Counted, Standing, StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
+import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
@@ -17,8 +18,12 @@ export const standingTones: Record<StandingState, Tone> = {
   missing: 'plain',
 };
 
-export function StandingBadge({ state }: { state: StandingState }): ReactElement {
-  return <Badge tone={standingTones[state]}>{useWords(standingWords)(state)}</Badge>;
+/** A failure that leaves nothing to review is a repository that could not be fetched, which the student has to fix. */
+export function StandingBadge({ state, review }: { state: StandingState; review?: Standing['review'] }): ReactElement {
+  const stateName = useWords(standingWords);
+  const t = useWords(submissionWords);
+  if (state !== 'failed' || review === undefined) return <Badge tone={standingTones[state]}>{stateName(state)}</Badge>;
+  return <Badge tone="bad">{t(review ? 'grader-fault' : 'notFetched')}</Badge>;
 }
 
 export function Lateness({ late }: { late: Pick<Counted, 'daysLate' | 'penaltyPercent'> }): ReactNode {

@@ -3,7 +3,7 @@ import { CloudOff, LoaderCircle, type LucideIcon, SearchX } from 'lucide-react';
 import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
-import { refusalWords } from '../../../../core/messages/pages/refusals.ts';
+import { wordsOfCode } from '../../../../core/messages/refusal-words.ts';
 import { useLang, useWords } from '../../language.ts';
 import { ApiError } from '../client/api.ts';
 
@@ -47,7 +47,7 @@ export function NotFound(): ReactElement {
 /** A refusal in the reader's language. The service's own sentence fills `{detail}`, or stands in for an unknown code. */
 function ErrorText({ error }: { error: Error }): string {
   const lang = useLang();
-  const wording = error instanceof ApiError ? refusalWords[error.code]?.[lang] : undefined;
+  const wording = error instanceof ApiError ? wordsOfCode(error.code)?.[lang] : undefined;
   return wording?.replace('{detail}', () => error.message) ?? error.message;
 }
 
