@@ -26,6 +26,11 @@ it('puts identifiers into words', () => {
   );
 });
 
+it('says in words that an element was never written', () => {
+  const fact = sampleFact('wrong-result/differs', { size: 8, index: 7, expected: 6, got: '—' });
+  expect(renderFact(fact, 'en').message).toContain('is "never written" and should be 6');
+});
+
 it('keeps enough digits to tell two floats apart', () => {
   const fact = sampleFact('imprecise-result', { size: 8, index: 0, expected: 1, got: Math.fround(1 + 2 ** -23) });
   expect(renderFact(fact, 'en').message).toContain('1.00000012 rather than 1:');
