@@ -47,12 +47,6 @@ const waitFirst: HostFault['fix'] = [/$/, '\n cudaDeviceSynchronize();'];
 /** On the cpu lane no work is ever late, so their failing cases fail only on a GPU. */
 export const orderFaults: HostFault[] = [
   adding(
-    'lateResult',
-    `${streams} upload(); ${launchOf('lateResult', 'one')} OK(cudaMemcpyAsync(pinned, c, bytes, cudaMemcpyDefault, two));
-     OK(cudaDeviceSynchronize()); expectSums(pinned);`,
-    [/^/, 'cudaDeviceSynchronize();'],
-  ),
-  adding(
     'lateInput',
     `${streams} OK(cudaMemcpy(b, y, bytes, cudaMemcpyDefault)); memcpy(pinned, x, bytes);
      OK(cudaMemcpyAsync(a, pinned, bytes, cudaMemcpyDefault, two)); ${launchOf('lateInput', 'one')} ${fetchResult} expectSums(z);`,

@@ -121,7 +121,7 @@ function argumentOf(step: TrialLaunch, kernel: Kernel, position: number, declare
   return `caseStruct<${withoutAnonymous(declared ?? '')}>({${words.join(', ')}})`;
 }
 
-export function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[], stream?: string): string {
+export function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[]): string {
   if (step.kind === 'copy') {
     const { to, from, bytes } = step;
     return `cudaMemcpy(${arrayName(to.buffer)}, ${arrayName(from.buffer)}, ${bytes}, cudaMemcpyDeviceToDevice);`;
@@ -130,7 +130,7 @@ export function stepLine(step: TrialLaunch | TrialCopy, kernels: Kernel[], strea
   if (!kernel) throw new Error(`A trial launches ${step.symbol}, which its sequence does not hold`);
   const { callee, types } = splitSignature(kernel.signature);
   const passed = kernel.parameters.map((_, position) => argumentOf(step, kernel, position, types[position]));
-  const shape = `dim3(${step.grid.join(', ')}), dim3(${step.block.join(', ')}), ${step.sharedBytes}${stream ? `, ${stream}` : ''}`;
+  const shape = `dim3(${step.grid.join(', ')}), dim3(${step.block.join(', ')}), ${step.sharedBytes}`;
   return `${withoutAnonymous(callee)}<<<${shape}>>>(${passed.join(', ')});`;
 }
 

@@ -15,11 +15,11 @@ export interface FaultyTransfer {
   pitch: number;
   /** The host's rows, where the kernel takes them to be padded. */
   layout?: { columns: number; pitch: number } | undefined;
-  /** Nothing makes the reader of the data wait for the transfer. */
+  /** Nothing makes the kernel wait for the upload. */
   isUnawaited?: boolean;
 }
 
-/** Null for a finding that is not about a transfer. */
+/** Null for a finding that no transfer can reproduce. */
 export function faultyTransferOf(
   { variant, values }: Fact,
   { buffers }: Sequence,
@@ -40,8 +40,8 @@ export function faultyTransferOf(
   if (variant === 'short-copy' || variant === 'uninitialised-input')
     return { ...transfer, ...oneRow(Number(values.bytes)) };
   if (variant === 'not-fetched') return { ...transfer, ...oneRow(0) };
-  if (variant === 'unordered' || variant === 'read-too-soon')
-    return { ...transfer, ...oneRow(buffer.bytes), isUnawaited: true };
+  // A result that is fetched too soon gets no case, because we know of none that is sure to lose that race on a GPU.
+  if (isLateInput) return { ...transfer, ...oneRow(buffer.bytes), isUnawaited: true };
 
   const [copy] = copiesOf(buffer, isUpload ? 'to' : 'from', trace.calls);
   const operand = [...reading.data, reading.output].find((one) => one.buffer === index);
@@ -65,9 +65,9 @@ export const meantIndex = ({ layout }: FaultyTransfer, hostIndex: number): numbe
 export const hostIndexOf = ({ layout }: FaultyTransfer, meant: number): number =>
   layout ? Math.floor(meant / layout.pitch) * layout.columns + (meant % layout.pitch) : meant;
 
-/** The device's element that a fetch puts in a host's element. Null if it puts none there in time. */
-export function fetchedFrom({ rows, width, pitch, isUnawaited }: FaultyTransfer, hostIndex: number): number | null {
-  if (isUnawaited || hostIndex >= rows * width) return null;
+/** The device's element that a fetch puts in a host's element. Null if it puts none there. */
+export function fetchedFrom({ rows, width, pitch }: FaultyTransfer, hostIndex: number): number | null {
+  if (hostIndex >= rows * width) return null;
   return Math.floor(hostIndex / width) * pitch + (hostIndex % width);
 }
 

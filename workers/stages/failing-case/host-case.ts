@@ -115,29 +115,22 @@ function bodyOf(binding: Binding, trial: Trial, transfer: FaultyTransfer, mark: 
   const { layout, isUnawaited, direction } = transfer;
   const type = typeNames[buffer.type];
   const copy = `${copyLine(transfer, bytesOf(buffer.type))}${mark}`;
-  // By default a kernel is loaded at its first launch, which waits for every stream and would hide the race.
-  const start = isUnawaited ? ['setenv("CUDA_MODULE_LOADING", "EAGER", 1);'] : [];
-  const launches = (stream?: string): string[] => trial.steps.map((step) => stepLine(step, kernels, stream));
+  const launches = trial.steps.map((step) => stepLine(step, kernels));
   if (direction === 'fetch') {
-    return [
-      ...start,
-      ...trial.buffers.flatMap(arrayLines),
-      `std::vector<${type}> host(${countOf(buffer)});`,
-      ...(isUnawaited ? [...lateStream, ...launches('late')] : launches()),
-      copy,
-    ];
+    return [...trial.buffers.flatMap(arrayLines), `std::vector<${type}> host(${countOf(buffer)});`, ...launches, copy];
   }
   if (buffer.pattern.kind !== 'cycle') return undefined;
   const meant = layout ? `(i / ${layout.columns} * ${layout.pitch} + i % ${layout.columns})` : 'i';
   const formula = `${meant} % ${buffer.pattern.period} + ${buffer.pattern.first}`;
   return [
-    ...start,
+    // By default a kernel is loaded at its first launch, which waits for every stream and would hide the race.
+    ...(isUnawaited ? ['setenv("CUDA_MODULE_LOADING", "EAGER", 1);'] : []),
     // The array at fault is only declared here.
     ...trial.buffers.flatMap((one, index) => arrayLines(one, index).slice(0, one === buffer ? 1 : undefined)),
     `auto host = caseHost<${type}>(${countOf(buffer)}, [](size_t i) { return ${formula}; });`,
     ...(isUnawaited ? ['cudaHostRegister(host.data(), host.size() * sizeof host[0], 0);', ...lateStream] : []),
     copy,
-    ...launches(),
+    ...launches,
   ];
 }
 

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { nowhere } from '../../../core/evidence/evidence.ts';
 import { capturedProgram } from '../../../test/support/captured-programs.ts';
 import { captured } from '../../../test/support/captured-tools.ts';
@@ -86,4 +86,35 @@ it('notes that a library may have worked unseen', () => {
 it("tells a kernel's fault from a refused launch", () => {
   const { calls } = parseTrace([0, 1, 9, 700, 701, 719].map((code) => launchWith({ code })).join('\n'), '');
   expect(calls.filter(isKernelFault).map(({ code }) => code)).toEqual([700, 719]);
+});
+
+describe('calls that were recorded at the driver', () => {
+  const traceOf = (program: string) => parseTrace(captured(`driver/${program}.jsonl`), '');
+  const workIn = (program: string) => traceOf(program).calls.filter(({ op }) => op === 'copy' || op === 'launch');
+
+  it("gives a graph's nodes in order, on the stream that it was launched on", () => {
+    const work = workIn('inShortGraph');
+    expect(work).toMatchObject([
+      { op: 'copy', bytes: 4000, to: { allocation: 0 } },
+      { op: 'copy', bytes: 4000, to: { allocation: 1 } },
+      { op: 'launch', grid: [4, 1, 1], pointers: [0, 1, 2].map((allocation) => ({ allocation })) },
+      { op: 'copy', bytes: 3996, from: { allocation: 2 } },
+    ]);
+    expect(new Set(work.map(({ stream }) => stream)).size).toBe(1);
+  });
+
+  it('gives a 3D copy as rows, and a peer copy with both its ends', () => {
+    expect(workIn('inShortBox').at(-1)).toMatchObject({ bytes: 3600, rows: { count: 90, width: 40 } });
+    expect(workIn('byPeerCopy').at(-2)).toMatchObject({ from: { allocation: 2 }, to: { allocation: 0 }, bytes: 4000 });
+  });
+
+  it("gives a library's launches beside the student's", () => {
+    const kernels = workIn('besideBlas').flatMap((call) => (call.op === 'launch' ? call.kernel : []));
+    expect(kernels).toEqual(['copy_kernel', 'axpy_kernel', 'besideBlas'].map((name) => expect.stringContaining(name)));
+  });
+
+  it('gives the work of a program whose runtime is linked statically', () => {
+    expect(workIn('staticRuntime').map(({ op }) => op)).toEqual(['copy', 'launch', 'copy']);
+    expect(traceOf('staticRuntime').opaque).toBe(false);
+  });
 });
