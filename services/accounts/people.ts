@@ -1,3 +1,4 @@
+import { isHiddenFromStudents } from '../../core/course/lifecycle.ts';
 import type { Database, Transaction } from '../storage/database.ts';
 import type { Me } from './contract.ts';
 
@@ -34,7 +35,7 @@ export async function readAccount(db: Database, id: number): Promise<Me> {
   });
   const { admin, enrolments } = person;
   const where = admin ? {} : { id: { in: enrolments.map(({ courseId }) => courseId) } };
-  const courses = await db.course.findMany({ where, select: { id: true, name: true }, orderBy: { id: 'asc' } });
+  const courses = await db.course.findMany({ where: { ...where, deleted: false }, orderBy: { id: 'asc' } });
   return {
     id,
     login: loginOf(person),
@@ -42,9 +43,9 @@ export async function readAccount(db: Database, id: number): Promise<Me> {
     admin,
     hasPassword: person.passwordHash !== null,
     mayCreateCourses: admin || enrolments.some(({ role }) => role === 'instructor'),
-    courses: courses.map((course) => ({
-      ...course,
-      role: enrolments.find(({ courseId }) => courseId === course.id)?.role ?? 'instructor',
-    })),
+    courses: courses.flatMap((course) => {
+      const role = enrolments.find(({ courseId }) => courseId === course.id)?.role ?? 'instructor';
+      return role === 'student' && isHiddenFromStudents(course) ? [] : [{ id: course.id, name: course.name, role }];
+    }),
   };
 }

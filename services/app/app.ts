@@ -7,6 +7,7 @@ import { accountRoutes } from '../accounts/routes.ts';
 import { sessionCookie } from '../accounts/sessions.ts';
 import { webhookRoutes } from '../connections/inbox/generic-webhook-routes.ts';
 import { assignmentRoutes } from '../courses/assignments/routes.ts';
+import { lifecycleRoutes } from '../courses/lifecycle/routes.ts';
 import { gitCredentialRoutes } from '../courses/repositories/routes.ts';
 import { rosterRoutes } from '../courses/roster/routes.ts';
 import { courseRoutes } from '../courses/routes.ts';
@@ -51,7 +52,7 @@ const routesByTag: Record<string, Routes[]> = {
   decisions: [decisionRoutes, commentRoutes],
   exports: [exportRoutes],
   accounts: [accountRoutes],
-  courses: [courseRoutes, sampleClassRoutes, gitCredentialRoutes],
+  courses: [courseRoutes, lifecycleRoutes, sampleClassRoutes, gitCredentialRoutes],
   roster: [(serve, context) => rosterRoutes(serve, context, shareTeamWork), twinRoutes],
   assignments: [assignmentRoutes, policyRoutes],
   students: [studentRoutes],

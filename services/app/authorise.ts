@@ -1,10 +1,12 @@
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { assignmentScope, courseScope } from '../courses/access.ts';
+import { isOutOfSight, lifecyclesIn } from '../courses/sight.ts';
+import { requireWritable } from '../courses/states.ts';
 import type { TokenHolder } from '../http/caller.ts';
 import { requirePerson } from '../http/caller.ts';
-import { forbidden, unknown } from '../http/errors.ts';
-import type { Access } from '../http/route.ts';
+import { forbidden, type Refusal, unknown, unknownAssignment } from '../http/errors.ts';
+import type { Route } from '../http/route.ts';
 import type { Serve } from '../http/router.ts';
 import { router } from '../http/router.ts';
 import type { Role } from '../http/schemas.ts';
@@ -27,6 +29,11 @@ function scopeOf(
   return courseScope(db, holder, course);
 }
 
+function unknownThing({ id, slug }: z.infer<typeof paramsSchema>): Refusal {
+  if (id !== undefined) return unknown('submission');
+  return slug === undefined ? unknown('course') : unknownAssignment(slug);
+}
+
 const admitted: Record<'member' | 'staff' | 'instructor', Role[]> = {
   member: ['instructor', 'assistant', 'student'],
   staff: ['instructor', 'assistant'],
@@ -34,12 +41,16 @@ const admitted: Record<'member' | 'staff' | 'instructor', Role[]> = {
 };
 
 /** Refuses a caller whom the route is not for, before the body is read. Otherwise returns what the path names. */
-async function authorise(db: Database, request: FastifyRequest, access: Access): Promise<CourseScope | undefined> {
+async function authorise(
+  db: Database,
+  request: FastifyRequest,
+  { access, worksWhile }: Route,
+): Promise<CourseScope | undefined> {
   if (access === 'public') return undefined;
   if (access === 'status-url') {
     if (request.caller.kind !== 'status-url') throw unknown('submission');
     const scope = await submissionScope(request, db, null, request.caller.submissionId);
-    if (scope.submission.statusEpoch !== request.caller.epoch) throw unknown('submission');
+    if (scope.submission.statusEpoch !== request.caller.epoch || isOutOfSight(scope)) throw unknown('submission');
     return scope;
   }
   const holder = requirePerson(request);
@@ -47,6 +58,8 @@ async function authorise(db: Database, request: FastifyRequest, access: Access):
 
   const params = paramsSchema.parse({ ...Object(request.params) });
   const scope = await scopeOf(db, request, holder, params);
+  const mayOpenBin = worksWhile === 'deleted' && scope.role === 'instructor';
+  if (isOutOfSight(scope) && !mayOpenBin) throw unknownThing(params);
   if (!admitted[access].includes(scope.role)) {
     throw forbidden(`This is for a course's ${admitted[access].join('s and ')}s.`);
   }
@@ -55,7 +68,14 @@ async function authorise(db: Database, request: FastifyRequest, access: Access):
   return scope;
 }
 
-/** A router whose every route checks its caller's access first. */
+/** A router whose every route first checks its caller's access, and changes nothing that is archived. */
 export function guardedRouter(app: FastifyInstance, db: Database, tag: string): Serve<SubmissionState> {
-  return router(app, (request, access) => authorise(db, request, access), tag);
+  async function guard(request: FastifyRequest, route: Route): Promise<CourseScope | undefined> {
+    const scope = await authorise(db, request, route);
+    // The scope is set first, so that a refusal is in the course's language.
+    request.scope = scope;
+    if (scope && route.method !== 'GET' && !route.worksWhile) requireWritable(...lifecyclesIn(scope));
+    return scope;
+  }
+  return router(app, guard, tag);
 }

@@ -1,3 +1,4 @@
+import { liveAssignment } from '../courses/states.ts';
 import { readBacklog } from '../queue/queue-state.ts';
 import { unfinishedStatuses } from '../queue/run-status.ts';
 import { bulkTurn } from '../queue/turns.ts';
@@ -36,7 +37,8 @@ export async function readMetricValues(db: Database): Promise<MetricValues> {
   const runs = await db.run.groupBy({ by: 'status', _count: true });
   const outbox = await db.outboxMessage.groupBy({
     by: 'state',
-    where: { state: { in: ['pending', 'failed'] } },
+    // Messages that wait for an assignment to be published or restored are not a fault.
+    where: { state: { in: ['pending', 'failed'] }, link: { assignment: liveAssignment } },
     _count: true,
     _min: { queuedAt: true },
   });

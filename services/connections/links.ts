@@ -1,4 +1,6 @@
+import { slugsFor } from '../../core/course/assignment-name.ts';
 import type { Lang } from '../../core/language.ts';
+import { requireWritable } from '../courses/states.ts';
 import { columnSchema } from '../grades/outbox/payload.ts';
 import { markStandingsStale, updateDueStandings } from '../grades/standings/update-standings.ts';
 import { unknownAssignment } from '../http/errors.ts';
@@ -72,8 +74,10 @@ export async function createLink(
 ): Promise<LinkView> {
   const { db } = context.store;
   const slug = given.assignment;
-  const assignment = await db.assignment.findFirst({ where: { slug, courseId: connection.courseId } });
+  const { courseId } = connection;
+  const assignment = await db.assignment.findFirst({ where: { slug: { in: slugsFor(slug, courseId) }, courseId } });
   if (!assignment) throw unknownAssignment(slug);
+  requireWritable(assignment);
   const target = await findTarget(context, connection, assignment, given, lang);
   const link = await addLink(db, {
     ...storable(target),
@@ -82,7 +86,7 @@ export async function createLink(
     assignmentId: assignment.id,
   });
   if (!link) throw refuse('already-linked');
-  return viewLink(link, slug);
+  return viewLink(link, assignment.slug);
 }
 
 /** Stops or resumes taking submissions through a link. */

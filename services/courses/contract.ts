@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stateSchema } from '../../core/course/lifecycle.ts';
 import { langSchema } from '../../core/language.ts';
 import { route } from '../http/route.ts';
 import { courseParams, nameSchema, revisionSchema, roleSchema } from '../http/schemas.ts';
@@ -38,7 +39,8 @@ export const courseSchema = z.object({
   role: roleSchema.describe("The caller's."),
   students: z.number(),
   revision: z.string(),
-  assignments: z.array(z.object({ slug: z.string(), title: z.string() })),
+  state: stateSchema,
+  assignments: z.array(z.object({ slug: z.string(), title: z.string(), state: stateSchema })),
 });
 export type CourseView = z.infer<typeof courseSchema>;
 
@@ -55,7 +57,7 @@ export const createCourse = route({
   path: '/api/v1/courses',
   access: 'account',
   summary: 'Create a course, with you as its instructor',
-  body: courseSettingsSchema,
+  body: courseSettingsSchema.extend({ draft: z.boolean().default(false).describe('Students see nothing of a draft.') }),
   status: 201,
   response: courseSchema,
 });

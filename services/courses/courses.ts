@@ -1,8 +1,10 @@
+import { stateOf } from '../../core/course/lifecycle.ts';
 import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import { revisionOf } from '../http/revisions.ts';
 import type { Database } from '../storage/database.ts';
 import type { CourseSettings, CourseView } from './contract.ts';
+import { isOutOfSight } from './sight.ts';
 
 export const courseRevision = ({ name, language, timeZone, openEnrolment }: CourseSettings): string =>
   revisionOf([name, language, timeZone, openEnrolment]);
@@ -13,17 +15,25 @@ export async function listCourses(db: Database, { personId, admin }: TokenHolder
     where: { id, ...(!admin && { enrolments: { some: { personId } } }) },
     orderBy: { id: 'asc' },
     include: {
-      assignments: { select: { slug: true, title: true }, orderBy: { id: 'asc' } },
+      assignments: { omit: { rubric: true, rules: true }, orderBy: { id: 'asc' } },
       enrolments: { where: { personId } },
       _count: { select: { enrolments: { where: { role: 'student' } } } },
     },
   });
-  return courses.map(({ enrolments, _count, ...course }) => ({
-    ...course,
-    role: enrolments[0]?.role ?? 'instructor',
-    revision: courseRevision(course),
-    students: _count.enrolments,
-  }));
+  return courses.flatMap(({ enrolments, _count, assignments, ...course }) => {
+    const role = enrolments[0]?.role ?? 'instructor';
+    if (isOutOfSight({ course, role })) return [];
+    return {
+      ...course,
+      role,
+      state: stateOf(course),
+      revision: courseRevision(course),
+      students: _count.enrolments,
+      assignments: assignments
+        .filter((assignment) => !isOutOfSight({ course, assignment, role }))
+        .map((assignment) => ({ slug: assignment.slug, title: assignment.title, state: stateOf(assignment) })),
+    };
+  });
 }
 
 export async function viewCourse(db: Database, holder: TokenHolder, id: number): Promise<CourseView> {
@@ -32,7 +42,11 @@ export async function viewCourse(db: Database, holder: TokenHolder, id: number):
   return course;
 }
 
-export async function createCourse(db: Database, holder: TokenHolder, settings: CourseSettings): Promise<CourseView> {
+export async function createCourse(
+  db: Database,
+  holder: TokenHolder,
+  settings: CourseSettings & { draft: boolean },
+): Promise<CourseView> {
   const asInstructor = { personId: holder.personId, role: 'instructor' } as const;
   const mayCreate = holder.admin || (await db.enrolment.count({ where: asInstructor })) > 0;
   if (!mayCreate) throw forbidden('Only instructors create courses.');

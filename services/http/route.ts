@@ -26,6 +26,11 @@ export interface Route {
   form?: 'only' | 'or-json';
   /** Every student requests this route before signing in, so one address gets the rate limit of a whole class. */
   allowance?: 'per-class';
+  /**
+   * By default, what is archived takes only GET, and what is deleted is unknown. With `archived` the route works on the
+   * former, and with `deleted` on both.
+   */
+  worksWhile?: 'archived' | 'deleted';
   /** The route may answer 503 under load. */
   mayBeBusy?: true;
   /** The status of a successful answer. Default: 200. */

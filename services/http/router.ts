@@ -55,7 +55,7 @@ export interface Serve<Submission = { id: string }> {
 }
 
 /** Refuses a caller whom a route is not for, and otherwise returns what the request's path names. */
-export type Authorise = (request: FastifyRequest, access: Access) => Promise<CourseScope | undefined>;
+export type Authorise = (request: FastifyRequest, route: Route) => Promise<CourseScope | undefined>;
 
 const formTypes = { only: ['multipart/form-data'], 'or-json': ['application/json', 'multipart/form-data'] };
 
@@ -94,7 +94,7 @@ export function router<Submission>(app: FastifyInstance, authorise: Authorise, t
         schema: schemaOf(route, tag),
         config: { form: route.form, allowance: route.allowance },
         async onRequest(request) {
-          request.scope = await authorise(request, route.access);
+          request.scope = await authorise(request, route);
         },
         async handler(request, reply) {
           const { params, query, body, scope } = request;

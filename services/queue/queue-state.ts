@@ -23,7 +23,7 @@ export async function readBacklog(db: Database): Promise<QueueState['backlog']> 
 
 async function listUnfinishedRuns(db: Database, courseId: number): Promise<QueueState['runs']> {
   const runs = await db.run.findMany({
-    where: { status: { in: unfinishedStatuses }, submission: { assignment: { courseId } } },
+    where: { status: { in: unfinishedStatuses }, submission: { assignment: { courseId, deleted: false } } },
     include: { submission: { select: { studentId: true, assignment: { select: { slug: true } } } } },
     orderBy: [{ status: 'desc' }, { turn: 'asc' }, { id: 'asc' }],
     take: mostRunsListed,

@@ -86,7 +86,7 @@ async function addAttempt(
 
 /** Creates the sample course, unless it exists. Its code was due a week ago, and its report is due in a week. */
 export async function loadSampleClass(db: Database): Promise<{ courseId: number; jobs: Job[] }> {
-  const loaded = (tx: Transaction) => tx.course.findFirst({ where: { sample: true } });
+  const loaded = (tx: Transaction) => tx.course.findFirst({ where: { sample: true, deleted: false } });
   const earlier = await loaded(db);
   if (earlier) return { courseId: earlier.id, jobs: [] };
   const prepared = await Promise.all(

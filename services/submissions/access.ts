@@ -2,10 +2,12 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { loginKey } from '../../core/course/login.ts';
 import { isClosed } from '../../core/course/terms.ts';
-import { roleIn } from '../courses/access.ts';
+import { assignmentScopes, roleIn } from '../courses/access.ts';
 import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
+import { destinationsOf } from '../courses/assignments/destinations.ts';
+import { isOutOfSight } from '../courses/sight.ts';
 import type { TokenHolder } from '../http/caller.ts';
-import { forbidden, unknown } from '../http/errors.ts';
+import { forbidden, unknown, unknownAssignment } from '../http/errors.ts';
 import type { AssignmentScope, SubmissionScope } from '../http/scope.ts';
 import type { Database } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
@@ -27,6 +29,19 @@ export async function submissionScope(
   const role = holder ? await roleIn(db, holder, course.id) : 'student';
   if (!role || (role === 'student' && !authors.some((author) => author.id === personId))) throw unknown('submission');
   return { course, assignment, submission, role, personId };
+}
+
+/** The assignment that a hand-in is for, among those of the caller's courses. */
+export async function handInScope(
+  db: Database,
+  holder: TokenHolder,
+  handIn: { assignment: string; student: string; course?: number | undefined },
+): Promise<AssignmentScope> {
+  const named = await assignmentScopes(db, holder, handIn.assignment);
+  const [scope, rival] = await destinationsOf(db, named, handIn);
+  if (rival) throw new Declined('ambiguous-assignment');
+  if (scope.role === 'student' && isOutOfSight(scope)) throw unknownAssignment(handIn.assignment);
+  return scope;
 }
 
 /** Staff may submit for any student, and a student only for themselves. Returns the login to submit under. */

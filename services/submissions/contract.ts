@@ -13,6 +13,9 @@ import {
 import { runStatusSchema } from '../queue/contract.ts';
 
 export const submissionBodySchema = z.object({
+  course: numeralSchema
+    .optional()
+    .describe("The course's id. It is needed only where courses share the assignment's name."),
   assignment: nameSchema.meta({ examples: ['ec4'] }),
   student: nameSchema.describe('Any id; an open course enrols a new one. A student can give only their own login.'),
   repoUrl: z
@@ -147,6 +150,7 @@ export const uploadReport = route({
 export const revokeStatusUrl = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/revoke-status-url',
+  worksWhile: 'archived',
   access: 'member',
   summary: "Revoke a submission's status URL, and get a new one",
   params: submissionParams,

@@ -9,6 +9,7 @@ import {
   rosterHasRepositories,
 } from '../courses/repositories/repository-owners.ts';
 import { lockAuthors } from '../courses/roster/authors.ts';
+import { lifecycleOf, requirePublished } from '../courses/states.ts';
 import { updateStandings } from '../grades/standings/update-standings.ts';
 import { backlogOf } from '../queue/turns.ts';
 import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
@@ -74,14 +75,16 @@ async function insertSubmission(
   const rubrics: RubricId[] = [];
   if (!reportOnly) rubrics.push('code');
   if (reportOnly || sent) rubrics.push('profiling');
-  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }, kept] = await queryTogether(
+  const [exceptions, inRoster, registeredAuthors, { runs, lastTurn }, kept, lifecycle] = await queryTogether(
     tx,
     exceptionsOf(assignment.id, [studentId]),
     rosterHasRepositories(assignment.courseId),
     registeredRepositories(assignment.courseId, authors),
     backlogOf(studentId),
     keptReportOf(assignment.id, studentId),
+    lifecycleOf(assignment.id),
   );
+  requirePublished(...lifecycle);
   const studentRules = studentRulesOf(rulesOf(assignment), exceptions.map(exceptionFrom));
   const terms = await admit(tx, assignment, studentId, studentRules, rubrics, receivedAt);
   await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });

@@ -1,5 +1,4 @@
 import { loginKey } from '../../core/course/login.ts';
-import { assignmentScope } from '../courses/access.ts';
 import { asDownload, isUnchanged } from '../http/caching.ts';
 import { requirePerson } from '../http/caller.ts';
 import type { ApiContext } from '../http/context.ts';
@@ -9,7 +8,7 @@ import { uploadOf } from '../http/forms.ts';
 import { requestKeyOf } from '../http/idempotency.ts';
 import type { Serve } from '../http/router.ts';
 import { acceptUnlessBacklogged } from './accept.ts';
-import { requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
+import { handInScope, requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
 import { openProfile, openReportFile, readPage } from './downloads.ts';
 import { readSourceFiles } from './source-files.ts';
@@ -24,7 +23,7 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
 
   serve(api.submit, async ({ body, request }) => {
     const holder = requirePerson(request);
-    const scope = await assignmentScope(db, holder, body.assignment);
+    const scope = await handInScope(db, holder, body);
     request.language = scope.course.language;
     const student = requireMaySubmitFor(scope, holder, body.student);
     const report = body.report && (await uploadOf(body.report, request));

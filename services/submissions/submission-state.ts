@@ -128,7 +128,8 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
       'submissions', (SELECT json_agg(found) FROM found),
       'assignments', (
         SELECT json_agg(json_build_object(
-          'id', a.id, 'courseId', a."courseId", 'slug', a.slug, 'title', a.title, 'rules', a.rules, 'course', c))
+          'id', a.id, 'courseId', a."courseId", 'slug', a.slug, 'title', a.title, 'rules', a.rules,
+          'draft', a.draft, 'archived', a.archived, 'deleted', a.deleted, 'course', c))
         FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId" WHERE a.id IN (SELECT "assignmentId" FROM found))
     )::text AS body`;
   const { submissions, assignments }: Rows = JSON.parse(row?.body ?? '{}');

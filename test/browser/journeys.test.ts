@@ -116,10 +116,10 @@ describe('a course, from its creation to the export of its grades', () => {
     await complete(page, 'Create', { Name: 'Cómputo paralelo' });
     await sees(page, 'No assignments yet');
     await press(page, 'New assignment');
-    await fill(page, { Title: 'EC4: CUDA', Identifier: 'ec4' });
-    await press(page, 'Create');
-    await sees(page, 'exists already');
-    await complete(page, 'Create', { Identifier: 'cuda' });
+    await fill(page, { Title: 'EC4: CUDA', Identifier: 'cuda' });
+    await complete(page, 'Create');
+    await press(page, 'Publish assignment');
+    await page.locator('.state-notices').waitFor({ state: 'detached' });
 
     await fill(panel(page, 'Code'), {
       Due: '2020-03-01T23:59',

@@ -11,7 +11,8 @@ export interface HandIn {
   file?: { name: string; content: string | Buffer };
 }
 
-async function wordsOf(page: Page): Promise<(words: Localised) => string> {
+export async function wordsOf(page: Page): Promise<(words: Localised) => string> {
+  await page.locator('h1').waitFor();
   const isSpanish = (await page.locator('html').getAttribute('lang')) === 'es';
   return ({ es, en }) => (isSpanish ? es : en);
 }

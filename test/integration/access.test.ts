@@ -38,7 +38,7 @@ const expected: Record<Access, string> = {
     GET status/{key}/reports/{report}/file.pdf, GET status/{key}/reports/{report}/pages/{page},
     GET status/{key}/comments`,
   account: `DELETE session, GET me, PUT me/password, GET me/tokens, POST me/tokens, DELETE me/tokens/{token},
-    GET courses, POST courses, POST sample-class, POST submissions, POST password-resets`,
+    GET courses, GET bin, POST courses, POST sample-class, POST submissions, POST password-resets`,
   member: `GET C, GET A, GET A/rubric, GET A/requests, GET A/students/{person}, PUT A/students/{person}/choice,
     GET S, POST S/report, GET S/source, GET S/profile.ncu-rep, GET S/reports/{report}/file.pdf,
     GET S/reports/{report}/pages/{page}, POST S/requests, POST S/revoke-status-url, GET S/comments`,

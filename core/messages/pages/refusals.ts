@@ -31,8 +31,8 @@ export const refusalWords: Partial<Record<string, Localised>> = {
     en: '{detail}',
   },
   'slug-taken': {
-    es: 'Ya hay una actividad con ese identificador, en este curso o en otro.',
-    en: 'An assignment with that identifier exists already, in this course or another.',
+    es: 'Ya hay una actividad con ese identificador en el curso o en su papelera. Elige otro.',
+    en: 'An assignment with that identifier exists already, in the course or its bin. Choose another.',
   },
   'unknown-invitation': {
     es: 'Este enlace ya se usó o caducó. Pide uno nuevo a tu docente.',

@@ -220,6 +220,10 @@ export const launchRefusals = {
     es: 'La tarea del LMS nombra una actividad o una nota que este curso no tiene.',
     en: 'The activity names an assignment or a grade that this course does not have.',
   },
+  'not-available': {
+    es: 'Este curso o esta actividad no está disponible ahora en Warpgrade. Pregunta a tu docente.',
+    en: 'This course or assignment is not available in Warpgrade now. Ask your instructor.',
+  },
   'column-taken': {
     es: 'La columna de esta tarea ya recibe otra nota. Un docente debe quitar ese vínculo en Warpgrade.',
     en: "This activity's column already gets another grade. An instructor has to remove that link in Warpgrade.",

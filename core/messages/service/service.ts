@@ -120,6 +120,22 @@ export const declineMessages = {
     es: 'Esta entrega ya tiene el máximo de 20 informes.',
     en: 'This submission already has the maximum of 20 reports.',
   },
+  draft: {
+    es: 'La actividad o su curso es un borrador, y no recibe entregas hasta que un docente lo publique.',
+    en: 'The assignment or its course is a draft, and takes no hand-ins until an instructor publishes it.',
+  },
+  archived: {
+    es: 'La actividad o el curso está archivado, y solo se puede consultar. Un docente puede desarchivarlo.',
+    en: 'The assignment or the course is archived, and can only be read. An instructor can unarchive it.',
+  },
+  deleted: {
+    es: 'La actividad o el curso está en la papelera. Un docente puede restaurarlo.',
+    en: 'The assignment or the course is in the bin. An instructor can restore it.',
+  },
+  'ambiguous-assignment': {
+    es: 'Varios cursos tienen una actividad con ese nombre, y no se sabe para cuál es la entrega. Indica el id del curso en «course».',
+    en: 'Several courses have an assignment of that name, and it is not known which is meant. Give the id of the course as "course".',
+  },
   'not-enrolled': {
     es: 'Ese estudiante no está en la lista del curso.',
     en: "That student is not on the course's roster.",

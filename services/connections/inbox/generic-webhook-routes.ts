@@ -1,9 +1,11 @@
 import type { FastifyPluginAsyncZod } from 'fastify-type-provider-zod';
 import { z } from 'zod';
-import { findAssignment } from '../../courses/access.ts';
+import { assignmentsCalled } from '../../courses/access.ts';
+import { destinationsOf } from '../../courses/assignments/destinations.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { Refusal } from '../../http/errors.ts';
 import { errorSchema, langQuerySchema } from '../../http/schemas.ts';
+import { Declined } from '../../storage/declined.ts';
 import { acceptSubmission } from '../../submissions/accept.ts';
 import { receiptSchema, submissionBodySchema } from '../../submissions/contract.ts';
 import { parseJson } from '../common/incoming.ts';
@@ -37,19 +39,28 @@ export const webhookRoutes: FastifyPluginAsyncZod<ApiContext> = async (app, cont
       },
     },
     async (request) => {
-      const { course, ...assignment } = await findAssignment(context.store.db, request.body.data.assignment);
-      request.language = course.language;
-      const deliveryId = `generic:${request.headers['webhook-id']}`;
+      const { db } = context.store;
       const { data } = request.body;
-      return acceptSubmission(context, request, data, { assignment, deliveryId }).catch(async (error: unknown) => {
-        await keepRefused(
-          context.store.db,
-          { ...data, assignmentId: assignment.id, deliveryId },
-          error,
-          course.language,
-        );
+      const deliveryId = `generic:${request.headers['webhook-id']}`;
+      const named = (await assignmentsCalled(db, data.assignment, null)).map((assignment) => ({
+        assignment,
+        course: assignment.course,
+      }));
+      // A repeated event stays in the course that took it, even if the rosters have changed since.
+      const taken = named.length > 1 ? await db.submission.findUnique({ where: { deliveryId } }) : null;
+      const course = named.find(({ assignment }) => assignment.id === taken?.assignmentId)?.course.id ?? data.course;
+      const destinations = await destinationsOf(db, named, { ...data, course });
+      const [{ assignment }, rival] = destinations;
+      request.language = assignment.course.language;
+      try {
+        if (rival) throw new Declined('ambiguous-assignment');
+        return await acceptSubmission(context, request, data, { assignment, deliveryId });
+      } catch (error) {
+        for (const each of destinations) {
+          await keepRefused(db, { ...data, assignmentId: each.assignment.id, deliveryId }, error, each.course.language);
+        }
         throw error;
-      });
+      }
     },
   );
 };

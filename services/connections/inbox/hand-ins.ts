@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import { isClosed, isDue } from '../../../core/course/terms.ts';
+import { readPastedAddress } from '../../../core/git/pasted-address.ts';
 import { readStudentRules } from '../../courses/assignments/assignment-rules.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { readOwnStandings } from '../../grades/stored-standings.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Connection, InboxItem } from '../../storage/generated/client.ts';
 import { canonicalRepository } from '../common/urls-in-html.ts';
+import type { ConnectionContext } from '../context.ts';
 import { matchProfiles, pair } from '../roster.ts';
 import { type Content, digestOf, type Resolution, WaitInInbox } from './inbox-item.ts';
 import type { SubmissionDraft } from './submission-draft.ts';
@@ -32,7 +34,7 @@ async function studentOf(
  * changed, so this works out which is new. Null if neither is.
  */
 export async function draftFromHandIn(
-  db: Database,
+  { store: { db }, config }: ConnectionContext,
   connection: Connection,
   item: InboxItem,
   content: Content,
@@ -63,7 +65,10 @@ export async function draftFromHandIn(
 
   const { terms } = (await readStudentRules(db, assignment, personId)).code;
   const at = item.receivedAt.getTime();
-  const isSameUrl = Boolean(url && earlier && canonicalRepository(url) === canonicalRepository(earlier.repoUrl));
+  const pasted = url ? readPastedAddress(url, null, config.gitHosts) : null;
+  const isSameUrl = Boolean(
+    pasted && earlier && canonicalRepository(pasted.repoUrl) === canonicalRepository(earlier.repoUrl),
+  );
   const codeIsOver = isClosed(terms, at) || (terms.attempts !== null && code.attemptsUsed >= terms.attempts);
   // Adding the report after the code was due must not make the code late.
   const isSameCodeAfterDeadline = isSameUrl && isDue(terms, at);
@@ -72,10 +77,10 @@ export async function draftFromHandIn(
   if (reportOnly && !report && item.report) return null;
 
   const pinned = reportOnly && report && (!url || isSameUrl) ? earlier : null;
-  const repoUrl = url ?? pinned?.repoUrl;
+  const repoUrl = pasted?.repoUrl ?? pinned?.repoUrl;
   if (!repoUrl) throw new WaitInInbox('no-url');
   // Each member of a group brings a copy of the hand-in. They share a `deliveryId`, and so become one submission.
   const authors = (await authorsFor(db, assignment, personId)).toSorted((a, b) => a - b);
   const deliveryId = `lms:${digestOf(assignment.id, content.event, ...authors)}`;
-  return { link, personId, repoUrl, ref: pinned?.commit ?? null, deliveryId, report, reportOnly };
+  return { link, personId, repoUrl, ref: pinned?.commit ?? pasted?.ref ?? null, deliveryId, report, reportOnly };
 }

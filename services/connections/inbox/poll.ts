@@ -1,5 +1,6 @@
 import type { Lang } from '../../../core/language.ts';
 import { reportFaultWords } from '../../../core/messages/service/connections.ts';
+import { liveAssignment } from '../../courses/states.ts';
 import { withoutCredentials } from '../../runtime/log.ts';
 import { type Connection, type Link, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
@@ -97,7 +98,8 @@ export async function collectHandIns(
 /** Polls one LMS activity that is due, and stores its new hand-ins. False if none was due. */
 export async function poll(context: ConnectionContext): Promise<boolean> {
   const { db } = context.store;
-  const where = { intake: true, pollAt: { lte: new Date() } };
+  // A link that is left out keeps its `seenUpTo`, so its next poll brings what was handed in meanwhile.
+  const where = { intake: true, pollAt: { lte: new Date() }, assignment: liveAssignment };
   const due = await db.link.findFirst({ where, orderBy: { pollAt: 'asc' }, include: { connection: true } });
   if (!due) return false;
   const { id, connection } = due;

@@ -1,3 +1,4 @@
+import { isReadOnly } from '../../../core/course/lifecycle.ts';
 import { ownersOf, ownRepository } from '../../courses/repositories/repository-owners.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { Refusal } from '../../http/errors.ts';
@@ -97,7 +98,9 @@ export async function draftFromPush(
     const repoUrl = (await ownRepository(db, link.assignment, authors, push.cloneUrl)) ?? push.cloneUrl;
     claims.push({ link, personId, repoUrl, ref: push.commit, deliveryId: `push:${link.assignmentId}:${item.key}` });
   }
-  const [draft, rival] = claims;
+  // A repository that serves a whole term also belongs to the assignments that are over.
+  const current = claims.filter(({ link }) => !isReadOnly(link.assignment));
+  const [draft, rival] = current.length > 0 ? current : claims;
   if (!draft) throw new WaitInInbox('unknown-repository');
   if (rival) throw new WaitInInbox('several-assignments', claims.map(({ link }) => link.assignment.title).join(', '));
   if (!resolution) {

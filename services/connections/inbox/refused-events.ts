@@ -1,4 +1,4 @@
-import { checkRef, parseRepositoryUrl } from '../../../core/git/repository-address.ts';
+import { readPastedAddress } from '../../../core/git/pasted-address.ts';
 import type { Lang } from '../../../core/language.ts';
 import { declineMessages } from '../../../core/messages/service/service.ts';
 import { loginOf } from '../../accounts/people.ts';
@@ -55,12 +55,11 @@ export async function submitRefused(
     where: { id: item.assignmentId },
     omit: { rubric: true },
   });
-  const { url: repoUrl } = parseRepositoryUrl(resolution?.repoUrl ?? urls[0] ?? '', config.gitHosts);
-  if (sent.ref !== null) checkRef(sent.ref);
+  const { repoUrl, ref } = readPastedAddress(resolution?.repoUrl ?? urls[0] ?? '', sent.ref, config.gitHosts);
   const student = resolution?.person
     ? loginOf(await db.person.findUniqueOrThrow({ where: { id: resolution.person } }))
     : sent.student;
   const origin = { deliveryId: item.key, receivedAt: item.receivedAt, actorId: resolution?.actorId };
-  const { added } = await createSubmission(db, { ...sent, ...origin, assignment, student, repoUrl });
+  const { added } = await createSubmission(db, { ...sent, ...origin, assignment, student, repoUrl, ref });
   queueSoon(queues, added, log);
 }

@@ -1,5 +1,5 @@
 import { CheckoutError } from '../../../core/git/checkout-error.ts';
-import { parseRepositoryUrl } from '../../../core/git/repository-address.ts';
+import { readPastedAddress } from '../../../core/git/pasted-address.ts';
 import { declineMessages } from '../../../core/messages/service/service.ts';
 import { loginOf } from '../../accounts/people.ts';
 import { writeToOutbox } from '../../grades/outbox/record.ts';
@@ -25,10 +25,10 @@ async function submit(
   const { push } = content;
   const draft = push
     ? await draftFromPush(context, connection, item, push, resolution)
-    : await draftFromHandIn(db, connection, item, content, resolution);
+    : await draftFromHandIn(context, connection, item, content, resolution);
   if (!draft) return;
   const { link, personId, deliveryId, ...rest } = draft;
-  const { url: repoUrl } = parseRepositoryUrl(draft.repoUrl, context.config.gitHosts);
+  const { repoUrl, ref } = readPastedAddress(draft.repoUrl, draft.ref, context.config.gitHosts);
   // This is stored first, because the submission's transaction looks the push up to report its commit status.
   await db.inboxItem.update({ where: { id: item.id }, data: { linkId: link.id, deliveryId }, select: { id: true } });
   const student = loginOf(await db.person.findUniqueOrThrow({ where: { id: personId } }));
@@ -38,6 +38,7 @@ async function submit(
       assignment: link.assignment,
       student,
       repoUrl,
+      ref,
       deliveryId,
       receivedAt: item.receivedAt,
     };

@@ -1,6 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import { nameOf, slugsFor } from '../../../core/course/assignment-name.ts';
+import { isReadOnly } from '../../../core/course/lifecycle.ts';
 import type { Lang } from '../../../core/language.ts';
+import { isOutOfSight } from '../../courses/sight.ts';
+import { writable } from '../../courses/states.ts';
 import { type Column, columnSchema } from '../../grades/outbox/payload.ts';
+import type { Role } from '../../http/schemas.ts';
 import type { Connection } from '../../storage/generated/client.ts';
 import { storableText } from '../../storage/storable.ts';
 import { advantageOf, serviceUrlOf, toolKeyOf } from '../clients.ts';
@@ -28,7 +33,7 @@ export async function deepLinkChoices(
 ): Promise<Choice[]> {
   const { db } = context.store;
   const assignments = await db.assignment.findMany({
-    where: { courseId: connection.courseId },
+    where: { courseId: connection.courseId, ...writable, course: writable },
     orderBy: { id: 'asc' },
     omit: { rubric: true },
   });
@@ -74,18 +79,27 @@ export async function openActivity(
   context: ConnectionContext,
   connection: Connection,
   launch: Launch,
+  role: Role,
 ): Promise<string> {
   const { db } = context.store;
   const { assignment: slug, column: named } = launch.custom;
   if (!slug) return `/courses/${connection.courseId}`;
-  // The custom parameters are checked, because a teacher can edit them.
+  // The custom parameters are checked, because a teacher can edit them. The name is what counts, since an LMS course
+  // that was copied to a new term still carries the old term's slugs.
+  const slugs = slugsFor(nameOf(storableText(slug)), connection.courseId);
   const assignment = await db.assignment.findFirst({
-    where: { slug: storableText(slug), courseId: connection.courseId },
+    where: { slug: { in: slugs }, courseId: connection.courseId },
+    include: { course: true },
   });
   const column = columnSchema.safeParse(named ?? 'ec4').data;
   if (!assignment || !column) {
     throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'ec4'}`);
   }
+
+  const { course } = assignment;
+  if (isOutOfSight({ course, assignment, role })) throw new LaunchRefusal('not-available');
+  const page = `/assignments/${assignment.slug}`;
+  if (isReadOnly(course, assignment)) return page;
 
   // A failure here is only logged: the student can still hand in, and the next launch tries again.
   const remoteId = await launchedColumn(context, connection, launch, column).catch((err: unknown) =>
@@ -101,5 +115,5 @@ export async function openActivity(
       throw new LaunchRefusal('column-taken');
     }
   }
-  return `/assignments/${assignment.slug}`;
+  return page;
 }

@@ -122,7 +122,7 @@ export async function completeLaunch(
     return { returnUrl, choices: await deepLinkChoices(context, connection, platform, claims, lang) };
   }
   const personId = await personOf(db, connection, claims, role);
-  return { personId, page: await openActivity(context, connection, claims) };
+  return { personId, page: await openActivity(context, connection, claims, role) };
 }
 
 export function requireOpenRegistration(context: ConnectionContext, connection: Connection, invitation: string): void {

@@ -1,4 +1,5 @@
 import { mayInvite } from '../../accounts/invitations.ts';
+import { isOutOfSight } from '../../courses/sight.ts';
 import type { Role } from '../../http/schemas.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Connection } from '../../storage/generated/client.ts';
@@ -13,9 +14,15 @@ const mostCandidates = 50;
  * needed because every teacher on a site can launch a site-wide tool. A teacher's launch from another course offers
  * that course for approval.
  */
-export async function admitContext(db: Database, { id: connectionId }: Connection, launch: Launch): Promise<Role> {
+export async function admitContext(
+  db: Database,
+  { id: connectionId, courseId }: Connection,
+  launch: Launch,
+): Promise<Role> {
   const role = roleOf(launch.roles);
   if (!role) throw new LaunchRefusal('no-role');
+  const course = await db.course.findUniqueOrThrow({ where: { id: courseId } });
+  if (isOutOfSight({ course, role })) throw new LaunchRefusal('not-available');
   const key = { connectionId, deploymentId: launch.deployment_id, contextId: launch.context.id };
   const urls = storable({
     lineItemsUrl: launch.endpoint?.lineitems ?? undefined,
@@ -47,8 +54,12 @@ export function personOf(db: Database, connection: Connection, launch: Launch, r
     const match = found?.match ?? 'doubt';
     if (match === 'doubt') throw new LaunchRefusal('doubt', profile.id);
     const personId = match === 'stranger' ? await enrol(tx, connection, profile, role) : match;
+    // An archived course lets its members in, and its roster stays as it is.
+    const { archived } = await tx.course.findUniqueOrThrow({ where: { id: courseId } });
+    const isMember = match !== 'stranger' && (await tx.enrolment.count({ where: { courseId, personId } })) > 0;
+    if (archived && !isMember) throw new LaunchRefusal('not-available');
     // The owner keeps their role, because Moodle's "switch role" can launch a teacher as a student.
-    const update = personId === ownerId ? {} : { role };
+    const update = personId === ownerId || archived ? {} : { role };
     const { name, email } = storable(profile);
     await tx.enrolment.upsert({
       where: { courseId_personId: { courseId, personId } },

@@ -81,6 +81,7 @@ export type Worksheet = z.infer<typeof worksheetSchema>;
 export const fillMoodleWorksheet = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/moodle-worksheet',
+  worksWhile: 'archived',
   access: 'instructor',
   summary: "Fill released grades into Moodle's offline grading worksheet",
   params: assignmentParams,

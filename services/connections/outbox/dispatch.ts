@@ -1,3 +1,4 @@
+import { liveAssignmentIds } from '../../courses/states.ts';
 import { gradeSubject } from '../../grades/outbox/record.ts';
 import { type OutboxMessage, Prisma } from '../../storage/generated/client.ts';
 import { storedFaultSchema } from '../common/kinds.ts';
@@ -16,6 +17,7 @@ export const backOffMs = (tries: number, longestMs: number, chance: number): num
 /**
  * Leases some messages that are due. A message waits for earlier ones with the same student and link, including a
  * replaced one that is still being sent. A grade also waits for a rescore, during which it could mix two rubrics.
+ * Nothing is sent for an assignment that is a draft, archived or deleted.
  */
 function claim({ store: { db } }: ConnectionContext): Promise<OutboxMessage[]> {
   const now = new Date().toISOString();
@@ -25,6 +27,7 @@ function claim({ store: { db } }: ConnectionContext): Promise<OutboxMessage[]> {
       SELECT id FROM "Parcel" p
       WHERE state = 'pending' AND "dueAt" <= ${now}::text::timestamp
         AND ("leaseUntil" IS NULL OR "leaseUntil" <= ${now}::text::timestamp)
+        AND "linkId" IN (SELECT id FROM "Link" WHERE "assignmentId" IN (${liveAssignmentIds}))
         AND NOT EXISTS (
           SELECT FROM "Parcel" o WHERE o."linkId" = p."linkId" AND o."personId" = p."personId" AND o.id <> p.id
             AND ((o.id < p.id AND o.state = 'pending') OR o."leaseUntil" > ${now}::text::timestamp))

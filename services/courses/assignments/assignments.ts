@@ -1,10 +1,13 @@
+import { nameOf, slugsFor } from '../../../core/course/assignment-name.ts';
+import { stateOf } from '../../../core/course/lifecycle.ts';
 import type { Rules } from '../../../core/course/rules.ts';
 import { Refusal } from '../../http/errors.ts';
 import { revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Course } from '../../storage/generated/client.ts';
+import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
+import type { Course, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
+import { lockCourse } from '../lock-course.ts';
 import { rulesOf } from './assignment-rules.ts';
 import type { AssignmentView } from './contract.ts';
 import { rulesToShow, rulesToStore } from './course-time.ts';
@@ -16,7 +19,9 @@ export const assignmentRevision = (assignment: AssignmentHead, timeZone: string)
 export function viewAssignment({ assignment, course, role }: AssignmentScope): AssignmentView {
   return {
     slug: assignment.slug,
+    name: nameOf(assignment.slug),
     title: assignment.title,
+    state: stateOf(course, assignment),
     course,
     role,
     revision: assignmentRevision(assignment, course.timeZone),
@@ -24,15 +29,29 @@ export function viewAssignment({ assignment, course, role }: AssignmentScope): A
   };
 }
 
-export async function createAssignment(
+/** Stores an assignment under the first slug for its name that no other course has. */
+export async function insertAssignment(
+  tx: Transaction,
+  name: string,
+  given: Omit<Prisma.AssignmentCreateManyInput, 'slug'>,
+): Promise<AssignmentHead> {
+  const { courseId } = given;
+  await lockCourse(tx, courseId);
+  const slugs = slugsFor(name, courseId);
+  if ((await tx.assignment.count({ where: { courseId, slug: { in: slugs } } })) === 0) {
+    for (const slug of slugs) {
+      const [assignment] = await tx.assignment.createManyAndReturn({ data: { ...given, slug }, skipDuplicates: true });
+      if (assignment) return assignment;
+    }
+  }
+  throw new Refusal(409, 'slug-taken', `An assignment of this course, or in its bin, is already called "${name}".`);
+}
+
+export function createAssignment(
   db: Database,
   course: Course,
-  { slug, title, rules }: { slug: string; title: string; rules: Rules },
+  { slug, title, rules, draft }: { slug: string; title: string; rules: Rules; draft: boolean },
 ): Promise<AssignmentHead> {
-  const data = { slug, title, courseId: course.id, rules: storable(rulesToStore(rules, course.timeZone)) };
-  const [assignment] = await db.assignment.createManyAndReturn({ data, skipDuplicates: true });
-  if (!assignment) {
-    throw new Refusal(409, 'slug-taken', `An assignment of this or another course is already called "${slug}".`);
-  }
-  return assignment;
+  const data = { title, draft, courseId: course.id, rules: storable(rulesToStore(rules, course.timeZone)) };
+  return db.$transaction((tx) => insertAssignment(tx, slug, data));
 }

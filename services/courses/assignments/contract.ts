@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { stateSchema } from '../../../core/course/lifecycle.ts';
 import { rulesSchema } from '../../../core/course/rules.ts';
 import { langSchema } from '../../../core/language.ts';
 import { route } from '../../http/route.ts';
@@ -6,7 +7,9 @@ import { assignmentParams, courseParams, nameSchema, roleSchema } from '../../ht
 
 export const assignmentSchema = z.object({
   slug: z.string(),
+  name: z.string().describe('The identifier that it was given. `slug` differs if another course had it first.'),
   title: z.string(),
+  state: stateSchema.describe('The stricter of its own state and that of its course.'),
   revision: z.string(),
   course: z.object({ id: z.number(), name: z.string(), language: langSchema, timeZone: z.string() }),
   role: roleSchema.describe("The caller's."),
@@ -16,7 +19,14 @@ export const assignmentSchema = z.object({
 });
 export type AssignmentView = z.infer<typeof assignmentSchema>;
 
-/** Answers 409 `slug-taken` if any course already has the slug. */
+export const assignmentNameSchema = z
+  .string()
+  .regex(/^[a-z0-9][a-z0-9-]{0,59}$/, 'must be up to 60 lower-case letters, digits and dashes')
+  .describe(
+    "Unique in the course, and permanent. Use the answer's `slug`, which differs if another course has this one.",
+  );
+
+/** Answers 409 `slug-taken` if the course or its bin already has the name. */
 export const createAssignment = route({
   method: 'POST',
   path: '/api/v1/courses/:course/assignments',
@@ -24,10 +34,8 @@ export const createAssignment = route({
   summary: 'Create an assignment',
   params: courseParams,
   body: z.strictObject({
-    slug: z
-      .string()
-      .regex(/^[a-z0-9][a-z0-9-]{0,59}$/, 'must be up to 60 lower-case letters, digits and dashes')
-      .describe('Unique across all courses, and permanent.'),
+    slug: assignmentNameSchema,
+    draft: z.boolean().default(false).describe('Students see nothing of a draft.'),
     title: nameSchema,
     rules: rulesSchema.prefault({}),
   }),

@@ -40,17 +40,18 @@ function withMoments(rules: Rules, convert: (moment: string, field: string) => s
   return { ...rules, code: converted('code'), profiling: converted('profiling') };
 }
 
-/** The instant at which the clocks of the zone `to` show what those of `from` show at this one. */
-export function atSameClockTime(instant: Date, from: string, to: string): Date {
+/** The instant at which the clocks of the zone `to` show what those of `from` show at this one, `days` later. */
+export function atSameClockTime(instant: Date, from: string, to: string, days = 0): Date {
   const wallClock = Temporal.Instant.fromEpochMilliseconds(instant.getTime())
     .toZonedDateTimeISO(from)
-    .toPlainDateTime();
+    .toPlainDateTime()
+    .add({ days });
   // A time that the new zone skips or repeats takes the later reading, which makes nobody late.
   return new Date(wallClock.toZonedDateTime(to, { disambiguation: 'later' }).epochMilliseconds);
 }
 
-export const rulesAtSameClockTime = (rules: Rules, from: string, to: string): Rules =>
-  withMoments(rules, (moment) => atSameClockTime(new Date(moment), from, to).toISOString());
+export const rulesAtSameClockTime = (rules: Rules, from: string, to: string, days = 0): Rules =>
+  withMoments(rules, (moment) => atSameClockTime(new Date(moment), from, to, days).toISOString());
 
 export const rulesToShow = (rules: Rules, timeZone: string): Rules =>
   withMoments(rules, (moment) => inZone(Date.parse(moment), timeZone));

@@ -65,6 +65,7 @@ export const saveGitCredential = route({
 export const deleteGitCredential = route({
   method: 'DELETE',
   path: '/api/v1/courses/:course/git-credentials/:credential',
+  worksWhile: 'archived',
   access: 'instructor',
   summary: 'Forget a token or a deploy key',
   params: courseParams.extend({ credential: numeralSchema }),

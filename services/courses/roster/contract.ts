@@ -78,6 +78,7 @@ export const removeMember = route({
 export const invite = route({
   method: 'POST',
   path: '/api/v1/courses/:course/invitations',
+  worksWhile: 'archived',
   access: 'instructor',
   summary: 'Make sign-in links, which also reset a forgotten password',
   description: "A person's earlier link from this course stops working.",

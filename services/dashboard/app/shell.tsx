@@ -9,6 +9,7 @@ import { useWords } from '../language.ts';
 import { forgetEverything, send, useAction } from './client/api.ts';
 import { useScope } from './client/scope.ts';
 import { courseSections } from './course-sections.tsx';
+import { StateNotices } from './lifecycle/state-marks.tsx';
 import { LanguageSwitch } from './ui/language-choice.tsx';
 import { Problem } from './ui/states.tsx';
 
@@ -62,6 +63,7 @@ export function Shell(): ReactElement {
         </nav>
       </header>
       <main id="content" className="content" tabIndex={-1}>
+        {course && <StateNotices />}
         <Outlet />
       </main>
     </div>

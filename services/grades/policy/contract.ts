@@ -55,6 +55,7 @@ export type RubricPreview = z.infer<typeof rubricPreviewSchema>;
 export const previewRubric = route({
   method: 'POST',
   path: '/api/v1/assignments/:slug/rubric/preview',
+  worksWhile: 'archived',
   access: 'instructor',
   summary: 'Whose grade a rubric would move',
   params: assignmentParams,

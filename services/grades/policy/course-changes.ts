@@ -5,6 +5,7 @@ import { audit } from '../../courses/audit.ts';
 import type { CourseChange } from '../../courses/contract.ts';
 import { courseRevision } from '../../courses/courses.ts';
 import { lockCourse } from '../../courses/lock-course.ts';
+import { writable } from '../../courses/states.ts';
 import { refuseIfStale } from '../../http/revisions.ts';
 import type { CourseScope } from '../../http/scope.ts';
 import type { Database, Transaction } from '../../storage/database.ts';
@@ -13,7 +14,10 @@ import { markStandingsStale } from '../standings/update-standings.ts';
 
 /** Rewrites every deadline, release time and extension of a course, so that each reads the same in the new zone. */
 async function keepClockTimes(tx: Transaction, { course, personId }: CourseScope, from: string, to: string) {
-  for (const assignment of await tx.assignment.findMany({ where: { courseId: course.id }, omit: { rubric: true } })) {
+  for (const assignment of await tx.assignment.findMany({
+    where: { courseId: course.id, ...writable },
+    omit: { rubric: true },
+  })) {
     const { id: assignmentId } = assignment;
     const before = rulesOf(assignment);
     const after = rulesAtSameClockTime(before, from, to);

@@ -1,6 +1,7 @@
 import { rulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { audit } from '../../courses/audit.ts';
 import type { TeamChange } from '../../courses/roster/teams.ts';
+import { writable } from '../../courses/states.ts';
 import type { Transaction } from '../../storage/database.ts';
 import { updateStandings } from './update-standings.ts';
 
@@ -11,7 +12,7 @@ export async function shareTeamWork(
   { name, members }: TeamChange,
   actorId: number,
 ): Promise<void> {
-  const assignments = await tx.assignment.findMany({ where: { courseId }, omit: { rubric: true } });
+  const assignments = await tx.assignment.findMany({ where: { courseId, ...writable }, omit: { rubric: true } });
   for (const assignment of assignments.filter((each) => rulesOf(each).teams)) {
     const earlier = await tx.submission.findMany({
       where: { assignmentId: assignment.id, studentId: { in: members } },

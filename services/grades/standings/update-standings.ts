@@ -38,7 +38,8 @@ interface AssignmentState extends AssignmentHead {
 
 const assignmentStateOf = (assignmentId: number, personIds: number[]): JsonQuery<AssignmentState[]> =>
   rowsOf(Prisma.sql`
-    SELECT id, "courseId", slug, title, rules, EXISTS (SELECT FROM "Link" WHERE "assignmentId" = a.id) AS "isLinked",
+    SELECT id, "courseId", slug, title, rules, draft, archived, deleted,
+      EXISTS (SELECT FROM "Link" WHERE "assignmentId" = a.id) AS "isLinked",
       (SELECT coalesce(json_object_agg(person, (
           SELECT json_object_agg(rubric, body) FROM "Standing" WHERE "assignmentId" = a.id AND "personId" = person
         )), '{}') FROM unnest(${idsIn(personIds)}) person) AS stored

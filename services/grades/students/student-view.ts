@@ -1,5 +1,6 @@
 import { type Attempt, attemptsAt } from '../../../core/course/attempts.ts';
 import { withMarksForCountingCode } from '../../../core/course/code-that-counts.ts';
+import { stateOf } from '../../../core/course/lifecycle.ts';
 import type { StudentRules } from '../../../core/course/standing.ts';
 import { isClosed, isEmbargoed, isHiddenFromStudent, lateness, minuteMs } from '../../../core/course/terms.ts';
 import { totalOf } from '../../../core/course/total.ts';
@@ -87,7 +88,10 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
       dueAt: lastMinuteBefore(terms.lateFrom),
       closesAt: lastMinuteBefore(terms.closedFrom),
       attemptsAllowed: terms.attempts,
-      open: !isClosed(terms, now) && (terms.attempts === null || standing.attemptsUsed < terms.attempts),
+      open:
+        stateOf(course, assignment) === 'published' &&
+        !isClosed(terms, now) &&
+        (terms.attempts === null || standing.attemptsUsed < terms.attempts),
       lateNow: lateness(terms, now),
       mayChoose: !isStudent || studentMayChoose(studentRules[rubric], now),
       extension: extension

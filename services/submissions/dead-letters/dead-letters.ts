@@ -59,7 +59,8 @@ const letters = Prisma.sql`
       b."assignmentId", NULL
     FROM "Batch" b WHERE b.status = 'failed' AND NOT b.cancelled AND (b.kind = 'regrade' OR NOT EXISTS (
       SELECT FROM "Batch" WHERE "assignmentId" = b."assignmentId" AND kind = b.kind AND id > b.id))
-  ) letter JOIN "Assignment" a ON a.id = letter."assignmentId"`;
+  ) letter JOIN "Assignment" a ON a.id = letter."assignmentId"
+    AND NOT (a.archived OR a.deleted OR (SELECT archived OR deleted FROM "Course" WHERE id = a."courseId"))`;
 
 /** A course's dead letters, oldest first, or only the one that `only` names. */
 export async function listDeadLetters(

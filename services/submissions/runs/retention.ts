@@ -10,6 +10,9 @@ import { Prisma } from '../../storage/generated/client.ts';
 const expendable = (before: Date) => Prisma.sql`
   SELECT s.id::text FROM "Submission" s JOIN "Artefact" source ON source.id = s."sourceId"
   WHERE source."removedAt" IS NULL AND s."receivedAt" < ${before} AND NOT s."awaitsGpu"
+    -- What is in the bin has to come back whole.
+    AND NOT (SELECT a.deleted OR c.deleted FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId"
+      WHERE a.id = s."assignmentId")
     AND NOT EXISTS (SELECT FROM "Grade" WHERE "submissionId" = s.id AND "createdAt" >= ${before})
     AND NOT EXISTS (SELECT FROM "Run" r WHERE r."submissionId" = s.id AND (
       r.status IN ('queued', 'running') OR r."finishedAt" >= ${before}
@@ -65,8 +68,9 @@ async function removeStudies(db: Database, before: Date, signal?: AbortSignal): 
     // The next sweep deletes the builds, once no run refers to them.
     db.run.updateMany({ where: old, data: { buildId: null } }),
   ]);
+  const outsideBin = { submission: { assignment: { deleted: false, course: { deleted: false } } } };
   const profiles = await db.artefact.findMany({
-    where: { removedAt: null, createdAt: { lt: before }, study: { isNot: null } },
+    where: { removedAt: null, createdAt: { lt: before }, study: { run: outsideBin } },
     select: { id: true },
   });
   let removed = 0;

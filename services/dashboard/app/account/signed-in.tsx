@@ -1,5 +1,6 @@
 import { type ReactElement, type ReactNode, useState } from 'react';
-import { Outlet, useParams } from 'react-router';
+import { Navigate, Outlet, useLocation, useParams } from 'react-router';
+import { nameOf } from '../../../../core/course/assignment-name.ts';
 import type { Me } from '../../../accounts/contract.ts';
 import type { Role } from '../../../http/schemas.ts';
 import { isSignedOut, useGet } from '../client/api.ts';
@@ -10,12 +11,22 @@ import { SignIn } from './sign-in.tsx';
 
 function WithCourses({ me }: { me: Me }): ReactElement {
   const params = useParams();
+  const { pathname, search } = useLocation();
   return (
     <Loaded query={useGet('/courses', {})}>
       {(courses) => {
         const course = courses.find(
           ({ id, assignments }) => String(id) === params.course || assignments.some(({ slug }) => slug === params.slug),
         );
+        // As in the API, a name leads to the person's only assignment that has it.
+        const [named, rival] = courses
+          .flatMap(({ assignments }) => assignments)
+          .filter(({ slug }) => nameOf(slug) === params.slug);
+        if (!course && named && !rival) {
+          return (
+            <Navigate to={pathname.replace(/^\/assignments\/[^/]+/, `/assignments/${named.slug}`) + search} replace />
+          );
+        }
         return (
           <ScopeContext value={{ me, courses, course }}>
             <TimeZoneContext value={course?.timeZone}>

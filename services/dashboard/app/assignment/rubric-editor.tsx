@@ -12,12 +12,14 @@ import { useAssignment } from '../client/scope.ts';
 import { editedForms, useMayDiscard } from '../client/unsaved-edits.ts';
 import { ActionButton } from '../ui/actions.tsx';
 import { Dialog } from '../ui/dialog.tsx';
+import { Editable } from '../ui/editable.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Person } from '../ui/person.tsx';
 import { PointsChange, rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { ReuseRubric } from './reuse-rubric.tsx';
 import { editedRubric, RubricFields } from './rubric-fields.tsx';
 
 interface Proposal {
@@ -115,10 +117,11 @@ export function RubricEditor(): ReactElement {
   return (
     <Loaded query={useGet('/assignments/:slug/rubric', { slug })} fresh>
       {({ rubric, yaml, builtIn, revision }) => (
-        <>
+        <Editable>
           <div className="row spread">
             <p className="faint">{t('help')}</p>
             <div className="row">
+              <ReuseRubric propose={(reused) => propose(reused, revision)} />
               {!builtIn && <ActionButton label={t('restore')} run={() => propose(null, revision)} />}
               <button type="button" className="button" onClick={() => mayDiscard(document) && setAsFile(!asFile)}>
                 {t(asFile ? 'asForm' : 'asFile')}
@@ -149,7 +152,7 @@ export function RubricEditor(): ReactElement {
             )}
           </Form>
           {proposal && <WhoMoves proposal={proposal} onClose={() => setProposal(undefined)} />}
-        </>
+        </Editable>
       )}
     </Loaded>
   );

@@ -7,6 +7,8 @@ import type { AssignmentView } from '../../../courses/assignments/contract.ts';
 import { useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
+import { ManageAssignment } from '../lifecycle/manage.tsx';
+import { Editable } from '../ui/editable.tsx';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
@@ -143,7 +145,14 @@ export function RulesTab(): ReactElement {
   const { slug } = useAssignment();
   return (
     <Loaded query={useGet('/assignments/:slug', { slug })} fresh>
-      {(assignment) => <RulesForm assignment={assignment} />}
+      {(assignment) => (
+        <>
+          <Editable>
+            <RulesForm assignment={assignment} />
+          </Editable>
+          <ManageAssignment />
+        </>
+      )}
     </Loaded>
   );
 }

@@ -5,6 +5,7 @@ import type * as inbox from '../../../connections/inbox/contract.ts';
 import type * as sync from '../../../connections/outbox/contract.ts';
 import type * as assignments from '../../../courses/assignments/contract.ts';
 import type * as courses from '../../../courses/contract.ts';
+import type * as lifecycle from '../../../courses/lifecycle/contract.ts';
 import type * as repositories from '../../../courses/repositories/contract.ts';
 import type * as roster from '../../../courses/roster/contract.ts';
 import type * as appeals from '../../../grades/appeals/contract.ts';
@@ -37,6 +38,7 @@ type Declared = Extract<
     | typeof courses
     | typeof decisions
     | typeof gradebook
+    | typeof lifecycle
     | typeof queue
     | typeof roster
     | typeof similarity

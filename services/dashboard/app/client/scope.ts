@@ -1,5 +1,6 @@
 import { type Context, createContext, useContext } from 'react';
 import { useParams } from 'react-router';
+import type { State } from '../../../../core/course/lifecycle.ts';
 import type { Me } from '../../../accounts/contract.ts';
 import type { CourseView } from '../../../courses/contract.ts';
 
@@ -24,9 +25,9 @@ export function useCourse(): CourseView & { isStaff: boolean; isInstructor: bool
   return { ...course, isStaff: course.role !== 'student', isInstructor: course.role === 'instructor' };
 }
 
-/** The assignment in the address. `base` is the address of its first page. */
-export function useAssignment(): { slug: string; title: string; base: string } {
+/** The assignment in the address. `base` is the address of its first page, and `state` leaves its course's out. */
+export function useAssignment(): { slug: string; title: string; base: string; state: State } {
   const { slug = '' } = useParams();
-  const title = useCourse().assignments.find((each) => each.slug === slug)?.title ?? slug;
-  return { slug, title, base: `/assignments/${slug}` };
+  const { title = slug, state = 'published' } = useCourse().assignments.find((each) => each.slug === slug) ?? {};
+  return { slug, title, state, base: `/assignments/${slug}` };
 }

@@ -4,6 +4,8 @@ import { courseWords } from '../../../../core/messages/pages/course.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
 import { useCourse } from '../client/scope.ts';
+import { ManageCourse } from '../lifecycle/manage.tsx';
+import { Editable } from '../ui/editable.tsx';
 import { Select } from '../ui/fields.tsx';
 import { type Entries, entriesOf, Form, type Sending } from '../ui/form.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -21,28 +23,31 @@ export function CourseSettings(): ReactElement {
   };
   return (
     <Page title={t('settings')} subtitle={course.name}>
-      <Panel title={t('general')}>
-        <Form
-          submit={commonText('save')}
-          done={commonText('saved')}
-          send={save}
-          revision={course.revision}
-          onChange={(form) => setChosenZone(entriesOf(form).text('timeZone'))}
-        >
-          <CourseFields course={course} />
-          {chosenZone && chosenZone !== course.timeZone && (
-            <Select
-              name="deadlines"
-              label={t('deadlinesKeep')}
-              options={[
-                ['same-clock-time', t('sameClockTime')],
-                ['same-instant', t('sameInstant')],
-              ]}
-            />
-          )}
-        </Form>
-      </Panel>
+      <Editable>
+        <Panel title={t('general')}>
+          <Form
+            submit={commonText('save')}
+            done={commonText('saved')}
+            send={save}
+            revision={course.revision}
+            onChange={(form) => setChosenZone(entriesOf(form).text('timeZone'))}
+          >
+            <CourseFields course={course} />
+            {chosenZone && chosenZone !== course.timeZone && (
+              <Select
+                name="deadlines"
+                label={t('deadlinesKeep')}
+                options={[
+                  ['same-clock-time', t('sameClockTime')],
+                  ['same-instant', t('sameInstant')],
+                ]}
+              />
+            )}
+          </Form>
+        </Panel>
+      </Editable>
       <GitCredentials course={course.id} />
+      <ManageCourse />
     </Page>
   );
 }

@@ -5,7 +5,7 @@ import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { StudentView } from '../../../grades/students/contract.ts';
 import { useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
-import { useAssignment } from '../client/scope.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { UploadReport } from '../submission/actions.tsx';
 import { HandInWarnings } from '../submission/hand-in-warnings.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
@@ -24,6 +24,7 @@ function rememberedRef([latest]: StudentView['submissions']): string {
 function CodeForm({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
   const { slug, base } = useAssignment();
+  const courseId = useCourse().id;
   const navigate = useNavigate();
   const { code, profiling, submissions } = work;
   const [isReportOnly, setReportOnly] = useState(!code.open);
@@ -36,6 +37,7 @@ function CodeForm({ work }: { work: StudentView }): ReactElement {
       {},
       {
         assignment: slug,
+        course: courseId,
         student: work.student.login,
         repoUrl: entries.text('repoUrl'),
         ref: entries.optional('ref'),
