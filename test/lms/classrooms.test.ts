@@ -103,7 +103,7 @@ describe('Moodle', () => {
       { html: `${html} y ${campus.git.origin}/other` },
       { html: '<p>git@git.example.edu:a/b.git</p>' },
       { html: '<p>mañana</p>' },
-      { html, files: { 'informe.pdf': pdfs.unreadable } },
+      { html, files: { 'informe.pdf': Buffer.from('not a PDF') } },
     ];
     for (const [i, handIn] of handIns.entries()) {
       moodle.users.push({ id: i + 1, fullname: `Student ${i + 1}`, idnumber: `n${i}` });

@@ -186,5 +186,12 @@ describe.each(['github', 'gitlab', 'forgejo'] as const)('a stand-in for %s', (ki
     await course.setRules({});
     await campus.admin.post(`${course.root}/inbox/${(await course.inbox())[1]?.id}`, {}).expect(200);
     await eventually(() => expect(statuses.get(commits[4] ?? '')).toBe('success'));
+
+    // A push to a course in the bin is kept for when the course is restored.
+    await campus.admin.post(`${course.root}/state`, { action: 'delete' }).expect(200);
+    commits.push('e'.repeat(40));
+    expect(await push(6)).toBe('received');
+    await campus.admin.post(`${course.root}/state`, { action: 'restore' }).expect(200);
+    await eventually(async () => expect((await course.inbox()).length + (await course.submissions())).toBe(7));
   });
 });

@@ -154,6 +154,20 @@ it('signs in only a fresh, genuine launch from the approved course, in the brows
   expect(await launch('2')).toContain('has to approve');
   await approve();
   expect([await launch('2'), await launch('57')]).toEqual(['instructor', 'student']);
+
+  const closed = expect.stringContaining('is not available');
+  async function launchesAfter(path: string, action: string, undo: string, users: string[]): Promise<string[]> {
+    await campus.admin.post(`${path}/state`, { action }).expect(200);
+    const custom = { [`${claim}custom`]: { assignment: course.slug } };
+    const answers = [];
+    for (const user of users) answers.push(await launch(user, custom));
+    await campus.admin.post(`${path}/state`, { action: undo }).expect(200);
+    return answers;
+  }
+  expect(await launchesAfter(course.path, 'unpublish', 'publish', ['2', '57'])).toEqual(['instructor', closed]);
+  expect(await launchesAfter(course.root, 'archive', 'unarchive', ['57', '58'])).toEqual(['student', closed]);
+  expect(await launchesAfter(course.root, 'delete', 'restore', ['2', '57'])).toEqual([closed, closed]);
+
   for (const changes of [
     { iss: 'https://other.example' },
     { aud: 'client-2' },
