@@ -73,6 +73,12 @@ const files = {
      cudaMallocManaged(&total, 4);
      for (int size : {n, n - 1}) { *total = 0; managed<<<4, 256>>>(a, total, size); cudaDeviceSynchronize(); }`,
   ),
+  'misnamed.cu': smallProgram(
+    `__global__ void pairReduce(const float* a, const float* b, float* c, int n) { ${index} if (i < n) atomicAdd(c, a[i] + b[i]); }`,
+    'pairReduce<<<4, 256>>>(a, b, out, n);',
+    '1000',
+    '1',
+  ),
   'toy.cu': smallProgram(
     `__global__ void toyDot(float* a, const float* b, float* total, int n) {
        int t = threadIdx.x; a[t] *= b[t];
@@ -281,6 +287,11 @@ describe('kernels on the cpu lane', () => {
 
   it('runs a program with each value of an argument that chooses its kernel', () => {
     expect([solution('first')?.status, solution('second')?.status]).toEqual(['correct', 'correct']);
+  });
+
+  it('does not rule out a dot product for a kernel that is called a reduction and has the wrong operator', () => {
+    const open = evidence.unaccounted.find(({ kernel }) => kernel === 'pairReduce');
+    expect(open?.ruledOut).not.toContain('dot-product');
   });
 
   it('takes an array of five elements that a kernel overwrites for its input', () => {

@@ -12,8 +12,6 @@ export interface DataUse {
   onlyMovesData: boolean;
   /** The values are compared and never added, as in a maximum or a sort. */
   onlyComparesData: boolean;
-  /** The values may be multiplied, as in a dot product. A call may do anything. */
-  multipliesData: boolean;
   /** Values that passed through shared memory are added to each other, as in a tree. True where that cannot be told. */
   sumsSharedData: boolean;
 }
@@ -68,7 +66,6 @@ export function dataUseOf(instructions: Instruction[]): DataUse {
     onlyComparesData:
       onData.some((name) => /\b(min|max|setp)\b/.test(name)) &&
       !onData.some((name) => /\b(add|sub|fma|mad|mul|call)\b/.test(name)),
-    multipliesData: onData.some((name) => /\b(mul|mad|fma|dp[24]a|call)\b/.test(name)),
     indexesByData: instructions.some(({ operands }) =>
       operands.some((one) => one.kind === 'address' && holdsData(one)),
     ),

@@ -58,18 +58,12 @@ export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
  * As `ruledOutBySource`, for a compiled kernel, whose code may show it to be a copy, a transposition, a histogram or a
  * maximum.
  */
-export function ruledOutByCode(kernel: Kernel): TaskId[] {
-  const { source, uses, onlyMovesData, onlyComparesData, indexesByData, multipliesData } = kernel;
+export function ruledOutByCode({ source, uses, onlyMovesData, onlyComparesData, indexesByData }: Kernel): TaskId[] {
   if (!source) return [];
   if (uses.textures) return ruledOutBySource(source);
   // A maximum is rightly called a reduction, and is not the one that the task asks for.
   if (onlyComparesData) return allBut(namedTasks(source).filter((task) => task !== 'reduction'));
-  if (onlyMovesData || indexesByData) return allBut(namedTasks(source));
-  const ruledOut = ruledOutBySource(source);
-  // A dot product is often called a reduction too, but then it multiplies.
-  const named = namedTasks(source);
-  const isPlainSum = !multipliesData && named.includes('reduction') && !named.includes('dot-product');
-  return taskIds.filter((task) => ruledOut.includes(task) || (isPlainSum && task === 'dot-product'));
+  return onlyMovesData || indexesByData ? allBut(namedTasks(source)) : ruledOutBySource(source);
 }
 
 /** Whether even a faulty solution of the reading's task could have the arguments and the output that were seen. */
