@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { handInCostSchema } from '../../core/course/hand-in-cost.ts';
 import { studySchema } from '../../core/evidence/study.ts';
 import { gradeSchema, rubricIdSchema } from '../../core/grade/grade.ts';
 import { type Route, route } from '../http/route.ts';
@@ -147,6 +148,15 @@ export const uploadReport = route({
   response: submissionViewSchema,
 });
 
+export const getReportCost = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/report-cost',
+  access: 'member',
+  summary: 'Whether a report handed in now would be late, be the last, or replace another',
+  params: submissionParams,
+  response: handInCostSchema,
+});
+
 export const revokeStatusUrl = route({
   method: 'POST',
   path: '/api/v1/submissions/:id/revoke-status-url',
@@ -212,6 +222,7 @@ export function underStatusUrl<Given extends Route & { params: z.ZodObject }>(gi
 export const byStatusUrl = {
   getSubmission: underStatusUrl(getSubmission),
   uploadReport: underStatusUrl(uploadReport),
+  getReportCost: underStatusUrl(getReportCost),
   getReportFile: underStatusUrl(getReportFile),
   getReportPage: underStatusUrl(getReportPage),
   getProfile: underStatusUrl(getProfile),

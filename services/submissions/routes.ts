@@ -11,6 +11,7 @@ import { acceptUnlessBacklogged } from './accept.ts';
 import { handInScope, requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
 import { openProfile, openReportFile, readPage } from './downloads.ts';
+import { reportCost } from './report-cost.ts';
 import { readSourceFiles } from './source-files.ts';
 import { revokeStatusUrl, statusUrl } from './status-key.ts';
 import type { SubmissionState } from './submission-state.ts';
@@ -54,6 +55,8 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
     enqueue(context, request, jobs);
     return viewSubmission(context, request, scope, query);
   });
+
+  serve([api.getReportCost, api.byStatusUrl.getReportCost], ({ scope }) => reportCost(db, scope));
 
   serve(api.revokeStatusUrl, async ({ scope, request }) => {
     const { id } = scope.submission;

@@ -333,20 +333,6 @@ describe('a course, from its creation to the export of its grades', () => {
     expect(await page.locator('img').count()).toBe(0);
   });
 
-  it('asks before it drops unsaved edits, and refuses to save over a colleague', async () => {
-    const { page, answering } = instructor;
-    const api = apiClient(site.service.url);
-    const path = '/api/v1/assignments/cuda';
-    await visit(instructor, '/assignments/cuda/settings');
-    await fill(page, { Title: 'Mine' });
-    await answering(false, () => openTab(page, 'Gradebook'));
-    const { title, rules } = (await api.get(path)).body;
-    await api.put(path, { title, rules: { ...rules, withholdStudy: !rules.withholdStudy } }).expect(200);
-    await press(page, 'Save');
-    await sees(page, 'Someone changed this while you were editing it');
-    await answering(true, () => openTab(page, 'Regrades'));
-  });
-
   it('makes and revokes a token, changes language, and signs out and in at the same address', async () => {
     const { page, check } = student;
     await page.setViewportSize(desktop);

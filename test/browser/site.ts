@@ -19,7 +19,7 @@ async function exampleFiles(example: string): Promise<Files> {
 }
 
 /** A new installation that answers with the H100's recordings, a Git server, and a browser to visit them with. */
-export async function openSite(hooks: RecordedHooks) {
+export async function openSite(hooks: RecordedHooks, settings: Record<string, string> = {}) {
   await execa('bash', ['scripts/build-pages.sh']);
   const recorded = recordedGrader(hooks);
   const grader: typeof recorded = {
@@ -27,7 +27,7 @@ export async function openSite(hooks: RecordedHooks) {
     study: async (...given) => ({ ...(await recorded.study(...given)), ...modelStudy }),
   };
   const storage = await createTestStorage('embedded');
-  const env = { ...storage.env, WARPGRADE_STUDY: 'on', WARPGRADE_RATE_LIMIT: '100000' };
+  const env = { ...storage.env, WARPGRADE_STUDY: 'on', WARPGRADE_RATE_LIMIT: '100000', ...settings };
   const [service, git, browser] = await Promise.all([
     startWholeService(env, grader),
     startGitServer(),

@@ -16,6 +16,8 @@ export const pdfs = {
 
 export interface RecordedHooks extends GraderHooks {
   readReport?(): unknown;
+  /** The recording that every submission gets while this is set, as if the grader had changed. */
+  recording?: string;
 }
 
 const reports = new Map<number, Promise<Report | null>>();
@@ -38,7 +40,7 @@ export function recordedGrader(hooks: RecordedHooks = {}): Grader {
     ...prepared,
     async examine(...given) {
       const [name] = (await prepared.examine(...given)).solutions[0]?.kernel.split(' ') ?? [];
-      return evidenceSchema.parse(JSON.parse(captured(`evidence/${name}.json`)));
+      return evidenceSchema.parse(JSON.parse(captured(`evidence/${hooks.recording ?? name}.json`)));
     },
     async readReport(request) {
       await hooks.readReport?.();

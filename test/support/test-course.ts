@@ -28,8 +28,8 @@ export async function signedIn(
 }
 
 /** A new course with one assignment. */
-export async function testCourse(admin: ApiClient, rules: GivenRules = {}) {
-  const settings = { name: 'Test', language: 'en', timeZone: 'America/Mexico_City', openEnrolment: true };
+export async function testCourse(admin: ApiClient, rules: GivenRules = {}, more: object = {}) {
+  const settings = { name: 'Test', language: 'en', timeZone: 'America/Mexico_City', openEnrolment: true, ...more };
   const id: number = (await admin.post('/api/v1/courses', settings).expect(201)).body.id;
   const slug = randomUUID();
   await admin.post(`/api/v1/courses/${id}/assignments`, { slug, title: 'EC4', rules }).expect(201);

@@ -38,6 +38,7 @@ const distributionSchema = z.object({
   median: z.number().nullable(),
   bins: z.array(z.number()).describe('Students in each tenth of 100 points; the last includes 100.'),
   states: z.record(standingStateSchema, z.number()),
+  notFetched: z.number().describe('Those of `states.failed` who have to correct their repository or its URL.'),
 });
 export type Distribution = z.infer<typeof distributionSchema>;
 

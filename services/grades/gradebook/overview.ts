@@ -30,6 +30,7 @@ function distributionOf(standings: Standing[]): Distribution {
     median: meanOf(points.slice(Math.floor((points.length - 1) / 2), Math.floor(points.length / 2) + 1)),
     bins: Array.from({ length: binCount }, (_, bin) => points.filter((value) => binOf(value) === bin).length),
     states: Object.fromEntries(states) as Record<StandingState, number>,
+    notFetched: standings.filter(({ state, review }) => state === 'failed' && review === null).length,
   };
 }
 

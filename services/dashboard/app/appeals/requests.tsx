@@ -1,5 +1,5 @@
 import { MessageSquare } from 'lucide-react';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
@@ -8,8 +8,8 @@ import type { RegradeRequestView } from '../../../grades/appeals/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
 import { send, useGet } from '../client/api.ts';
-import { useAssignment, useCourse } from '../client/scope.ts';
-import { DialogButton } from '../ui/dialog.tsx';
+import { useAssignment, useCourse, useIsArchived } from '../client/scope.ts';
+import { Dialog } from '../ui/dialog.tsx';
 import { TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { nameOf } from '../ui/person.tsx';
@@ -31,6 +31,9 @@ export function RequestCard({ request, linked }: { request: RegradeRequestView; 
   const titleOf = useCriterionTitle();
   const { slug, base } = useAssignment();
   const { isStaff } = useCourse();
+  const isArchived = useIsArchived();
+  // The dialog outlives its button, so that a colleague's answer does not take away what is being typed.
+  const [isReplying, setReplying] = useState(false);
   const { id, student, rubric, criterion, message, answer, createdAt, submission } = request;
   const reply = (entries: Entries) =>
     send(
@@ -55,12 +58,18 @@ export function RequestCard({ request, linked }: { request: RegradeRequestView; 
           </Link>
         )}
         {isStaff && answer === null && (
-          <DialogButton label={t('reply')} icon={MessageSquare}>
+          <button type="button" className="button" disabled={isArchived} onClick={() => setReplying(true)}>
+            <MessageSquare aria-hidden />
+            {t('reply')}
+          </button>
+        )}
+        {isReplying && (
+          <Dialog title={t('reply')} onClose={() => setReplying(false)}>
             <Form submit={t('send')} send={reply}>
               <blockquote className="typed">{message}</blockquote>
               <TextArea name="answer" label={t('answer')} help={t('answerHelp')} required maxLength={2000} />
             </Form>
-          </DialogButton>
+          </Dialog>
         )}
       </div>
       <p className="typed">{message}</p>
@@ -76,8 +85,11 @@ export function RequestCard({ request, linked }: { request: RegradeRequestView; 
 /** The requests about some submissions, and nothing where there are none. */
 export function RequestsAbout({ submissions, onlyOpen }: { submissions: string[]; onlyOpen?: boolean }): ReactNode {
   const requests = useGet('/assignments/:slug/requests', { slug: useAssignment().slug }).data ?? [];
+  // A request that is answered while it is on screen stays there, with any reply that is being typed.
+  const [seenOpen] = useState(new Set<number>());
+  for (const { id, answer } of requests) if (answer === null) seenOpen.add(id);
   return requests
-    .filter(({ submission, answer }) => submissions.includes(submission) && !(onlyOpen && answer !== null))
+    .filter(({ id, submission }) => submissions.includes(submission) && (!onlyOpen || seenOpen.has(id)))
     .map((request) => <RequestCard key={request.id} request={request} />);
 }
 

@@ -16,7 +16,7 @@ import { Table } from '../ui/table.tsx';
 
 function DownloadButton({ label, url, name }: { label: string; url: string; name: string }): ReactElement {
   const { slug } = useAssignment();
-  return <ActionButton label={label} icon={Download} run={() => saveFile(url, `${slug}-${name}`)} />;
+  return <ActionButton label={label} worksWhileArchived icon={Download} run={() => saveFile(url, `${slug}-${name}`)} />;
 }
 
 function LeftOut({ preview: { exported, zeros, leftOut, lackOtherMark } }: { preview: ExportPreview }): ReactElement {

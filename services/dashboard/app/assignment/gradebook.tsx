@@ -71,7 +71,7 @@ export function GradebookTab(): ReactElement {
           <OtherMarksImport />
         </DialogButton>
       )}
-      <DialogButton label={t('export')} icon={Download} kind="primary">
+      <DialogButton label={t('export')} worksWhileArchived icon={Download} kind="primary">
         <Exports />
       </DialogButton>
     </>

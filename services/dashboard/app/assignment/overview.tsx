@@ -6,6 +6,7 @@ import type { StandingState } from '../../../../core/grade/standing-schema.ts';
 import { assignmentWords, standingWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { courseWords } from '../../../../core/messages/pages/course.ts';
+import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { Distribution, Overview } from '../../../grades/gradebook/contract.ts';
 import { across, Chart, NoChart, plot, ticksOf, upwards } from '../../charts/chart.tsx';
 import { Badge, Prose } from '../../grade/marks.tsx';
@@ -49,6 +50,31 @@ function Histogram({ title, scores }: { title: string; scores: Distribution }): 
   );
 }
 
+/** How many students are in each state. A repository that a student has to correct is no fault of the grader. */
+function StateCounts({ scores: { states, notFetched } }: { scores: Distribution }): ReactElement {
+  const t = useWords(submissionWords);
+  const stateName = useWords(standingWords);
+  const counts = (Object.keys(standingTones) as StandingState[]).flatMap((state) => {
+    const tone = standingTones[state];
+    if (state !== 'failed') return [{ tone, name: stateName(state), count: states[state] }];
+    return [
+      { tone, name: t('grader-fault'), count: states.failed - notFetched },
+      { tone, name: t('notFetched'), count: notFetched },
+    ];
+  });
+  return (
+    <div className="row">
+      {counts
+        .filter(({ count }) => count > 0)
+        .map(({ tone, name, count }) => (
+          <Badge key={name} tone={tone}>
+            {name}: {count}
+          </Badge>
+        ))}
+    </div>
+  );
+}
+
 function CommonFindings({ overview: { findings, code } }: { overview: Overview }): ReactElement {
   const t = useWords(assignmentWords);
   const { base } = useAssignment();
@@ -83,11 +109,9 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
   const t = useWords(assignmentWords);
   const commonText = useWords(commonWords);
   const courseText = useWords(courseWords);
-  const stateName = useWords(standingWords);
   const { id } = useCourse();
   const { slug, base } = useAssignment();
   const waiting = queueEntriesOf(useGet('/assignments/:slug/review-queue', { slug }).data ?? []).length;
-  const states = Object.keys(standingTones) as StandingState[];
   if (overview.submissions === 0) {
     return (
       <div className="card">
@@ -113,15 +137,7 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
           {rubricParts.map((part) => (
             <Panel key={part} title={commonText(part)}>
               <Histogram title={t('distribution')} scores={overview[part]} />
-              <div className="row">
-                {states
-                  .filter((state) => overview[part].states[state] > 0)
-                  .map((state) => (
-                    <Badge key={state} tone={standingTones[state]}>
-                      {stateName(state)}: {overview[part].states[state]}
-                    </Badge>
-                  ))}
-              </div>
+              <StateCounts scores={overview[part]} />
             </Panel>
           ))}
         </div>

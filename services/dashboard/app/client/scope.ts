@@ -31,3 +31,10 @@ export function useAssignment(): { slug: string; title: string; base: string; st
   const { title = slug, state = 'published' } = useCourse().assignments.find((each) => each.slug === slug) ?? {};
   return { slug, title, state, base: `/assignments/${slug}` };
 }
+
+/** Whether the page's course or assignment is archived. A page that names neither is not. */
+export function useIsArchived(): boolean {
+  const { slug } = useParams();
+  const course = useContext(ScopeContext)?.course;
+  return [course, course?.assignments.find((each) => each.slug === slug)].some((each) => each?.state === 'archived');
+}

@@ -6,7 +6,7 @@ import type { ConnectionView } from '../../../connections/contract.ts';
 import { Badge, Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { send, useAction, useGet } from '../client/api.ts';
-import { useCourse } from '../client/scope.ts';
+import { useCourse, useIsArchived } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Page, Panel } from '../ui/page.tsx';
@@ -22,6 +22,7 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
   const name = useWords(kindWords);
   const { id, kind, baseUrl, remoteCourse, heardAt, contexts, revision } = connection;
   const params = { course: useCourse().id, connection: id };
+  const isArchived = useIsArchived();
   const test = useAction(() =>
     send('POST', '/courses/:course/connections/:connection/test', params).then((result) => ({ ...result, revision })),
   );
@@ -58,10 +59,15 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
     >
       <div className="stack padded">
         <div className="row">
-          <button type="button" className="button" disabled={test.isPending} onClick={() => test.mutate(null)}>
+          <button
+            type="button"
+            className="button"
+            disabled={isArchived || test.isPending}
+            onClick={() => test.mutate(null)}
+          >
             {t('test')}
           </button>
-          <DialogButton label={t('setUp')}>
+          <DialogButton label={t('setUp')} worksWhileArchived>
             <SetUpDetails connection={connection} />
           </DialogButton>
           <DialogButton label={t('link')}>
@@ -69,7 +75,12 @@ function ConnectionPanel({ connection }: { connection: ConnectionView }): ReactE
           </DialogButton>
           {(isClassroom(kind) || kind === 'lti') && (
             <>
-              <button type="button" className="button" disabled={roster.isPending} onClick={() => roster.mutate(null)}>
+              <button
+                type="button"
+                className="button"
+                disabled={isArchived || roster.isPending}
+                onClick={() => roster.mutate(null)}
+              >
                 {t('roster')}
               </button>
               <DialogButton label={t('pair')}>

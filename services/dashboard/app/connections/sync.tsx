@@ -92,6 +92,7 @@ export function SyncTab(): ReactElement {
           {(rows) => (
             <Table
               label={t('sync')}
+              stacks
               rows={rows.toSorted((a, b) => urgency(a) - urgency(b))}
               keyOf={({ id }) => id}
               searchIn={({ student }) => `${student.name ?? ''} ${student.login}`}

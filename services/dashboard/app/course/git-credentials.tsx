@@ -109,6 +109,7 @@ export function GitCredentials({ course }: { course: number }): ReactElement {
                   <ConfirmButton
                     kind="quiet"
                     label={commonText('remove')}
+                    worksWhileArchived
                     warning={t('forgetCredential', { origin })}
                     run={() =>
                       send('DELETE', '/courses/:course/git-credentials/:credential', { course, credential: id })

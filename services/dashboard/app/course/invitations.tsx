@@ -1,10 +1,12 @@
 import { stringify } from 'csv-stringify/browser/esm/sync';
 import { Download } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
+import type { Lang } from '../../../../core/language.ts';
 import { rosterWords } from '../../../../core/messages/pages/roster.ts';
+import { excelOptions } from '../../../csv/excel-options.ts';
 import type { PersonRef } from '../../../http/schemas.ts';
 import { Notice } from '../../grade/marks.tsx';
-import { useWords } from '../../language.ts';
+import { useLang, useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
 import type { AnswerOf } from '../client/routes-of-api.ts';
 import { CopyField } from '../ui/fields.tsx';
@@ -15,11 +17,10 @@ import { When } from '../ui/when.tsx';
 type Made = AnswerOf<'POST', '/courses/:course/invitations'>;
 
 /** Builds the file for a mail merge in the browser, because the service shows the links only once. */
-function asCsvUrl({ invitations }: Made): string {
+function asCsvUrl({ invitations }: Made, lang: Lang): string {
   const csv = stringify(invitations, {
+    ...excelOptions(lang),
     header: true,
-    bom: true,
-    escape_formulas: true,
     columns: ['login', 'name', 'email', 'url'],
   });
   return `data:text/csv;charset=utf-8,${encodeURIComponent(csv)}`;
@@ -28,6 +29,7 @@ function asCsvUrl({ invitations }: Made): string {
 /** Makes sign-in links for one person, or by default for everyone who has no password. */
 export function Invitations({ course, person }: { course: number; person?: PersonRef }): ReactElement {
   const t = useWords(rosterWords);
+  const lang = useLang();
   const [made, setMade] = useState<Made>();
   if (!made) {
     const make = () =>
@@ -49,7 +51,7 @@ export function Invitations({ course, person }: { course: number; person?: Perso
             {t('expires')} <When at={invitations[0].expiresAt} />
           </small>
           {invitations.length > 1 && (
-            <a className="button" download="invitations.csv" href={asCsvUrl(made)}>
+            <a className="button" download="invitations.csv" href={asCsvUrl(made, lang)}>
               <Download aria-hidden /> {t('downloadLinks')}
             </a>
           )}

@@ -82,7 +82,7 @@ export function Roster(): ReactElement {
     numeric: true,
     cell: (member) => (
       <>
-        <DialogButton kind="quiet" label={t('invite')}>
+        <DialogButton kind="quiet" label={t('invite')} worksWhileArchived>
           <Invitations course={course} person={member} />
         </DialogButton>
         <DialogButton kind="quiet" label={commonText('edit')} title={nameOf(member)}>
@@ -104,7 +104,7 @@ export function Roster(): ReactElement {
       actions={
         isInstructor && (
           <>
-            <DialogButton label={t('inviteAll')} icon={Mail}>
+            <DialogButton label={t('inviteAll')} worksWhileArchived icon={Mail}>
               <Invitations course={course} />
             </DialogButton>
             <DialogButton label={t('add')} icon={Plus}>

@@ -28,7 +28,7 @@ function CopyDialog({ copy, children }: CopyDialogProps): ReactElement {
     await navigate(page);
   };
   return (
-    <DialogButton label={t('copy')} icon={Copy}>
+    <DialogButton label={t('copy')} worksWhileArchived icon={Copy}>
       <Form submit={commonText('copy')} send={copyAndOpen}>
         <p>{t('copyHelp')}</p>
         {children}

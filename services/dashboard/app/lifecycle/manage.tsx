@@ -40,6 +40,7 @@ function StateButtons({ state, change, binPath }: StateButtonsProps): ReactEleme
       )}
       <ConfirmButton
         label={t('delete')}
+        worksWhileArchived
         icon={Trash2}
         warning={t('deleteWarning')}
         run={() => change('delete').then(() => navigate(binPath))}

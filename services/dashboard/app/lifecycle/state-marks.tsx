@@ -33,12 +33,17 @@ export function StateNotices(): ReactNode {
     course.isInstructor && (
       <ActionButton
         label={label}
+        worksWhileArchived
         run={() => send('POST', '/courses/:course/state', { course: course.id }, { action })}
       />
     );
   const forAssignment = (action: 'publish' | 'unarchive') =>
     course.isInstructor && (
-      <ActionButton label={t(action)} run={() => send('POST', '/assignments/:slug/state', { slug }, { action })} />
+      <ActionButton
+        label={t(action)}
+        worksWhileArchived
+        run={() => send('POST', '/assignments/:slug/state', { slug }, { action })}
+      />
     );
   return (
     <div className="stack tight state-notices">

@@ -8,6 +8,7 @@ import { Prose } from '../../grade/marks.tsx';
 import { taskTitle } from '../../grade/remarks.ts';
 import { useLang, useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
+import { useIsArchived } from '../client/scope.ts';
 import type { Address } from '../submission/address.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, type Options, Select } from '../ui/fields.tsx';
@@ -42,7 +43,7 @@ export function OverrideForm({ submission, grade, rubric, part, criterion, targe
   }
   const present = (criterion.tasks.find(({ task }) => task === target) ?? criterion).level;
   const level = chosen ?? present;
-  const tasks = tasksToSet(criterion, target);
+  const tasks = useIsArchived() ? [] : tasksToSet(criterion, target);
   const descriptors = Object.entries({ ...rubric.code.criteria, ...rubric.profiling.criteria }).find(
     ([id]) => id === criterion.id,
   )?.[1].levels;

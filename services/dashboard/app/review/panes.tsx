@@ -9,6 +9,7 @@ import { DestinationsContext } from '../../grade/links.tsx';
 import { Scroller } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import type { Address } from '../submission/address.ts';
+import { useIsArchived } from '../client/scope.ts';
 import { NewComment } from '../submission/comments.tsx';
 import { ReportPane, shownReport } from '../submission/report-pane.tsx';
 import { SourceText, useSourceFiles } from '../submission/source.tsx';
@@ -77,6 +78,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
     });
   const { query, files, file } = useSourceFiles(address, grade, place);
   const [commentLine, setCommentLine] = useState<number | null>(null);
+  const isArchived = useIsArchived();
   const commentHere = () => setCommentLine((place?.file === file?.path && place?.line) || 1);
   // The keyboard reaches the same dialog through the toolbar, so hundreds of line numbers need not be tab stops.
   const gutter = (line: number) => (
@@ -84,6 +86,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
       type="button"
       className="gutter"
       tabIndex={-1}
+      disabled={isArchived}
       aria-label={commentText('commentOnThisLine', { line })}
       onClick={() => setCommentLine(line)}
     />
@@ -95,7 +98,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
     k: () => move(-1),
     e: () => follow(evidenceAt(picked, step + 1)),
     t: nextTask,
-    c: commentHere,
+    c: isArchived ? undefined : commentHere,
     ',': () => turn(page - 1),
     '.': () => turn(page + 1),
   });
@@ -132,7 +135,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
               className="button quiet"
               title={commentText('commentOnLine')}
               aria-label={commentText('commentOnLine')}
-              disabled={!file?.text}
+              disabled={isArchived || !file?.text}
               onClick={commentHere}
             >
               <MessageSquarePlus aria-hidden />

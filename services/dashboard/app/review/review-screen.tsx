@@ -10,7 +10,7 @@ import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { send, useAction, useGet } from '../client/api.ts';
-import { useAssignment } from '../client/scope.ts';
+import { useAssignment, useIsArchived } from '../client/scope.ts';
 import { type Address, reportPath } from '../submission/address.ts';
 import { LiveProgress } from '../submission/progress.tsx';
 import { RegradeButtons } from '../submission/regrade.tsx';
@@ -74,8 +74,9 @@ function Review({
   const at = exact >= 0 ? exact : entries.findIndex(({ submission }) => submission === view.id);
   const entry = entries[at];
   const goTo = (index: number) => navigate(`${base}/review/${entries[index] ? entryPath(entries[index]) : ''}`);
+  const toAccept = useIsArchived() ? [] : rubricsToAccept(view, entry);
   const accept = useAction<void>(async () => {
-    const [only, another] = rubricsToAccept(view, entry);
+    const [only, another] = toAccept;
     if (only) {
       await send('POST', '/submissions/:id/accept', address, {
         rubric: another ? undefined : only,
@@ -121,7 +122,7 @@ function Review({
             </Link>
             <RegradeButtons view={view} />
             <button type="button" className="button primary" onClick={acceptOnce}>
-              <Check aria-hidden /> {rubricsToAccept(view, entry).length > 0 ? t('accept') : commonText('next')}
+              <Check aria-hidden /> {toAccept.length > 0 ? t('accept') : commonText('next')}
             </button>
           </div>
         </div>

@@ -116,7 +116,6 @@ export function HandInReport({ work }: { work: StudentView }): ReactElement {
   return (
     <UploadReport
       address={{ id: code.id }}
-      person={work.student.id}
       against={<When at={code.receivedAt} />}
       kind="primary"
       disabled={!work.profiling.open}

@@ -9,26 +9,18 @@ import { DialogButton } from '../ui/dialog.tsx';
 import { Input, Select, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import type { Address } from './address.ts';
-import { HandInWarnings } from './hand-in-warnings.tsx';
+import { ReportWarnings } from './hand-in-warnings.tsx';
 
 interface UploadProps {
   address: Address;
   /** What the report will be checked against. */
   against?: ReactNode;
-  /** The student whose terms are warned of. A reader with no account has none. */
-  person?: number | undefined;
   onSent(): unknown;
   kind?: 'primary';
   disabled?: boolean;
 }
 
-export function UploadReport({
-  address: { id, statusKey },
-  against,
-  person,
-  onSent,
-  ...look
-}: UploadProps): ReactElement {
+export function UploadReport({ address: { id, statusKey }, against, onSent, ...look }: UploadProps): ReactElement {
   const t = useWords(submissionWords);
   const upload = async (entries: Entries, { idempotencyKey }: Sending) => {
     const report = entries.file('report');
@@ -38,7 +30,7 @@ export function UploadReport({
   return (
     <DialogButton label={t('handInReport')} icon={FileUp} {...look}>
       <Form submit={t('send')} send={upload}>
-        {person !== undefined && <HandInWarnings person={person} parts={['profiling']} />}
+        <ReportWarnings address={{ id, statusKey }} />
         <Input
           name="report"
           label={t('pdf')}

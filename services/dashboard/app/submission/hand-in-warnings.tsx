@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { type HandInCost, handInCost } from '../../../../core/course/hand-in-cost.ts';
 import type { RubricId } from '../../../../core/grade/grade.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
@@ -7,29 +8,19 @@ import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 import { useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
+import type { Address } from './address.ts';
 
 /** The deadline can pass while the form is open, so the terms are read again this often. */
 const refreshSeconds = 15;
 
-/** What a hand-in made now would cost in each rubric: a penalty, the last attempt, or the grade that counts. */
-export function HandInWarnings({ person, parts }: { person: number; parts: RubricId[] }): ReactNode {
+function Warnings({ costs }: { costs: (HandInCost & { part: RubricId })[] }): ReactNode {
   const t = useWords(submissionWords);
   const commonText = useWords(commonWords);
-  const { slug } = useAssignment();
-  const rules = useGet('/assignments/:slug', { slug }).data?.rules;
-  const work = useGet('/assignments/:slug/students/:person', { slug, person }, () => refreshSeconds).data;
-  if (!work || !rules) return null;
-
-  const warnings = parts.flatMap((part) => {
-    const { lateNow, attemptsAllowed, standing, attempts } = work[part];
-    const { counted, attemptsUsed } = standing;
-    const isChosen = counted?.by === 'student' || counted?.by === 'staff';
-    const hasEarlier = attempts.some(({ status }) => status === 'graded' || status === 'pending');
-    const replaces = hasEarlier && rules[part].counts !== 'best' && !isChosen;
+  const warnings = costs.flatMap(({ part, daysLate, penaltyPercent, isLast, replaces, pointsNow }) => {
     const sentences = [
-      lateNow.daysLate > 0 && t('willBeLate', { days: lateNow.daysLate, percent: short(lateNow.penaltyPercent) }),
-      attemptsAllowed === attemptsUsed + 1 && t('willBeLast'),
-      replaces && (counted ? t('willReplace', { points: short(counted.points) }) : t('willReplaceUnseen')),
+      daysLate > 0 && t('willBeLate', { days: daysLate, percent: short(penaltyPercent) }),
+      isLast && t('willBeLast'),
+      replaces && (pointsNow === null ? t('willReplaceUnseen') : t('willReplace', { points: short(pointsNow) })),
     ].filter(Boolean);
     return sentences.length > 0 ? [{ part, text: sentences.join(' ') }] : [];
   });
@@ -44,4 +35,18 @@ export function HandInWarnings({ person, parts }: { person: number; parts: Rubri
       </Notice>
     )
   );
+}
+
+/** What a hand-in made now would cost in each rubric: a penalty, the last attempt, or the grade that counts. */
+export function HandInWarnings({ person, parts }: { person: number; parts: RubricId[] }): ReactNode {
+  const { slug } = useAssignment();
+  const rules = useGet('/assignments/:slug', { slug }).data?.rules;
+  const work = useGet('/assignments/:slug/students/:person', { slug, person }, () => refreshSeconds).data;
+  return work && rules && <Warnings costs={parts.map((part) => ({ part, ...handInCost(work[part], rules[part]) }))} />;
+}
+
+/** The same for a report alone, which a reader with only a status URL can hand in too. */
+export function ReportWarnings({ address: { id, statusKey } }: { address: Address }): ReactNode {
+  const cost = useGet('/submissions/:id/report-cost', { id, statusKey }, () => refreshSeconds).data;
+  return cost && <Warnings costs={[{ part: 'profiling', ...cost }]} />;
 }

@@ -21,7 +21,7 @@ function RevokeForm({ id }: { id: string }): ReactElement {
 
 export function RevokeLink({ id }: { id: string }): ReactElement {
   return (
-    <DialogButton label={useWords(submissionWords)('revokeLink')} icon={Link2Off} kind="quiet">
+    <DialogButton label={useWords(submissionWords)('revokeLink')} icon={Link2Off} worksWhileArchived kind="quiet">
       <RevokeForm id={id} />
     </DialogButton>
   );

@@ -7,7 +7,7 @@ import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
 import { useGet } from '../client/api.ts';
-import { useAssignment, useCourse, useScope } from '../client/scope.ts';
+import { useAssignment, useCourse } from '../client/scope.ts';
 import { Page } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -25,7 +25,6 @@ export function SubmissionPage(): ReactElement {
   const [search, setSearch] = useSearchParams();
   const { title, base } = useAssignment();
   const { isStaff } = useCourse();
-  const { me } = useScope();
   const address = { id, report: search.get('report') };
   return (
     <Loaded query={useGet('/submissions/:id', address)}>
@@ -40,13 +39,7 @@ export function SubmissionPage(): ReactElement {
           actions={
             <>
               <RevokeLink id={id} />
-              {view.status !== 'failed' && (
-                <UploadReport
-                  address={address}
-                  person={isStaff ? view.authors[0]?.id : me.id}
-                  onSent={() => setSearch({})}
-                />
-              )}
+              {view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />}
               {isStaff && <RegradeButtons view={view} />}
               {view.grade &&
                 (isStaff ? (

@@ -1,7 +1,7 @@
 import { LoaderCircle } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { useAction } from '../client/api.ts';
-import { type ButtonLook, Dialog, DialogButton } from './dialog.tsx';
+import { type ButtonLook, Dialog, DialogButton, useIsDisabled } from './dialog.tsx';
 import { Form } from './form.tsx';
 import { Problem } from './states.tsx';
 
@@ -10,7 +10,8 @@ interface ActionProps extends ButtonLook {
 }
 
 /** A button that asks the service for something at once, and shows a refusal in a dialog. */
-export function ActionButton({ label, icon: Icon, kind, disabled, run }: ActionProps): ReactElement {
+export function ActionButton({ label, icon: Icon, kind, run, ...look }: ActionProps): ReactElement {
+  const disabled = useIsDisabled(look);
   const action = useAction<void>(run);
   return (
     <>

@@ -12,6 +12,7 @@ import {
 import { createPortal } from 'react-dom';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { useWords } from '../../language.ts';
+import { useIsArchived } from '../client/scope.ts';
 import { useMayDiscard } from '../client/unsaved-edits.ts';
 
 /** Closes the dialog around a component; null outside one. */
@@ -71,6 +72,12 @@ export interface ButtonLook {
   icon?: LucideIcon;
   kind?: 'primary' | 'quiet';
   disabled?: boolean;
+  /** By default a button is disabled on the pages of what is archived, because the service would refuse it. */
+  worksWhileArchived?: boolean;
+}
+
+export function useIsDisabled({ disabled = false, worksWhileArchived }: Omit<ButtonLook, 'label'>): boolean {
+  return (useIsArchived() && !worksWhileArchived) || disabled;
 }
 
 /** A button that opens its children in a dialog. The children are mounted afresh each time. */
@@ -78,10 +85,11 @@ export function DialogButton({
   label,
   icon: Icon,
   kind,
-  disabled,
   title = label,
   children,
+  ...look
 }: ButtonLook & { title?: string; children: ReactNode }): ReactElement {
+  const disabled = useIsDisabled(look);
   const [open, setOpen] = useState(false);
   return (
     <>

@@ -27,6 +27,8 @@ interface TableProps<Row> {
   /** Filters and actions, beside the search box. */
   tools?: ReactNode;
   pageSize?: number;
+  /** On a phone, lays each row out as a block instead of scrolling sideways. */
+  stacks?: boolean;
 }
 
 const unaccented = (text: string): string => text.normalize('NFD').replace(/\p{M}/gu, '').toLowerCase();
@@ -58,6 +60,7 @@ export function Table<Row>({
   searchIn,
   tools,
   pageSize = 50,
+  stacks,
 }: TableProps<Row>): ReactNode {
   const commonText = useWords(commonWords);
   const [search, setSearch] = useState('');
@@ -106,7 +109,7 @@ export function Table<Row>({
         </div>
       )}
       <Scroller label={label}>
-        <table className="data">
+        <table className={stacks ? 'data stacks' : 'data'}>
           <thead>
             <tr>{columns.map(heading)}</tr>
           </thead>

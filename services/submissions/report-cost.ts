@@ -1,0 +1,13 @@
+import { type HandInCost, handInCost } from '../../core/course/hand-in-cost.ts';
+import { rulesOf } from '../courses/assignments/assignment-rules.ts';
+import { viewStudent } from '../grades/students/student-view.ts';
+import type { SubmissionScope } from '../http/scope.ts';
+import type { Database } from '../storage/database.ts';
+import type { SubmissionState } from './submission-state.ts';
+
+/** What a report would cost the student who asks. Staff are told about the student who handed the code in. */
+export async function reportCost(db: Database, scope: SubmissionScope<SubmissionState>): Promise<HandInCost> {
+  const personId = scope.role === 'student' ? scope.personId : scope.submission.studentId;
+  const { profiling } = await viewStudent(db, scope, personId);
+  return handInCost(profiling, rulesOf(scope.assignment).profiling);
+}
