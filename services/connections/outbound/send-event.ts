@@ -27,6 +27,8 @@ export async function sendEvent(
   };
   await http({ method: 'POST', url, headers, body, mostBytes: 2 ** 20 }).catch((error: unknown) => {
     const isRefusal = error instanceof SyncError && error.status !== null && error.status !== 410;
-    throw isRefusal ? new SyncError('busy', error.fault.detail, error.status) : error;
+    if (!isRefusal || error.fault.code === 'busy') throw error;
+    // Standard Webhooks retries these too, so they get a code that is retried and that points at the address.
+    throw new SyncError('bad-answer', error.fault.detail, error.status);
   });
 }

@@ -57,7 +57,7 @@ export function settings(): void {
     await page.getByLabel('Nota que se envía').selectOption('code');
     await complete(page, 'Guardar');
     await press(page, 'Probar conexión');
-    await sees(page.locator('.notice.bad'), /404|dirección/);
+    await sees(page.locator('.notice.bad'), /Revisa la dirección.*404/);
     await luis.check('term-connection');
 
     await press(page, 'Editar');

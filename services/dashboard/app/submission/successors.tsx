@@ -56,6 +56,7 @@ export function Successors({ submission }: { submission?: string }): ReactNode {
         rows={successors}
         keyOf={({ gradeId, rubric }) => `${gradeId} ${rubric}`}
         pageSize={10}
+        stacks
         columns={[
           {
             title: t('student'),
