@@ -1,4 +1,5 @@
 import { loginKey } from '../../core/course/login.ts';
+import { reportCost } from '../grades/students/report-cost.ts';
 import { asDownload, isUnchanged } from '../http/caching.ts';
 import { requirePerson } from '../http/caller.ts';
 import type { ApiContext } from '../http/context.ts';
@@ -11,7 +12,6 @@ import { acceptUnlessBacklogged } from './accept.ts';
 import { handInScope, requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
 import { openProfile, openReportFile, readPage } from './downloads.ts';
-import { reportCost } from './report-cost.ts';
 import { readSourceFiles } from './source-files.ts';
 import { revokeStatusUrl, statusUrl } from './status-key.ts';
 import type { SubmissionState } from './submission-state.ts';
