@@ -1,4 +1,5 @@
-import { fsyncSync, writeSync } from 'node:fs';
+import { closeSync, fstatSync, fsyncSync, openSync, writeSync } from 'node:fs';
+import { basename, dirname } from 'node:path';
 import { PGlite } from '@electric-sql/pglite';
 import { NodeFS } from '@electric-sql/pglite/nodefs';
 
@@ -9,7 +10,9 @@ type ModuleOptions = Parameters<NodeFS['init']>[1];
 
 /** The part of Emscripten's file system for Node that its types leave out. `nfd` is the host's file descriptor. */
 interface HostFileSystem {
-  stream_ops: { fsync?(stream: { nfd: number }): number };
+  stream_ops: { fsync?(stream: { nfd: number; node: unknown }): number };
+  /** The host's path of an open file. */
+  realPath(node: unknown): string;
   /** Turns an error of Node's into the errno that Postgres sees. */
   tryFSOperation(operation: () => void): void;
 }
@@ -21,9 +24,27 @@ const startParams = [
   ...settings.flatMap((setting) => ['-c', setting]),
 ];
 
+/**
+ * Postgres syncs a new table's file and not its folder, so on some file systems a power cut could lose the file's name.
+ * It does sync the folder of its log, which is passed over here to keep commits quick.
+ */
+function syncFolderOf(path: string): void {
+  const folder = dirname(path);
+  if (basename(folder) === 'pg_wal') return;
+  const descriptor = openSync(folder, 'r');
+  try {
+    fsyncSync(descriptor);
+  } finally {
+    closeSync(descriptor);
+  }
+}
+
 function passFsyncToHost(host: HostFileSystem): void {
-  host.stream_ops.fsync = ({ nfd }) => {
-    host.tryFSOperation(() => fsyncSync(nfd));
+  host.stream_ops.fsync = ({ nfd, node }) => {
+    host.tryFSOperation(() => {
+      fsyncSync(nfd);
+      if (fstatSync(nfd).isFile()) syncFolderOf(host.realPath(node));
+    });
     return 0;
   };
 }

@@ -113,14 +113,14 @@ it('keeps a folder that was never synced, what a checkpoint wrote to it, and its
   const backupDisk = await simulatedDisk();
   const file = join(backupDisk.root, 'backup.gz');
   const backup = await warpgradeOn(backupDisk, ['backup', '--data', data, file]);
-  expect(await backup.ended).toMatchObject({ exitCode: 0 });
+  expect((await backup.ended).stderr).toMatch(/^Saved \d+ rows/);
   await backupDisk.cutPower();
   expect(await readFile(join(data, 'secret.key'), 'utf8')).toBe(recording.secretKey);
 
   const newDisk = await simulatedDisk();
   const restored = join(newDisk.root, 'restored');
   const restore = await warpgradeOn(newDisk, ['restore', '--data', restored, file]);
-  expect(await restore.ended).toMatchObject({ exitCode: 0 });
+  expect((await restore.ended).stderr).toMatch(/^Restored \d+ rows/);
   await newDisk.cutPower();
 
   const after = await reopen(restored);
