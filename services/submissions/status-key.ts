@@ -1,8 +1,9 @@
-import { createHmac, timingSafeEqual } from 'node:crypto';
+import { createHmac } from 'node:crypto';
 import type { FastifyRequest } from 'fastify';
 import { audit } from '../courses/audit.ts';
 import type { ApiContext } from '../http/context.ts';
 import { baseUrl } from '../http/context.ts';
+import { isSecret } from '../http/is-secret.ts';
 import type { SubmissionScope } from '../http/scope.ts';
 import { type Database, lockSubmission, type Transaction } from '../storage/database.ts';
 import { statusPath } from './contract.ts';
@@ -32,9 +33,7 @@ export function statusUrl(context: ApiContext, request: FastifyRequest, submissi
 export function submissionOpenedBy(secret: string, key: string): { submissionId: string; epoch: number } | null {
   const [submissionId = '', ...rest] = key.split('.');
   const epoch = rest.length > 1 ? Number(rest[0]) : 0;
-  const given = Buffer.from(key);
-  const expected = Buffer.from(statusKey(secret, submissionId, epoch));
-  return given.length === expected.length && timingSafeEqual(given, expected) ? { submissionId, epoch } : null;
+  return isSecret(key, statusKey(secret, submissionId, epoch)) ? { submissionId, epoch } : null;
 }
 
 /** Ends a submission's status URL, and returns the epoch of the one that takes its place. */

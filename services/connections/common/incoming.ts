@@ -1,17 +1,13 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
 import type { IncomingHttpHeaders } from 'node:http';
 import { z } from 'zod';
 import { Refusal } from '../../http/errors.ts';
+import { isSecret } from '../../http/is-secret.ts';
 
 /** A webhook request, with its body as it arrived. */
 export interface Incoming {
   headers: IncomingHttpHeaders;
   body: Buffer;
 }
-
-const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
-
-export const isSecret = (given: string, expected: string): boolean => timingSafeEqual(digest(given), digest(expected));
 
 export function requireSecret(given: unknown, expected: string, where: string): void {
   if (typeof given === 'string' && isSecret(given, expected)) return;

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { Webhook } from 'standardwebhooks';
 import { z } from 'zod';
 import { Refusal } from '../../http/errors.ts';
-import { isSecret } from './incoming.ts';
+import { isSecret } from '../../http/is-secret.ts';
 import { keyOf } from './secrets.ts';
 
 const toleranceSeconds = 300;

@@ -1,11 +1,11 @@
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import type { Lang } from '../../../core/language.ts';
+import { isSecret } from '../../http/is-secret.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Connection, Course } from '../../storage/generated/client.ts';
 import { storable, storableText } from '../../storage/storable.ts';
 import { serviceUrlOf, settingsOf } from '../clients.ts';
-import { isSecret } from '../common/incoming.ts';
 import type { Platform } from '../common/kinds.ts';
 import { markHeardFrom } from '../connections.ts';
 import type { ConnectionContext } from '../context.ts';
