@@ -79,10 +79,10 @@ it.each<[string, Claim, string, Claim]>([
   expect(order).toEqual(['holder', 'other', 'holder']);
 });
 
-it('is backlogged only while a profiler waits for another', async () => {
-  const first = await acquire(card, { kind: 'counters' });
+it('is backlogged only while a profiler waits to start up', async () => {
+  const first = await acquire(card, { kind: 'next-profiler' });
   expect(await isBacklogged(card)).toBe(false);
-  const second = withLease(card, { kind: 'counters' }, () => isBacklogged(card));
+  const second = withLease(card, { kind: 'next-profiler' }, () => isBacklogged(card));
   await vi.waitFor(async () => expect(await isBacklogged(card)).toBe(true), 120_000);
   await first.release();
   expect(await second).toBe(false);

@@ -3,7 +3,8 @@
 //   gpu-replayer device                                   describe the GPU
 //   gpu-replayer free                                     print the bytes that it has free
 //   gpu-replayer plain|sanitized|profiled PLAN FOLDER     run the trials; only `plain` adds poison.cu
-//   gpu-replayer standby PLAN FOLDER                      as `profiled`, after a warm-up and on cue: see gpu/standby.ts
+//   gpu-replayer cued PLAN FOLDER                         as `profiled`, on cue: see gpu/profiler/cued-replayer.ts
+//   gpu-replayer standby PLAN FOLDER                      as `cued`, after a warm-up
 //   gpu-replayer timed PLAN FOLDER                        run each once, then again and again under a clock
 //
 // A fault spoils the CUDA context, so the process ends at the first one and the worker starts another for the rest.
@@ -262,6 +263,7 @@ int main(int, char** argv) try {
   must(CU(cuDevicePrimaryCtxRetain)(&context, 0), "creating a context");
   must(CU(cuCtxSetCurrent)(context), "entering the context");
   if (mode == "free") return printFreeMemory(), 0;
+  if (mode == "cued") waitForCue(argv[2], 1);
   if (mode == "standby") warmUp(argv[2]);
   std::string folder = argv[3];
   auto& trials = *new auto(readPlan(argv[2]));  // Outlives main, as the thread does.
@@ -275,10 +277,8 @@ int main(int, char** argv) try {
     }
     forgetPeriods(trial);
   }
-  if (mode != "standby") return 0;
-  // The GPU is released early. ncu still has its report to write, but needs no GPU for that.
-  CU(cuDevicePrimaryCtxRelease)(0);
-  fputs("waiting\n", stderr);
+  // The counters can go to the next profiler now. Ending the context and writing ncu's report do not need them.
+  if (mode == "cued" || mode == "standby") fputs("waiting\n", stderr);
 } catch (const std::runtime_error& error) {
   fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -3,8 +3,9 @@
 #   lease.sh PREFIX alone [GRACE]                 the whole GPU, from which all sharers are evicted
 #   lease.sh PREFIX idle                          the whole GPU, once nobody else wants it
 #   lease.sh PREFIX counters                      the performance counters, which serve one profiler at a time
+#   lease.sh PREFIX next-profiler                 the one place for a profiler that starts up while another measures
 #   lease.sh PREFIX standby                       the one place for a profiler that waits; fails if it is taken
-#   lease.sh PREFIX backlog                       holds nothing, and fails unless a profiler is waiting for the counters
+#   lease.sh PREFIX backlog                       holds nothing, and fails unless a profiler is waiting to start up
 # It prints `held` once it has them, and `wanted` when its holder should give way. With GRACE, in tenths of a second,
 # the holder also gives way after that long to anyone whom it keeps waiting.
 prefix=$1 kind=$2
@@ -69,8 +70,12 @@ case $kind in
     ;;
   counters)
     open counters counters
+    flock "$counters" && hold
+    ;;
+  next-profiler)
+    open next next
     open queue queue
-    flock --shared "$queue" && flock "$counters" && flock --unlock "$queue" && hold
+    flock --shared "$queue" && flock "$next" && flock --unlock "$queue" && hold
     ;;
   standby)
     open standby standby

@@ -32,6 +32,8 @@ export type Claim =
   | { kind: 'idle' }
   /** The performance counters, which serve one profiler at a time. This claim is always taken after another one. */
   | { kind: 'counters' }
+  /** The right to start a profiler, which is held until that profiler has the counters. */
+  | { kind: 'next-profiler' }
   /** The right to keep a profiler waiting, refused at once if another has it. ncu keeps a core busy while it waits. */
   | { kind: 'standby' };
 
@@ -53,7 +55,7 @@ function argumentsFor(card: Card, claim: Claim): string[] {
 
 const prefixOf = ({ uuid }: Card): string => join(tmpdir(), `warpgrade-gpu-${uuid}`);
 
-/** Whether a profiler is waiting its turn, which is the first sign that the GPU has more work than it can do. */
+/** Whether a profiler cannot even start for those before it, which is the first sign that the GPU has more work than it can do. */
 export async function isBacklogged(card: Card): Promise<boolean> {
   return (await execa('bash', [script, prefixOf(card), 'backlog'], { reject: false })).exitCode === 0;
 }

@@ -1,22 +1,15 @@
 import { type Fact, nowhere } from '../../../../core/evidence/evidence.ts';
 import { fact } from '../../../../core/messages/findings/fact.ts';
-import { abortableBy, eitherOf } from '../../../sandbox/job/sandbox.ts';
 import type { Profiled, Trial } from '../../lane.ts';
 import { toolsRoot } from '../../native-tools.ts';
-import {
-  type Batch,
-  failureMessage,
-  type ReplayerRun,
-  type ReplayerSetup,
-  runBatch,
-  toolReportPath,
-} from '../../replayer.ts';
-import { type Card, withLease } from '../lease/lease.ts';
+import { type Batch, failureMessage, type ReplayerRun, type ReplayerSetup, toolReportPath } from '../../replayer.ts';
+import type { Card } from '../lease/lease.ts';
+import { runInTurn } from './in-turn.ts';
 import { metricNames, parseNcuLog, profileOf, withoutWarmUp } from './ncu-report.ts';
 import { type Standby, standBy } from './standby.ts';
 
 // The GPU's clocks belong to its owner, so ncu is told to leave them alone.
-const underProfiler = (mode: 'profiled' | 'standby'): ReplayerRun => ({
+const underProfiler = (mode: 'cued' | 'standby'): ReplayerRun => ({
   command: [
     ...['ncu', '--clock-control', 'none', '--csv', '--print-units', 'base', '--log-file', toolReportPath],
     // Only metrics are asked for, and loading the stock sections and their rules would take a third of a second.
@@ -37,21 +30,6 @@ export type Profiler = (trials: Trial[]) => Promise<Batch>;
 export const startProfiler = (setup: ReplayerSetup, card: Card): Standby =>
   standBy(setup, underProfiler('standby'), card);
 
-/** ncu keeps a copy of the buffers, to restore them between its passes. */
-const withCounters = (setup: ReplayerSetup, card: Card): ReplayerSetup => ({
-  ...setup,
-  start: (job, bytes) =>
-    withLease(
-      card,
-      { kind: 'shared', bytes: 2 * bytes },
-      (wanted) => {
-        const signal = eitherOf(wanted, job.signal);
-        return withLease(card, { kind: 'counters' }, () => abortableBy(wanted, setup.sandbox).run(job), signal);
-      },
-      job.signal,
-    ),
-});
-
 /** Uses the profiler that is standing by if it can, and otherwise starts a new one. */
 export const profilerOf =
   (setup: ReplayerSetup, card: Card, standby?: Pick<Standby, 'run'>): Profiler =>
@@ -59,7 +37,7 @@ export const profilerOf =
     const early = await standby?.run(trials, setup.signal);
     const report = early && early.replayed.length > 0 ? withoutWarmUp(early.report) : null;
     if (early && report !== null) return { ...early, report };
-    return runBatch(withCounters(setup, card), underProfiler('profiled'), trials);
+    return runInTurn(setup, underProfiler('cued'), card, trials);
   };
 
 /** Profiles all the trials in one start of ncu, unless one of them ends it. */

@@ -1,10 +1,9 @@
 import { EventEmitter, once } from 'node:events';
-import { appendFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
 import { MiB } from '../../../sandbox/job/limits.ts';
 import { bytesOfTrial, type Trial } from '../../lane.ts';
 import { type Batch, type ReplayerJob, type ReplayerRun, type ReplayerSetup, withReplayerJob } from '../../replayer.ts';
 import { acquire, type Card, type Lease, withLease } from '../lease/lease.ts';
+import { startCued } from './cued-replayer.ts';
 
 /** A replayer under ncu that has been through its start-up, and waits with an idle context for its plan. */
 export interface Standby {
@@ -21,34 +20,21 @@ const defaultMaxIdleMs = 15_000;
 /** The largest trial that the profiler reserves room for. ncu needs as much again for its copy. */
 const mostTrialBytes = 256 * MiB;
 
-const cue = ({ plan }: ReplayerJob): Promise<void> => appendFile(join(plan, 'cue'), '.');
-
 export function standBy(setup: ReplayerSetup, run: ReplayerRun, card: Card, maxIdleMs = defaultMaxIdleMs): Standby {
   const events = new EventEmitter();
   const closing = new AbortController();
   const planned = once(events, 'planned') as Promise<[Trial[]]>;
   let isFree = true;
 
-  /**
-   * The replayer's `standby` mode says `waiting` when it has a context, when it is warm and when it has finished with the
-   * GPU. It goes on each time that /plan/cue grows. Only those two steps need the counters.
-   */
+  /** The replayer's `standby` mode takes two steps after making its context: it warms ncu up, and then it measures. */
   async function serve(replayer: ReplayerJob, signal: AbortSignal): Promise<Batch> {
-    // Both files have to exist before the job starts, which is when the sandbox makes files readable to it.
-    await Promise.all([replayer.write([]), writeFile(join(replayer.plan, 'cue'), '')]);
-    const hasContext = once(events, 'waiting');
-    const running = setup.sandbox.run({
-      ...replayer.job,
-      limits: { ...replayer.job.limits, timeMs: replayer.job.limits.timeMs + maxIdleMs },
-      signal,
-      onStderr: (said) => said.includes('waiting') && events.emit('waiting'),
-    });
+    await replayer.write([]);
+    const { started, nextStep, ended: running } = await startCued(setup.sandbox, replayer, maxIdleMs, signal);
     const unlessEnded = <T>(step: Promise<T>): Promise<T> =>
       Promise.race([step, running.then(() => Promise.reject(new Error('The profiler ended early.')))]);
-    const nextStep = () => Promise.race([Promise.all([once(events, 'waiting'), cue(replayer)]), running]);
     let expiry: NodeJS.Timeout | undefined;
     try {
-      await unlessEnded(hasContext);
+      await started;
       await withLease(card, { kind: 'counters' }, nextStep, signal);
       events.emit('warm');
       expiry = setTimeout(() => closing.abort(), maxIdleMs);

@@ -1,7 +1,8 @@
 import { appendFile, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, vi } from 'vitest';
-import { acquire, withLease } from '../../workers/lanes/gpu/lease/lease.ts';
+import { acquire, isBacklogged, withLease } from '../../workers/lanes/gpu/lease/lease.ts';
+import { runInTurn } from '../../workers/lanes/gpu/profiler/in-turn.ts';
 import { standBy } from '../../workers/lanes/gpu/profiler/standby.ts';
 import type { Job } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
@@ -19,7 +20,7 @@ const pause = (cues: number) => `echo waiting >&2; until (($(wc -c </plan/cue) >
 const answer = `cp "$1" /out/report; echo '{"status":"ok","error":"","outputs":[]}' >/out/0.json`;
 const wellBehaved = `${pause(1)}; ${pause(2)}; ${answer}`;
 
-function start(script: string, maxIdleMs?: number) {
+function replayerRunning(script: string) {
   const jobs = { running: 0, plan: '' };
   const run = (job: Job) => {
     jobs.running++;
@@ -28,8 +29,38 @@ function start(script: string, maxIdleMs?: number) {
   };
   const setup = { sandbox: { ...sandbox, run }, allowance, mounts: [], pathOf: () => '/a.cubin' };
   const command = ['bash', '-c', script, 'replayer'];
-  return { jobs, standby: standBy(setup, { command, gpu: 'none', slowdown: 1 }, card, maxIdleMs) };
+  return { jobs, setup, run: { command, gpu: 'none' as const, slowdown: 1 } };
 }
+
+function start(script: string, maxIdleMs?: number) {
+  const { jobs, setup, run } = replayerRunning(script);
+  return { jobs, standby: standBy(setup, run, card, maxIdleMs) };
+}
+
+it('starts only the next profiler while another has the counters, and lets it measure in its turn', async () => {
+  const measuring = await acquire(card, { kind: 'counters' });
+  const { jobs, setup, run } = replayerRunning(`${pause(1)}; ${answer}`);
+  const batches = ['_Z5first', '_Z6second'].map((symbol) => runInTurn(setup, run, card, [trialOf(symbol)]));
+  await vi.waitFor(async () => expect([jobs.running, await isBacklogged(card)]).toEqual([1, true]), 120_000);
+  expect(await readFile(join(jobs.plan, 'cue'), 'utf8')).toBe('');
+  await measuring.release();
+  expect(await Promise.all(batches)).toMatchObject([
+    { report: expect.stringContaining('_Z5first') },
+    { report: expect.stringContaining('_Z6second') },
+  ]);
+});
+
+it('ends a profiler that waits for its turn when its examination is stopped', async () => {
+  const measuring = await acquire(card, { kind: 'counters' });
+  const stop = new AbortController();
+  const { jobs, setup, run } = replayerRunning(`${pause(1)}; ${answer}`);
+  const batch = runInTurn({ ...setup, signal: stop.signal }, run, card, [trialOf('_Z5first')]);
+  await vi.waitFor(() => expect(jobs.running).toBe(1), 120_000);
+  stop.abort(new Error('cancelled'));
+  await expect(batch).rejects.toThrow('cancelled');
+  expect(jobs.running).toBe(0);
+  await measuring.release();
+});
 
 it('waits without the counters, and then runs a plan that was made after it started', async () => {
   const { jobs, standby } = start(wellBehaved);
