@@ -1,7 +1,10 @@
 import { z } from 'zod';
 
-export const taskIds = ['vector-add', 'dot-product', 'convolution', 'reduction', 'gemm'] as const;
-export const taskIdSchema = z.enum(taskIds);
+export const taskIds: readonly string[] = ['vector-add', 'dot-product', 'convolution', 'reduction', 'gemm'];
+/** Packs name their own tasks. */
+export const taskIdSchema = z
+  .string()
+  .regex(/^[a-z][a-z0-9-]{0,39}$/, 'must be lower-case letters, digits and hyphens');
 export type TaskId = z.infer<typeof taskIdSchema>;
 
 export const laneIdSchema = z.enum(['gpu', 'cpu']);
@@ -141,6 +144,8 @@ const unaccountedKernelSchema = z.object({
   resembles: z.array(taskIdSchema),
   /** The tasks that the kernel has been shown not to solve, even faultily. */
   ruledOut: z.array(taskIdSchema).optional(),
+  /** The task that the kernel or its file is named after, if any. */
+  namedAfter: taskIdSchema.nullable().optional(),
   why: factSchema,
 });
 export type UnaccountedKernel = z.infer<typeof unaccountedKernelSchema>;
@@ -152,6 +157,8 @@ export const evidenceSchema = z.object({
   device: z.object({ name: z.string(), architecture: z.string() }),
   tools: z.record(z.string(), z.string()),
   seed: z.string(),
+  /** The version of each task that was looked for. Evidence without this field is about the tasks of `ec4`. */
+  tasks: z.record(taskIdSchema, z.string()).optional(),
   /** Programs that an earlier commit of the same student had too, and the seed that they were checked with then. */
   reused: z.array(z.object({ program: z.string(), seed: z.string() })).optional(),
   /** Programs that were built. With none, nothing builds. */

@@ -46,7 +46,7 @@ export const rubricSchema = z
       .default({ mostPages: 6, pointsPerExtraPage: 0 }),
     tasks: z
       .record(taskIdSchema, z.strictObject({ weight: z.number().min(0).max(100), title: text }))
-      .refine((tasks) => tasks.reduction.weight > 0, {
+      .refine((tasks) => (tasks.reduction?.weight ?? 0) > 0, {
         path: ['reduction', 'weight'],
         message: 'must be above 0, because shared-memory and divergence rest on the reduction',
       }),

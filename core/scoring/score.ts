@@ -29,7 +29,7 @@ function gradeTask(
   const isModelled = profile && architectures.has(architecture) && volume(profile.block) >= 1;
   return {
     id,
-    title: rubric.tasks[id].title[lang],
+    title: rubric.tasks[id]?.title[lang] ?? id,
     status,
     kernel: graded?.kernel ?? null,
     file: graded?.file ?? null,
@@ -71,7 +71,7 @@ export function score(
 ): Grade {
   const overrides = overridesInForce(overrideEntries);
   const works = taskIds.map((id) => gatherWork(id, evidence, rubric, dismissed));
-  const required = works.filter(({ id }) => rubric.tasks[id].weight > 0);
+  const required = works.filter(({ id }) => (rubric.tasks[id]?.weight ?? 0) > 0);
   const facts = withoutDismissed(repositoryFacts(evidence), null, dismissed);
   const fromReport = report && scoreReport(report, required, evidence, rubric, lang, dismissed);
   const sheets = [

@@ -127,8 +127,8 @@ export async function gradeCommand(
     await fetchSource(target, source, options, environment);
     if (correction !== null) await applyCorrection(source, correction);
     const grader = await openGrader({ ...settings, lane: options.lane ?? settings.lane });
-    await grader.build(source, built, progress);
-    const evidence = await grader.examine(built, randomBytes(16).toString('hex'), progress);
+    await grader.build(source, built, { progress });
+    const evidence = await grader.examine(built, randomBytes(16).toString('hex'), { progress });
     progress('report');
     const report = await grader.readReport({ source, uploaded, evidence });
     // A job that Ctrl-C killed must not be scored as the student's crash.

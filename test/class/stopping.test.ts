@@ -53,7 +53,7 @@ for (const name of ['bubblewrap', 'docker']) {
       await withBuiltFiles(grader, { files }, async (built) => {
         for (const isDeaf of [false, true]) {
           const stop = new AbortController();
-          const examination = grader.examine(built, 'seed', undefined, undefined, stop.signal);
+          const examination = grader.examine(built, 'seed', { signal: stop.signal });
           await eventually(async () => expect(await processesWith(`/submission/${program}\0`)).not.toEqual([]));
           if (isDeaf) await signalPoolProcesses('SIGSTOP');
           stop.abort(new Error('cancelled'));
@@ -72,8 +72,8 @@ it('stops the examination of a submission that a newer one supersedes', async ()
   let wasStopped = false;
   const grader: Grader = {
     ...prepared,
-    async examine(built, seed, progress, _cache, signal) {
-      if ((await readFile(`${built}/add.cu`, 'utf8')) === 'newer') return prepared.examine(built, seed, progress);
+    async examine(built, seed, { progress, signal }) {
+      if ((await readFile(`${built}/add.cu`, 'utf8')) === 'newer') return prepared.examine(built, seed, { progress });
       examining.open();
       await eventually(() => expect(signal.aborted).toBe(true));
       wasStopped = true;

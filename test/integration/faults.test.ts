@@ -81,8 +81,8 @@ describe('a sick GPU', () => {
       ...prepared,
       gpu: 'GPU-a',
       checkHealth: async () => (gpu.isSick ? Promise.reject(new Error('Xid 79')) : undefined),
-      async examine(built, seed, progress, cache) {
-        const evidence = await prepared.examine(built, seed, progress);
+      async examine(built, seed, { progress, cache }) {
+        const evidence = await prepared.examine(built, seed, { progress });
         const name = present(evidence.solutions[0]).kernel;
         if (gpu.examined.length > 2) return (await cache?.get(name)) ? crashed(evidence) : evidence;
         await cache?.put(name, Buffer.from('crashed'));

@@ -41,10 +41,10 @@ it("gives the worker's own evidence, with its progress, and uses the worker's ca
     put: async (key, value) => void kept.set(key, value),
   };
   const stages: Stage[] = [];
-  const evidence = await pooled.examine(built, 'seed', (stage) => stages.push(stage), cache);
+  const evidence = await pooled.examine(built, 'seed', { progress: (stage) => stages.push(stage), cache });
   expect({ ...evidence, timings: {} }).toEqual({ ...(await own.examine(built, 'seed')), timings: {} });
   expect(stages.toSorted()).toEqual(['experiment', 'observe', 'profile', 'recognise', 'validate']);
-  expect(await pooled.examine(built, 'other', undefined, cache)).toMatchObject({ reused: [{ seed: 'seed' }] });
+  expect(await pooled.examine(built, 'other', { cache })).toMatchObject({ reused: [{ seed: 'seed' }] });
   expect(await pooled.study(built, 'seed', evidence, await temporaryFolder())).toEqual(
     await own.study(built, 'seed', evidence, await temporaryFolder()),
   );
@@ -53,7 +53,7 @@ it("gives the worker's own evidence, with its progress, and uses the worker's ca
 it('examines in as many processes as it has work, and then keeps one', async () => {
   const counts: Promise<number[]>[] = [];
   const count = (stage: Stage) => stage === 'observe' && counts.push(poolProcesses());
-  await Promise.all(['a', 'b'].map((seed) => pooled.examine(built, seed, count)));
+  await Promise.all(['a', 'b'].map((seed) => pooled.examine(built, seed, { progress: count })));
   expect(await counts[0]).toHaveLength(2);
   await vi.waitFor(async () => expect(await poolProcesses()).toHaveLength(1), 120_000);
 });
@@ -61,7 +61,7 @@ it('examines in as many processes as it has work, and then keeps one', async () 
 it('passes on the cause of a failure, on either side', async () => {
   await expect(pooled.examine(await temporaryFolder(), 'seed')).rejects.toThrow('built.json');
   const away: ResultCache = { get: () => Promise.reject(new Error('Postgres is away')), put: async () => {} };
-  await expect(pooled.examine(built, 'seed', undefined, away)).rejects.toThrow('Postgres is away');
+  await expect(pooled.examine(built, 'seed', { cache: away })).rejects.toThrow('Postgres is away');
 });
 
 it('outlasts a signal to stop, fails the examination of a process that is killed, and does the next', async () => {
@@ -72,7 +72,7 @@ it('outlasts a signal to stop, fails the examination of a process that is killed
     },
     put: async () => {},
   });
-  await expect(pooled.examine(built, 'seed', undefined, signalling('SIGKILL'))).rejects.toThrow('ended with SIGKILL');
-  const { solutions } = await pooled.examine(built, 'seed', undefined, signalling('SIGTERM'));
+  await expect(pooled.examine(built, 'seed', { cache: signalling('SIGKILL') })).rejects.toThrow('ended with SIGKILL');
+  const { solutions } = await pooled.examine(built, 'seed', { cache: signalling('SIGTERM') });
   expect(solutions).toMatchObject([{ status: 'correct' }]);
 });

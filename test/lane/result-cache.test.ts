@@ -55,11 +55,11 @@ describe("a student's next commit", () => {
       const source = join(scratch, 'source');
       const built = join(scratch, 'built');
       writeCase({ files }, source);
-      await grader.build(source, built, undefined, cache);
+      await grader.build(source, built, { cache });
       const binaries: Graded['binaries'] = {};
       for (const { path } of (await readBuilt(built)).programs)
         binaries[path] = await readFile(join(built, 'tree', path));
-      return { binaries, evidence: await grader.examine(built, seed, undefined, cache) };
+      return { binaries, evidence: await grader.examine(built, seed, { cache }) };
     });
   }
   const recompiled = ({ binaries }: Graded) =>

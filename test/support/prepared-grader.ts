@@ -72,12 +72,12 @@ export function preparedGrader(hooks: GraderHooks = {}, architecture = 'sm_90', 
   return {
     lane,
     architecture,
-    async build(source, into, progress) {
+    async build(source, into, { progress } = {}) {
       progress?.('build');
       await hooks.build?.(await textIn(source));
       await cp(source, into, { recursive: true });
     },
-    async examine(built, seed, progress) {
+    async examine(built, seed, { progress } = {}) {
       progress?.('validate');
       const text = await textIn(built);
       await hooks.examine?.(text, built);

@@ -1,13 +1,22 @@
 import type { Evidence, LaneId } from '../../core/evidence/evidence.ts';
 import type { Study } from '../../core/evidence/study.ts';
+import type { Pack } from '../../core/pack/pack.ts';
 import type { Progress } from '../pipeline/progress.ts';
 import type { ReportReader } from '../stages/report/report-reader.ts';
 import type { ResultCache } from '../system/result-cache.ts';
 
+export interface StepOptions {
+  /** The assignment that the work is for. Default: `ec4`. */
+  pack?: Pack | undefined;
+  progress?: Progress | undefined;
+  cache?: ResultCache | undefined;
+  /** Aborting it kills every process of the work, which then throws. */
+  signal?: AbortSignal | undefined;
+}
+
 /**
  * The stages between a source tree and its evidence, in two halves so that a build never holds a GPU.
  * A student's fault ends up in the evidence. Whatever either half throws is our fault and may be retried.
- * Aborting a `signal` kills every process of that work, which then throws.
  */
 export interface Grader extends ReportReader {
   readonly lane: LaneId;
@@ -26,18 +35,12 @@ export interface Grader extends ReportReader {
   /** Ends the jobs of a process that has been killed. */
   endJobsOf?(pid: number): Promise<void>;
   /** Fills the empty folder `into` with regular files that any worker of this architecture can `examine`. */
-  build(source: string, into: string, progress?: Progress, cache?: ResultCache, signal?: AbortSignal): Promise<void>;
+  build(source: string, into: string, options?: StepOptions): Promise<void>;
   /** Safe to call for several builds at once, which then share the GPU. */
-  examine(
-    built: string,
-    seed: string,
-    progress?: Progress,
-    cache?: ResultCache,
-    signal?: AbortSignal,
-  ): Promise<Evidence>;
+  examine(built: string, seed: string, options?: StepOptions): Promise<Evidence>;
   /**
    * Measures the graded kernels for the student, and writes `profileFile` into the folder `into`. A study gives up the
    * GPU to any examination.
    */
-  study(built: string, seed: string, evidence: Evidence, into: string, signal?: AbortSignal): Promise<Study>;
+  study(built: string, seed: string, evidence: Evidence, into: string, options?: StepOptions): Promise<Study>;
 }

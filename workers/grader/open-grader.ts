@@ -1,3 +1,4 @@
+import { defaultPack } from '../../core/pack/pack.ts';
 import { buildShare } from '../budget/budget.ts';
 import { cpuLane } from '../lanes/cpu/cpu-lane.ts';
 import { openEngine } from '../lanes/cpu/engine.ts';
@@ -54,16 +55,16 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       await allFinished([sweepScratch(), sandbox.sweep?.()]);
     },
     endJobsOf: async (pid) => sandbox.endJobsOf?.(pid),
-    async build(source, into, progress, cache, signal = neverAborted()) {
+    async build(source, into, { progress, cache, signal = neverAborted() } = {}) {
       progress?.('build');
       const budgetSeconds = buildShare * settings.budget.seconds;
       await build({ source, into, sandbox: abortableBy(signal, sandbox), architecture, budgetSeconds, cache });
     },
-    examine: (folder, seed, progress, cache, signal) =>
+    examine: (folder, seed, { pack = defaultPack, ...options } = {}) =>
       withHost(folder, (built, host) =>
-        examine(built, host, lane, { seed, limits: settings.budget, progress, cache, signal }),
+        examine(built, host, lane, { ...options, pack, seed, limits: settings.budget }),
       ),
-    study: (folder, seed, evidence, into, signal = neverAborted()) =>
+    study: (folder, seed, evidence, into, { signal = neverAborted() } = {}) =>
       withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, seed, evidence, into)),
     ...reportReader(sandbox),
   };

@@ -12,15 +12,16 @@ setMaxListeners(1000);
 
 let grader: Grader;
 const stopping = new AbortController();
+const { signal } = stopping;
 
 const calls: PoolProcessCalls = {
   async open(settings) {
     const sandbox = await openSandbox(settings.sandbox);
     grader = await openGrader(settings, countingGpuJobs(sandbox, worker.gpuJobs));
   },
-  examine: (built, seed, hasCache) =>
-    grader.examine(built, seed, worker.progress, hasCache ? worker : undefined, stopping.signal),
-  study: (built, seed, evidence, into) => grader.study(built, seed, evidence, into, stopping.signal),
+  examine: (built, seed, pack, hasCache) =>
+    grader.examine(built, seed, { pack, progress: worker.progress, cache: hasCache ? worker : undefined, signal }),
+  study: (built, seed, evidence, into, pack) => grader.study(built, seed, evidence, into, { pack, signal }),
   stop: () => stopping.abort(),
 };
 

@@ -62,9 +62,9 @@ export function withProcessPool(grader: Grader, settings: GraderSettings, option
       await pool.use(async () => {});
       return grader.build(...request);
     },
-    examine: (built, seed, progress, cache, signal) =>
-      inProcess({ progress, cache, signal }, (remote) => remote.examine(built, seed, cache !== undefined)),
-    study: (built, seed, evidence, into, signal) =>
-      inProcess({ signal }, (remote) => remote.study(built, seed, evidence, into)),
+    examine: (built, seed, { pack, ...caller } = {}) =>
+      inProcess(caller, (remote) => remote.examine(built, seed, pack, caller.cache !== undefined)),
+    study: (built, seed, evidence, into, { pack, signal } = {}) =>
+      inProcess({ signal }, (remote) => remote.study(built, seed, evidence, into, pack)),
   };
 }

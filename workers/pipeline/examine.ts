@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Evidence } from '../../core/evidence/evidence.ts';
+import type { Pack } from '../../core/pack/pack.ts';
 import { type BudgetLimits, withBudget } from '../budget/budget.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Built, Program } from '../programs/built.ts';
@@ -18,6 +19,7 @@ import { stageTimer } from './stage-timer.ts';
 import { accountForUnlaunched } from './unlaunched.ts';
 
 interface Request {
+  pack: Pack;
   seed: string;
   limits: BudgetLimits;
   progress?: Progress | undefined;

@@ -36,7 +36,7 @@ function taskRow(work: TaskWork, criterion: TaskCriterionId, evidence: Evidence,
   const judgeGraded = optional ? judgeMisuse : judge;
   const judgement = optional && !work.graded ? atLevel(topLevel) : judgeWork(work, topLevel, judgeGraded);
   const descriptor = work.graded ? descriptorForTask(work.graded, criterion, judgement, rubric) : undefined;
-  return { ...judgement, descriptor, task: work.id, weight: rubric.tasks[work.id].weight, optional };
+  return { ...judgement, descriptor, task: work.id, weight: rubric.tasks[work.id]?.weight ?? 0, optional };
 }
 
 export function codeSheets(

@@ -21,7 +21,7 @@ function presenceOf({ id, status }: TaskWork, overrides: readonly Override[]): P
 
 /** How much of the assignment was handed in, by the tasks' weights. */
 export function handedInShare(works: TaskWork[], overrides: readonly Override[], rubric: Rubric): Share {
-  const weightOf = (some: TaskWork[]): number => some.reduce((sum, { id }) => sum + rubric.tasks[id].weight, 0);
+  const weightOf = (some: TaskWork[]): number => some.reduce((sum, { id }) => sum + (rubric.tasks[id]?.weight ?? 0), 0);
   const handedIn = works.filter((work) => presenceOf(work, overrides) === 'handed-in');
   const undecided = works.filter((work) => presenceOf(work, overrides) === 'undecided');
   return {

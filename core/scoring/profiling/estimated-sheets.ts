@@ -83,7 +83,7 @@ export function estimatedSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
         ...judgeWork(work, bestEstimate, (graded) => estimate(id, graded, rubric.thresholds)),
         descriptor: work.graded && neverRan(work.graded) ? descriptorForNeverRan(work.graded) : undefined,
         task: work.id,
-        weight: rubric.tasks[work.id].weight,
+        weight: rubric.tasks[work.id]?.weight ?? 0,
         optional: false,
       }));
     return { rubric: 'profiling', id, ...criteria[id], rows };

@@ -117,7 +117,7 @@ export function buildProcessor(db: Database, health: GraderHealth): Processor<St
     await restoreFolder(db, run.submission.sourceId, source);
     if (run.hints !== null) await applyCorrection(source, run.hints);
     await mkdir(built);
-    await grader.build(source, built, progress, cache, signal);
+    await grader.build(source, built, { progress, cache, signal });
     await confirmGraderHealthy({ suspect: false });
     const { lane, architecture } = grader;
     const [buildId] = await Promise.all([saveFolder(db, built), cache.commit()]);
@@ -141,7 +141,7 @@ export function examineProcessor(
       const cache = cacheFor(db, run);
       await restoreFolder(db, run.buildId, built);
       const [evidence] = await allFinished([
-        grader.examine(built, run.seed, progress, cache, signal),
+        grader.examine(built, run.seed, { progress, cache, signal }),
         readAhead(db, grader, run.submissionId, scratch).catch((err) => log.warn({ err }, 'could not read ahead')),
       ]);
       await confirmGraderHealthy({ suspect: mayShowGpuFault(evidence) });

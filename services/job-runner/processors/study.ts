@@ -28,7 +28,7 @@ export function studyProcessor(db: Database, health: GraderHealth): Processor<St
       const into = join(scratch, 'study');
       await restoreFolder(db, run.buildId, built);
       await mkdir(into);
-      const study = await grader.study(built, run.seed, evidenceSchema.parse(run.evidence?.body), into, signal);
+      const study = await grader.study(built, run.seed, evidenceSchema.parse(run.evidence?.body), into, { signal });
       await confirmGraderHealthy({ suspect: false });
 
       const profile = join(into, profileFile);

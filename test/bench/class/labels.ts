@@ -26,6 +26,7 @@ export function labelledTasks(grade: Grade, labels: Labels[string]): LabelledTas
   const levels = codeCriteria(grade).flatMap(({ tasks }) => tasks);
   return grade.tasks.map(({ id, status }) => {
     const label = labels[id];
+    if (!label) throw new Error(`The task ${id} has no label.`);
     const asLabelled = status === 'crashed' || status === 'imprecise' ? 'wrong' : status;
     return {
       ...label,

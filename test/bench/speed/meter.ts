@@ -63,10 +63,10 @@ export async function openMeter(settings: GraderSettings, sandbox: Sandbox): Pro
         await real.checkHealth?.();
         events.emit('checked');
       },
-      build: (source, into, progress, cache, signal) =>
-        real.build(source, into, watching(progress), cache, signal).finally(() => enter(null)),
-      examine: (built, seed, progress, cache, signal) =>
-        real.examine(built, seed, watching(progress), cache, signal).finally(() => enter(null)),
+      build: (source, into, options) =>
+        real.build(source, into, { ...options, progress: watching(options?.progress) }).finally(() => enter(null)),
+      examine: (built, seed, options) =>
+        real.examine(built, seed, { ...options, progress: watching(options?.progress) }).finally(() => enter(null)),
     },
     read() {
       account();

@@ -33,7 +33,7 @@ export interface TaskHint {
 export interface Hints {
   file: string | null;
   run: { command: string; line: number }[];
-  tasks: Partial<Record<TaskId, TaskHint>>;
+  tasks: Record<TaskId, TaskHint>;
 }
 
 export const noHints: Hints = { file: null, run: [], tasks: {} };

@@ -46,7 +46,7 @@ export function ruledOutBySource(kernel: SourceKernel): TaskId[] {
   const named = namedTasks(kernel);
   if (namesOtherWork(name)) return allBut(named);
   const candidates = namesOtherWork(stemOf(file)) ? allBut(looselyShaped) : taskIds;
-  const fitting = candidates.filter((task) => !traits || maySolve[task](traits));
+  const fitting = candidates.filter((task) => !traits || maySolve[task]?.(traits));
   const claimed = tasksNamedBy(name).map(({ id }) => id);
   // A name that the text bears out is believed, though a dot product is often called a reduction.
   const isBorneOut = claimed.some((task) => fitting.includes(task));

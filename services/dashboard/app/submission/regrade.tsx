@@ -103,7 +103,7 @@ function RegradeForm({
         {taskIds.map((task) => (
           <TaskCorrection
             key={task}
-            title={rubric?.tasks[task].title[lang] ?? task}
+            title={rubric?.tasks[task]?.title[lang] ?? task}
             graded={view.grade?.tasks.find(({ id }) => id === task)?.kernel}
             kernels={kernels}
             hint={tasks[task]}

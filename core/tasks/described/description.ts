@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { parseFormula } from './formula.ts';
+
+/** Each name becomes a variable of the C++ reference. */
+const name = z.string().regex(/^[A-Za-z][A-Za-z0-9_]{0,39}$/, 'must be a C++ name, such as rows or row_starts');
+
+const formula = z
+  .union([z.string().max(200), z.int().min(1).transform(String)])
+  .refine((text) => parseFormula(text) !== null, 'must be arithmetic on the sizes, such as n or rows * columns');
+
+/** An array may be given by its length alone. */
+const arrayOf = <Fields extends z.ZodType>(fields: Fields) =>
+  z.preprocess((given) => (typeof given === 'object' ? given : { length: given }), fields);
+
+const inputSchema = arrayOf(
+  z.strictObject({
+    length: formula,
+    /** The data is never zero or negative. */
+    positive: z.boolean().default(false),
+    /** The data is whole numbers from 0 to just under this, such as indices or pixels. */
+    below: formula.optional(),
+    /** The data rises from 0 to this, as the starts of a sparse matrix's rows do. */
+    risesTo: formula.optional(),
+  }),
+);
+
+const outputSchema = arrayOf(
+  z.strictObject({
+    length: formula,
+    /** For a single number, how the host may combine the blocks' partial results. */
+    finish: z.enum(['sum', 'max', 'min']).optional(),
+  }),
+);
+
+const atMost = (most: number) => (table: object) => Object.keys(table).length <= most;
+const usualValues = <Value extends z.ZodType>(value: Value) => z.record(name, z.array(value).max(16).default([]));
+/** A plain list gives names with no usual values. */
+const orNames = <Table extends z.ZodType>(table: Table) =>
+  z.preprocess((given) => (Array.isArray(given) ? Object.fromEntries(given.map((one) => [one, []])) : given), table);
+
+/** One way to pass a task's data to a kernel. */
+const formFields = {
+  /** The dimensions of the problem, which the grader varies. */
+  sizes: z.array(name).min(1).max(4),
+  /** Whole numbers that stay as the student set them, each with the values that are often written into a kernel. */
+  fixedSizes: orNames(usualValues(z.int().min(1)).refine(atMost(3), 'may be at most 3')).default({}),
+  /** Other numbers that the kernel is given, each with the values that are often written into a kernel. */
+  scalars: orNames(usualValues(z.number()).refine(atMost(4), 'may be at most 4')).default({}),
+  /** Choices that are left to the student, such as a border rule. A solution may follow any one of each list. */
+  variants: z
+    .record(name, z.union([z.array(name).min(1).max(16), z.array(z.int()).min(1).max(16)]))
+    .refine((table) => Object.values(table).reduce((all, { length }) => all * length, 1) <= 128, {
+      message: 'may give at most 128 combinations',
+    })
+    .default({}),
+  inputs: z.record(name, inputSchema).refine(atMost(8), 'may be at most 8'),
+  outputs: z.record(name, outputSchema).refine(atMost(6), 'may be at most 6'),
+  /** About how many terms the task adds up. Default: the length of its longest array. */
+  work: formula.optional(),
+  /** The C++ file, by its path in the pack. Default: `tasks/ID.cpp`. */
+  reference: z.string().max(200).optional(),
+};
+
+const plainFormSchema = z.strictObject(formFields);
+export type Form = z.infer<typeof plainFormSchema>;
+
+function checkNames(form: Form, context: z.RefinementCtx): void {
+  const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: 'custom', path, message });
+  const { sizes, fixedSizes, scalars, variants, inputs, outputs } = form;
+  const numbered = Object.keys(variants).filter((one) => typeof variants[one]?.[0] === 'number');
+  const known = [...sizes, ...Object.keys(fixedSizes), ...numbered];
+  const checkFormula = (path: string[], text: string | undefined) => {
+    const unknown = parseFormula(text ?? '')?.names.find((one) => !known.includes(one));
+    if (unknown) refuse(path, `${unknown} is not one of the sizes`);
+  };
+
+  checkFormula(['work'], form.work);
+  for (const [array, { length, below, risesTo }] of Object.entries(inputs)) {
+    for (const text of [length, below, risesTo]) checkFormula(['inputs', array], text);
+  }
+  for (const [array, { length, finish }] of Object.entries(outputs)) {
+    checkFormula(['outputs', array], length);
+    const isOneNumber = length === '1' && Object.keys(outputs).length === 1;
+    if (finish && !isOneNumber) refuse(['outputs', array], 'finish needs a task whose only output has length 1');
+    if (Object.hasOwn(inputs, array) && inputs[array]?.length !== length)
+      refuse(['outputs', array], 'must have the same length as the input of that name');
+  }
+  if (Object.keys(inputs).length === 0) refuse(['inputs'], 'needs at least one array');
+  if (Object.keys(outputs).length === 0) refuse(['outputs'], 'needs at least one array');
+
+  // An array that is updated in place is both an input and an output, and has one name.
+  const arrays = Object.keys({ ...inputs, ...outputs });
+  const all = [...sizes, ...[fixedSizes, scalars, variants].flatMap(Object.keys), ...arrays];
+  const repeated = all.find((one, position) => all.indexOf(one) < position);
+  if (repeated) refuse([], `the name ${repeated} is used twice`);
+}
+
+/** What a pack says about a task that has a C++ reference. docs/packs.md explains each field. */
+export const taskDescriptionSchema = z
+  .strictObject({
+    ...formFields,
+    /** Beginnings of the words that students put in the names of this task's kernels and files. */
+    names: z.array(z.string().min(2).max(60)).max(40).default([]),
+    /** The largest error that is accepted, relative to the size of the results. */
+    tolerance: z.number().min(0).max(0.1).default(1e-4),
+    otherForms: z.array(plainFormSchema.superRefine(checkNames)).max(4).default([]),
+  })
+  .superRefine(checkNames);
+export type TaskDescription = z.infer<typeof taskDescriptionSchema>;
+
+export const formsOf = (description: TaskDescription): Form[] => [description, ...description.otherForms];
+
+export const referencePathOf = (taskId: string, form: Form): string => form.reference ?? `tasks/${taskId}.cpp`;
