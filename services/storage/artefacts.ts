@@ -8,7 +8,15 @@ const chunkBytes = 2 ** 20;
 /** An unreferenced artefact of this age can no longer be one that a worker is still writing. */
 const abandonedAfterMs = 60 * 60 * 1000;
 
-const unattached = { submission: null, run: null, report: null, study: null, cacheEntry: null };
+const unattached = {
+  submission: null,
+  uploadOf: null,
+  classItem: null,
+  run: null,
+  report: null,
+  study: null,
+  cacheEntry: null,
+};
 
 async function save(db: Database, source: AsyncIterable<Buffer> | Buffer[]): Promise<string> {
   const { id: artefactId } = await db.artefact.create({ data: {} });
