@@ -1,6 +1,6 @@
 import type { Finding, Grade, Remark, RubricId } from '../grade/grade.ts';
-import { ec4Total } from '../rubric/ec4-total.ts';
 import type { Rubric } from '../rubric/rubric-schema.ts';
+import { totalsOf } from '../rubric/totals.ts';
 
 export const isAboutReport = ({ code }: Pick<Remark, 'code'>): boolean =>
   code.startsWith('report-') || code === 'claim-mismatch';
@@ -21,7 +21,7 @@ export function onlyRubric(grade: Grade, shown: RubricId, rubric: Rubric): Grade
     notes: grade.notes.filter(belongs).map((note) => ({ ...note, affects: own(note.affects) })),
     rubrics,
     report: shown === 'profiling' ? grade.report : null,
-    ec4: ec4Total(rubrics, rubric),
+    ...totalsOf(rubrics, rubric),
   };
 }
 
@@ -38,6 +38,6 @@ export function joinRubrics(grades: Record<RubricId, Grade>, rubric: Rubric): Gr
     notes: [...code.notes, ...profiling.notes],
     rubrics,
     report: profiling.report,
-    ec4: ec4Total(rubrics, rubric),
+    ...totalsOf(rubrics, rubric),
   };
 }

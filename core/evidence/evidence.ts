@@ -159,6 +159,8 @@ export const evidenceSchema = z.object({
   seed: z.string(),
   /** The version of each task that was looked for. Evidence without this field is about the tasks of `ec4`. */
   tasks: z.record(taskIdSchema, z.string()).optional(),
+  /** The titles of the tasks that a pack describes, by which a report may speak of their kernels. */
+  taskTitles: z.record(taskIdSchema, z.array(z.string())).optional(),
   /** Programs that an earlier commit of the same student had too, and the seed that they were checked with then. */
   reused: z.array(z.object({ program: z.string(), seed: z.string() })).optional(),
   /** Programs that were built. With none, nothing builds. */

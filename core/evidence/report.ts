@@ -5,6 +5,10 @@ import { factSchema, occupancyLimiters } from './evidence.ts';
 export const topics = ['occupancy', 'resources', 'coalescing', 'divergence'] as const;
 export type Topic = (typeof topics)[number];
 
+/** All that a criterion can judge in a report. */
+export const reportAspects = [...topics, 'presentation'] as const;
+export type ReportAspect = (typeof reportAspects)[number];
+
 /** What a claim can be about, and the criterion that it counts towards. */
 export const claimTopics = {
   'theoretical-occupancy': 'occupancy',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { codeCriterionIds, laneIdSchema, measurementsSchema, placeSchema, taskIdSchema } from '../evidence/evidence.ts';
+import { laneIdSchema, measurementsSchema, placeSchema, taskIdSchema } from '../evidence/evidence.ts';
 import { witnessSchema } from '../evidence/witness.ts';
 import { langSchema } from '../language.ts';
 import { occupancyCurvesSchema } from '../occupancy/occupancy-curves.ts';
@@ -8,10 +8,8 @@ import { reportGradeSchema } from './report-grade.ts';
 export const rubricIdSchema = z.enum(['code', 'profiling']);
 export type RubricId = z.infer<typeof rubricIdSchema>;
 
-export const profilingCriterionIds = ['occupancy', 'resources', 'coalescing', 'divergence', 'presentation'] as const;
-export type ProfilingCriterionId = (typeof profilingCriterionIds)[number];
-
-export const criterionIdSchema = z.enum([...codeCriterionIds, ...profilingCriterionIds]);
+/** Packs name their own criteria, by the same rule as their tasks. */
+export const criterionIdSchema = taskIdSchema.clone();
 export type CriterionId = z.infer<typeof criterionIdSchema>;
 
 export const topLevel = 4;
@@ -82,6 +80,8 @@ const pointsSchema = z.object({
 
 const criterionGradeSchema = z.object({
   id: criterionIdSchema,
+  /** What the pack says that the criterion judges. Absent from older grades, where it is the same as `id`. */
+  judges: z.string().optional(),
   title: z.string(),
   ...levelGradeSchema.shape,
   ...pointsSchema.shape,
@@ -114,6 +114,18 @@ export const gradeSchema = z.object({
   rubrics: z.array(rubricGradeSchema),
   /** Null where no report was handed in. */
   report: reportGradeSchema.nullable().default(null),
-  ec4: pointsSchema.extend({ coursePercent: z.number() }),
+  /** The rubrics' points, each at its share of the assignment. */
+  total: pointsSchema,
+  /** The total again, with its part of the course. Only in grades of the pack `ec4`. */
+  ec4: pointsSchema.extend({ coursePercent: z.number() }).optional(),
 });
 export type Grade = z.infer<typeof gradeSchema>;
+
+/** Gives a grade that was stored before there were packs its `total`. */
+export function withTotal(stored: unknown): object {
+  const { total, ec4 } = z.looseObject({ total: pointsSchema.optional(), ec4: pointsSchema.optional() }).parse(stored);
+  return Object.assign({}, stored, { total: total ?? ec4 });
+}
+
+/** A grade that this or any earlier version stored as JSON. */
+export const storedGrade = (json: unknown): Grade => gradeSchema.parse(withTotal(json));

@@ -1,11 +1,6 @@
 import { z } from 'zod';
-import { codeCriterionIds, type TaskId, taskIdSchema, taskIds } from '../evidence/evidence.ts';
-import { type CriterionId, criterionIdSchema, levelSchema, profilingCriterionIds, rubricIdSchema } from './grade.ts';
-
-function tasksUnder(criterion: CriterionId): readonly TaskId[] {
-  if (criterion === 'quality' || criterion === 'presentation') return [];
-  return criterion === 'divergence' ? ['reduction'] : taskIds;
-}
+import { taskIdSchema } from '../evidence/evidence.ts';
+import { criterionIdSchema, levelSchema, rubricIdSchema } from './grade.ts';
 
 /** An instructor's level for one task, or with no `task` for the whole criterion. A null level takes one back. */
 export const overrideSchema = z
@@ -16,12 +11,9 @@ export const overrideSchema = z
     reason: z.string().trim().min(1).max(2000),
     task: taskIdSchema.optional(),
   })
-  .superRefine(({ rubric, criterion, level, task }, context) => {
-    const refuse = (field: string, message: string) => context.addIssue({ code: 'custom', path: [field], message });
-    const criteria: readonly CriterionId[] = rubric === 'code' ? codeCriterionIds : profilingCriterionIds;
-    if (!criteria.includes(criterion)) refuse('criterion', `the criteria of ${rubric} are ${criteria.join(', ')}`);
-    if (task && !tasksUnder(criterion).includes(task)) refuse('task', `${criterion} has no level for ${task}`);
-    if (!task && level === 0) refuse('level', 'a criterion runs from 1 to 4; 0 marks a task as not handed in');
+  .refine(({ level, task }) => task !== undefined || level !== 0, {
+    path: ['level'],
+    message: 'a criterion runs from 1 to 4; 0 marks a task as not handed in',
   });
 export type OverrideEntry = z.infer<typeof overrideSchema>;
 

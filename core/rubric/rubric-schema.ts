@@ -1,96 +1,115 @@
 import { z } from 'zod';
-import { taskIdSchema } from '../evidence/evidence.ts';
-import { langSchema } from '../language.ts';
-import { isFindingKey } from '../messages/findings/catalogue.ts';
+import { type TaskId, taskIdSchema } from '../evidence/evidence.ts';
+import { criterionIdSchema } from '../grade/grade.ts';
+import {
+  type Criterion,
+  codeCriterionSchema,
+  positionSchema,
+  profilingCriterionSchema,
+  textSchema,
+} from './criterion-schema.ts';
 
-const text = z.record(langSchema, z.string().min(1));
 const percent = z.number().positive().max(100);
-const cap = z.number().int().min(1).max(4);
+const share = z.number().min(0).max(100);
+const mostTasks = 30;
+const mostCriteria = 30;
 
-// A misspelt code would silently cost nothing, so unknown ones are refused.
-const caps = z.record(z.string(), cap).superRefine((table, context) => {
-  for (const key of Object.keys(table).filter((name) => !isFindingKey(name))) {
-    context.addIssue({ code: 'custom', path: [key], message: 'no finding has this code; docs/rubric.md lists them' });
-  }
+/** What scoring needs to know of a task. */
+export const taskEntrySchema = z.strictObject({
+  position: positionSchema,
+  weight: z.number().min(0).max(100),
+  title: textSchema,
+  /** What the task has to do with shared memory: nothing, use it somehow, reduce in a tree, or reuse tiles. */
+  sharedMemory: z.enum(['none', 'any', 'tree', 'tiles']),
+  /** The built-in pack that the task is taken from. */
+  from: z.string().optional(),
+  /** Evidence counts for the task only if it was gathered for this version. */
+  version: z.string(),
 });
+export type TaskEntry = z.infer<typeof taskEntrySchema>;
 
-const criterion = z.strictObject({
-  title: text,
-  points: z.number().min(0),
-  levels: z.strictObject({ 4: text, 3: text, 2: text, 1: text }),
-});
-const cappedCriterion = criterion.extend({ caps });
-const taskCriterion = cappedCriterion.extend({
-  statusCaps: z.partialRecord(z.enum(['correct', 'imprecise', 'wrong', 'crashed']), cap).default({}),
-});
-const estimatedCriterion = criterion.extend({ estimates: z.strictObject({ 3: text, 2: text, 1: text }) });
-
-function addsUpTo100(criteria: Record<string, { points: number }>, context: z.RefinementCtx): void {
-  const total = Object.values(criteria).reduce((sum, { points }) => sum + points, 0);
-  if (Math.abs(total - 100) > 1e-6) {
+function checkCriteria(criteria: Record<string, { points: number }>, context: z.RefinementCtx): void {
+  const all = Object.values(criteria);
+  const total = all.reduce((sum, { points }) => sum + points, 0);
+  if (all.length > mostCriteria) context.addIssue({ code: 'custom', message: `may be at most ${mostCriteria}` });
+  if (all.length > 0 && Math.abs(total - 100) > 1e-6) {
     context.addIssue({ code: 'custom', message: `the points add up to ${total}, and must add up to 100` });
   }
 }
 
-export const rubricSchema = z
-  .strictObject({
-    version: z.literal(1),
-    courseShare: percent,
-    settings: z.strictObject({
-      acceptCmake: z.boolean(),
-      acceptTunedBlockSize: z.boolean(),
-      countEveryKernel: z.boolean(),
-    }),
-    report: z
-      .strictObject({ mostPages: z.number().int().min(1), pointsPerExtraPage: z.number().min(0).max(100) })
-      .default({ mostPages: 6, pointsPerExtraPage: 0 }),
-    tasks: z
-      .record(taskIdSchema, z.strictObject({ weight: z.number().min(0).max(100), title: text }))
-      .refine((tasks) => (tasks.reduction?.weight ?? 0) > 0, {
-        path: ['reduction', 'weight'],
-        message: 'must be above 0, because shared-memory and divergence rest on the reduction',
-      }),
-    thresholds: z.strictObject({
-      blockSizes: z.array(z.number().int().min(1).max(1024)).min(1),
-      sharedReuse: z.number().positive(),
-      storeLanes: percent,
-      loadLanes: percent,
-      theoreticalOccupancy: percent,
-      achievedOccupancy: percent,
-      resourceOccupancy: percent,
-      loadEfficiency: percent,
-    }),
-    code: z.strictObject({
-      title: text,
-      share: z.number().min(0).max(100),
-      criteria: z
-        .strictObject({
-          correctness: taskCriterion,
-          launch: taskCriterion,
-          memory: taskCriterion,
-          'shared-memory': taskCriterion,
-          quality: cappedCriterion,
-        })
-        .superRefine(addsUpTo100),
-    }),
-    profiling: z.strictObject({
-      title: text,
-      share: z.number().min(0).max(100),
-      criteria: z
-        .strictObject({
-          occupancy: estimatedCriterion,
-          resources: estimatedCriterion,
-          coalescing: estimatedCriterion,
-          divergence: estimatedCriterion,
-          presentation: criterion,
-        })
-        .superRefine(addsUpTo100),
-    }),
-  })
-  .refine(({ code, profiling }) => code.share + profiling.share <= 100, {
-    path: ['profiling', 'share'],
-    message: 'the shares of code and profiling add up to more than 100',
-  });
+const plainRubricSchema = z.strictObject({
+  version: z.literal(1),
+  /** A rubric that is named `ec4` gives its grades the field of that name. */
+  name: taskIdSchema.optional(),
+  title: textSchema.optional(),
+  /** 0 where the pack does not say what part of the course it is. */
+  courseShare: share,
+  settings: z.strictObject({
+    acceptCmake: z.boolean(),
+    acceptTunedBlockSize: z.boolean(),
+    countEveryKernel: z.boolean(),
+  }),
+  report: z.strictObject({ mostPages: z.number().int().min(1), pointsPerExtraPage: share }),
+  tasks: z
+    .record(taskIdSchema, taskEntrySchema)
+    .refine((tasks) => Object.values(tasks).some(({ weight }) => weight > 0), 'needs a task with a weight above 0')
+    .refine((tasks) => Object.keys(tasks).length <= mostTasks, `may be at most ${mostTasks}`),
+  thresholds: z.strictObject({
+    blockSizes: z.array(z.number().int().min(1).max(1024)).min(1),
+    sharedReuse: z.number().positive(),
+    storeLanes: percent,
+    loadLanes: percent,
+    theoreticalOccupancy: percent,
+    achievedOccupancy: percent,
+    resourceOccupancy: percent,
+    loadEfficiency: percent,
+  }),
+  code: z.strictObject({
+    title: textSchema,
+    share,
+    criteria: z.record(criterionIdSchema, codeCriterionSchema).superRefine(checkCriteria),
+  }),
+  /** An assignment with no report has no criteria here, and a share of 0. */
+  profiling: z.strictObject({
+    title: textSchema,
+    share,
+    criteria: z.record(criterionIdSchema, profilingCriterionSchema).superRefine(checkCriteria),
+  }),
+});
 
-export type Rubric = z.infer<typeof rubricSchema>;
+export type Rubric = z.infer<typeof plainRubricSchema>;
 export type Thresholds = Rubric['thresholds'];
+
+export const asksForReport = ({ profiling }: Rubric): boolean => Object.keys(profiling.criteria).length > 0;
+
+export const weightOf = ({ tasks }: Rubric, task: TaskId): number => tasks[task]?.weight ?? 0;
+
+export const sharedMemoryOf = ({ tasks }: Rubric, task: TaskId): TaskEntry['sharedMemory'] =>
+  tasks[task]?.sharedMemory ?? 'none';
+
+/** The tasks that a criterion names, or null if it is about them all. */
+export const tasksNamedIn = (criterion: Criterion): TaskId[] | null =>
+  ('tasks' in criterion ? criterion.tasks : null) ?? null;
+
+function checkWhole(rubric: Rubric, context: z.RefinementCtx): void {
+  const refuse = (path: string[], message: string) => context.addIssue({ code: 'custom', path, message });
+  const { code, profiling } = rubric;
+  if (code.share + profiling.share > 100) {
+    refuse(['profiling', 'share'], 'the shares of code and profiling add up to more than 100');
+  }
+  if (Object.keys(code.criteria).length === 0) refuse(['code', 'criteria'], 'needs at least one criterion');
+  if (profiling.share > 0 && !asksForReport(rubric)) refuse(['profiling', 'criteria'], 'needs at least one criterion');
+
+  for (const [id, criterion] of Object.entries(code.criteria)) {
+    const path = ['code', 'criteria', id];
+    if (Object.hasOwn(profiling.criteria, id)) refuse(path, `the name ${id} is used twice`);
+    const named = tasksNamedIn(criterion);
+    const unknown = named?.find((task) => !Object.hasOwn(rubric.tasks, task));
+    if (unknown) refuse([...path, 'tasks'], `${unknown} is not one of the tasks`);
+    else if (named?.every((task) => weightOf(rubric, task) === 0))
+      refuse([...path, 'tasks'], 'needs a task with a weight above 0');
+  }
+}
+
+/** A pack.yml with every default filled in, and without the descriptions of its tasks. It is all that scoring needs. */
+export const rubricSchema = plainRubricSchema.superRefine(checkWhole);

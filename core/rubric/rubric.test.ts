@@ -1,10 +1,29 @@
+import { isPlainObject } from 'es-toolkit';
 import { expect, it } from 'vitest';
-import { defaultRubric, defaultRubricText, parseRubric, RubricError, rubricSchema } from './rubric.ts';
+import { parse, stringify } from 'yaml';
+import { defaultRubric, defaultRubricText, parseRubric, RubricError, storedRubric } from './rubric.ts';
 
 const lineOf = (text: string) => defaultRubricText.slice(0, defaultRubricText.indexOf(text)).split('\n').length;
 
-it('survives being stored as JSON', () => {
-  expect(rubricSchema.parse(JSON.parse(JSON.stringify(defaultRubric)))).toEqual(defaultRubric);
+/** Postgres gives back an object's keys in another order. */
+const throughDatabase = (rubric: object, without: string[] = []): unknown =>
+  JSON.parse(JSON.stringify(rubric), (key, value) => {
+    if (without.includes(key)) return undefined;
+    return isPlainObject(value) ? Object.fromEntries(Object.entries(value).reverse()) : value;
+  });
+
+it('survives being stored, with its tasks and criteria in their order', () => {
+  const rubric = parseRubric('tasks: [gemm, vector-add]\ncode: { criteria: [quality, correctness] }');
+  const stored = storedRubric(throughDatabase(rubric));
+  expect(stored).toEqual(rubric);
+  expect(Object.keys({ ...stored.tasks, ...stored.code.criteria }).join()).toBe('gemm,vector-add,quality,correctness');
+  expect(parseRubric(stringify(rubric))).toEqual(rubric);
+});
+
+it('reads a rubric that was stored before there were packs', () => {
+  const released = throughDatabase(parse(defaultRubricText), ['sharedMemory']);
+  expect(storedRubric(released)).toEqual(defaultRubric);
+  expect(parseRubric(stringify(released))).toEqual(defaultRubric);
 });
 
 it('reads a file saved on Windows', () => {
@@ -24,7 +43,7 @@ it.each([
   ['device-leak: 2', 'device-leak: 5', 'code.criteria.memory.caps.device-leak: '],
   ['weight: 0.5', 'weight: 0,500', 'tasks.vector-add.weight: '],
   ['acceptCmake: false', 'acceptCMake: true', 'settings.acceptCMake: is not a key'],
-  ['{ es: Reducción, en: Reduction }', '{ es: Reducción }', 'tasks.reduction.title.en: is missing'],
+  ['{ es: Reducción, en: Reduction }', '{ es: Reducción, suma }', 'tasks.reduction.title.suma: is not a key'],
   ['  sharedReuse: 2', '\tsharedReuse: 2', ''],
 ])('names the place when %j becomes %j', (from, to, message) => {
   expect(() => parseRubric(defaultRubricText.replace(from, to))).toThrow(`line ${lineOf(from)}: ${message}`);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { sampleEvidence, sampleFact, sampleMeasurements, sampleSolution } from '../../test/support/sample-evidence.ts';
-import { codeCriterionIds, type Evidence, taskIds } from '../evidence/evidence.ts';
+import { codeCriterionIds, type Evidence } from '../evidence/evidence.ts';
 import { type Grade, gradeSchema } from '../grade/grade.ts';
 import { findingWordings } from '../messages/findings/catalogue.ts';
 import { defaultRubric } from '../rubric/rubric.ts';
@@ -9,7 +9,7 @@ import { score } from './score.ts';
 
 const runs = { seed: 4, numRuns: 300 };
 
-const task = fc.constantFrom(...taskIds);
+const task = fc.constantFrom(...Object.keys(defaultRubric.tasks));
 const fact = fc.constantFrom(...Object.keys(findingWordings)).map((key) => sampleFact(key));
 const figure = fc.oneof(
   { weight: 20, arbitrary: fc.integer({ min: 0, max: 100 }) },

@@ -8,6 +8,7 @@ import {
 import type { Evidence, Solution, TaskId } from '../evidence/evidence.ts';
 import type { CriterionId, Grade } from '../grade/grade.ts';
 import { defaultRubric, type Rubric } from '../rubric/rubric.ts';
+import { overrideMistake } from './override-mistake.ts';
 import { type Override, overrideSchema, score } from './score.ts';
 
 const gradeOf = (evidence: Evidence, rubric = defaultRubric, overrides: Override[] = []) =>
@@ -374,7 +375,8 @@ describe('overrides', () => {
     { level: 5 },
     { reason: ' ' },
   ])('refuses %j', (change) => {
-    expect(overrideSchema.safeParse(memory).success).toBe(true);
-    expect(overrideSchema.safeParse({ ...memory, ...change }).success).toBe(false);
+    const fits = (given: Override) => overrideSchema.safeParse(given).success && !overrideMistake(given, defaultRubric);
+    expect(fits(memory)).toBe(true);
+    expect(fits({ ...memory, ...change })).toBe(false);
   });
 });

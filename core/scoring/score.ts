@@ -1,4 +1,4 @@
-import { type Evidence, taskIds } from '../evidence/evidence.ts';
+import type { Evidence } from '../evidence/evidence.ts';
 import { volume } from '../evidence/launches.ts';
 import type { HandedInReport } from '../evidence/report.ts';
 import { type FindingRef, withoutDismissed } from '../grade/dismissal.ts';
@@ -8,8 +8,8 @@ import { withoutFloatNoise } from '../grade/rounding.ts';
 import type { Lang } from '../language.ts';
 import { architectures } from '../occupancy/architectures.ts';
 import { demandOf, occupancyCurves } from '../occupancy/occupancy-curves.ts';
-import { ec4Total } from '../rubric/ec4-total.ts';
-import type { Rubric } from '../rubric/rubric-schema.ts';
+import { asksForReport, type Rubric, weightOf } from '../rubric/rubric-schema.ts';
+import { totalsOf } from '../rubric/totals.ts';
 import { codeSheets, repositoryFacts } from './code/code-sheets.ts';
 import { gatherWork, type TaskWork } from './code/task-work.ts';
 import { listFindings, listNotes } from './feedback.ts';
@@ -70,20 +70,19 @@ export function score(
   dismissed: readonly FindingRef[] = [],
 ): Grade {
   const overrides = overridesInForce(overrideEntries);
-  const works = taskIds.map((id) => gatherWork(id, evidence, rubric, dismissed));
-  const required = works.filter(({ id }) => (rubric.tasks[id]?.weight ?? 0) > 0);
+  const works = Object.keys(rubric.tasks).map((id) => gatherWork(id, evidence, rubric, dismissed));
+  const required = works.filter(({ id }) => weightOf(rubric, id) > 0);
   const facts = withoutDismissed(repositoryFacts(evidence), null, dismissed);
-  const fromReport = report && scoreReport(report, required, evidence, rubric, lang, dismissed);
+  const hasReport = asksForReport(rubric);
+  const fromReport = hasReport && report ? scoreReport(report, required, evidence, rubric, lang, dismissed) : null;
   const sheets = [
     ...codeSheets(required, facts, evidence, rubric, overrides),
     ...(fromReport?.sheets ?? estimatedSheets(required, rubric)),
   ];
   const tallies = sheets.map((sheet) => tally(sheet, overrides, lang));
   const profiling = penalised(gradeRubric('profiling', tallies, rubric, lang), fromReport?.grade?.penalty ?? 0);
-  const rubrics: RubricGrade[] = [
-    gradeRubric('code', tallies, rubric, lang),
-    { ...profiling, basis: fromReport ? 'report' : 'measurements' },
-  ];
+  const rubrics = [gradeRubric('code', tallies, rubric, lang)];
+  if (hasReport) rubrics.push({ ...profiling, basis: fromReport ? 'report' : 'measurements' });
 
   return {
     lane: evidence.lane,
@@ -96,6 +95,6 @@ export function score(
     notes: listNotes(evidence, tallies, lang),
     rubrics,
     report: fromReport?.grade ?? null,
-    ec4: ec4Total(rubrics, rubric),
+    ...totalsOf(rubrics, rubric),
   };
 }

@@ -1,6 +1,6 @@
 import type { LaunchProfile, Place } from '../../core/evidence/evidence.ts';
 import type { CriterionGrade, Finding, Grade, Remark, RubricGrade, TaskStatus } from '../../core/grade/grade.ts';
-import { labels, limiterLabels, statusLabels } from '../../core/messages/grade/labels.ts';
+import { labels, limiterLabels, statusLabels, totalTitle } from '../../core/messages/grade/labels.ts';
 import { reportLabels } from '../../core/messages/grade/report-labels.ts';
 import { reportLines } from './format-report.ts';
 import { type Cell, paragraph, quotation, table } from './layout.ts';
@@ -27,7 +27,7 @@ function titleOf(grade: Grade, { task, code }: Pick<Remark, 'task'> & Partial<Re
   return grade.tasks.find(({ id }) => id === task)?.title ?? whole[grade.lang];
 }
 
-function pointsOf(grade: Grade, { points, pointsIfResolved, outOf }: Omit<Grade['ec4'], 'coursePercent'>): string {
+function pointsOf(grade: Grade, { points, pointsIfResolved, outOf }: Grade['total']): string {
   const upTo = pointsIfResolved > points ? ` (${labels.ifResolved[grade.lang]} ${short(pointsIfResolved)})` : '';
   return `${short(points)}/${short(outOf)}${upTo}`;
 }
@@ -141,7 +141,8 @@ function rubricSection(grade: Grade, display: Display, rubric: RubricGrade): str
 
 export function formatTotal(grade: Grade): string {
   const { lang, ec4 } = grade;
-  const total = `EC4  ${pointsOf(grade, ec4)} · ${short(ec4.coursePercent)} % ${labels.ofCourse[lang]}`;
+  const ofCourse = ec4 ? ` · ${short(ec4.coursePercent)} % ${labels.ofCourse[lang]}` : '';
+  const total = `${totalTitle(grade)}  ${pointsOf(grade, grade.total)}${ofCourse}`;
   return grade.provisional ? `${total} · ${labels.provisionalMark[lang]}` : total;
 }
 

@@ -105,10 +105,11 @@ export async function readScoringInputs(
   };
 }
 
-export function rubricIn(grade: Grade, id: RubricId): RubricGrade {
-  const found = grade.rubrics.find((each) => each.id === id);
-  if (!found) throw new Error(`The grade has no rubric ${id}`);
-  return found;
+type RubricPoints = Pick<RubricGrade, 'points' | 'pointsIfResolved' | 'needsReview'>;
+
+/** An assignment with no report has no `profiling`, which then earns nothing and waits for nobody. */
+export function rubricIn(grade: Grade, id: RubricId): RubricPoints {
+  return grade.rubrics.find((each) => each.id === id) ?? { points: 0, pointsIfResolved: 0, needsReview: false };
 }
 
 /**

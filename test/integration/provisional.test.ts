@@ -2,7 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import type { LaneId } from '../../core/evidence/evidence.ts';
-import { criterionIdSchema, profilingCriterionIds } from '../../core/grade/grade.ts';
+import { codeCriterionIds } from '../../core/evidence/evidence.ts';
+import { reportAspects } from '../../core/evidence/report.ts';
 import { startJobRunner } from '../../services/job-runner/start-job-runner.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
@@ -183,8 +184,8 @@ describe.each(storageKinds)('provisional grades on %s storage', (kind) => {
     await decide(id, 'accept').expect(200);
     expect(await rowOf(student)).toMatchObject({ state: 'needs-review', accepted_by: 'admin' });
 
-    for (const criterion of criterionIdSchema.options) {
-      const rubric = profilingCriterionIds.some((each) => each === criterion) ? 'profiling' : 'code';
+    for (const criterion of [...codeCriterionIds, ...reportAspects]) {
+      const rubric = reportAspects.some((each) => each === criterion) ? 'profiling' : 'code';
       await api
         .post(`/api/v1/submissions/${id}/overrides`, { rubric, criterion, level: 3, reason: 'Read' })
         .expect(rubric === 'code' ? 200 : 409);

@@ -14,7 +14,7 @@ const marks = { confirmed: '+', contradicted: '!', 'not-checkable': '?' };
 
 /** Each claim as its verdict's mark, its kind, its figure or resource, and its kernel. */
 function read(text: string, gpu = 'H100', changes: Partial<Report> = {}): string {
-  return checkClaims(typedReport(`GPU: ${gpu}.\n\n${text}`, model, changes), model)
+  return checkClaims(typedReport(`GPU: ${gpu}.\n\n${text}`, model, changes), model, ['reduction'])
     .map(({ check, kind, values, resource, kernels }) =>
       `${marks[check.verdict]}${kind} ${values[0] ?? resource ?? ''} ${kernels.length === 1 ? kernels[0] : ''}`.trim(),
     )
@@ -142,8 +142,8 @@ it("holds another GPU's achieved occupancy only to what is possible", () => {
 it('does not hold a figure that OCR was unsure of against the student', () => {
   const report = typedReport('La reducción usa 96 registros por hilo.', model);
   const claims = report.claims.map((claim) => ({ ...claim, unsure: true }));
-  expect(checkClaims(report, model)[0]?.check.verdict).toBe('contradicted');
-  expect(checkClaims({ ...report, claims }, model)[0]?.check).toMatchObject({
+  expect(checkClaims(report, model, ['reduction'])[0]?.check.verdict).toBe('contradicted');
+  expect(checkClaims({ ...report, claims }, model, ['reduction'])[0]?.check).toMatchObject({
     verdict: 'not-checkable',
     reason: 'unsure',
   });

@@ -58,7 +58,7 @@ const fromAnotherCard = `## Matrix product
 it.each(['We profiled it.', 'The course uses an H100.'])(
   "holds no other card's output to ours after: %s",
   (opening) => {
-    const claims = checkClaims(typedReport(typedBody(`${opening}\n${fromAnotherCard}`), model), model);
+    const claims = checkClaims(typedReport(typedBody(`${opening}\n${fromAnotherCard}`), model), model, ['reduction']);
     expect(claims).toHaveLength(6);
     expect(claims.filter(({ check }) => check.verdict === 'contradicted')).toEqual([]);
   },

@@ -3,7 +3,8 @@ import { join } from 'node:path';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { type Evidence, evidenceSchema } from '../../core/evidence/evidence.ts';
-import { type Grade, profilingCriterionIds } from '../../core/grade/grade.ts';
+import { reportAspects } from '../../core/evidence/report.ts';
+import type { Grade } from '../../core/grade/grade.ts';
 import type { ClaimGrade } from '../../core/grade/report-grade.ts';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
@@ -15,7 +16,7 @@ const entrySchema = z.strictObject({
   submission: z.string(),
   kind: z.enum(['honest', 'thin', 'hollow', 'false']).optional(),
   look: z.string(),
-  levels: z.array(z.number()).length(profilingCriterionIds.length),
+  levels: z.array(z.number()).length(reportAspects.length),
   invented: z.array(z.string()).default([]),
   body: z.string(),
 });

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { expect, it } from 'vitest';
 import { parse } from 'yaml';
 import { z } from 'zod';
-import { profilingCriterionIds } from '../../core/grade/grade.ts';
+import { reportAspects } from '../../core/evidence/report.ts';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
 import { h100Evidence } from './labelled.ts';
@@ -11,7 +11,7 @@ import { typedBody, typedReport } from './typed-page.ts';
 const entrySchema = z.strictObject({
   submission: z.string(),
   kind: z.enum(['honest', 'hollow', 'false']),
-  levels: z.array(z.number()).length(profilingCriterionIds.length),
+  levels: z.array(z.number()).length(reportAspects.length),
   body: z.string(),
 });
 const text = readFileSync(new URL('typed.yml', import.meta.url), 'utf8');
@@ -33,7 +33,7 @@ it('gives at least 95 % of the levels as labelled, and leaves every other one to
   const unequal = graded.flatMap(({ name, criteria, levels }) =>
     criteria.filter(({ level }, i) => level !== levels[i]).map(({ id, needsReview }) => ({ name, id, needsReview })),
   );
-  expect(unequal.length).toBeLessThanOrEqual(0.05 * graded.length * profilingCriterionIds.length);
+  expect(unequal.length).toBeLessThanOrEqual(0.05 * graded.length * reportAspects.length);
   expect(unequal.filter(({ needsReview }) => !needsReview)).toEqual([]);
 });
 

@@ -6,8 +6,8 @@ import {
   nowhere,
   type Solution,
   type TaskId,
-  taskIds,
 } from '../../core/evidence/evidence.ts';
+import { defaultRubric } from '../../core/rubric/rubric.ts';
 
 export function sampleFact(key: string, values: Fact['values'] = {}, line = 20): Fact {
   const [code = key, variant] = key.split('/');
@@ -75,7 +75,7 @@ export function sampleSolution(task: TaskId, changes: Partial<Solution> = {}, la
 
 /** These solutions, and a faultless one for each task that they leave out. */
 export function sampleEvidence(solutions: Solution[] = [], changes: Partial<Evidence> = {}): Evidence {
-  const rest = taskIds.filter((id) => !solutions.some(({ task }) => task === id));
+  const rest = Object.keys(defaultRubric.tasks).filter((id) => !solutions.some(({ task }) => task === id));
   return {
     version: 1,
     lane: 'gpu',

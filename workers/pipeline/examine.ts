@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Evidence } from '../../core/evidence/evidence.ts';
-import type { Pack } from '../../core/pack/pack.ts';
+import { type Pack, taskTitlesOf } from '../../core/pack/pack.ts';
 import { type BudgetLimits, withBudget } from '../budget/budget.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Built, Program } from '../programs/built.ts';
@@ -81,6 +81,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
     ...(recalled.size > 0 && {
       reused: [...recalled].map(([{ path }, findings]) => ({ program: path, seed: findings.seed })),
     }),
+    taskTitles: taskTitlesOf(request.pack),
     programs: built.programs.map(({ path }) => path),
     facts: [
       ...built.facts,

@@ -1,6 +1,7 @@
 import { hostReasons, hostResults } from './host-code.ts';
 import { launch } from './launch.ts';
 import { memory } from './memory.ts';
+import { packReasons } from './pack-criteria.ts';
 import { profile } from './profile.ts';
 import { reasons } from './reasons.ts';
 import { reportFindings, reportReasons } from './report.ts';
@@ -18,7 +19,7 @@ export const findingWordings = {
   ...repository,
   ...reportFindings,
 };
-export const catalogue = { ...findingWordings, ...reasons, ...hostReasons, ...reportReasons };
+export const catalogue = { ...findingWordings, ...reasons, ...hostReasons, ...reportReasons, ...packReasons };
 
 /** `code` or `code/variant`. */
 export type FactKey = keyof typeof catalogue;

@@ -1,4 +1,4 @@
-import type { TaskStatus } from '../../grade/grade.ts';
+import type { Grade, TaskStatus } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 
 /** The fixed words around a grade, wherever it is shown. */
@@ -79,3 +79,6 @@ export const stageLabels = {
   report: { es: 'Leyendo el informe', en: 'Reading the report' },
   score: { es: 'Calculando la nota', en: 'Scoring' },
 } satisfies Record<string, Localised>;
+
+/** What a grade's total is called. The word is the same in both languages. */
+export const totalTitle = ({ ec4 }: Pick<Grade, 'ec4'>): string => (ec4 ? 'EC4' : 'Total');

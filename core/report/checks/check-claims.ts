@@ -1,4 +1,4 @@
-import { type Evidence, measurementsSchema } from '../../evidence/evidence.ts';
+import { type Evidence, measurementsSchema, type TaskId } from '../../evidence/evidence.ts';
 import { volume } from '../../evidence/launches.ts';
 import type { Claim, ClaimKind, Report, StatementKind } from '../../evidence/report.ts';
 import { architectures, commonLimits } from '../../occupancy/architectures.ts';
@@ -249,11 +249,14 @@ function isWorthKeeping({ guessed, kind, check }: CheckedClaim): boolean {
   return (kind === 'occupancy' || kind === 'divergence-cost') && check.verdict === 'not-checkable';
 }
 
-/** Every claim with its verdict. Whatever is in doubt is not checkable: only what cannot be true is contradicted. */
-export function checkClaims(report: Report, evidence: Evidence): CheckedClaim[] {
+/**
+ * Every claim with its verdict. Whatever is in doubt is not checkable: only what cannot be true is contradicted.
+ * `trees` are the tasks that reduce in a tree in shared memory.
+ */
+export function checkClaims(report: Report, evidence: Evidence, trees: readonly TaskId[]): CheckedClaim[] {
   const measured = evidence.solutions.flatMap((solution) => {
     const measurements = measurementsSchema.safeParse(solution.measurements).data;
-    return measurements ? { ...solution, measurements } : [];
+    return measurements ? { ...solution, measurements, isTree: trees.includes(solution.task) } : [];
   });
   const checked = report.claims.map((claim) =>
     withLikeliestKernel(claim, (each) => checkClaim(each, { report, evidence, measured })),

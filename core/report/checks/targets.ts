@@ -37,7 +37,8 @@ export function targetsOf(report: Report, { lane, device }: Evidence): Target[] 
   return [...named, ...architecturesBehindOutput(report).map(targetFor)];
 }
 
-export type MeasuredKernel = Solution & { measurements: Measurements };
+/** `isTree` says that the kernel's task reduces in a tree in shared memory. */
+export type MeasuredKernel = Solution & { measurements: Measurements; isTree: boolean };
 
 export const launchesOf = ({ measurements: { own, filled } }: MeasuredKernel): LaunchProfile[] =>
   filled ? [own, filled] : [own];

@@ -83,7 +83,7 @@ export function activeLanes({ claim, kernel }: Case): Check {
 
 export function divergenceFree({ kernel }: Case): Check {
   const [lanes] = lanesPerStore(kernel);
-  if (kernel.task !== 'reduction' || reducesByWarp(kernel) || lanes === undefined) return notCheckable('not-measured');
+  if (!kernel.isTree || reducesByWarp(kernel) || lanes === undefined) return notCheckable('not-measured');
   const share = lanes / sequentialLanes(volume(kernel.measurements.own.block));
   if (share >= 0.9) return confirmed('measured', lanes);
   return share < 0.5 ? contradicted('measured', lanes) : notCheckable('close', lanes);

@@ -19,13 +19,33 @@ function namePattern(name: string): RegExp {
   return new RegExp(`(?<![a-z\\d_])(${asNoun})(?![a-z\\d_])`);
 }
 
+/** Matches a task's title. A lone word such as "maximum" has other uses, so it counts only as a label or beside "kernel". */
+function titlePattern(title: string): RegExp {
+  const spelled = title.replace(/[^a-z\d]+/g, '.{1,3}');
+  if (/[^a-z\d]/.test(title)) return new RegExp(`\\b${spelled}\\b`);
+  const uses = [`(?<=\\bkernel( del?)? )${spelled}\\b`, `\\b${spelled}(?= kernel)`, `(?<=^\\W*)${spelled}(?=:|$)`];
+  return new RegExp(uses.join('|'));
+}
+
 const longestFirst = (a: Span, b: Span): number => b.end - b.start - (a.end - a.start);
 
-export function kernelFinder({ solutions, unaccounted }: Evidence): FindKernels {
+export function kernelFinder({ solutions, unaccounted, taskTitles = {} }: Evidence): FindKernels {
   const namesOf = (chosen: { kernel: string }[]) => [...new Set(chosen.map(({ kernel }) => kernel))];
   const isDistinct = (name: string) => name.length > 2 && fold(name) !== 'kernel';
   const ofTask = (task: string) => namesOf(solutions.filter((solution) => solution.task === task));
-  const byTask = Object.entries(taskNames).map(([task, pattern]) => ({ pattern, kernels: ofTask(task) }));
+  const titled = Object.entries(taskTitles).flatMap(([task, titles]) =>
+    [task, ...titles]
+      .map((title) => fold(title).replace(/^[^a-z\d]+|[^a-z\d]+$/g, ''))
+      .filter((title) => title.length > 2)
+      .map((title) => ({ title, pattern: titlePattern(title), kernels: ofTask(task) })),
+  );
+  // A word of the vocabulary, such as "histogram", may be part of what this pack calls one of its tasks.
+  const titledWith = (words: string) =>
+    titled.filter(({ title }) => title.includes(words)).flatMap((one) => one.kernels);
+  const byTask = [
+    ...titled,
+    ...Object.entries(taskNames).map(([task, pattern]) => ({ pattern, kernels: ofTask(task) })),
+  ];
   const byName = namesOf([...solutions, ...unaccounted])
     .filter(isDistinct)
     .map((name) => {
@@ -41,7 +61,10 @@ export function kernelFinder({ solutions, unaccounted }: Evidence): FindKernels 
   ];
   return (text) => {
     const mentions = known.flatMap(({ pattern, kernels }) =>
-      spansOf(pattern, text).map((span) => ({ ...span, kernels })),
+      spansOf(pattern, text).map((span) => ({
+        ...span,
+        kernels: kernels.length > 0 ? kernels : [...new Set(titledWith(text.slice(span.start, span.end)))],
+      })),
     );
     return withoutOverlaps(mentions.sort(longestFirst));
   };

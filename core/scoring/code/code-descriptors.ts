@@ -7,14 +7,17 @@ import { volume } from '../../evidence/launches.ts';
 import { topLevel } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
 import { descriptors } from '../../messages/grade/descriptors.ts';
+import type { AspectCriterion, QualityCriterion } from '../../rubric/criterion-schema.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import { capOf, type Judgement, lowestGoodLevel } from '../sheets/judgement.ts';
 import { type AssessedSolution, neverRan } from './assessed-solution.ts';
-import type { TaskCriterionId } from './code-levels.ts';
+
+type CappedCriterion = AspectCriterion | QualityCriterion;
 
 /**
- * The level whose descriptor mentions each finding. This table is separate from the rubric's caps, because an instructor
- * can cap a finding at a level whose descriptor is about something else. `code/variant` wins over plain `code`.
+ * The level whose descriptor mentions each finding, for a criterion with no `mentions` of its own.
+ * This table is separate from the rubric's caps, because an instructor can cap a finding at a level whose descriptor
+ * is about something else. `code/variant` wins over plain `code`.
  */
 const describedAt: Record<CodeCriterionId, Record<string, number>> = {
   correctness: { 'no-self-check': 3, 'imprecise-result': 2, 'wrong-result': 1 },
@@ -65,31 +68,31 @@ const isSegmentationFault = ({ values }: Fact): boolean => values.signal === 'SI
 const isOtherCrash = (fact: Fact): boolean => fact.code === 'host-crash' && !isSegmentationFault(fact);
 
 /** The level whose descriptor mentions the finding, or the top level if none does. */
-function levelDescribing(fact: Fact, criterion: CodeCriterionId): number {
-  return isOtherCrash(fact) ? topLevel : capOf(fact, describedAt[criterion]);
+function levelDescribing(fact: Fact, criterion: CappedCriterion): number {
+  return isOtherCrash(fact) ? topLevel : capOf(fact, criterion.mentions ?? describedAt[criterion.judges]);
 }
 
-function extraDescriptorFor(fact: Fact, criterion: CodeCriterionId): Localised | undefined {
-  if (criterion === 'memory' && isOtherCrash(fact)) return descriptors.programDies;
-  const table = extraDescriptors[criterion];
+function extraDescriptorFor(fact: Fact, criterion: CappedCriterion): Localised | undefined {
+  if (criterion.judges === 'memory' && isOtherCrash(fact)) return descriptors.programDies;
+  const table = extraDescriptors[criterion.judges];
   const key = [`${fact.code}/${fact.variant}`, fact.code].find((candidate) => Object.hasOwn(table, candidate));
   return key === undefined ? undefined : table[key];
 }
 
-const firstExtraDescriptor = (facts: Fact[], criterion: CodeCriterionId): Localised | undefined =>
+const firstExtraDescriptor = (facts: Fact[], criterion: CappedCriterion): Localised | undefined =>
   facts.map((fact) => extraDescriptorFor(fact, criterion)).find((words) => words !== undefined);
 
 /** The findings that hold the level where it is, without those that would allow a higher one. */
 const decisive = ({ best, causes }: Judgement): Fact[] =>
   causes.filter(({ cap }) => cap === best).map(({ fact }) => fact);
 
-const isDescribed = (judgement: Judgement, criterion: CodeCriterionId): boolean =>
+const isDescribed = (judgement: Judgement, criterion: CappedCriterion): boolean =>
   decisive(judgement).some((fact) => levelDescribing(fact, criterion) === judgement.best);
 
 /** `facts` are all the findings on the work, including those that this rubric lets pass. */
 function descriptorFromFindings(
   judgement: Judgement,
-  criterion: CodeCriterionId,
+  criterion: CappedCriterion,
   facts: Fact[],
 ): Localised | undefined {
   const level = judgement.best;
@@ -111,39 +114,44 @@ export function descriptorForNeverRan({ facts }: AssessedSolution): Localised {
 /** Whether the status alone makes the level's descriptor true, whichever finding explains it. */
 function followsFromStatus(
   { status }: AssessedSolution,
-  criterion: TaskCriterionId,
+  criterion: AspectCriterion,
   { best, causes }: Judgement,
 ): boolean {
-  if (criterion === 'correctness') return (status === 'wrong' && best === 1) || (status === 'imprecise' && best === 2);
+  if (criterion.judges === 'correctness')
+    return (status === 'wrong' && best === 1) || (status === 'imprecise' && best === 2);
   const hasResultToFix = status === 'wrong' || status === 'crashed';
   const isAllThatIsWrong = causes.every(({ fact }) => fact.code === 'wrong-result');
-  return criterion === 'shared-memory' && best === 3 && hasResultToFix && isAllThatIsWrong;
+  return criterion.judges === 'shared-memory' && best === 3 && hasResultToFix && isAllThatIsWrong;
 }
 
 export function descriptorForTask(
   solution: AssessedSolution,
-  criterion: TaskCriterionId,
+  criterion: AspectCriterion,
   judgement: Judgement,
   { thresholds }: Rubric,
 ): Localised | undefined {
   if (neverRan(solution) && judgement.best === 1) {
     return isDescribed(judgement, criterion) ? undefined : descriptorForNeverRan(solution);
   }
-  if (followsFromStatus(solution, criterion, judgement)) return undefined;
-  if (criterion === 'correctness' && solution.status === 'crashed') {
+  if (!criterion.mentions && followsFromStatus(solution, criterion, judgement)) return undefined;
+  if (criterion.judges === 'correctness' && solution.status === 'crashed') {
     return firstExtraDescriptor(decisive(judgement), criterion) ?? descriptors.noResult;
   }
   const descriptor = descriptorFromFindings(judgement, criterion, solution.facts);
   const hasOtherBlockSize = solution.launch !== null && !thresholds.blockSizes.includes(volume(solution.launch.block));
-  const isAcceptedAsTuned = criterion === 'launch' && judgement.best === topLevel && hasOtherBlockSize;
+  const isAcceptedAsTuned = criterion.judges === 'launch' && judgement.best === topLevel && hasOtherBlockSize;
   return descriptor ?? (isAcceptedAsTuned ? descriptors.tunedBlocks : undefined);
 }
 
-export function descriptorForQuality(judgement: Judgement, facts: Fact[]): Localised | undefined {
+export function descriptorForQuality(
+  judgement: Judgement,
+  criterion: QualityCriterion,
+  facts: Fact[],
+): Localised | undefined {
   // Level 4 says nothing of a Makefile, so only level 3 is made untrue by CMake or by a program that does not build.
   const isAboutMakefile = ({ code }: Fact): boolean => code === 'no-makefile' || code === 'build-failed';
   const otherFacts = facts.filter((fact) => !isAboutMakefile(fact));
-  const descriptor = descriptorFromFindings(judgement, 'quality', otherFacts);
+  const descriptor = descriptorFromFindings(judgement, criterion, otherFacts);
   if (descriptor || judgement.best !== 3) return descriptor;
   return facts.some(isAboutMakefile) || judgement.reasons.length > 0 ? descriptors.heldByFindings : undefined;
 }

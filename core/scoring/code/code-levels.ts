@@ -1,12 +1,10 @@
-import type { Fact } from '../../evidence/evidence.ts';
+import type { Fact, TaskId } from '../../evidence/evidence.ts';
 import { topLevel } from '../../grade/grade.ts';
 import { fact } from '../../messages/findings/fact.ts';
-import type { Rubric } from '../../rubric/rubric-schema.ts';
+import type { AspectCriterion } from '../../rubric/criterion-schema.ts';
+import { type Rubric, sharedMemoryOf } from '../../rubric/rubric-schema.ts';
 import { atLevel, capOf, cappedBy, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
 import { type AssessedSolution, neverRan, whyNotMeasured } from './assessed-solution.ts';
-
-export const taskCriterionIds = ['correctness', 'launch', 'memory', 'shared-memory'] as const;
-export type TaskCriterionId = (typeof taskCriterionIds)[number];
 
 const fatalFindings = {
   'invalid-pointer': 1,
@@ -23,11 +21,10 @@ export const judgeNeverRan = (solution: AssessedSolution): Judgement =>
 
 const isShufflesOnly = ({ code, variant }: Fact) => code === 'no-shared-memory' && variant === 'shuffles-only';
 
-export function judgeSolution(solution: AssessedSolution, criterion: TaskCriterionId, rubric: Rubric): Judgement {
-  const doubts = doubted(solution.doubts.filter((doubt) => doubt.criterion === criterion));
+function judgeAspect(solution: AssessedSolution, { judges, caps, statusCaps }: AspectCriterion): Judgement {
+  const doubts = doubted(solution.doubts.filter((doubt) => doubt.criterion === judges));
   if (neverRan(solution)) return lowestOf(judgeNeverRan(solution), doubts);
 
-  const { caps, statusCaps } = rubric.code.criteria[criterion];
   const seen = lowestOf(cappedBy(solution.facts, caps), atLevel(statusCaps[solution.status] ?? topLevel));
   const couldBeLower = solution.launch === null || solution.inconclusive.some((kind) => capOf(kind, caps) < seen.best);
   const open = couldBeLower ? [{ undecided: true, why: whyNotMeasured(solution) }] : [];
@@ -38,10 +35,19 @@ export function judgeSolution(solution: AssessedSolution, criterion: TaskCriteri
 }
 
 /** Judges a task that need not use shared memory, where a wrong result or a failed build is not a misuse of it. */
-export function judgeSharedMemoryMisuse(solution: AssessedSolution, rubric: Rubric): Judgement {
+function judgeSharedMemoryMisuse(solution: AssessedSolution, { caps }: AspectCriterion): Judgement {
   const facts = solution.facts.filter(({ code }) => code !== 'wrong-result');
   const doubts = solution.launch?.usesSharedMemory
     ? solution.doubts.filter(({ criterion }) => criterion === 'shared-memory')
     : [];
-  return { ...cappedBy(facts, rubric.code.criteria['shared-memory'].caps), reasons: doubts.map(({ why }) => why) };
+  return { ...cappedBy(facts, caps), reasons: doubts.map(({ why }) => why) };
+}
+
+/** The criterion is about shared memory, which the task does not call for. */
+export const judgesOnlyMisuse = ({ judges }: AspectCriterion, task: TaskId, rubric: Rubric): boolean =>
+  judges === 'shared-memory' && sharedMemoryOf(rubric, task) === 'none';
+
+export function judgeSolution(solution: AssessedSolution, criterion: AspectCriterion, rubric: Rubric): Judgement {
+  const judge = judgesOnlyMisuse(criterion, solution.task, rubric) ? judgeSharedMemoryMisuse : judgeAspect;
+  return judge(solution, criterion);
 }

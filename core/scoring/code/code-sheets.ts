@@ -1,16 +1,16 @@
-import { type CodeCriterionId, type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
+import { type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
 import { topLevel } from '../../grade/grade.ts';
 import type { Override } from '../../grade/override.ts';
 import { fact } from '../../messages/findings/fact.ts';
-import type { Rubric } from '../../rubric/rubric-schema.ts';
-import { atLevel, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
-import type { Row, Sheet } from '../sheets/sheet.ts';
+import type { AspectCriterion } from '../../rubric/criterion-schema.ts';
+import { type Rubric, weightOf } from '../../rubric/rubric-schema.ts';
+import { atLevel, doubted, lowestOf } from '../sheets/judgement.ts';
+import { type Row, type Sheet, sheetOf } from '../sheets/sheet.ts';
 import type { AssessedSolution } from './assessed-solution.ts';
 import { descriptorForTask } from './code-descriptors.ts';
-import { judgeSharedMemoryMisuse, judgeSolution, type TaskCriterionId, taskCriterionIds } from './code-levels.ts';
-import { requiresSharedMemory } from './derived-facts.ts';
+import { judgeSolution, judgesOnlyMisuse } from './code-levels.ts';
 import { qualitySheet } from './quality-sheet.ts';
-import { judgeWork, type TaskWork, wasSkippedForBudget } from './task-work.ts';
+import { judgeWork, type TaskWork, wasSkippedForBudget, worksUnder } from './task-work.ts';
 
 export function repositoryFacts(evidence: Evidence): Fact[] {
   const lackedTime = evidence.unaccounted.some(wasSkippedForBudget);
@@ -19,24 +19,22 @@ export function repositoryFacts(evidence: Evidence): Fact[] {
   return [...evidence.facts, ...nothingBuilds];
 }
 
-function doubtsOn(criterion: CodeCriterionId, { doubts }: Pick<Evidence, 'doubts'>): Judgement {
-  return doubted(doubts.filter((doubt) => doubt.criterion === criterion));
-}
-
-function taskRow(work: TaskWork, criterion: TaskCriterionId, evidence: Evidence, rubric: Rubric): Row {
-  const alsoCounted = rubric.settings.countEveryKernel ? work.others.filter(({ launch }) => launch !== null) : [];
-  const optional = criterion === 'shared-memory' && !requiresSharedMemory(work.id);
-  const judgeMisuse = (graded: AssessedSolution) =>
-    lowestOf(...[graded, ...alsoCounted].map((solution) => judgeSharedMemoryMisuse(solution, rubric)));
-  const judge = (graded: AssessedSolution) =>
-    lowestOf(
-      ...[graded, ...alsoCounted].map((solution) => judgeSolution(solution, criterion, rubric)),
-      doubtsOn(criterion, evidence),
-    );
-  const judgeGraded = optional ? judgeMisuse : judge;
-  const judgement = optional && !work.graded ? atLevel(topLevel) : judgeWork(work, topLevel, judgeGraded);
-  const descriptor = work.graded ? descriptorForTask(work.graded, criterion, judgement, rubric) : undefined;
-  return { ...judgement, descriptor, task: work.id, weight: rubric.tasks[work.id]?.weight ?? 0, optional };
+function aspectRows(works: TaskWork[], criterion: AspectCriterion, evidence: Evidence, rubric: Rubric): Row[] {
+  const isOnlyMisuse = ({ id }: TaskWork): boolean => judgesOnlyMisuse(criterion, id, rubric);
+  const general = evidence.doubts.filter((doubt) => doubt.criterion === criterion.judges);
+  return works.map((work) => {
+    const alsoCounted = rubric.settings.countEveryKernel ? work.others.filter(({ launch }) => launch !== null) : [];
+    const judge = (graded: AssessedSolution) =>
+      lowestOf(
+        ...[graded, ...alsoCounted].map((solution) => judgeSolution(solution, criterion, rubric)),
+        doubted(isOnlyMisuse(work) ? [] : general),
+      );
+    // A mean needs rows that always count, so where no task calls for shared memory they all do.
+    const optional = isOnlyMisuse(work) && !works.every(isOnlyMisuse);
+    const judgement = optional && !work.graded ? atLevel(topLevel) : judgeWork(work, topLevel, judge);
+    const descriptor = work.graded ? descriptorForTask(work.graded, criterion, judgement, rubric) : undefined;
+    return { ...judgement, descriptor, task: work.id, weight: weightOf(rubric, work.id), optional };
+  });
 }
 
 export function codeSheets(
@@ -46,10 +44,8 @@ export function codeSheets(
   rubric: Rubric,
   overrides: readonly Override[],
 ): Sheet[] {
-  const taskSheet = (id: TaskCriterionId): Sheet => {
-    const { title, points, levels } = rubric.code.criteria[id];
-    const rows = works.map((work) => taskRow(work, id, evidence, rubric));
-    return { rubric: 'code', id, title, points, levels, rows };
-  };
-  return [...taskCriterionIds.map(taskSheet), qualitySheet(works, facts, evidence, rubric, overrides)];
+  return Object.entries(rubric.code.criteria).map(([id, criterion]) => {
+    if (criterion.judges === 'quality') return qualitySheet(id, criterion, works, facts, evidence, rubric, overrides);
+    return sheetOf('code', id, criterion, aspectRows(worksUnder(criterion, works), criterion, evidence, rubric));
+  });
 }

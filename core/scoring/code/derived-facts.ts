@@ -1,7 +1,7 @@
 import type { Fact, LineTraffic, Place, Solution } from '../../evidence/evidence.ts';
 import { fullestLaunch, reducesByWarp, sequentialLanes, volume } from '../../evidence/launches.ts';
 import { fact } from '../../messages/findings/fact.ts';
-import type { Rubric, Thresholds } from '../../rubric/rubric-schema.ts';
+import { type Rubric, sharedMemoryOf, type Thresholds } from '../../rubric/rubric-schema.ts';
 import { coalescingFigure, fallsShort, laneFigures, occupancyFigures, reuseFigure } from './figures.ts';
 
 export type FactKind = Pick<Fact, 'code' | 'variant'>;
@@ -23,44 +23,54 @@ const placeOr = (place: Place, fallback: Place): Place => (place.file === null ?
 /** Rounds down, so that a figure just short of its threshold never prints as equal to it. */
 const floorToTenths = (value: number): number => Math.floor(value * 10 + 1e-9) / 10;
 
-export const requiresSharedMemory = (task: Solution['task']): boolean => task === 'reduction' || task === 'gemm';
+/** A long list in even steps is shown by its start and its end. */
+function listOfSizes(sizes: number[]): string {
+  const [first = 0] = sizes;
+  const isProgression = sizes.length > 5 && sizes.every((size, i) => size === (i + 1) * first);
+  return (isProgression ? [...sizes.slice(0, 3), '…', sizes.at(-1)] : sizes).join(', ');
+}
 
 function blockSize(solution: Solution, { thresholds, settings }: Rubric): DerivedFacts {
   const { launch } = solution;
   if (!launch || (settings.acceptTunedBlockSize && launch.blockSizeFrom !== 'fixed')) return none;
   const threads = volume(launch.block);
   if (thresholds.blockSizes.includes(threads)) return none;
-  return found(fact('block-size', placeOr(launch.at, solution), { threads, sizes: thresholds.blockSizes.join(', ') }));
+  return found(
+    fact('block-size', placeOr(launch.at, solution), { threads, sizes: listOfSizes(thresholds.blockSizes) }),
+  );
 }
 
-function sharedMemoryUse(solution: Solution, thresholds: Thresholds): DerivedFacts {
+function sharedMemoryUse(solution: Solution, rubric: Rubric): DerivedFacts {
   const { launch, measurements, task } = solution;
-  if (!launch || !requiresSharedMemory(task)) return none;
+  const wanted = sharedMemoryOf(rubric, task);
+  if (!launch || wanted === 'none') return none;
   if (!launch.usesSharedMemory) {
-    const byShuffles = task === 'reduction' && launch.usesShuffles;
+    const byShuffles = wanted !== 'tiles' && launch.usesShuffles;
     const key = byShuffles ? 'no-shared-memory/shuffles-only' : 'no-shared-memory/unused';
     return found(fact(key, solution, { sharedAccesses: 0 }));
   }
-  if (task === 'reduction') {
+  if (wanted === 'any') return none;
+  if (wanted === 'tree') {
     return launch.sumsSharedData === false ? found(fact('no-shared-memory/no-sum', solution, { sharedSums: 0 })) : none;
   }
-  const reuse = measurements && reuseFigure(fullestLaunch(measurements), thresholds);
+  const reuse = measurements && reuseFigure(fullestLaunch(measurements), rubric.thresholds);
   if (!reuse || reuse.value === null) return inconclusive('no-shared-memory', 'not-reused');
   return fallsShort(reuse)
     ? found(fact('no-shared-memory/not-reused', solution, { reuse: floorToTenths(reuse.value) }))
     : none;
 }
 
-function divergence(solution: Solution, thresholds: Thresholds): DerivedFacts {
+function divergence(solution: Solution, rubric: Rubric): DerivedFacts {
   const { launch, measurements } = solution;
-  if (solution.task !== 'reduction' || !launch?.usesSharedMemory || reducesByWarp(solution)) return none;
+  const hasTree = sharedMemoryOf(rubric, solution.task) === 'tree';
+  if (!hasTree || !launch?.usesSharedMemory || reducesByWarp(solution)) return none;
   // A kernel that does no summing in shared memory has no reduction tree that could diverge.
   if (launch.sumsSharedData === false) return none;
   const unknown = inconclusive('warp-divergence', 'scattered');
   if (!measurements) return unknown;
 
   const profile = fullestLaunch(measurements);
-  const { stores, loads } = laneFigures(profile, launch.elementBytes, thresholds);
+  const { stores, loads } = laneFigures(profile, launch.elementBytes, rubric.thresholds);
   const place = placeOr(measurements.divergentAt, solution);
   const sequential = floorToTenths(sequentialLanes(volume(profile.block)));
   if (fallsShort(stores)) {
@@ -107,8 +117,8 @@ function performance(solution: Solution, thresholds: Thresholds): DerivedFacts {
 export function deriveFacts(solution: Solution, rubric: Rubric): DerivedFacts {
   const parts = [
     blockSize(solution, rubric),
-    sharedMemoryUse(solution, rubric.thresholds),
-    divergence(solution, rubric.thresholds),
+    sharedMemoryUse(solution, rubric),
+    divergence(solution, rubric),
     performance(solution, rubric.thresholds),
   ];
   return { found: parts.flatMap((part) => part.found), inconclusive: parts.flatMap((part) => part.inconclusive) };

@@ -1,15 +1,17 @@
 import type { Evidence, Fact } from '../../evidence/evidence.ts';
 import { extentOf, isAboutTidiness } from '../../evidence/tidiness.ts';
+import type { CriterionId } from '../../grade/grade.ts';
 import type { Override } from '../../grade/override.ts';
 import { fact } from '../../messages/findings/fact.ts';
+import type { QualityCriterion } from '../../rubric/criterion-schema.ts';
 import type { Rubric } from '../../rubric/rubric-schema.ts';
 import { cappedBy, doubted, type Judgement, lowestGoodLevel, lowestOf } from '../sheets/judgement.ts';
-import { onlyRow, type Sheet } from '../sheets/sheet.ts';
+import { onlyRow, type Sheet, sheetOf } from '../sheets/sheet.ts';
 import { descriptorForQuality } from './code-descriptors.ts';
 import { handedInShare } from './handed-in-share.ts';
 import type { TaskWork } from './task-work.ts';
 
-type Caps = Rubric['code']['criteria']['quality']['caps'];
+type Caps = QualityCriterion['caps'];
 
 const isListed = ({ code, variant }: Fact, caps: Caps): boolean =>
   Object.hasOwn(caps, code) || Object.hasOwn(caps, `${code}/${variant}`);
@@ -31,13 +33,15 @@ function tidinessDoubts(facts: Fact[], caps: Caps, level: number): Judgement {
 
 /** `quality` has one level for the repository, and earns its points for as much of the assignment as was handed in. */
 export function qualitySheet(
+  id: CriterionId,
+  criterion: QualityCriterion,
   works: TaskWork[],
   facts: Fact[],
   evidence: Evidence,
   rubric: Rubric,
   overrides: readonly Override[],
 ): Sheet {
-  const { title, points, levels, caps } = rubric.code.criteria.quality;
+  const { caps } = criterion;
   const graded = works.flatMap((work) => work.graded ?? []);
   const uncommented = graded.flatMap((solution) => solution.facts).filter(({ code }) => code === 'uncommented-kernel');
   const proven = [...facts, ...uncommented].filter(
@@ -51,14 +55,14 @@ export function qualitySheet(
   const doubts = [evidence, ...graded].flatMap((source) => source.doubts);
   const judgement = lowestOf(
     capped,
-    doubted(doubts.filter(({ criterion }) => criterion === 'quality')),
+    doubted(doubts.filter((doubt) => doubt.criterion === 'quality')),
     tidinessDoubts(facts, caps, capped.best),
   );
   const share = handedInShare(works, overrides, rubric);
   const rows = onlyRow({
     ...judgement,
     reasons: [...judgement.reasons, ...share.reasons],
-    descriptor: descriptorForQuality(judgement, proven),
+    descriptor: descriptorForQuality(judgement, criterion, proven),
   });
-  return { rubric: 'code', id: 'quality', title, points, levels, rows, share };
+  return { ...sheetOf('code', id, criterion, rows), share };
 }

@@ -1,20 +1,21 @@
 import {
   type Evidence,
   isOutOfBudget,
+  nowhere,
   type Solution,
   type TaskId,
-  taskIds,
   type UnaccountedKernel,
 } from '../../evidence/evidence.ts';
 import type { FindingRef } from '../../grade/dismissal.ts';
 import type { TaskStatus } from '../../grade/grade.ts';
 import { fact } from '../../messages/findings/fact.ts';
-import type { Rubric } from '../../rubric/rubric-schema.ts';
+import { type Criterion, judgesAnAspect } from '../../rubric/criterion-schema.ts';
+import { type Rubric, tasksNamedIn } from '../../rubric/rubric-schema.ts';
+import { versionOf } from '../../tasks/definition.ts';
 import { taskByName } from '../../tasks/tasks.ts';
 import { atLevel, doubted, type Judgement, levelOf, lowestOf } from '../sheets/judgement.ts';
 import { type AssessedSolution, afterDismissals, assessSolution } from './assessed-solution.ts';
-import { judgeSharedMemoryMisuse, judgeSolution, taskCriterionIds } from './code-levels.ts';
-import { requiresSharedMemory } from './derived-facts.ts';
+import { judgeSolution } from './code-levels.ts';
 
 /** What the student handed in for one task. */
 export interface TaskWork {
@@ -32,21 +33,29 @@ const isInNoProgram = ({ why }: UnaccountedKernel): boolean =>
   why.variant === 'not-built' || why.variant === 'missing-dependency';
 
 /** Running out of budget must not cost the student, so a skipped kernel that may solve any task keeps them all open. */
-function maySolve(kernel: UnaccountedKernel, task: TaskId): boolean {
+function maySolve(kernel: UnaccountedKernel, task: TaskId, { tasks }: Rubric): boolean {
   const isOpen = (id: TaskId): boolean => !kernel.ruledOut?.includes(id);
-  return wasSkippedForBudget(kernel) ? taskIds.some(isOpen) : isOpen(task);
+  return wasSkippedForBudget(kernel) ? Object.keys(tasks).some(isOpen) : isOpen(task);
+}
+
+const isAbout = (criterion: Criterion, task: TaskId): boolean => tasksNamedIn(criterion)?.includes(task) ?? true;
+
+export const worksUnder = (criterion: Criterion, works: TaskWork[]): TaskWork[] =>
+  works.filter(({ id }) => isAbout(criterion, id));
+
+/** Whether the grader looked for the task as the rubric now has it. Evidence with no `tasks` is about the engine's own. */
+function wasLookedFor(id: TaskId, { tasks }: Evidence, rubric: Rubric): boolean {
+  const examined = tasks ? tasks[id] : versionOf({ id, description: null });
+  return examined === (rubric.tasks[id]?.version ?? examined);
 }
 
 /** A sort key whose items are compared in order. Higher is better. */
 function rank(solution: AssessedSolution, rubric: Rubric): number[] {
+  const criteria = Object.values(rubric.code.criteria)
+    .filter(judgesAnAspect)
+    .filter((criterion) => isAbout(criterion, solution.task));
   const points = (level: (judgement: Judgement) => number) =>
-    taskCriterionIds.reduce((sum, id) => {
-      const judgement =
-        id === 'shared-memory' && !requiresSharedMemory(solution.task)
-          ? judgeSharedMemoryMisuse(solution, rubric)
-          : judgeSolution(solution, id, rubric);
-      return sum + rubric.code.criteria[id].points * level(judgement);
-    }, 0);
+    criteria.reduce((sum, criterion) => sum + criterion.points * level(judgeSolution(solution, criterion, rubric)), 0);
   return [
     Number(!solution.auxiliary),
     Number(solution.launch !== null),
@@ -92,11 +101,15 @@ export function gatherWork(
   rubric: Rubric,
   dismissed: readonly FindingRef[] = [],
 ): TaskWork {
+  if (!wasLookedFor(id, evidence, rubric)) {
+    const anyKernel = { kernel: '', resembles: [id], why: fact('needs-regrade/task', nowhere, { task: id }) };
+    return { id, status: 'unrecognised', graded: null, others: [], candidates: [anyKernel] };
+  }
   const solutions = evidence.solutions
     .filter(({ task }) => task === id)
     .map((solution) => afterDismissals(assessSolution(solution, rubric), dismissed));
   const [best, ...others] = bestFirst(solutions, (solution) => solution, rubric);
-  const possible = evidence.unaccounted.filter((kernel) => maySolve(kernel, id));
+  const possible = evidence.unaccounted.filter((kernel) => maySolve(kernel, id, rubric));
   if (!best) {
     // A task is missing only once every kernel in the repository is known to be about something else.
     const status = possible.length === 0 ? 'missing' : 'unrecognised';
@@ -118,8 +131,10 @@ export function gatherWork(
 function rivalsOf({ id, status, candidates }: TaskWork, { causes }: Judgement): UnaccountedKernel[] {
   const lacksSharedMemory = causes.some((cause) => cause.fact.code === 'no-shared-memory');
   if (status !== 'correct' || lacksSharedMemory) return candidates;
-  const isOnlyAlike = ({ kernel, why }: UnaccountedKernel): boolean =>
-    why.variant === 'no-match' && taskByName(kernel, why.file)?.id !== id;
+  const namesakeOf = ({ kernel, why, namedAfter }: UnaccountedKernel) =>
+    namedAfter === undefined ? taskByName(kernel, why.file)?.id : namedAfter;
+  const isOnlyAlike = (rival: UnaccountedKernel): boolean =>
+    rival.why.variant === 'no-match' && namesakeOf(rival) !== id;
   return candidates.filter((rival) => !isInNoProgram(rival) && !isOnlyAlike(rival));
 }
 

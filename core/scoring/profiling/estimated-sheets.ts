@@ -1,18 +1,16 @@
-import type { Fact, Measurements } from '../../evidence/evidence.ts';
+import { type Fact, type Measurements, nowhere } from '../../evidence/evidence.ts';
 import { fullestLaunch, reducesByWarp } from '../../evidence/launches.ts';
+import type { Topic } from '../../evidence/report.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import { descriptors } from '../../messages/grade/descriptors.ts';
-import type { Rubric, Thresholds } from '../../rubric/rubric-schema.ts';
+import { type Rubric, sharedMemoryOf, type Thresholds, weightOf } from '../../rubric/rubric-schema.ts';
 import { type AssessedSolution, neverRan, whyNotMeasured } from '../code/assessed-solution.ts';
 import { descriptorForNeverRan } from '../code/code-descriptors.ts';
 import { judgeNeverRan } from '../code/code-levels.ts';
 import { coalescingFigure, type Figure, laneFigures, occupancyFigures, resourceFigure } from '../code/figures.ts';
 import { judgeWork, type TaskWork } from '../code/task-work.ts';
 import { atLevel, cappedBy, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
-import { onlyRow, type Sheet } from '../sheets/sheet.ts';
-
-const estimatedIds = ['occupancy', 'resources', 'coalescing', 'divergence'] as const;
-type EstimatedId = (typeof estimatedIds)[number];
+import { onlyRow, type Row, type Sheet, sheetOf } from '../sheets/sheet.ts';
 
 /** Level 4 takes the student's own analysis, which measurements cannot supply. */
 const bestEstimate = 3;
@@ -25,12 +23,7 @@ function judgeFigure({ value, threshold }: Figure, whyNull: Fact): Judgement {
   return atLevel(value >= threshold / 2 ? 2 : 1);
 }
 
-function fromFigures(
-  id: EstimatedId,
-  solution: AssessedSolution,
-  measured: Measurements,
-  thresholds: Thresholds,
-): Judgement {
+function fromFigures(id: Topic, solution: AssessedSolution, measured: Measurements, thresholds: Thresholds): Judgement {
   const profile = fullestLaunch(measured);
   const absent = fact('not-measured/figure', solution);
   switch (id) {
@@ -55,14 +48,14 @@ function fromFigures(
   }
 }
 
-const explainedBy: Record<EstimatedId, string[]> = {
+const explainedBy: Record<Topic, string[]> = {
   occupancy: ['low-occupancy'],
   resources: ['register-spill', 'low-occupancy/theoretical'],
   coalescing: ['uncoalesced-access'],
   divergence: ['warp-divergence'],
 };
 
-function estimate(id: EstimatedId, solution: AssessedSolution, thresholds: Thresholds): Judgement {
+function estimate(id: Topic, solution: AssessedSolution, thresholds: Thresholds): Judgement {
   if (neverRan(solution)) return judgeNeverRan(solution);
   if (id === 'divergence' && reducesByWarp(solution)) return atLevel(bestEstimate);
   if (!solution.measurements) return unmeasured(whyNotMeasured(solution));
@@ -73,25 +66,25 @@ function estimate(id: EstimatedId, solution: AssessedSolution, thresholds: Thres
   return lowestOf(judgement, cappedBy(solution.facts, caps));
 }
 
+function estimatedRows(topic: Topic, works: TaskWork[], rubric: Rubric): Row[] {
+  // Divergence is measured only on a tree in shared memory.
+  const measurable = works.filter(({ id }) => topic !== 'divergence' || sharedMemoryOf(rubric, id) === 'tree');
+  if (measurable.length === 0) return onlyRow(unmeasured(fact('not-measured/figure', nowhere)));
+  return measurable.map((work) => ({
+    ...judgeWork(work, bestEstimate, (graded) => estimate(topic, graded, rubric.thresholds)),
+    descriptor: work.graded && neverRan(work.graded) ? descriptorForNeverRan(work.graded) : undefined,
+    task: work.id,
+    weight: weightOf(rubric, work.id),
+    optional: false,
+  }));
+}
+
 /** The profiling rubric with no report: an estimate from the graded kernels' measurements. */
 export function estimatedSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
-  const { criteria } = rubric.profiling;
-  const estimated = estimatedIds.map((id): Sheet => {
-    const rows = works
-      .filter((work) => id !== 'divergence' || work.id === 'reduction')
-      .map((work) => ({
-        ...judgeWork(work, bestEstimate, (graded) => estimate(id, graded, rubric.thresholds)),
-        descriptor: work.graded && neverRan(work.graded) ? descriptorForNeverRan(work.graded) : undefined,
-        task: work.id,
-        weight: rubric.tasks[work.id]?.weight ?? 0,
-        optional: false,
-      }));
-    return { rubric: 'profiling', id, ...criteria[id], rows };
+  return Object.entries(rubric.profiling.criteria).map(([id, criterion]) => {
+    const sheet = (rows: Row[]) => sheetOf('profiling', id, criterion, rows);
+    return 'estimates' in criterion
+      ? { ...sheet(estimatedRows(criterion.judges, works, rubric)), estimates: criterion.estimates }
+      : { ...sheet(onlyRow({ ...atLevel(1), descriptor: descriptors.noReportYet })), estimates: {} };
   });
-  const { presentation } = criteria;
-  const withoutReport = onlyRow({ ...atLevel(1), descriptor: descriptors.noReportYet });
-  return [
-    ...estimated,
-    { rubric: 'profiling', id: 'presentation', ...presentation, estimates: {}, rows: withoutReport },
-  ];
 }

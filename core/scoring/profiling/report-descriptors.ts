@@ -1,10 +1,10 @@
-import type { ProfilingCriterionId } from '../../grade/grade.ts';
+import type { ReportAspect } from '../../evidence/report.ts';
 import type { Localised } from '../../language.ts';
 import { descriptors } from '../../messages/grade/descriptors.ts';
 import type { Requirement } from './report-requirements.ts';
 
 /** The rubric's level 2 names particular shortcomings, which are true only if the report meets none of these requirements. */
-const unmetAtLevelTwo: Record<ProfilingCriterionId, Requirement['id'][]> = {
+const unmetAtLevelTwo: Record<ReportAspect, Requirement['id'][]> = {
   occupancy: ['both-occupancies'],
   resources: ['limits-apart'],
   coalescing: ['memory-metric'],
@@ -14,7 +14,7 @@ const unmetAtLevelTwo: Record<ProfilingCriterionId, Requirement['id'][]> = {
 
 /** A descriptor to show in place of the rubric's, or undefined where the rubric's is true of the report. */
 export function descriptorForReport(
-  criterion: ProfilingCriterionId,
+  criterion: ReportAspect,
   level: number,
   requirements: Requirement[],
 ): Localised | undefined {

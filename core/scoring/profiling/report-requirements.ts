@@ -3,24 +3,25 @@ import {
   type MakeUp,
   type Quotation,
   type Report,
+  type ReportAspect,
+  reportAspects,
   type Statement,
   type StatementKind,
   type Topic,
-  topics,
 } from '../../evidence/report.ts';
-import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
+import { topLevel } from '../../grade/grade.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
 import type { CheckedClaim } from '../../report/checks/check-claims.ts';
 import { isPastedRow } from '../../report/terms/profiler-rows.ts';
 import { fold } from '../../report/text/folding.ts';
-import type { Rubric } from '../../rubric/rubric-schema.ts';
+import { type Rubric, sharedMemoryOf } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
 import { isTextbookFigure, isToolFigure, showsMeasurements } from './measured-figures.ts';
 import { creditFor, isAllFalse, isContradicted } from './report-credit.ts';
 
 /** One thing that a level asks for. A criterion reaches the highest level whose requirements, and all below, are met. */
 export interface Requirement {
-  criterion: ProfilingCriterionId;
+  criterion: ReportAspect;
   id: RequirementId;
   level: number;
   /** The passage that meets it; true where no single passage does. */
@@ -49,11 +50,12 @@ function rubricCopyDetector({ profiling }: Rubric): (quote: string) => boolean {
   };
 }
 
-/** The reduction that was handed in ran, and our measurements show no divergence in it. */
-function reductionHasNoDivergence(works: TaskWork[]): boolean {
-  const graded = works.find(({ id }) => id === 'reduction')?.graded;
-  if (!graded?.launch) return false;
-  return ![...graded.facts, ...graded.inconclusive].some(({ code }) => code === 'warp-divergence');
+/** The trees in shared memory that were handed in all ran, and our measurements show no divergence in them. */
+function treesHaveNoDivergence(works: TaskWork[], rubric: Rubric): boolean {
+  const trees = works.filter(({ id }) => sharedMemoryOf(rubric, id) === 'tree').flatMap(({ graded }) => graded ?? []);
+  const signs = trees.flatMap(({ facts, inconclusive }) => [...facts, ...inconclusive]);
+  const haveRun = trees.length > 0 && trees.every(({ launch }) => launch !== null);
+  return haveRun && !signs.some(({ code }) => code === 'warp-divergence');
 }
 
 type Row = Omit<Requirement, 'criterion'>;
@@ -203,7 +205,7 @@ function coalescingRows({ earning, said, gives, raises }: Contents): Row[] {
   ];
 }
 
-function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, works: TaskWork[]): Row[] {
+function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, isUniform: boolean): Row[] {
   const kinds: ClaimKind[] = ['lanes-per-store', 'active-lanes', 'branch-efficiency', 'warp-efficiency'];
   // Before and after a remedy, the figure from before is of other code and still quantifies the divergence.
   const earlierFigure = claims.find(
@@ -213,7 +215,7 @@ function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, w
     !said('divergence-unmeasured') && (gives('divergent-branches', 'divergence-cost') || said('divergence-count'));
   const quantified = isMeasured && (gives(...kinds) || earlierFigure || counted);
   const remedy = said('divergence-remedy');
-  const remedied = isMeasured && reductionHasNoDivergence(works) && remedy;
+  const remedied = isMeasured && isUniform && remedy;
   const denials = claims.filter(({ kind }) => kind === 'divergence-free');
   // A denial that we only take to be about all the code counts where the report offers nothing else.
   const isDenied = denials.some(isContradicted) || (!remedy && denials.some(({ check }) => check.reason === 'unsure'));
@@ -225,7 +227,7 @@ function divergenceRows({ claims, isMeasured, said, gives, raises }: Contents, w
   ];
 }
 
-function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp): Row[] {
+function presentationRows({ claims, said, raises }: Contents, makeUp: MakeUp, topics: Topic[]): Row[] {
   const { captures, graphics, illegible, comparisons, pastedRows } = makeUp;
   const showsData = captures + graphics + comparisons + pastedRows > 0 || claims.some(({ from }) => from === 'table');
   // Nsight Systems gives times, and none of the figures that we check.
@@ -258,7 +260,7 @@ function hidesScatteredAccess(claim: CheckedClaim): boolean {
 }
 
 /** The extra requirements that a discredited report fails. Other reports are not shown them. */
-function discreditRows({ claims, said }: Contents, criterion: ProfilingCriterionId, mayReachThree: boolean): Row[] {
+function discreditRows({ claims, said }: Contents, criterion: ReportAspect, mayReachThree: boolean): Row[] {
   // Confirmed figures still earn level 3, on a topic that has no false one.
   const hasFalseClaim = claims.some((claim) => claim.topic === criterion && isContradicted(claim));
   const restsOnFigures = criterion !== 'divergence' && criterion !== 'presentation';
@@ -276,9 +278,9 @@ export const levelReached = (requirements: Requirement[]): number =>
   Math.min(topLevel, ...requirements.filter(({ met }) => !met).map(({ level }) => level - 1));
 
 function averagesAboveTwo(requirements: Requirement[], { profiling }: Rubric): boolean {
-  const surplus = profilingCriterionIds.map((id) => {
-    const level = levelReached(requirements.filter(({ criterion }) => criterion === id));
-    return (level - 2) * profiling.criteria[id].points;
+  const surplus = Object.values(profiling.criteria).map(({ judges, points }) => {
+    const level = levelReached(requirements.filter(({ criterion }) => criterion === judges));
+    return (level - 2) * points;
   });
   return surplus.reduce((total, points) => total + points, 0) > 0;
 }
@@ -291,15 +293,21 @@ export function requirementsOf(
 ): Requirement[] {
   const contents = contentsOf(report, claims, rubric);
   const { isDiscredited } = creditFor(claims);
-  const table: Record<ProfilingCriterionId, Row[]> = {
+  const judged = Object.values(rubric.profiling.criteria).map(({ judges }) => judges);
+  const aspects = reportAspects.filter((aspect) => judged.includes(aspect));
+  const topics = aspects.filter((aspect) => aspect !== 'presentation');
+  const table: Record<ReportAspect, Row[]> = {
     occupancy: [...occupancyRows(contents), ...accuracyRows(contents, 'occupancy')],
     resources: [...resourceRows(contents), ...accuracyRows(contents, 'resources')],
     coalescing: [...coalescingRows(contents), ...accuracyRows(contents, 'coalescing')],
-    divergence: [...divergenceRows(contents, works), ...accuracyRows(contents, 'divergence')],
-    presentation: presentationRows(contents, report.makeUp),
+    divergence: [
+      ...divergenceRows(contents, treesHaveNoDivergence(works, rubric)),
+      ...accuracyRows(contents, 'divergence'),
+    ],
+    presentation: presentationRows(contents, report.makeUp, topics),
   };
-  const listed = (moreRows: (criterion: ProfilingCriterionId) => Row[]): Requirement[] =>
-    profilingCriterionIds.flatMap((criterion) =>
+  const listed = (moreRows: (criterion: ReportAspect) => Row[]): Requirement[] =>
+    aspects.flatMap((criterion) =>
       [...table[criterion], ...moreRows(criterion)]
         .map((row) => ({ criterion, ...row }))
         .sort((a, b) => a.level - b.level),

@@ -1,17 +1,18 @@
+import { memoize } from 'es-toolkit';
 import { type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
-import type { Report } from '../../evidence/report.ts';
+import type { Report, ReportAspect } from '../../evidence/report.ts';
 import { type FindingRef, passageOf } from '../../grade/dismissal.ts';
-import { type ProfilingCriterionId, profilingCriterionIds, topLevel } from '../../grade/grade.ts';
+import { topLevel } from '../../grade/grade.ts';
 import type { ReportGrade } from '../../grade/report-grade.ts';
 import type { Lang } from '../../language.ts';
 import { fact } from '../../messages/findings/fact.ts';
 import type { RequirementId } from '../../messages/grade/report-requirements.ts';
 import { notCheckable } from '../../report/checks/check.ts';
 import { type CheckedClaim, checkClaims } from '../../report/checks/check-claims.ts';
-import type { Rubric } from '../../rubric/rubric-schema.ts';
+import { type Rubric, sharedMemoryOf } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
 import { atLevel, doubted } from '../sheets/judgement.ts';
-import { type DescribedJudgement, onlyRow, type Sheet } from '../sheets/sheet.ts';
+import { type DescribedJudgement, onlyRow, type Sheet, sheetOf } from '../sheets/sheet.ts';
 import { gradeClaim, gradeReport } from './grade-report.ts';
 import { isPlainlyConfirmed } from './report-credit.ts';
 import { descriptorForReport } from './report-descriptors.ts';
@@ -35,30 +36,26 @@ const accuracyRequirements: RequirementId[] = [
   'all-right',
 ];
 
-function sheetsOf(rubric: Rubric, judge: (id: ProfilingCriterionId) => DescribedJudgement): Sheet[] {
-  return profilingCriterionIds.map((id) => {
-    const { title, points, levels } = rubric.profiling.criteria[id];
-    return { rubric: 'profiling', id, title, points, levels, rows: onlyRow(judge(id)) };
-  });
+/** Each aspect is judged once, however many criteria are about it. */
+function sheetsOf({ profiling }: Rubric, judge: (aspect: ReportAspect) => DescribedJudgement): Sheet[] {
+  const judged = memoize(judge);
+  return Object.entries(profiling.criteria).map(([id, criterion]) =>
+    sheetOf('profiling', id, criterion, onlyRow(judged(criterion.judges))),
+  );
 }
 
 /**
  * Why a person should review the level. Patterns find figures more surely than they find reasoning, so a level needs no
  * review only where confirmed figures give it and the report shows no sign of aiming at the next.
  */
-function reviewReason(
-  id: ProfilingCriterionId,
-  own: Requirement[],
-  claims: CheckedClaim[],
-  report: Report,
-): Fact | null {
+function reviewReason(id: ReportAspect, own: Requirement[], claims: CheckedClaim[], report: Report): Fact | null {
   const level = levelReached(own);
   const onTopic = claims.filter(({ topic }) => topic === id);
   const isDiscredited = own.some((requirement) => requirement.id === 'trustworthy');
   if (isDiscredited || onTopic.some(({ check }) => check.verdict === 'contradicted'))
     return fact('report-review/contradicted', nowhere);
   if (level < 3) return fact('report-review/not-found', nowhere);
-  const signsOfLevelFour: Partial<Record<ProfilingCriterionId, string[]>> = {
+  const signsOfLevelFour: Partial<Record<ReportAspect, string[]>> = {
     occupancy: ['calculator', 'thread-proposal'],
     resources: ['launch-bounds'],
   };
@@ -102,14 +99,15 @@ export function scoreReport(
     };
   }
 
-  const claims = checkClaims(report, evidence).map((claim) => unlessDismissed(claim, dismissed));
+  const trees = Object.keys(rubric.tasks).filter((task) => sharedMemoryOf(rubric, task) === 'tree');
+  const claims = checkClaims(report, evidence, trees).map((claim) => unlessDismissed(claim, dismissed));
   const requirements = requirementsOf(report, claims, works, rubric);
   const illegible = [...new Set(report.makeUp.illegible)];
   const unread = [
     ...report.facts,
     ...(illegible.length > 0 ? [fact('report-unread/illegible', nowhere, { pages: illegible.join(', ') })] : []),
   ];
-  const mismatches = (id: ProfilingCriterionId) =>
+  const mismatches = (id: ReportAspect) =>
     claims
       .filter(({ topic, check }) => topic === id && check.verdict === 'contradicted')
       .slice(0, mostMismatchesListed)

@@ -1,6 +1,7 @@
 import type { Fact, TaskId } from '../../evidence/evidence.ts';
 import type { CriterionId, RubricId } from '../../grade/grade.ts';
 import type { Localised } from '../../language.ts';
+import type { Criterion } from '../../rubric/criterion-schema.ts';
 import type { Judgement } from './judgement.ts';
 
 export interface DescribedJudgement extends Judgement {
@@ -35,6 +36,7 @@ export interface Share {
 export interface Sheet {
   rubric: RubricId;
   id: CriterionId;
+  judges: Criterion['judges'];
   title: Localised;
   points: number;
   /** The rubric's descriptor of each level. */
@@ -49,3 +51,8 @@ export interface Sheet {
 export const onlyRow = (judgement: DescribedJudgement): Row[] => [
   { ...judgement, task: null, weight: 1, optional: false },
 ];
+
+export function sheetOf(rubric: RubricId, id: CriterionId, criterion: Criterion, rows: Row[]): Sheet {
+  const { judges, title, points, levels } = criterion;
+  return { rubric, id, judges, title, points, levels, rows };
+}

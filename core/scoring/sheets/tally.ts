@@ -67,6 +67,7 @@ export function tally(sheet: Sheet, overrides: readonly Override[], lang: Lang):
     rows: rows.map((row) => (high.counted.includes(row) && sheet.points > 0 ? row : { ...row, causes: [] })),
     grade: {
       id: sheet.id,
+      judges: sheet.judges,
       title: sheet.title[lang],
       level,
       descriptor: level === null ? labels.undecided[lang] : describeCriterion(sheet, high.counted)[lang],

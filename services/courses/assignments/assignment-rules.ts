@@ -3,7 +3,7 @@ import { type Rules, rulesSchema } from '../../../core/course/rules.ts';
 import type { StudentRules } from '../../../core/course/standing.ts';
 import { termsFor } from '../../../core/course/terms.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
-import { defaultRubric, type Rubric, rubricSchema } from '../../../core/rubric/rubric.ts';
+import { defaultRubric, type Rubric, storedRubric } from '../../../core/rubric/rubric.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { type Assignment, type Exception, Prisma } from '../../storage/generated/client.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
@@ -21,7 +21,7 @@ export function rulesOf({ rules }: Pick<Assignment, 'rules'>): Rules {
 
 export async function rubricOf(tx: Transaction, assignmentId: number): Promise<Rubric> {
   const { rubric } = await tx.assignment.findUniqueOrThrow({ where: { id: assignmentId }, select: { rubric: true } });
-  return rubric ? rubricSchema.parse(rubric) : defaultRubric;
+  return rubric ? storedRubric(rubric) : defaultRubric;
 }
 
 export const digestOf = (rubric: Rubric): string => createHash('sha256').update(JSON.stringify(rubric)).digest('hex');

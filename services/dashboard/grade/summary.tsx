@@ -1,6 +1,6 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Grade, RubricGrade, TaskStatus } from '../../../core/grade/grade.ts';
-import { labels, statusLabels } from '../../../core/messages/grade/labels.ts';
+import { labels, statusLabels, totalTitle } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 import { percent, short } from '../numbers.ts';
@@ -39,10 +39,12 @@ export function Scores({ grade }: { grade: Grade }): ReactElement {
   const label = useWords(labels);
   return (
     <div className="tiles">
-      <Score title="EC4" score={grade.ec4}>
-        <small>
-          {percent(grade.ec4.coursePercent)} {label('ofCourse')}
-        </small>
+      <Score title={totalTitle(grade)} score={grade.total}>
+        {grade.ec4 && (
+          <small>
+            {percent(grade.ec4.coursePercent)} {label('ofCourse')}
+          </small>
+        )}
       </Score>
       {grade.rubrics.map((rubric) => (
         <Score key={rubric.id} title={rubric.title} score={rubric}>

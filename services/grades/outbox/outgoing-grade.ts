@@ -1,5 +1,5 @@
 import { rubricIds } from '../../../core/course/rules.ts';
-import { gradeSchema } from '../../../core/grade/grade.ts';
+import { storedGrade } from '../../../core/grade/grade.ts';
 import type { Lang } from '../../../core/language.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { releasedGrades } from '../released-grades.ts';
@@ -27,7 +27,7 @@ export async function outgoingGrade(
       where: { id: counted.gradeId },
       select: { es: lang === 'es', en: lang === 'en' },
     });
-    const scored = gradeSchema.parse(row[lang]).rubrics.find((rubric) => rubric.id === id);
+    const scored = storedGrade(row[lang]).rubrics.find((rubric) => rubric.id === id);
     // A report that never came scores 0, so the criteria that its stored grade estimates are left out.
     const criteria = counted.basis === 'overdue' ? [] : (scored?.criteria ?? []);
     rubrics.push({

@@ -1,6 +1,6 @@
 import { isAboutReport } from '../../../core/course/withhold.ts';
 import { type FindingRef, findingRefSchema, isDismissable, isSameFinding } from '../../../core/grade/dismissal.ts';
-import { type Finding, gradeSchema } from '../../../core/grade/grade.ts';
+import { type Finding, storedGrade } from '../../../core/grade/grade.ts';
 import type { Lang } from '../../../core/language.ts';
 import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
 import { currentGrade, rescoreAfterDecision } from '../../grades/stored-grades.ts';
@@ -17,7 +17,7 @@ async function currentFindings(tx: Transaction, submissionId: string, report: nu
   const documents = await tx.grade.findUniqueOrThrow({ where: { id: grade.id }, select: { es: true, en: true } });
   const find = (ref: FindingRef, lang: Lang): Finding | undefined =>
     listed[lang].find((each) => isSameFinding(each, ref));
-  const listed = { es: gradeSchema.parse(documents.es).findings, en: gradeSchema.parse(documents.en).findings };
+  const listed = { es: storedGrade(documents.es).findings, en: storedGrade(documents.en).findings };
   return { grade, find };
 }
 

@@ -8,7 +8,8 @@
 // - It reads the kernel's time after it checks the result, so that waiting for the time does not hide a dropped wait.
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { type TaskId, taskIds } from '../../../core/evidence/evidence.ts';
+import type { TaskId } from '../../../core/evidence/evidence.ts';
+import { defaultRubric } from '../../../core/rubric/rubric.ts';
 import { packageRoot } from '../../../workers/system/package-root.ts';
 
 export interface Program {
@@ -20,6 +21,7 @@ export interface Program {
 const folder = join(packageRoot, 'test/bench/mutants/programs');
 
 function readProgram(file: string): Program {
+  const taskIds = Object.keys(defaultRubric.tasks);
   const task = taskIds.find((id) => file.startsWith(id));
   if (!task) throw new Error(`The name of ${file} must start with one of: ${taskIds.join(', ')}.`);
   return { name: basename(file, '.cu'), task, source: readFileSync(join(folder, file), 'utf8') };

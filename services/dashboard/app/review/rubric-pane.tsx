@@ -1,6 +1,7 @@
 import { Eye } from 'lucide-react';
 import { Fragment, type ReactElement, useEffect, useRef } from 'react';
 import type { CriterionId, Grade } from '../../../../core/grade/grade.ts';
+import { totalTitle } from '../../../../core/messages/grade/labels.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { gradeWords } from '../../../../core/messages/pages/grade.ts';
 import { reviewWords } from '../../../../core/messages/pages/review.ts';
@@ -59,7 +60,7 @@ export function RubricPane({
       <div className="row spread toolbar">
         <h2>{commonText('rubric')}</h2>
         <b>
-          EC4 {short(grade.ec4.points)} / {short(grade.ec4.outOf)}
+          {totalTitle(grade)} {short(grade.total.points)} / {short(grade.total.outOf)}
         </b>
       </div>
       <Scroller label={commonText('rubric')}>

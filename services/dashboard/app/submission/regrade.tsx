@@ -1,6 +1,6 @@
 import { Cpu, RefreshCw } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
-import { type TaskId, taskIds } from '../../../../core/evidence/evidence.ts';
+import type { TaskId } from '../../../../core/evidence/evidence.ts';
 import { correctionWords, reviewWords, roleWords } from '../../../../core/messages/pages/review.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { SubmissionView } from '../../../submissions/contract.ts';
@@ -100,7 +100,7 @@ function RegradeForm({
         <Checkbox label={t('clear')} help={t('clearHelp')} checked={clears} onChange={() => setClears(!clears)} />
       )}
       <fieldset className="stack" disabled={clears}>
-        {taskIds.map((task) => (
+        {Object.keys(rubric?.tasks ?? {}).map((task) => (
           <TaskCorrection
             key={task}
             title={rubric?.tasks[task]?.title[lang] ?? task}
