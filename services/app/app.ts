@@ -5,6 +5,7 @@ import fastify, { type FastifyBaseLogger, type FastifyInstance, LogController } 
 import { jsonSchemaTransform, serializerCompiler, validatorCompiler } from 'fastify-type-provider-zod';
 import { accountRoutes } from '../accounts/routes.ts';
 import { sessionCookie } from '../accounts/sessions.ts';
+import { classUploadRoutes } from '../class-uploads/routes.ts';
 import { webhookRoutes } from '../connections/inbox/generic-webhook-routes.ts';
 import { assignmentRoutes } from '../courses/assignments/routes.ts';
 import { lifecycleRoutes } from '../courses/lifecycle/routes.ts';
@@ -48,7 +49,7 @@ type Routes = (serve: Serve<SubmissionState>, context: ApiContext) => void;
 
 /** The JSON API's routes under their OpenAPI tags. The API's description lists them in this order. */
 const routesByTag: Record<string, Routes[]> = {
-  submissions: [submissionRoutes],
+  submissions: [submissionRoutes, classUploadRoutes],
   decisions: [decisionRoutes, commentRoutes],
   exports: [exportRoutes],
   accounts: [accountRoutes],

@@ -1,7 +1,9 @@
 #!/usr/bin/env node
 import { Command, InvalidArgumentError, Option } from 'commander';
+import { rubricIds } from '../../core/course/rules.ts';
 import { langs } from '../../core/language.ts';
 import { version } from '../runtime/version.ts';
+import type { BatchOptions } from './batch-command.ts';
 import type { GradeOptions } from './grade-command.ts';
 import { processTerminal } from './terminal.ts';
 
@@ -10,24 +12,35 @@ function parsePort(text: string): number {
   return Number(text);
 }
 
+function parseMaximum(text: string): number {
+  const maximum = Number(text.replace(',', '.'));
+  if (!Number.isFinite(maximum) || maximum <= 0) throw new InvalidArgumentError('It must be a number above 0.');
+  return maximum;
+}
+
+const packOption = (): Option =>
+  new Option('--pack <name|dir>', 'the assignment: a built-in pack or a folder (default: ec4)').conflicts('rubric');
+
 const terminal = processTerminal();
 const program = new Command('warpgrade').description('Grades CUDA coursework.').version(version).showHelpAfterError();
 
 // Each command imports its own modules, so that `grade` never waits for the service's to load.
 program
   .command('grade')
-  .description('grade a Git repository or a folder, and print the result')
-  .argument('<git-url|folder>')
+  .description('grade a Git repository, a folder, an archive, a .cu file or a notebook, and print the result')
+  .argument('<git-url|folder|archive|file>')
   .option('--ref <ref>', 'branch, tag or commit to grade')
   .addOption(new Option('--lane <lane>', 'what runs the kernels').choices(['auto', 'gpu', 'cpu']))
   .addOption(new Option('--lang <lang>', 'language of the feedback').choices(langs).default('es'))
   .option('--json', 'print the grade as JSON')
   .option('--html <file>', 'also save the grade as a page, with charts and annotated source')
+  .addOption(packOption())
   .option('--rubric <file>', 'score by this rubric file')
   .option('--hints <file>', "use this file in place of the repository's warpgrade.yml")
   .option('--evidence <file>', 'also save what the grader found, as JSON')
   .option('--failing-cases <folder>', 'also save there a small program that shows each wrong kernel fail')
   .option('--report <file>', "the profiling report, a PDF; otherwise the repository's is taken")
+  .option('--one-student', "grade it as one student's work even if it looks like a class's")
   .action(async (target: string, options: GradeOptions) => {
     const [{ gradeCommand }, { interruptible, openGraderUntil }] = await Promise.all([
       import('./grade-command.ts'),
@@ -41,6 +54,34 @@ program
         openGrader: (settings) => openGraderUntil(signal, settings),
       }),
     );
+  });
+
+program
+  .command('batch')
+  .description("grade a whole class, from Moodle's or Canvas's download or from a folder for each student")
+  .argument('<zip|folder>')
+  .requiredOption('--out <dir>', 'where the results go; the same folder again resumes')
+  .addOption(new Option('--lane <lane>', 'what runs the kernels').choices(['auto', 'gpu', 'cpu']))
+  .addOption(
+    new Option('--lang <lang>', "language of the feedback, and of Moodle's sheet").choices(langs).default('es'),
+  )
+  .addOption(packOption())
+  .option('--rubric <file>', 'score by this rubric file')
+  .addOption(
+    new Option('--part <rubric>', "put this rubric in the LMS's sheet instead of the total").choices(rubricIds),
+  )
+  .option('--out-of <points>', "the activity's maximum grade in the LMS", parseMaximum, 100)
+  .option('--activity <name>', "the activity's name in Canvas", 'Warpgrade')
+  .action(async (target: string, options: BatchOptions) => {
+    const [{ batchCommand }, { interruptible }, { openWorkerGraders }] = await Promise.all([
+      import('./batch-command.ts'),
+      import('./interruptible.ts'),
+      import('../../workers/grader/open-grader.ts'),
+    ]);
+    await interruptible(async (signal) => {
+      const environment = { env: process.env, terminal, signal, openGraders: openWorkerGraders };
+      if (!(await batchCommand(target, options, environment))) process.exitCode = 1;
+    });
   });
 
 program

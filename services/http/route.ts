@@ -24,6 +24,8 @@ export interface Route {
   body?: z.ZodType;
   /** The body is `multipart/form-data`, or with `or-json` may be either. */
   form?: 'only' | 'or-json';
+  /** The limit on each file of a form. Default: that of a report. */
+  mostFileMebibytes?: number;
   /** Every student requests this route before signing in, so one address gets the rate limit of a whole class. */
   allowance?: 'per-class';
   /**

@@ -5,13 +5,18 @@ import { CheckoutError } from '../../core/git/checkout-error.ts';
 import { readPastedAddress } from '../../core/git/pasted-address.ts';
 import type { ApiContext } from '../http/context.ts';
 import { enqueue } from '../http/context.ts';
-import { langOf, Refusal, TryLater } from '../http/errors.ts';
+import { invalidField, langOf, Refusal, TryLater } from '../http/errors.ts';
+import { type Upload, withSavedFile } from '../storage/saved-files.ts';
 import { Backlogged } from './back-pressure.ts';
 import type { Receipt, submissionBodySchema } from './contract.ts';
 import { type Accepted, createSubmission, type NewSubmission } from './create-submission.ts';
 import { statusUrl } from './status-key.ts';
 
-type Body = z.infer<typeof submissionBodySchema>;
+/** The work is a repository or a file, and never both. */
+type Body = Omit<z.infer<typeof submissionBodySchema>, 'repoUrl'> & {
+  repoUrl?: string | undefined;
+  file?: Upload | undefined;
+};
 type Origin = Pick<
   NewSubmission,
   'assignment' | 'deliveryId' | 'mustRepeatExactly' | 'report' | 'actorId' | 'limits' | 'receivedAt'
@@ -20,18 +25,41 @@ type Origin = Pick<
 /** Limits concurrent submissions, so that a rush leaves some of the pool's connections free for polls. */
 const inTurn = pLimit(6);
 
-/** Validates the repository URL and ref, commits the submission and queues its first job. */
+function requireOneWork({ repoUrl, ref, file }: Body): void {
+  if (!file && repoUrl === undefined) {
+    throw invalidField('repoUrl', {
+      es: 'falta la URL del repositorio, o un archivo.',
+      en: 'is needed, unless a form has `file`.',
+    });
+  }
+  if (file && (repoUrl || ref)) {
+    throw invalidField('file', {
+      es: 'entrega un archivo o un repositorio, pero no ambos.',
+      en: 'cannot go with `repoUrl` or `ref`.',
+    });
+  }
+}
+
+/** Validates the repository URL and ref, or stores the file. It then commits the submission and queues its first job. */
 export async function acceptSubmission(
   context: ApiContext,
   request: FastifyRequest,
   body: Body,
   origin: Origin,
 ): Promise<Receipt> {
+  requireOneWork(body);
   try {
-    const { repoUrl, ref } = readPastedAddress(body.repoUrl, body.ref, context.config.gitHosts);
-    const { student, reportOnly } = body;
-    const given = { receivedAt: new Date(), ...origin, student, repoUrl, ref, reportOnly };
-    const accepted = await inTurn(() => createSubmission(context.store.db, given));
+    const { db } = context.store;
+    const { student, reportOnly, file } = body;
+    const address = file
+      ? { repoUrl: '', ref: null }
+      : readPastedAddress(body.repoUrl ?? '', body.ref, context.config.gitHosts);
+    const given = { receivedAt: new Date(), ...origin, ...address, student, reportOnly };
+    const accepted = await inTurn(() =>
+      file
+        ? withSavedFile(db, file, (upload) => createSubmission(db, { ...given, upload }))
+        : createSubmission(db, given),
+    );
     return acknowledge(context, request, accepted);
   } catch (error) {
     if (!(error instanceof CheckoutError)) throw error;

@@ -44,7 +44,7 @@ const acceptanceSchema = z.object({ by: z.string(), at: z.iso.datetime() }).null
 export const submissionViewSchema = z.object({
   id: z.uuid(),
   status: runStatusSchema,
-  commit: z.string().nullable().describe('Null until pinned, moments after acceptance.'),
+  commit: z.string().nullable().describe('Null until pinned, moments after acceptance. For an upload, a SHA-256.'),
   branch: z.string().nullable().describe('The branch that `commit` was taken from. Null for a tag or a commit.'),
   queuePosition: z.number().int().nullable().describe('1 is next. Null unless queued.'),
   estimatedWaitSeconds: z
@@ -53,7 +53,8 @@ export const submissionViewSchema = z.object({
     .describe('Until it is graded. Null unless queued, or with nothing to go by.'),
   assignment: z.object({ slug: z.string(), title: z.string(), course: z.number(), timeZone: z.string() }),
   authors: z.array(personSchema).describe('Whoever handed it in, then their team.'),
-  repoUrl: z.string(),
+  repoUrl: z.string().describe('Empty for an upload.'),
+  uploadName: z.string().nullable().describe('The name of the file that was handed in instead of a repository.'),
   ref: z.string().nullable(),
   receivedAt: z.iso.datetime(),
   reportOnly: z.boolean(),
@@ -106,18 +107,22 @@ const sourceSchema = z.object({
 });
 export type Source = z.infer<typeof sourceSchema>;
 
-/** The body is JSON, or a form with the PDF as `report`. */
+/** The body is JSON, or a form with the PDF as `report`. A form may have the work as `file` instead of `repoUrl`. */
 export const submit = route({
   method: 'POST',
   path: '/api/v1/submissions',
   access: 'account',
-  summary: 'Submit a repository, and optionally a report',
+  summary: 'Submit a repository or a file, and optionally a report',
   description:
     'Repeating an Idempotency-Key returns the first receipt. With too many waiting, it answers 429 `too-many-waiting` or 503 `queue-full`, and takes nothing.',
   mayBeBusy: true,
   query: langQuerySchema,
   form: 'or-json',
-  body: submissionBodySchema.extend({ report: z.file().optional() }),
+  body: submissionBodySchema.extend({
+    repoUrl: submissionBodySchema.shape.repoUrl.optional(),
+    file: z.file().optional().describe('A zip, a tarball, a `.cu` file or a notebook, instead of `repoUrl`.'),
+    report: z.file().optional(),
+  }),
   status: 202,
   response: receiptSchema,
 });
@@ -174,6 +179,15 @@ export const getReportFile = route({
   summary: 'Download a report as it was handed in',
   params: submissionParams.extend({ report: numeralSchema }),
   response: { file: 'application/pdf' },
+});
+
+export const getUpload = route({
+  method: 'GET',
+  path: '/api/v1/submissions/:id/upload',
+  access: 'member',
+  summary: 'Download an uploaded file that could not be opened',
+  params: submissionParams,
+  response: { file: 'application/octet-stream' },
 });
 
 /** Pages count from 1. */

@@ -24,8 +24,11 @@ import { type KeptReport, keptReportKey, keptReportOf, readKeptReport } from './
 export interface NewSubmission {
   assignment: AssignmentHead;
   student: string;
+  /** Empty for an upload. */
   repoUrl: string;
   ref: string | null;
+  /** The stored file that is handed in instead of a repository. */
+  upload?: SavedFile | undefined;
   deliveryId: string | null;
   /** Whether `deliveryId` is an Idempotency-Key, which may not be used again for a different hand-in. */
   mustRepeatExactly?: boolean;
@@ -55,7 +58,8 @@ async function deliveredAs(tx: Transaction, given: NewSubmission, file?: SavedFi
     const report = await tx.report.findFirst({ where: { submissionId: id, number: 1, receivedAt } });
     const isSameCode = earlier.repoUrl === repoUrl && earlier.ref === ref && earlier.reportOnly === reportOnly;
     const sent = report?.requestKey === keptReportKey ? null : report;
-    if (!isSameCode || sent?.digest !== file?.digest) throw new Declined('key-reused');
+    const isSameUpload = earlier.uploadDigest === (given.upload?.digest ?? null);
+    if (!isSameCode || !isSameUpload || sent?.digest !== file?.digest) throw new Declined('key-reused');
   }
   return { id, added: [], statusEpoch };
 }
@@ -67,7 +71,7 @@ async function insertSubmission(
   receivedAt: Date,
   { sent, copy }: { sent?: SavedFile; copy?: SavedFile },
 ): Promise<Accepted | KeptReport> {
-  const { assignment, student, repoUrl, ref, deliveryId, reportOnly = false, actorId } = given;
+  const { assignment, student, repoUrl, ref, upload, deliveryId, reportOnly = false, actorId } = given;
   const { studentId, authors } = await lockAuthors(tx, assignment, student);
   // A repeated event is recognised before the rules are applied, because it might no longer meet them.
   const repeated = await deliveredAs(tx, given, sent);
@@ -87,7 +91,7 @@ async function insertSubmission(
   requirePublished(...lifecycle);
   const studentRules = studentRulesOf(rulesOf(assignment), exceptions.map(exceptionFrom));
   const terms = await admit(tx, assignment, studentId, studentRules, rubrics, receivedAt);
-  await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });
+  if (!upload) await refuseOthersRepository(tx, assignment, repoUrl, { authors: registeredAuthors, inRoster });
   if (given.limits) refuseIfBacklogged(given.limits, runs, terms, receivedAt);
   const file = sent ?? copy;
   if (!file && kept && !(await whyClosed(tx, assignment, studentId, studentRules, 'profiling', receivedAt)))
@@ -96,12 +100,15 @@ async function insertSubmission(
   // Version 7, like the ids that Prisma generates, because the code relies on submission ids sorting by time.
   const submissionId = uuidV7();
   const cause = { kind: 'submitted', actorId, submissionId } as const;
-  const entries = authors.map((personId) => ({ ...cause, studentId: personId, detail: { repoUrl, ref, reportOnly } }));
+  const detail = upload ? { name: upload.name, reportOnly } : { repoUrl, ref, reportOnly };
+  const entries = authors.map((personId) => ({ ...cause, studentId: personId, detail }));
   const [run] = await tx.$queryRaw<Job[]>`/* prepared */
     WITH submission AS (
-      INSERT INTO "Submission" (id, "assignmentId", "studentId", "repoUrl", ref, "deliveryId", "reportOnly", "receivedAt")
+      INSERT INTO "Submission" (id, "assignmentId", "studentId", "repoUrl", ref, "deliveryId", "reportOnly", "receivedAt",
+        "uploadName", "uploadDigest", "uploadId")
       VALUES (${submissionId}::uuid, ${assignment.id}, ${studentId}, ${repoUrl}, ${ref}, ${deliveryId}, ${reportOnly},
-        ${receivedAt.toISOString()}::text::timestamp)
+        ${receivedAt.toISOString()}::text::timestamp,
+        ${upload?.name ?? null}::text, ${upload?.digest ?? null}::text, ${upload?.fileId ?? null}::uuid)
       ON CONFLICT ("deliveryId") DO NOTHING RETURNING id
     ), authorship AS (
       INSERT INTO "Authorship" ("submissionId", "personId") SELECT id, unnest(${authors}::int[]) FROM submission

@@ -10,6 +10,14 @@ export async function openReportFile(db: Database, submissionId: string, number:
   return Readable.from(chunksOf(db, report.fileId));
 }
 
+/** An upload is kept only until it has been opened. Of its name only a plain extension is safe to put in a header. */
+export async function openUpload(db: Database, id: string): Promise<{ extension: string; file: Readable }> {
+  const { uploadId, uploadName } = await db.submission.findUniqueOrThrow({ where: { id } });
+  if (!uploadId) throw unknown('upload');
+  const [extension = ''] = uploadName?.match(/(\.tar)?\.\w{1,5}$/) ?? [];
+  return { extension, file: Readable.from(chunksOf(db, uploadId)) };
+}
+
 /** Opens the Nsight Compute profile of a submission's study, if the caller may see it. */
 export function openProfile(db: Database, { view, grade }: SubmissionOutline): Readable {
   if (view.studyStatus === 'withheld') {

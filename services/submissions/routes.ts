@@ -5,13 +5,13 @@ import { requirePerson } from '../http/caller.ts';
 import type { ApiContext } from '../http/context.ts';
 import { enqueue } from '../http/context.ts';
 import { unknown } from '../http/errors.ts';
-import { uploadOf } from '../http/forms.ts';
+import { fileOf, uploadOf } from '../http/forms.ts';
 import { requestKeyOf } from '../http/idempotency.ts';
 import type { Serve } from '../http/router.ts';
 import { acceptUnlessBacklogged } from './accept.ts';
 import { handInScope, requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
-import { openProfile, openReportFile, readPage } from './downloads.ts';
+import { openProfile, openReportFile, openUpload, readPage } from './downloads.ts';
 import { readSourceFiles } from './source-files.ts';
 import { revokeStatusUrl, statusUrl } from './status-key.ts';
 import type { SubmissionState } from './submission-state.ts';
@@ -36,7 +36,8 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
       report,
       actorId: holder.personId,
     };
-    return acceptUnlessBacklogged(context, request, { ...body, student }, origin);
+    const file = body.file && (await fileOf(body.file));
+    return acceptUnlessBacklogged(context, request, { ...body, student, file }, origin);
   });
 
   serve([api.getSubmission, api.byStatusUrl.getSubmission], async ({ scope, query, request, reply }) => {
@@ -66,6 +67,12 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
   serve([api.getReportFile, api.byStatusUrl.getReportFile], async ({ scope, params, reply }) => {
     const file = await openReportFile(db, scope.submission.id, params.report);
     asDownload(reply, 'report.pdf');
+    return file;
+  });
+
+  serve(api.getUpload, async ({ scope, reply }) => {
+    const { extension, file } = await openUpload(db, scope.submission.id);
+    asDownload(reply, `hand-in${extension}`);
     return file;
   });
 

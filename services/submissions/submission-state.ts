@@ -33,6 +33,7 @@ type Plain =
   | 'assignmentId'
   | 'studentId'
   | 'repoUrl'
+  | 'uploadName'
   | 'ref'
   | 'reportOnly'
   | 'commit'
@@ -72,6 +73,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
   const [row] = await db.$queryRaw<{ body: string }[]>`/* prepared */
     WITH found AS (
       SELECT s.id, s."assignmentId", s."studentId", s."repoUrl", s.ref, s."reportOnly", s.commit, s.branch, s."sourceId",
+        s."uploadName",
         s."awaitsGpu", s."statusEpoch", s.skipped, to_char(s."receivedAt", ${iso}) AS "receivedAt", run.failure,
         json_build_object('id', run.id, 'number', run.number, 'turn', run.turn, 'lane', run.lane, 'hints', run.hints) AS run,
         CASE WHEN report_job.id IS NULL THEN run.status ELSE 'running' END AS status,

@@ -115,6 +115,7 @@ export async function outlineSubmission(
     assignment: { slug: assignment.slug, title: assignment.title, course: course.id, timeZone: course.timeZone },
     authors: state.authors.map(({ id, login, name }) => ({ id, login, name })),
     repoUrl,
+    uploadName: state.uploadName,
     ref,
     receivedAt,
     reportOnly,

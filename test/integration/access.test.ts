@@ -40,7 +40,7 @@ const expected: Record<Access, string> = {
   account: `DELETE session, GET me, PUT me/password, GET me/tokens, POST me/tokens, DELETE me/tokens/{token},
     GET courses, GET bin, POST courses, POST sample-class, POST submissions, POST password-resets`,
   member: `GET C, GET A, GET A/rubric, GET A/requests, GET A/students/{person}, PUT A/students/{person}/choice,
-    GET S, POST S/report, GET S/source, GET S/profile.ncu-rep, GET S/reports/{report}/file.pdf,
+    GET S, GET S/upload, POST S/report, GET S/source, GET S/profile.ncu-rep, GET S/reports/{report}/file.pdf,
     GET S/reports/{report}/pages/{page}, POST S/requests, POST S/revoke-status-url, GET S/comments, GET S/report-cost`,
   staff: `GET C/members, GET C/teams, GET C/queue, GET A/gradebook, GET A/overview, GET A/review-queue,
     GET A/grades.csv, GET A/grades.xlsx,

@@ -131,9 +131,12 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
 
     it('stores text with NUL and bytes that are not UTF-8', async () => {
       const repository = await git.repository();
-      await repository.commit({ 'add.cu': Buffer.from('a\0\xf1b', 'latin1'), enlace: { linkTo: 'nowhere' } });
+      await repository.commit({
+        'add.cu': Buffer.from('__global__ a\0\xf1b', 'latin1'),
+        enlace: { linkTo: 'nowhere' },
+      });
       const view = await api.settled((await api.submit(repository.url)).id);
-      expect(kernelOf(view)).toBe('a\ufffd\ufffdb');
+      expect(kernelOf(view)).toBe('__global__ a\ufffd\ufffdb');
       expect(view.notices).toEqual([expect.stringContaining('symbolic link enlace')]);
       await api.post(`/api/v1/submissions/${view.id}/overrides`, { ...override, reason: 'a\0\ud800' }).expect(200);
     });
@@ -156,7 +159,9 @@ describe.each(storageKinds)('the API on %s storage', (kind) => {
     });
 
     it('words the faults of fields in Spanish when asked to', async () => {
-      const { body } = await api.post('/api/v1/submissions?lang=es', { assignment: 'ec4', student: 'a\0' }).expect(400);
+      const { body } = await api
+        .post('/api/v1/submissions?lang=es', { repoUrl: 1, assignment: 'ec4', student: 'a\0' })
+        .expect(400);
       expect(body.error).toMatch(/^student: no puede tener caracteres de control; repoUrl: .*se esperaba texto/);
     });
 

@@ -3,6 +3,7 @@ import type { Localised } from '../../language.ts';
 
 /** The words of an assignment's overview, gradebook and exports. */
 export const assignmentWords = {
+  uploads: { es: 'Subir entregas', en: 'Upload hand-ins' },
   sync: { es: 'Envío al LMS', en: 'LMS sync' },
   overview: { es: 'Resumen', en: 'Overview' },
   gradebook: { es: 'Notas', en: 'Gradebook' },

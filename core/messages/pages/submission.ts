@@ -11,6 +11,18 @@ export const submissionWords = {
   zoom: { es: 'Ampliar', en: 'Zoom' },
   fit: { es: 'Ajustar', en: 'Fit' },
   send: { es: 'Entregar', en: 'Submit' },
+  handInAs: { es: 'Qué entregas', en: 'What you are handing in' },
+  asRepository: { es: 'Un repositorio Git', en: 'A Git repository' },
+  asFile: { es: 'Un archivo', en: 'A file' },
+  workFile: { es: 'Archivo con tu código', en: 'File with your code' },
+  workFileHelp: {
+    es: 'Un .zip, un .tar.gz, un solo .cu o un cuaderno de Colab (.ipynb), de hasta 25 MiB.',
+    en: 'A .zip, a .tar.gz, a single .cu or a Colab notebook (.ipynb), up to 25 MiB.',
+  },
+  work: { es: 'Repositorio o archivo', en: 'Repository or file' },
+  uploaded: { es: 'Archivo', en: 'File' },
+  downloadUpload: { es: 'Descargar el archivo entregado', en: 'Download the file that was handed in' },
+  digest: { es: 'Huella', en: 'Fingerprint' },
   repoUrl: { es: 'URL del repositorio', en: 'Repository URL' },
   ref: { es: 'Rama, etiqueta o commit (opcional)', en: 'Branch, tag or commit (optional)' },
   refHelp: {

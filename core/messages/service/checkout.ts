@@ -131,6 +131,73 @@ const wordings = {
     es: (v) => `Se omitió el enlace simbólico ${v.path}: está roto, forma un ciclo o sale del repositorio.`,
     en: (v) => `The symbolic link ${v.path} was left out: it dangles, loops or leads out of the repository.`,
   },
+  'nothing-handed-in': {
+    es: () => 'La entrega está vacía: no tiene ningún archivo con contenido.',
+    en: () => 'The hand-in is empty: it has no file with anything in it.',
+  },
+  'no-cuda': {
+    es: (v) =>
+      `No hay código CUDA en la entrega, que tiene: ${v.files}. Entrega los archivos .cu, o un cuaderno con celdas %%writefile o %%cuda.`,
+    en: (v) =>
+      `There is no CUDA source in the hand-in, which has: ${v.files}. Hand in the .cu files, or a notebook with %%writefile or %%cuda cells.`,
+  },
+  'archive-damaged': {
+    es: (v) => `${v.path} está dañado o incompleto, y no se puede abrir. Créalo de nuevo y vuelve a entregarlo.`,
+    en: (v) => `${v.path} is damaged or incomplete, and cannot be opened. Make it afresh and hand it in again.`,
+  },
+  'archive-encrypted': {
+    es: (v) => `${v.path} está protegido con contraseña. Entrega un zip sin ella.`,
+    en: (v) => `${v.path} is protected by a password. Hand in a zip without one.`,
+  },
+  'archive-format': {
+    es: (v) => `${v.path} es un archivo ${v.format}, y ese formato no se abre. Entrega un .zip o un .tar.gz.`,
+    en: (v) => `${v.path} is a ${v.format} archive, and that format is not opened. Hand in a .zip or a .tar.gz.`,
+  },
+  'archive-method': {
+    es: (v) => `${v.path} usa un método de compresión poco común. Créalo de nuevo con el habitual, Deflate.`,
+    en: (v) => `${v.path} uses an unusual method of compression. Make it again with the usual one, Deflate.`,
+  },
+  'archive-nested': {
+    es: (v) =>
+      `No se abrió ${v.path}: una entrega puede contener ${v.count} archivos comprimidos, y hasta ${v.depth} uno dentro de otro. Pon todo en un solo zip.`,
+    en: (v) =>
+      `${v.path} was not opened: a hand-in may hold ${v.count} archives, and up to ${v.depth} one inside another. Put everything in one zip.`,
+  },
+  'unpacks-too-large': {
+    es: (v) => `Al descomprimirse, los archivos superan los ${v.mebibytes} MiB. Quita binarios y datos.`,
+    en: (v) => `Once unpacked, the files exceed ${v.mebibytes} MiB. Remove binaries and data files.`,
+  },
+  'unpacks-too-many': {
+    es: (v) => `Al descomprimir salen más de ${v.files} archivos y carpetas. Quita dependencias y archivos generados.`,
+    en: (v) => `Unpacking gives more than ${v.files} files and folders. Remove dependencies and generated files.`,
+  },
+  'notebook-damaged': {
+    es: (v) =>
+      `El cuaderno ${v.path} está dañado o es demasiado grande. Borra sus salidas y descárgalo de nuevo como .ipynb.`,
+    en: (v) => `The notebook ${v.path} is damaged or too large. Clear its outputs and download it again as .ipynb.`,
+  },
+  'archive-skipped': {
+    es: (v) => `No se pudo abrir ${v.path}. No parece tener código que falte, así que se calificó el resto.`,
+    en: (v) => `${v.path} could not be opened. It seems to hold no missing code, so the rest was graded.`,
+  },
+  'several-urls': {
+    es: (v) => `La entrega no tiene código y da varias direcciones: ${v.urls}. Deja solo la del repositorio.`,
+    en: (v) => `The hand-in has no code and gives several addresses: ${v.urls}. Leave only the repository's.`,
+  },
+  'many-students': {
+    es: (v) => `Esto parece el trabajo de ${v.count} estudiantes (${v.names}), y no una sola entrega.`,
+    en: (v) => `This looks like the work of ${v.count} students (${v.names}), and not like one hand-in.`,
+  },
+  'not-a-class': {
+    es: (v) =>
+      `${v.path} no tiene las entregas de un grupo. Se espera la descarga de Moodle o de Canvas, o una carpeta por estudiante.`,
+    en: (v) =>
+      `${v.path} does not hold the hand-ins of a class. It should be Moodle's or Canvas's download, or have a folder for each student.`,
+  },
+  'class-too-large': {
+    es: (v) => `Hay más de ${v.count} entregas. Divídelas en varios archivos.`,
+    en: (v) => `There are more than ${v.count} hand-ins. Split them into several archives.`,
+  },
 } satisfies Record<string, Wording>;
 
 export type CheckoutCode = keyof typeof wordings;

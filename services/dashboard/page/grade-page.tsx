@@ -19,8 +19,8 @@ export interface GradePageProps {
   /** The folder or the repository that was graded. */
   subject: string;
   grade: Grade;
-  /** The study, or the error that explains why there is none. */
-  study: Study | Error;
+  /** The study, or the error that explains why there is none. Null if none was asked for. */
+  study: Study | Error | null;
   /** The name of the `.ncu-rep` that lies beside the page. */
   profile: string | null;
   files: SourceFile[];
@@ -32,10 +32,12 @@ function Measurements({ grade, study, profile }: GradePageProps): ReactElement {
   return (
     <>
       {study instanceof Error && <Notice tone="warn">{t('studyFailed', { cause: study.message })}</Notice>}
-      <p className="faint">
-        {t(profile === null ? 'noProfile' : 'profile')}{' '}
-        {profile !== null && <a href={encodeURIComponent(profile)}>{profile}</a>}
-      </p>
+      {study && (
+        <p className="faint">
+          {t(profile === null ? 'noProfile' : 'profile')}{' '}
+          {profile !== null && <a href={encodeURIComponent(profile)}>{profile}</a>}
+        </p>
+      )}
       <Kernels grade={grade} study={study instanceof Error ? null : study} />
     </>
   );

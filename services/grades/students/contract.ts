@@ -64,6 +64,7 @@ export const studentViewSchema = z.object({
         status: runStatusSchema,
         receivedAt: z.iso.datetime(),
         repoUrl: z.string(),
+        uploadName: z.string().nullable(),
         ref: z.string().nullable(),
         branch: z.string().nullable(),
         commit: z.string().nullable(),

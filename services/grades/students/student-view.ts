@@ -125,12 +125,24 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
     revision: isStudent ? null : await studentRevision(db, assignment.id, personId),
     other: showsTotal ? other : null,
     ec4: showsTotal ? total : null,
-    submissions: submissions.map(({ id, receivedAt, repoUrl, ref, branch, commit, reportOnly, runs: [run] }) => {
-      const isReading =
-        run?.status === 'graded' && handIns.some((each) => each.id === id && each.progress === 'pending');
-      const status = isReading ? 'running' : (run?.status ?? 'queued');
-      return { id, status, receivedAt: receivedAt.toISOString(), repoUrl, ref, branch, commit, reportOnly };
-    }),
+    submissions: submissions.map(
+      ({ id, receivedAt, repoUrl, uploadName, ref, branch, commit, reportOnly, runs: [run] }) => {
+        const isReading =
+          run?.status === 'graded' && handIns.some((each) => each.id === id && each.progress === 'pending');
+        const status = isReading ? 'running' : (run?.status ?? 'queued');
+        return {
+          id,
+          status,
+          receivedAt: receivedAt.toISOString(),
+          repoUrl,
+          uploadName,
+          ref,
+          branch,
+          commit,
+          reportOnly,
+        };
+      },
+    ),
   };
 }
 

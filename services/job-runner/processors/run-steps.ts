@@ -2,9 +2,7 @@ import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CheckoutError } from '../../../core/git/checkout-error.ts';
 import type { Progress } from '../../../workers/pipeline/progress.ts';
-import { checkout } from '../../../workers/stages/checkout/checkout.ts';
 import { allFinished } from '../../../workers/system/all-finished.ts';
-import { remoteOf } from '../../courses/repositories/git-credentials.ts';
 import { discardArtefact, restoreFolder, saveFolder } from '../../storage/artefacts.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Step } from '../../storage/generated/enums.ts';
@@ -26,6 +24,7 @@ import { waitingStudies } from '../../submissions/runs/studies.ts';
 import type { GraderHealth } from '../monitoring/grader-health.ts';
 import type { WorkerMetrics } from '../monitoring/worker-metrics.ts';
 import { deferWrites } from './deferred-cache.ts';
+import { fetchSource } from './fetch-source.ts';
 import { mayShowGpuFault } from './gpu-faults.ts';
 import { causeOf, type JobContext, type Processor } from './processor.ts';
 import { readAhead } from './report-files.ts';
@@ -92,10 +91,8 @@ function runStepProcessor(
 export function checkoutProcessor(db: Database, allowedHosts: readonly string[], vault: Vault): Processor<StartedRun> {
   return runStepProcessor(db, 'checkout', undefined, async (run, { scratch, signal, log }) => {
     try {
-      const remote = await remoteOf(db, vault, run.submission);
       const into = join(scratch, 'source');
-      const ref = run.submission.ref ?? undefined;
-      const { commit, branch, skipped } = await checkout({ ...remote, ref, into, allowedHosts });
+      const { commit, branch, skipped } = await fetchSource({ db, vault, allowedHosts }, run.submission, into);
       const sourceId = await saveFolder(db, into);
       return await finishCheckout(db, run, { commit, branch, sourceId, skipped, ...(await sourceDigests(into)) });
     } catch (error) {

@@ -108,7 +108,8 @@ export function finishCheckout(db: Database, run: Run, pinned: Pinned): Promise<
     const moved = await tx.run.updateManyAndReturn({ where: stillAt(run), data, select: jobFields });
     if (moved.length === 0) return [];
     const where = { id: run.submissionId };
-    const submission = await tx.submission.update({ where, data: storable(pinned) });
+    // The source now holds all that an upload did, so the next sweep may delete the upload.
+    const submission = await tx.submission.update({ where, data: { ...storable(pinned), uploadId: null } });
     if (await changesOnlyTheReport(tx, submission)) await tx.submission.update({ where, data: { reportOnly: true } });
     await updateAuthorStandings(tx, run.submissionId, { kind: 'checked-out' });
     return [...moved, ...(await heldCheckouts(tx, submission.studentId))];

@@ -15,6 +15,7 @@ import { StudentPage } from '../student/student-page.tsx';
 import { Deadlines } from '../ui/deadlines.tsx';
 import { Page } from '../ui/page.tsx';
 import { Tabs } from '../ui/tabs.tsx';
+import { ClassUploadsTab } from './class-uploads.tsx';
 import { GradebookTab } from './gradebook.tsx';
 import { OverviewTab } from './overview.tsx';
 import { RegradesTab } from './regrades.tsx';
@@ -36,6 +37,7 @@ export const assignmentTabs: AssignmentTab[] = [
   { path: 'requests', title: 'requests', roles: staff, page: <RequestsTab /> },
   { path: 'similarity', title: 'similarity', roles: staff, page: <SimilarityTab /> },
   { path: 'regrades', title: 'regrades', roles: staff, page: <RegradesTab /> },
+  { path: 'uploads', title: 'uploads', roles: instructors, page: <ClassUploadsTab /> },
   { path: 'sync', title: 'sync', roles: staff, page: <SyncTab /> },
   { path: 'audit', title: 'audit', roles: staff, page: <AuditTab /> },
   { path: 'rubric', title: 'rubric', roles: instructors, page: <RubricEditor /> },

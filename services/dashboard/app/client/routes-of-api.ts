@@ -1,5 +1,6 @@
 import type { z } from 'zod';
 import type * as accounts from '../../../accounts/contract.ts';
+import type * as classUploads from '../../../class-uploads/contract.ts';
 import type * as connections from '../../../connections/contract.ts';
 import type * as inbox from '../../../connections/inbox/contract.ts';
 import type * as sync from '../../../connections/outbox/contract.ts';
@@ -33,6 +34,7 @@ type Declared = Extract<
     | typeof appeals
     | typeof assignments
     | typeof batches
+    | typeof classUploads
     | typeof comments
     | typeof connections
     | typeof courses

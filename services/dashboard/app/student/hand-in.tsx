@@ -9,7 +9,7 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { UploadReport } from '../submission/actions.tsx';
 import { HandInWarnings } from '../submission/hand-in-warnings.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
-import { Checkbox, Input } from '../ui/fields.tsx';
+import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { rubricParts } from '../ui/standing.tsx';
 import { When } from '../ui/when.tsx';
@@ -21,35 +21,11 @@ function rememberedRef([latest]: StudentView['submissions']): string {
   return latest.commit === null ? latest.ref : (latest.branch ?? '');
 }
 
-function CodeForm({ work }: { work: StudentView }): ReactElement {
+function RepositoryFields({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
-  const { slug, base } = useAssignment();
-  const courseId = useCourse().id;
-  const navigate = useNavigate();
-  const { code, profiling, submissions } = work;
-  const [isReportOnly, setReportOnly] = useState(!code.open);
-  const [hasFile, setHasFile] = useState(false);
-  const parts = rubricParts.filter((part) => (part === 'code' ? !isReportOnly : isReportOnly || hasFile));
-  const submit = async (entries: Entries, { idempotencyKey }: Sending) => {
-    const { id } = await send(
-      'POST',
-      '/submissions',
-      {},
-      {
-        assignment: slug,
-        course: courseId,
-        student: work.student.login,
-        repoUrl: entries.text('repoUrl'),
-        ref: entries.optional('ref'),
-        reportOnly: !code.open || entries.checked('reportOnly'),
-        report: entries.file('report') ?? undefined,
-      },
-      idempotencyKey,
-    );
-    await navigate(`${base}/submissions/${id}`);
-  };
+  const { submissions } = work;
   return (
-    <Form submit={t('send')} send={submit} staysOpen>
+    <>
       <Input
         name="repoUrl"
         label={t('repoUrl')}
@@ -66,6 +42,55 @@ function CodeForm({ work }: { work: StudentView }): ReactElement {
         autoCapitalize="none"
         defaultValue={rememberedRef(submissions)}
       />
+    </>
+  );
+}
+
+function CodeForm({ work }: { work: StudentView }): ReactElement {
+  const t = useWords(submissionWords);
+  const { slug, base } = useAssignment();
+  const courseId = useCourse().id;
+  const navigate = useNavigate();
+  const { code, profiling, submissions } = work;
+  const [isReportOnly, setReportOnly] = useState(!code.open);
+  const [isUpload, setUpload] = useState(Boolean(submissions[0]?.uploadName));
+  const [hasFile, setHasFile] = useState(false);
+  const parts = rubricParts.filter((part) => (part === 'code' ? !isReportOnly : isReportOnly || hasFile));
+  const submit = async (entries: Entries, { idempotencyKey }: Sending) => {
+    const { id } = await send(
+      'POST',
+      '/submissions',
+      {},
+      {
+        assignment: slug,
+        course: courseId,
+        student: work.student.login,
+        repoUrl: entries.optional('repoUrl') ?? undefined,
+        file: entries.file('file') ?? undefined,
+        ref: entries.optional('ref'),
+        reportOnly: !code.open || entries.checked('reportOnly'),
+        report: entries.file('report') ?? undefined,
+      },
+      idempotencyKey,
+    );
+    await navigate(`${base}/submissions/${id}`);
+  };
+  return (
+    <Form submit={t('send')} send={submit} staysOpen>
+      <Select
+        label={t('handInAs')}
+        options={[
+          ['repository', t('asRepository')],
+          ['file', t('asFile')],
+        ]}
+        value={isUpload ? 'file' : 'repository'}
+        onChange={({ target }) => setUpload(target.value === 'file')}
+      />
+      {isUpload ? (
+        <Input name="file" label={t('workFile')} help={t('workFileHelp')} type="file" required />
+      ) : (
+        <RepositoryFields work={work} />
+      )}
       {profiling.open && (
         <Input
           name="report"

@@ -91,7 +91,7 @@ function Work({ work }: { work: StudentView }): ReactElement {
                   </>
                 ),
               },
-              { title: t('repository'), cell: ({ repoUrl }) => repoUrl },
+              { title: t('work'), cell: ({ repoUrl, uploadName }) => uploadName ?? repoUrl },
               { title: t('branch'), cell: ({ branch }) => branch },
               { title: t('commit'), numeric: true, cell: ({ commit }) => <code>{commit?.slice(0, 10)}</code> },
             ]}

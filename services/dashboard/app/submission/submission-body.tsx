@@ -8,6 +8,7 @@ import { Notice, Prose } from '../../grade/marks.tsx';
 import { ReaderIsStaff } from '../../grade/reader.ts';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
+import { urlOf } from '../client/api.ts';
 import { Facts } from '../ui/page.tsx';
 import { When } from '../ui/when.tsx';
 import { withoutReviewMarks } from './accepted.ts';
@@ -32,7 +33,8 @@ export function SubmissionBody({
   const assignmentText = useWords(assignmentWords);
   const label = useWords(labels);
   const { grade, late, acceptance, error } = view;
-  const notFinal = useContext(ReaderIsStaff) ? 'notFinalForStaff' : 'notFinal';
+  const isStaff = useContext(ReaderIsStaff);
+  const notFinal = isStaff ? 'notFinalForStaff' : 'notFinal';
   const notices = [
     ...view.notices,
     ...(grade?.needsReview && !acceptance ? [label(notFinal)] : []),
@@ -53,13 +55,21 @@ export function SubmissionBody({
         facts={[
           [commonText('state'), <RunBadge key="state" status={view.status} />],
           [t('received'), <When key="received" at={view.receivedAt} />],
-          [t('repository'), view.repoUrl],
+          [t(view.uploadName ? 'uploaded' : 'repository'), view.uploadName ?? view.repoUrl],
           [t(view.branch ? 'branch' : 'askedRef'), view.branch ?? view.ref],
-          [t('commit'), view.commit && <code title={view.commit}>{view.commit.slice(0, 10)}</code>],
+          [
+            t(view.uploadName ? 'digest' : 'commit'),
+            view.commit && <code title={view.commit}>{view.commit.slice(0, 10)}</code>,
+          ],
           [t('acceptedBy'), acceptance?.by],
         ]}
       />
       <RunError error={error} />
+      {error && view.uploadName && view.commit === null && isStaff && (
+        <p>
+          <a href={urlOf('/submissions/:id/upload', { id: view.id })}>{t('downloadUpload')}</a>
+        </p>
+      )}
       {notices.length > 0 && (
         <Notice>
           {[...new Set(notices)].map((notice) => (

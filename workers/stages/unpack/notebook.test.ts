@@ -1,0 +1,40 @@
+import { expect, it } from 'vitest';
+import { notebookOf } from '../../../test/support/archives.ts';
+import { filesOfNotebook } from './notebook.ts';
+
+const filesOf = (...cells: string[]) => Object.fromEntries(filesOfNotebook(notebookOf(...cells)) ?? []);
+
+it('makes files of the cells, with their line numbers, and a build and a run of the commands', () => {
+  expect(
+    filesOf(
+      '!nvcc --version\n!pip install nvcc4jupyter',
+      '%%writefile /content/suma.cu\nfirst',
+      '%%writefile -a suma.cu\nsecond',
+      '!nvcc -arch=sm_75 -DN=4 /content/suma.cu -o suma && nvprof ./suma 1024',
+      '%%cu\nthird',
+      '%%writefile ../../up.h\nfourth',
+    ),
+  ).toEqual({
+    'suma.cu': '\nfirst\nsecond\n',
+    'cell-5.cu': '\nthird\n',
+    'up.h': '\nfourth\n',
+    Makefile: 'all:\n\t-nvcc -arch=sm_75 -DN=4 suma.cu -I.. -o suma\n',
+    'notebook.sh': 'nvprof ./suma 1024\n',
+  });
+});
+
+it('keeps each exercise when all of them use one name', () => {
+  const exercise = (n: number) => [`%%writefile a.cu\n${n}`, `%%shell\nnvcc a.cu\n./a.out ${n}`];
+  expect(filesOf(...exercise(1), ...exercise(2))).toEqual({
+    'a.cu': '\n1\n',
+    'a-2.cu': '\n2\n',
+    Makefile: 'all:\n\t-nvcc a.cu -I.. -o a.out\n\t-nvcc a-2.cu -I.. -o a-2.out\n',
+    'notebook.sh': './a.out 1\n./a-2.out 2\n',
+  });
+});
+
+it("leaves out a build that depends on Python or on a file that it lacks, and keeps the student's Makefile", () => {
+  const source = '%%writefile a.cu\nx';
+  expect(filesOf(source, '!nvcc {flags} a.cu', '!nvcc $FLAGS a.cu', '!nvcc gone.cu')).toEqual({ 'a.cu': '\nx\n' });
+  expect(filesOf(source, '%%writefile Makefile\nown:', '!nvcc a.cu').Makefile).toBe('own:\n');
+});

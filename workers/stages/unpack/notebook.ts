@@ -1,0 +1,141 @@
+import { posix } from 'node:path';
+import { z } from 'zod';
+import { linesOf, shellCommands } from '../../source/commands/shell-commands.ts';
+import { isSource, isTranslationUnit } from '../../source/cuda/read-sources.ts';
+import { isMakefile } from '../../system/list-files.ts';
+import { mentionsCuda } from './cuda-files.ts';
+import { safePath, stemOf } from './file-kinds.ts';
+
+const notebookSchema = z.object({
+  cells: z.array(z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]).default('') })),
+});
+
+const writesFile = /^\s*%%(?:writefile|file)[ \t]+(-a[ \t]+|--append[ \t]+)?["']?([^\r\n"']+).*\r?\n?/;
+const holdsCuda = /^\s*%%(?:cu|cuda|cuda_group_save)(?![\w])(.*)\r?\n?/;
+const holdsShell = /^\s*%%(?:shell|bash|sh)\b.*/;
+/** A word that means the same in a Makefile and in a script as it did in the notebook. */
+const plainWord = /^[\p{L}\p{N}_.,:=+/@%-]+$/u;
+const makesNoProgram = /^--?(ptx|cubin|fatbin|E|M|dryrun)$/;
+
+/** A path in the notebook's session as one in our folder. Colab works in `/content`. */
+function pathIn(name: string): string {
+  const path = name.trim().replace(/^\/content\/(?!drive\/)/, '');
+  return safePath(path.startsWith('/') ? posix.basename(path) : path);
+}
+
+/** What running a notebook's cells in order leaves behind. */
+class Session {
+  readonly files = new Map<string, string>();
+  readonly builds = new Set<string>();
+  readonly runs: string[] = [];
+  /** Where the latest file or program of each name is kept. Notebooks reuse one name for exercise after exercise. */
+  private readonly latest = new Map<string, string>();
+  private readonly compiled = new Set<string>();
+  private readonly sourcesOf = new Map<string, string>();
+
+  private freeName(path: string): string {
+    const stem = stemOf(path);
+    let name = path;
+    for (let n = 2; this.files.has(name) || this.sourcesOf.has(name); n++)
+      name = `${stem}-${n}${path.slice(stem.length)}`;
+    return name;
+  }
+
+  write(path: string, text: string, appends: boolean): void {
+    const earlier = this.latest.get(path) ?? path;
+    const kept = this.compiled.has(earlier) && !appends ? this.freeName(path) : earlier;
+    this.latest.set(path, kept);
+    // An empty line stands for the cell's first, so that a finding's line is the one that the notebook shows.
+    const start = isSource(path) ? '\n' : '';
+    this.files.set(kept, `${(appends && this.files.get(kept)) || start}${text.trimEnd()}\n`);
+  }
+
+  private find(word: string): string | undefined {
+    return this.latest.get(pathIn(word)) ?? this.latest.get(posix.basename(word));
+  }
+
+  /** A line that we cannot carry over faithfully is dropped, and plain nvcc then builds its program at no cost. */
+  private compile(words: string[]): void {
+    const at = words.indexOf('-o');
+    const given = at < 0 ? words : words.toSpliced(at, 2);
+    const sources = given.filter(isTranslationUnit).map((word) => this.find(word) ?? '');
+    for (const source of sources) this.compiled.add(source);
+    const args = given.map((word) => (isTranslationUnit(word) || /\.o$/.test(word) ? (this.find(word) ?? '') : word));
+    const makesObject = given.some((word) => /^-d?c$/.test(word));
+    const usual = makesObject ? `${stemOf(given.find(isTranslationUnit) ?? '')}.o` : 'a.out';
+    const name = posix.basename(at < 0 ? usual : (words[at + 1] ?? ''));
+    const inputs = args.filter((word) => isTranslationUnit(word) || /\.o$/.test(word)).join(' ');
+    const isFaithful = [name, ...args].every((word) => plainWord.test(word) && !makesNoProgram.test(word));
+    if (inputs === '' || !isFaithful) return;
+
+    const output = [...this.sourcesOf].find(([, earlier]) => earlier === inputs)?.[0] ?? this.freeName(name);
+    // Of two lines that build the same sources, the later one is the student's last word.
+    for (const line of this.builds) if (line.endsWith(` -o ${output}`)) this.builds.delete(line);
+    this.sourcesOf.set(output, inputs);
+    this.latest.set(name, output);
+    this.builds.add(`nvcc ${args.join(' ')} -I.. -o ${output}`);
+  }
+
+  shell(script: string): void {
+    for (const { words, input } of shellCommands(linesOf(script), '.')) {
+      const [head = '', ...rest] = words;
+      if (posix.basename(head) === 'nvcc') this.compile(rest);
+      else if (words.some((word) => /^(\.|\/content)\//.test(word)) && words.every((word) => plainWord.test(word))) {
+        const renamed = words.map((word) =>
+          /^(\.|\/content)\//.test(word) ? `./${this.find(word) ?? pathIn(word)}` : word,
+        );
+        const typed = input && /^[\w\s.,-]+$/.test(input) ? `printf '${input.trim().replaceAll('\n', '\\n')}' | ` : '';
+        this.runs.push(typed + renamed.join(' '));
+      }
+    }
+  }
+
+  runCell(cell: string, number: number): void {
+    const [written, appends, name = ''] = writesFile.exec(cell) ?? [];
+    const [magic, options = ''] = holdsCuda.exec(cell) ?? [];
+    if (written) this.write(pathIn(name) || `cell-${number}.cu`, cell.slice(written.length), Boolean(appends));
+    else if (magic) {
+      const named = /(?:-n|--name)[ =]["']?([\w.-]+\.\w+)/.exec(options)?.[1];
+      this.write(named ?? `cell-${number}.cu`, cell.slice(magic.length), false);
+    } else if (holdsShell.test(cell)) this.shell(cell.replace(holdsShell, ''));
+    else if (/^\s*#include/.test(cell) && mentionsCuda(cell)) this.files.set(`cell-${number}.cu`, cell);
+    else
+      this.shell(
+        linesOf(cell)
+          .flatMap(({ text }) => /^\s*!(.*)/.exec(text)?.[1] ?? [])
+          .join('\n'),
+      );
+  }
+}
+
+const mostCells = 1000;
+
+/**
+ * A notebook as the files of an ordinary project: those that its cells write, a Makefile of its `!nvcc` lines, a script
+ * of its runs, and its text as a README. Nothing in it is run. Null if it cannot be read.
+ */
+export function filesOfNotebook(json: string): Map<string, string> | null {
+  let cells: z.infer<typeof notebookSchema>['cells'];
+  try {
+    cells = notebookSchema.parse(JSON.parse(json)).cells;
+  } catch {
+    return null;
+  }
+  if (cells.length > mostCells) return null;
+  const session = new Session();
+  const prose: string[] = [];
+  for (const [i, { cell_type, source }] of cells.entries()) {
+    const text = [source].flat().join('');
+    if (cell_type === 'code') session.runCell(text, i + 1);
+    if (cell_type === 'markdown') prose.push(text);
+  }
+  const { files, builds, runs } = session;
+  const add = (path: string, lines: string[]) => files.has(path) || files.set(path, `${lines.join('\n')}\n`);
+  if (builds.size > 0 && ![...files.keys()].some(isMakefile)) {
+    // The dash lets make go on after a line that fails, as a notebook goes on to its next cell.
+    add('Makefile', ['all:', ...[...builds].map((line) => `\t-${line}`)]);
+  }
+  if (runs.length > 0) add('notebook.sh', runs);
+  if (prose.length > 0) add('README.md', [prose.join('\n\n')]);
+  return files;
+}

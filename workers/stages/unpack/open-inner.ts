@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { cp, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { dirname, join, posix } from 'node:path';
+import { CheckoutError } from '../../../core/git/checkout-error.ts';
+import type { CheckoutProblem } from '../../../core/messages/service/checkout.ts';
+import { isSource } from '../../source/cuda/read-sources.ts';
+import { isPdf } from '../../source/documents.ts';
+import { listFiles } from '../../system/list-files.ts';
+import { readText } from '../../system/read-text.ts';
+import { withScratch } from '../../system/scratch.ts';
+import type { Allowance } from './allowance.ts';
+import { fingerprintOf, isCuda, readCudaFiles } from './cuda-files.ts';
+import { damaged } from './entry.ts';
+import { extract } from './extract.ts';
+import { formatOf, isArchiveName, isClutter, isNotebookName, stemOf } from './file-kinds.ts';
+import { filesOfNotebook } from './notebook.ts';
+
+/** How many archives may lie one inside another within a hand-in, and how many it may hold in all. */
+export const innerLimits = { depth: 3, archives: 100, notebookBytes: 32 * 2 ** 20 };
+
+/** An archive or a notebook that could not be opened. */
+export interface Unopened {
+  problem: CheckoutProblem;
+  /** The names of the code that can be seen in it, or null if it may hold anything. */
+  codeNames: string[] | null;
+}
+
+export interface Opening {
+  allowance: Allowance;
+  /** The fingerprints of the CUDA source that the hand-in is known to have. */
+  known: Set<string>;
+  archives: number;
+  skipped: CheckoutProblem[];
+  unopened: Unopened[];
+}
+
+const namedAsData =
+  /data|dato|input|entrada|output|salida|imag|img|result|matri[xzc]|mnist|cifar|ubyte|\.(csv|txt|bin|mtx|p[gp]m)\./i;
+
+/** Zip and rar keep their names in plain text, even when the rest is encrypted or cut short. */
+async function codeNamesIn(file: string, path: string): Promise<string[] | null> {
+  const format = await formatOf(file);
+  const text = format === 'zip' || format === 'rar' ? await readFile(file, 'latin1') : '';
+  const names = text.match(/(?<![\w-])[\w-]{2,100}\.(cuh?|ipynb)/g) ?? [];
+  const hasWholeListing = format === 'zip' && text.includes('PK\x05\x06');
+  return names.length > 0 || hasWholeListing || namedAsData.test(path) ? names : null;
+}
+
+/** The folder under `folder` that holds everything, as when a student zips the project's folder and not its files. */
+export async function topOf(folder: string): Promise<string> {
+  const [only, other] = (await readdir(folder, { withFileTypes: true })).filter(({ name }) => !isClutter(name));
+  return only?.isDirectory() && !other ? topOf(join(folder, only.name)) : folder;
+}
+
+function freePath(wanted: string): string {
+  let path = wanted;
+  for (let n = 2; existsSync(path); n++) path = `${wanted}-${n}`;
+  return path;
+}
+
+/** Notes some CUDA source as known, and says whether all of it was known already. */
+function isCopy(texts: string[], { known }: Opening): boolean {
+  const sizeBefore = known.size;
+  for (const text of texts) known.add(fingerprintOf(text));
+  return known.size === sizeBefore;
+}
+
+async function openArchive(tree: string, path: string, shownAs: string, depth: number, opening: Opening) {
+  if (depth > innerLimits.depth || ++opening.archives > innerLimits.archives) {
+    throw new CheckoutError('archive-nested', { path: shownAs, depth: innerLimits.depth, count: innerLimits.archives });
+  }
+  await withScratch(async (into) => {
+    const { skipped } = await extract({ file: join(tree, path), name: shownAs, into, allowance: opening.allowance });
+    const knownBefore = opening.known.size;
+    await openInner(into, opening, depth + 1, shownAs);
+    const hasCuda = (await readCudaFiles(into)).size > 0;
+    const hasOtherWork = (await listFiles(into)).some((file) => isSource(file) || isPdf(file));
+    // A copy of the code that lies beside it stays closed, and so does data, which a build may expect to find so.
+    if (hasCuda ? opening.known.size === knownBefore : !hasOtherWork) return;
+    await rm(join(tree, path));
+    await cp(await topOf(into), freePath(join(tree, stemOf(path))), { recursive: true });
+    opening.skipped.push(...skipped);
+  });
+}
+
+async function openNotebook(tree: string, path: string, shownAs: string, opening: Opening): Promise<void> {
+  const json = await readText(join(tree, path), innerLimits.notebookBytes);
+  const files = filesOfNotebook(json);
+  if (!files) {
+    const { problem } = new CheckoutError('notebook-damaged', { path: shownAs });
+    opening.unopened.push({ problem, codeNames: json.includes('__global__') ? null : [] });
+    return;
+  }
+  const cuda = [...files].flatMap(([name, text]) => (isCuda(name, text) ? text : []));
+  if (isCopy(cuda, opening)) return;
+  const folder = freePath(join(tree, `${path}.cells`));
+  for (const [name, text] of files) {
+    opening.allowance.takeFiles(name.split('/').length);
+    opening.allowance.takeBytes(text.length);
+    await mkdir(dirname(join(folder, name)), { recursive: true })
+      .then(() => writeFile(join(folder, name), text))
+      .catch((error: NodeJS.ErrnoException) => Promise.reject(error.code === 'ENOSPC' ? error : damaged(shownAs)));
+  }
+}
+
+/** Opens, where they lie, the archives and notebooks of a tree that add something to it. */
+export async function openInner(tree: string, opening: Opening, depth = 1, within = ''): Promise<void> {
+  isCopy([...(await readCudaFiles(tree)).values()], opening);
+  const files = (await listFiles(tree)).filter((path) => !isClutter(path));
+  for (const path of files.filter(isNotebookName)) await openNotebook(tree, path, posix.join(within, path), opening);
+
+  const archives: { path: string; size: number }[] = [];
+  for (const path of files.filter(isArchiveName)) archives.push({ path, size: (await stat(join(tree, path))).size });
+  // The smallest go first, so that a large set of data cannot use up the allowance before the code has had its turn.
+  for (const { path } of archives.sort((a, b) => a.size - b.size)) {
+    try {
+      await openArchive(tree, path, posix.join(within, path), depth, opening);
+    } catch (error) {
+      if (!(error instanceof CheckoutError)) throw error;
+      const isTooDeep = error.problem.code === 'archive-nested';
+      const codeNames = isTooDeep && !namedAsData.test(path) ? null : await codeNamesIn(join(tree, path), path);
+      opening.unopened.push({ problem: error.problem, codeNames });
+    }
+  }
+}
