@@ -13,6 +13,7 @@ import { openWork } from '../../workers/stages/unpack/unpack.ts';
 import { listFiles } from '../../workers/system/list-files.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
 import type { ClassHandIn } from '../class-uploads/layouts/class-hand-in.ts';
+import { refuseDownloadOfClass } from '../class-uploads/layouts/many-students.ts';
 import { textPage } from '../class-uploads/lms-returns.ts';
 import { gatherHandIn, type OpenedClass } from '../class-uploads/open-class.ts';
 import { messageOf } from '../runtime/log.ts';
@@ -54,6 +55,8 @@ async function gradeOnce(batch: Batch, handIn: ClassHandIn, scratch: string): Pr
   if (saved) return saved;
 
   const leftOut = [...skipped, ...(fetched?.skipped ?? []), ...(await openWork(source))];
+  // A folder that holds only the LMS's zip looks like a class of one.
+  await refuseDownloadOfClass(source);
   const uploaded = pdf === null ? null : { path: join(attached, pdf), name: pdf };
   const { evidence, report } = await slots.examine({ source, uploaded, built: join(scratch, 'built'), pack, signal });
   // A job that Ctrl-C killed must not be scored as the student's crash.

@@ -117,6 +117,7 @@ async function copyLocalWork(path: string, into: string, { oneStudent, lang }: G
   if (found && !oneStudent) await refuseDownloadOfClass(unpacked ? into : resolve(path));
   const skipped = [...(unpacked ?? (await copyFolder(path, into)).skipped), ...(await openWork(into, allowance))];
   const isOneStudents = oneStudent || (!unpacked && (await isOneProject(path)));
+  if (!isOneStudents) await refuseDownloadOfClass(into);
   const folders = isOneStudents ? [] : await refuseFoldersOfClass(into);
   if (folders.length > 0) terminal.tell(batchMessage('mayBeClass', lang, { names: folders.join(', ') }));
   return skipped;

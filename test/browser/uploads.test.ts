@@ -21,7 +21,10 @@ it("takes a student's zip, and an instructor's download from Moodle", async () =
   async function visit(member: { login: string; role?: string }, tab: string) {
     await signedIn(url, admin, course.id, member);
     const visitor = await newVisitor(site.browser, { locale: 'es-MX', viewport: phone });
-    await visitor.page.request.post(`${url}/api/v1/session`, { data: { login: member.login, password }, headers: { 'x-requested-with': 'warpgrade' } });
+    await visitor.page.request.post(`${url}/api/v1/session`, {
+      data: { login: member.login, password },
+      headers: { 'x-requested-with': 'warpgrade' },
+    });
     await visitor.page.goto(`${url}/assignments/${course.slug}${tab}`);
     return visitor;
   }
@@ -30,7 +33,11 @@ it("takes a student's zip, and an instructor's download from Moodle", async () =
   const student = await visit({ login: 'sofia' }, '');
   await student.page.getByRole('button', { name: 'Entregar el código' }).click();
   await student.page.getByLabel('Qué entregas').selectOption('file');
-  await student.page.getByLabel('Archivo con tu código').setInputFiles(zip('práctica.zip', zipOf({ 'lab/add.cu': 'model' })));
+  await student.page
+    .getByLabel('Archivo con tu código')
+    .setInputFiles(zip('práctica.zip', zipOf({ 'lab/add.cu': 'model' })));
+  await student.check('upload-form-phone');
+  await student.page.setViewportSize({ width: 1280, height: 860 });
   await student.check('upload-form');
   await student.page.getByRole('button', { name: 'Entregar', exact: true }).click();
   await student.page.getByText('Huella').waitFor();
@@ -54,6 +61,9 @@ it("takes a student's zip, and an instructor's download from Moodle", async () =
   await page.getByRole('button', { name: 'Guardar' }).click();
   await page.getByText('3 de 3 terminadas').waitFor();
   await page.getByRole('button', { name: 'Devolver al LMS' }).click();
-  const [sheet] = await Promise.all([page.waitForEvent('download'), page.getByRole('button', { name: 'Descargar' }).click()]);
+  const [sheet] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('button', { name: 'Descargar' }).click(),
+  ]);
   expect(sheet.suggestedFilename()).toMatch(/moodle-sheet\.csv$/);
 });

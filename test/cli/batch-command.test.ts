@@ -107,6 +107,7 @@ const moodle = { 'Ana_1_assignsubmission_file/a.cu': add, 'Eva_2_assignsubmissio
 it.each<[string, Contents, string?]>([
   ["Moodle's folder", moodle],
   ["Moodle's zip", { 'all.zip': zipOf(moodle) }, 'all.zip'],
+  ["a folder with Moodle's zip", { 'all.zip': zipOf(moodle) }],
   ["Canvas's folder", { 'ana_1_5_a.cu': add, 'eva_2_6_b.cu': 'b' }],
   ['clones', { 'l-ana/.git/HEAD': '', 'l-ana/a.cu': 'a', 'l-eva/.git/HEAD': '', 'l-eva/b.cu': 'b' }],
   ['folders that repeat one another', { 'ana/a.cu': add, 'eva/b.cu': add }],

@@ -18,7 +18,7 @@ export const classUploadWords = {
   strays: { es: 'No son la entrega de nadie: {names}', en: "These are nobody's hand-in: {names}" },
   sender: { es: 'Nombre en el archivo', en: 'Name in the archive' },
   late: { es: 'Tarde según el LMS', en: 'Late in the LMS' },
-  notSubmitted: { es: 'Sin entregar', en: 'Not submitted' },
+  notSubmitted: { es: 'Sin asignar', en: 'Not assigned' },
   choose: { es: 'Elegir estudiante', en: 'Choose a student' },
   giveBack: { es: 'Devolver al LMS', en: 'Return to the LMS' },
   giveBackHelp: {

@@ -38,3 +38,14 @@ it("leaves out a build that depends on Python or on a file that it lacks, and ke
   expect(filesOf(source, '!nvcc {flags} a.cu', '!nvcc $FLAGS a.cu', '!nvcc gone.cu')).toEqual({ 'a.cu': '\nx\n' });
   expect(filesOf(source, '%%writefile Makefile\nown:', '!nvcc a.cu').Makefile).toBe('own:\n');
 });
+
+it('finds code under a title, with no extension and in a Python string', () => {
+  const code = '__global__ void k() {} int main() {}';
+  expect(
+    filesOf(
+      `#@title Suma\n%%writefile a.cu # 1\n${code}`,
+      `%%writefile b\n${code}`,
+      `s = r'''\n${code}'''\nopen("c.cu", "w").write(s)`,
+    ),
+  ).toEqual({ 'a.cu': `\n\n${code}\n`, 'b.cu': `\n${code}\n`, 'c.cu': `\n${code}\n` });
+});

@@ -10,9 +10,10 @@ const notebookSchema = z.object({
   cells: z.array(z.object({ cell_type: z.string(), source: z.union([z.string(), z.array(z.string())]).default('') })),
 });
 
-const writesFile = /^\s*%%(?:writefile|file)[ \t]+(-a[ \t]+|--append[ \t]+)?["']?([^\r\n"']+).*\r?\n?/;
-const holdsCuda = /^\s*%%(?:cu|cuda|cuda_group_save)(?![\w])(.*)\r?\n?/;
-const holdsShell = /^\s*%%(?:shell|bash|sh)\b.*/;
+const writesFile = /^%%(?:writefile|file)[ \t]+(-a[ \t]+|--append[ \t]+)?["']?([^\r\n"'#]+).*\r?\n?/;
+const holdsCuda = /^%%(?:cu|cuda|cuda_group_save)(?!\w)(.*)\r?\n?/;
+const holdsShell = /^%%(?:shell|bash|sh)\b.*/;
+const pythonString = /("""|''')(.*?)\1/gs;
 /** A word that means the same in a Makefile and in a script as it did in the notebook. */
 const plainWord = /^[\p{L}\p{N}_.,:=+/@%-]+$/u;
 const makesNoProgram = /^--?(ptx|cubin|fatbin|E|M|dryrun)$/;
@@ -41,13 +42,26 @@ class Session {
     return name;
   }
 
-  write(path: string, text: string, appends: boolean): void {
+  /** `linesAbove` are left empty in a source file, so that a finding's line is the one that the notebook shows. */
+  write(path: string, text: string, linesAbove: number, appends = false): void {
     const earlier = this.latest.get(path) ?? path;
     const kept = this.compiled.has(earlier) && !appends ? this.freeName(path) : earlier;
     this.latest.set(path, kept);
-    // An empty line stands for the cell's first, so that a finding's line is the one that the notebook shows.
-    const start = isSource(path) ? '\n' : '';
+    const start = '\n'.repeat(isSource(path) ? linesAbove : 0);
     this.files.set(kept, `${(appends && this.files.get(kept)) || start}${text.trimEnd()}\n`);
+  }
+
+  /** Some students keep a whole program in a string, and have Python save it. */
+  private runPython(cell: string, number: number): void {
+    for (const { 2: text = '', index } of cell.matchAll(pythonString)) {
+      if (!text.includes('__global__') || !/\bmain\s*\(/.test(text)) continue;
+      const isRaw = /r/i.test(cell.charAt(index - 1));
+      const name = /open\(\s*["']([^"']+\.cu)["']/.exec(cell)?.[1];
+      const path = name && !this.files.has(pathIn(name)) ? pathIn(name) : this.freeName(`cell-${number}.cu`);
+      this.write(path, isRaw ? text : text.replaceAll('\\\\', '\\'), cell.slice(0, index).split('\n').length - 1);
+    }
+    const commands = linesOf(cell).flatMap(({ text }) => /^\s*!(.*)/.exec(text)?.[1] ?? []);
+    this.shell(commands.join('\n'));
   }
 
   private find(word: string): string | undefined {
@@ -90,21 +104,28 @@ class Session {
     }
   }
 
-  runCell(cell: string, number: number): void {
+  runCell(whole: string, number: number): void {
+    // Colab lets comments, such as a cell's title, come before its magic.
+    const lines = whole.split('\n');
+    const first = Math.max(
+      0,
+      lines.findIndex((line) => !/^\s*(#|$)/.test(line)),
+    );
+    const cell = lines.slice(first).join('\n').trimStart();
+    const unnamed = `cell-${number}.cu`;
     const [written, appends, name = ''] = writesFile.exec(cell) ?? [];
     const [magic, options = ''] = holdsCuda.exec(cell) ?? [];
-    if (written) this.write(pathIn(name) || `cell-${number}.cu`, cell.slice(written.length), Boolean(appends));
-    else if (magic) {
+    if (written) {
+      const text = cell.slice(written.length);
+      const path = pathIn(name) || unnamed;
+      const lacksExtension = posix.extname(path) === '' && text.includes('__global__');
+      this.write(lacksExtension ? `${path}.cu` : path, text, first + 1, Boolean(appends));
+    } else if (magic) {
       const named = /(?:-n|--name)[ =]["']?([\w.-]+\.\w+)/.exec(options)?.[1];
-      this.write(named ?? `cell-${number}.cu`, cell.slice(magic.length), false);
+      this.write(named ?? unnamed, cell.slice(magic.length), first + 1);
     } else if (holdsShell.test(cell)) this.shell(cell.replace(holdsShell, ''));
-    else if (/^\s*#include/.test(cell) && mentionsCuda(cell)) this.files.set(`cell-${number}.cu`, cell);
-    else
-      this.shell(
-        linesOf(cell)
-          .flatMap(({ text }) => /^\s*!(.*)/.exec(text)?.[1] ?? [])
-          .join('\n'),
-      );
+    else if (/^\s*#include/.test(whole) && mentionsCuda(whole)) this.write(unnamed, whole, 0);
+    else this.runPython(whole, number);
   }
 }
 

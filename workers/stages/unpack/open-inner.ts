@@ -21,8 +21,7 @@ export const innerLimits = { depth: 3, archives: 100, notebookBytes: 32 * 2 ** 2
 /** An archive or a notebook that could not be opened. */
 export interface Unopened {
   problem: CheckoutProblem;
-  /** The names of the code that can be seen in it, or null if it may hold anything. */
-  codeNames: string[] | null;
+  mayHoldCode: boolean;
 }
 
 export interface Opening {
@@ -34,16 +33,14 @@ export interface Opening {
   unopened: Unopened[];
 }
 
-const namedAsData =
-  /data|dato|input|entrada|output|salida|imag|img|result|matri[xzc]|mnist|cifar|ubyte|\.(csv|txt|bin|mtx|p[gp]m)\./i;
+const namedAsData = /data|datos|input|entrada|mnist|cifar|ubyte|\.(csv|txt|bin|mtx|p[gp]m|log)\./i;
+const nameOfCode = /[\w\x80-\xff)]\.(cu|cpp|ipynb|zip|rar|tgz|tar)/i;
 
-/** Zip and rar keep their names in plain text, even when the rest is encrypted or cut short. */
-async function codeNamesIn(file: string, path: string): Promise<string[] | null> {
-  const format = await formatOf(file);
-  const text = format === 'zip' || format === 'rar' ? await readFile(file, 'latin1') : '';
-  const names = text.match(/(?<![\w-])[\w-]{2,100}\.(cuh?|ipynb)/g) ?? [];
-  const hasWholeListing = format === 'zip' && text.includes('PK\x05\x06');
-  return names.length > 0 || hasWholeListing || namedAsData.test(path) ? names : null;
+/** A zip lists its names in plain text at its end, even when it is encrypted. Of the rest we know only their own name. */
+async function mayHoldCode(file: string, path: string): Promise<boolean> {
+  const text = (await formatOf(file)) === 'zip' ? await readFile(file, 'latin1') : '';
+  const listing = text.includes('PK\x05\x06') ? text.indexOf('PK\x01\x02') : -1;
+  return listing < 0 ? !namedAsData.test(path) : nameOfCode.test(text.slice(listing));
 }
 
 /** The folder under `folder` that holds everything, as when a student zips the project's folder and not its files. */
@@ -88,7 +85,7 @@ async function openNotebook(tree: string, path: string, shownAs: string, opening
   const files = filesOfNotebook(json);
   if (!files) {
     const { problem } = new CheckoutError('notebook-damaged', { path: shownAs });
-    opening.unopened.push({ problem, codeNames: json.includes('__global__') ? null : [] });
+    opening.unopened.push({ problem, mayHoldCode: /__global__|%%/.test(json) });
     return;
   }
   const cuda = [...files].flatMap(([name, text]) => (isCuda(name, text) ? text : []));
@@ -117,9 +114,7 @@ export async function openInner(tree: string, opening: Opening, depth = 1, withi
       await openArchive(tree, path, posix.join(within, path), depth, opening);
     } catch (error) {
       if (!(error instanceof CheckoutError)) throw error;
-      const isTooDeep = error.problem.code === 'archive-nested';
-      const codeNames = isTooDeep && !namedAsData.test(path) ? null : await codeNamesIn(join(tree, path), path);
-      opening.unopened.push({ problem: error.problem, codeNames });
+      opening.unopened.push({ problem: error.problem, mayHoldCode: await mayHoldCode(join(tree, path), path) });
     }
   }
 }

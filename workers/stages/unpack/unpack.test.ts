@@ -2,7 +2,7 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, it } from 'vitest';
-import { notebookOf, patched, tarballOf, tarOf, zipOf } from '../../../test/support/archives.ts';
+import { type Contents, notebookOf, patched, tarballOf, tarOf, zipOf } from '../../../test/support/archives.ts';
 import { temporaryFolder } from '../../../test/support/temporary-folder.ts';
 import { listFiles } from '../../system/list-files.ts';
 import { Allowance } from './allowance.ts';
@@ -22,7 +22,9 @@ async function open(name: string, content: string | Buffer, allowance = new Allo
 }
 
 const nested = (depth: number): Buffer => zipOf(depth === 0 ? { 'a.cu': add } : { 'in.zip': nested(depth - 1) });
-const encrypted = patched(zipOf({ 'add.cu': add }), 'PK\x01\x02\x14\0\x14\0\0', 'PK\x01\x02\x14\0\x14\0\x01');
+const withPassword = (files: Contents) =>
+  patched(zipOf(files), 'PK\x01\x02\x14\0\x14\0\0', 'PK\x01\x02\x14\0\x14\0\x01');
+const encrypted = withPassword({ 'a.cu': add });
 const rar = (names: string) => Buffer.from(`Rar!\x1a\x07\0\0${names}\0`, 'latin1');
 const sevenZip = Buffer.from('7z\xbc\xaf\x27\x1c', 'latin1');
 
@@ -99,13 +101,18 @@ it.each<[string, string, string | Buffer]>([
   ['archive-encrypted', 'a.zip', zipOf({ 'b.cu': add, 'rest.zip': encrypted })],
   ['archive-format', 'a.zip', rar('add.cu')],
   ['archive-format', 'a.zip', zipOf({ 'a.cu': add, 'rest.7z': sevenZip })],
+  ['archive-format', 'a.zip', zipOf({ 'a.cu': add, 'matrices.rar': rar('a.cu') })],
   ['archive-nested', 'a.zip', nested(4)],
+  ['archive-nested', 'a.zip', zipOf({ 'b.cu': kernel('b'), 'in.zip': nested(5) })],
 ])('gives the cause %s for %s (case %#)', async (code, name, content) => {
   await expect(open(name, content)).rejects.toMatchObject({ problem: { code } });
 });
 
-it('grades the rest, and says so, when what cannot be opened is data or a copy', async () => {
-  const { skipped } = await open('a.zip', zipOf({ 'add.cu': add, 'datos.7z': sevenZip, 'old.rar': rar('add.cu') }));
+it('grades the rest, and says so, when what cannot be opened is data', async () => {
+  const { skipped } = await open(
+    'a.zip',
+    zipOf({ 'add.cu': add, 'datos.7z': sevenZip, 'x.zip': withPassword({ 'x.bin': '1' }) }),
+  );
   expect(skipped).toEqual(['archive-skipped', 'archive-skipped']);
 });
 

@@ -46,7 +46,7 @@ export async function unpackUpload(
   });
 }
 
-/** Windows' Notepad and some LMSs add `.txt` to a name. Such files count only where there is no other CUDA. */
+/** Windows' Notepad and some LMSs add `.txt` to a name. The build would pass such a file over. */
 async function restoreExtensions(tree: string): Promise<void> {
   const files = await listFiles(tree);
   for (const path of files.filter((file) => /\.cuh?\.txt$/i.test(file))) {
@@ -62,11 +62,10 @@ async function restoreExtensions(tree: string): Promise<void> {
 export async function openWork(tree: string, allowance = new Allowance()): Promise<CheckoutProblem[]> {
   const opening: Opening = { allowance, known: new Set(), archives: 0, skipped: [], unopened: [] };
   await openInner(tree, opening);
-  if (opening.known.size === 0) await restoreExtensions(tree);
+  await restoreExtensions(tree);
   const hasCuda = opening.known.size > 0 || (await readCudaFiles(tree)).size > 0;
   const files = await listFiles(tree);
-  const isAtHand = (name: string) => files.some((file) => file.endsWith(name));
-  const needed = opening.unopened.find(({ codeNames }) => !hasCuda || !codeNames?.every(isAtHand));
+  const needed = opening.unopened.find(({ mayHoldCode }) => !hasCuda || mayHoldCode);
   if (needed) throw new CheckoutError(needed.problem.code, needed.problem.values);
   if (files.length === 0) throw new CheckoutError('nothing-handed-in');
   if (!hasCuda) {
