@@ -150,6 +150,56 @@ const unaccountedKernelSchema = z.object({
 });
 export type UnaccountedKernel = z.infer<typeof unaccountedKernelSchema>;
 
+const techniqueUseSchema = placeSchema.extend({
+  technique: z.string(),
+  /** Null for a technique of the program as a whole. */
+  kernel: z.string().nullable(),
+  /** What was found in the compiled code: an instruction or a symbol. */
+  compiled: z.string(),
+  /** The student's source names the technique too, so it was not the compiler's or a library's choice. */
+  isWritten: z.boolean(),
+});
+export type TechniqueUse = z.infer<typeof techniqueUseSchema>;
+
+const programUsesSchema = z.object({
+  sources: z.array(z.string()),
+  uses: z.array(techniqueUseSchema),
+  /** All of the program's source could be read, so what `uses` lacks is not in it. */
+  isComplete: z.boolean(),
+});
+export type ProgramUses = z.infer<typeof programUsesSchema>;
+
+/** One of the instructor's tests. Students see evidence, so of a hidden test it holds only how it ended. */
+const testResultSchema = z.object({
+  isHidden: z.boolean(),
+  weight: z.number(),
+  outcome: z.enum(['passed', 'failed', 'undecided']),
+  /** Null for a test that passed. */
+  why: factSchema.nullable(),
+});
+export type TestResult = z.infer<typeof testResultSchema>;
+
+/** A task's fastest correct solution beside the instructor's. Times are medians, in nanoseconds. */
+const raceSchema = placeSchema.extend({
+  kernel: z.string(),
+  size: z.string(),
+  ownNs: z.number(),
+  instructorNs: z.number(),
+  /** The ratio of the two times at the ends of their quartiles that favour the student. */
+  bestRatio: z.number(),
+  /** Another correct solution could not be timed, and may be faster. */
+  isPartial: z.boolean(),
+});
+export type Race = z.infer<typeof raceSchema>;
+
+/** Each changes whenever that part of a pack does, and is absent where the pack has no such part. */
+export const partVersionsSchema = z.strictObject({
+  visibleTests: z.string().optional(),
+  hiddenTests: z.string().optional(),
+  solution: z.string().optional(),
+});
+export type PartVersions = z.infer<typeof partVersionsSchema>;
+
 /** Everything the stages found out about one commit. It holds no levels and no points. */
 export const evidenceSchema = z.object({
   version: z.literal(1),
@@ -171,6 +221,15 @@ export const evidenceSchema = z.object({
   doubts: z.array(doubtSchema),
   solutions: z.array(solutionSchema),
   unaccounted: z.array(unaccountedKernelSchema),
+  /** The files that the pack put in place of the student's. */
+  starterFiles: z.array(z.string()).optional(),
+  /** The next three are gathered only for a pack whose criteria need them. */
+  techniques: z.array(programUsesSchema).optional(),
+  tests: z.array(testResultSchema).optional(),
+  /** By task. A fact says why there is no time. */
+  speed: z.record(taskIdSchema, z.union([raceSchema, factSchema])).optional(),
+  /** The parts of the pack that `tests` and `speed` were gathered with. */
+  versions: partVersionsSchema.optional(),
   /** Milliseconds spent in each stage. */
   timings: z.record(z.string(), z.number()),
 });

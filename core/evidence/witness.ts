@@ -67,6 +67,16 @@ export const proofs = {
   'no-shared-memory/no-sum': { kind: 'observation', needs: ['sharedSums'] },
   'warp-divergence/scattered': { kind: 'observation', needs: ['lanes', 'sequential'] },
   'warp-divergence/serial': { kind: 'observation', needs: ['lanes'] },
+  'figure-missed/too-low': { kind: 'observation', needs: ['figure', 'value', 'target'] },
+  'figure-missed/too-high': { kind: 'observation', needs: ['figure', 'value', 'target'] },
+  'technique/forbidden': { kind: 'observation', needs: ['technique', 'compiled'] },
+  'technique/absent': { kind: 'observation', needs: ['technique', 'uses'] },
+  'test-failed/output': { kind: 'difference', needs: ['test', 'command', 'index', 'expected', 'got'] },
+  'test-failed/status': { kind: 'experiment', needs: ['test', 'command', 'status', 'expected'] },
+  'test-failed/timeout': { kind: 'experiment', needs: ['test', 'command', 'seconds'] },
+  'test-failed/no-program': { kind: 'observation', needs: ['test'] },
+  'test-failed/hidden': { kind: 'experiment', needs: ['number'] },
+  'speed/slow': { kind: 'experiment', needs: ['size', 'ownMicroseconds', 'instructorMicroseconds', 'ratio'] },
 } as const satisfies Record<string, { kind: Witness['kind']; needs: readonly string[] }>;
 
 type Values = Fact['values'];

@@ -36,9 +36,13 @@ export function withoutDismissed(facts: Fact[], task: TaskId | null, dismissed: 
 /** These say that there was nothing to judge, so scoring without them would leave a low level with no cause. */
 const leftNothingToJudge = ['build-failed', 'kernel-crash', 'launch-failed'];
 
+/** Each of these only reports what one criterion measured. */
+const ownedByACriterion = ['figure-missed', 'technique', 'test-failed', 'speed'];
+
 /** Whether a grade can be scored without this finding. Otherwise the reviewer has to set the level. */
 export function isDismissable({ code, variant, passage }: FindingRef): boolean {
   if (code === 'claim-mismatch') return passage !== undefined;
+  if (ownedByACriterion.includes(code)) return false;
   if (code.startsWith('report-')) return code === 'report-too-long';
   return !leftNothingToJudge.includes(code) && !(code === 'timeout' && variant === 'kernel');
 }

@@ -5,6 +5,7 @@ import { expect, it, onTestFinished } from 'vitest';
 import { samplePack, samplePackText } from '../../test/support/sample-pack.ts';
 import { builtInPackNames, loadPack } from './load-pack.ts';
 import { defaultPack, filesOf, packFromRubric, packLimits, parsePack, taskLibrary } from './pack.ts';
+import { starterPaths } from './starter.ts';
 
 it('makes a working pack of one described task', () => {
   const { rubric, tasks } = samplePack();
@@ -82,4 +83,21 @@ it('loads a folder without what else is in it, and follows no link', async () =>
   expect(await loadPack(folder)).toEqual(samplePack());
   await symlink('../notes.txt', join(folder, 'tasks/notes.cpp'));
   await expect(loadPack(folder)).rejects.toThrow('tasks/notes.cpp: a pack may hold only files');
+});
+
+it('reads tests from their files, and names a mistake in them', () => {
+  const files = { 'tests/a.out': '1', 'tests/hidden/b.out': '2', 'tests/hidden/b.yml': 'args: -canary 8' };
+  const { tests, rubric } = samplePack('', files);
+  expect(tests).toMatchObject([{ isHidden: false }, { isHidden: true, args: ['-canary', '8'], expected: '2' }]);
+  expect(JSON.stringify(rubric)).not.toContain('canary');
+  expect(() => samplePack('', { ...files, 'tests/a.yml': '\nmatch: some' })).toThrow('tests/a.yml: line 2: match');
+  expect(() => samplePack('', { 'tests/c.in': '' })).toThrow('tests/c.out is missing');
+});
+
+it.each([
+  [['lab/main.cu', 'lab/old/main.cu'], 'lab/main.cu'],
+  [['lab/kernel.cu', 'README.md'], 'lab/main.cu'],
+  [['a/x.cu', 'b/domain.cu'], 'main.cu'],
+])('puts a starter file among %j at %s', (files, path) => {
+  expect(starterPaths(['main.cu'], files).get('main.cu')).toBe(path);
 });

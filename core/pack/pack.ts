@@ -1,11 +1,14 @@
-import type { TaskId } from '../evidence/evidence.ts';
+import { createHash } from 'node:crypto';
+import type { PartVersions, TaskId } from '../evidence/evidence.ts';
 import type { Lang, Localised } from '../language.ts';
 import { printable } from '../messages/findings/render.ts';
 import { packMistakes } from '../messages/service/rubric-mistakes.ts';
 import { defaultRubricText, packFileName } from '../rubric/built-in-files.ts';
 import { textSchema } from '../rubric/criterion-schema.ts';
-import { type PackFile, parsePackFile, RubricError } from '../rubric/pack-file.ts';
+import { type PackFile, parsePackFile } from '../rubric/pack-file.ts';
+import { inFile, RubricError } from '../rubric/read-yaml.ts';
 import { libraryTasks } from '../rubric/task-entries.ts';
+import { type InstructorTest, isOfHiddenTest, readTests } from './instructor-tests.ts';
 
 export { RubricError as PackError };
 
@@ -13,6 +16,7 @@ export { RubricError as PackError };
 export interface Pack extends PackFile {
   /** The contents of each file in Base64, by its path. They include the solution and hidden tests: never show them. */
   files: Record<string, string>;
+  tests: InstructorTest[];
 }
 
 /** Paths are relative to the pack's folder, with `/` between their parts. */
@@ -46,31 +50,46 @@ function checkedFiles(given: PackFiles, lang: Lang): Map<string, Buffer> {
   return files;
 }
 
-function packOf(given: PackFiles, lang: Lang, isBuiltIn: boolean): Pack {
-  const files = checkedFiles(given, lang);
-  const packFile = files.get(packFileName);
+function versionsOf(files: Pack['files'], tests: InstructorTest[]): PartVersions {
+  const digestOf = (belongs: (path: string) => boolean): string => {
+    const part = Object.entries(files).filter(([path]) => belongs(path));
+    return createHash('sha256').update(JSON.stringify(part)).digest('hex').slice(0, 16);
+  };
+  const isOfVisibleTest = (path: string): boolean => path.startsWith('tests/') && !isOfHiddenTest(path);
+  const isOfSolution = (path: string): boolean => path.startsWith('solution/');
+  return {
+    ...(tests.some(({ isHidden }) => !isHidden) && { visibleTests: digestOf(isOfVisibleTest) }),
+    ...(tests.some(({ isHidden }) => isHidden) && { hiddenTests: digestOf(isOfHiddenTest) }),
+    ...(Object.keys(files).some(isOfSolution) && { solution: digestOf(isOfSolution) }),
+  };
+}
+
+/** Makes a pack of its files. A `PackError` has one line for each mistake, which starts with its file and line. */
+export function parsePack(given: PackFiles, lang: Lang = 'en', { isBuiltIn = false } = {}): Pack {
+  const contents = checkedFiles(given, lang);
+  const packFile = contents.get(packFileName);
   if (!packFile) throw new RubricError(packMistakes.noPackFile()[lang]);
   const { packFileKibibytes: most } = packLimits;
   if (packFile.length > most * 1024) throw new RubricError(packMistakes.packFileTooLarge(most)[lang]);
 
-  const textOf = (path: string) => files.get(path)?.toString('utf8');
-  const encoded = [...files.keys()].sort().map((path) => [path, files.get(path)?.toString('base64')]);
-  return { ...parsePackFile(String(packFile), { textOf, isBuiltIn }, lang), files: Object.fromEntries(encoded) };
-}
-
-/** Makes a pack of its files. A `PackError` has one line for each mistake, which starts with its file and line. */
-export function parsePack(files: PackFiles, lang: Lang = 'en', { isBuiltIn = false } = {}): Pack {
-  try {
-    return packOf(files, lang, isBuiltIn);
-  } catch (error) {
-    if (!(error instanceof RubricError)) throw error;
-    throw new RubricError(error.message.replace(/^(?=\S+ \d+: )/gm, `${packFileName}: `), { cause: error });
+  const sorted = [...contents].sort(([a], [b]) => (a < b ? -1 : 1));
+  const files = Object.fromEntries(sorted.map(([path, bytes]) => [path, bytes.toString('base64')]));
+  const tests = readTests(contents, lang);
+  const textOf = (path: string) => contents.get(path)?.toString('utf8');
+  const surroundings = { textOf, isBuiltIn, versions: versionsOf(files, tests) };
+  const read = inFile(packFileName, () => parsePackFile(String(packFile), surroundings, lang));
+  for (const { path, task } of tests) {
+    const isUnknown = task !== undefined && !Object.hasOwn(read.rubric.tasks, task);
+    if (isUnknown) throw new RubricError(packMistakes.unknownTask(`${path}.yml`, task)[lang]);
   }
+  return { ...read, files, tests };
 }
 
 /** The pack whose only file is this text, so all of its tasks are built-in ones. Mistakes name no file. */
-export const packFromRubric = (text: string, lang: Lang = 'en'): Pack =>
-  packOf(new Map([[packFileName, text]]), lang, false);
+export function packFromRubric(text: string, lang: Lang = 'en'): Pack {
+  const read = parsePackFile(text, { textOf: () => undefined, versions: {} }, lang);
+  return { ...read, files: { [packFileName]: Buffer.from(text).toString('base64') }, tests: [] };
+}
 
 /** A pack's files, or those under one of its folders by their paths there. `parsePack` rebuilds the pack from them all. */
 export function filesOf({ files }: Pick<Pack, 'files'>, folder?: string): Map<string, Buffer> {

@@ -70,3 +70,40 @@ criteria:
       3: { es: Poca divergencia, en: Little divergence }
       2: { es: Divergencia apreciable, en: Noticeable divergence }
       1: { es: Divergencia alta, en: High divergence }
+
+  figure:
+    title: { es: Medición, en: Measurement }
+    levels: &by-thresholds
+      4: { es: Alcanza el objetivo, en: Reaches the target }
+      3: { es: Alcanza el umbral del nivel 3, en: Reaches the threshold of level 3 }
+      2: { es: Alcanza el umbral del nivel 2, en: Reaches the threshold of level 2 }
+      1: { es: No alcanza ningún umbral, en: Reaches no threshold }
+
+  speed:
+    title: { es: Velocidad, en: Speed }
+    thresholds: { 4: 1.25, 3: 2, 2: 4 }
+    levels: *by-thresholds
+
+  tests:
+    title: { es: Pruebas, en: Tests }
+    thresholds: { 4: 100, 3: 75, 2: 50 }
+    levels: *by-thresholds
+
+  techniques:
+    title: { es: Técnicas, en: Techniques }
+    cap: 1
+    levels:
+      4: { es: Usa lo que se pide y nada de lo prohibido, en: Uses what is required and nothing that is forbidden }
+      3: &breaks-a-rule
+        es: Falta una técnica que se pide, o usa una prohibida
+        en: Lacks a required technique, or uses a forbidden one
+      2: *breaks-a-rule
+      1: *breaks-a-rule
+
+  hand:
+    title: { es: Valoración docente, en: Instructor's mark }
+    levels:
+      4: { es: Excelente, en: Excellent }
+      3: { es: Bien, en: Good }
+      2: { es: Regular, en: Fair }
+      1: { es: Insuficiente, en: Poor }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { type TaskId, taskIdSchema } from '../evidence/evidence.ts';
+import { partVersionsSchema, type TaskId, taskIdSchema } from '../evidence/evidence.ts';
 import { criterionIdSchema } from '../grade/grade.ts';
 import {
   type Criterion,
@@ -69,6 +69,8 @@ const plainRubricSchema = z.strictObject({
     share,
     criteria: z.record(criterionIdSchema, codeCriterionSchema).superRefine(checkCriteria),
   }),
+  /** Worked out from the pack's files. Evidence counts only if it was gathered with these. */
+  versions: partVersionsSchema.optional(),
   /** An assignment with no report has no criteria here, and a share of 0. */
   profiling: z.strictObject({
     title: textSchema,
@@ -91,6 +93,21 @@ export const sharedMemoryOf = ({ tasks }: Rubric, task: TaskId): TaskEntry['shar
 export const tasksNamedIn = (criterion: Criterion): TaskId[] | null =>
   ('tasks' in criterion ? criterion.tasks : null) ?? null;
 
+/** The tasks that the criteria which judge this are about. Empty if the rubric has no such criterion. */
+export function tasksJudgedFor(judges: Criterion['judges'], rubric: Rubric): TaskId[] {
+  const criteria = Object.values(rubric.code.criteria).filter((criterion) => criterion.judges === judges);
+  return [...new Set(criteria.flatMap((criterion) => tasksNamedIn(criterion) ?? Object.keys(rubric.tasks)))];
+}
+
+/** What a criterion needs among the pack's files and does not find there. */
+function lackOfFiles(criterion: Criterion, { versions = {} }: Rubric): string | null {
+  if (criterion.judges === 'speed' && !versions.solution) return "needs the instructor's solution in solution/";
+  if (criterion.judges !== 'tests') return null;
+  const { only } = criterion;
+  const hasTests = (only !== 'hidden' && versions.visibleTests) || (only !== 'visible' && versions.hiddenTests);
+  return hasTests ? null : `needs a test such as tests/${only === 'hidden' ? 'hidden/' : ''}small.out`;
+}
+
 function checkWhole(rubric: Rubric, context: z.RefinementCtx): void {
   const refuse = (path: string[], message: string) => context.addIssue({ code: 'custom', path, message });
   const { code, profiling } = rubric;
@@ -103,6 +120,8 @@ function checkWhole(rubric: Rubric, context: z.RefinementCtx): void {
   for (const [id, criterion] of Object.entries(code.criteria)) {
     const path = ['code', 'criteria', id];
     if (Object.hasOwn(profiling.criteria, id)) refuse(path, `the name ${id} is used twice`);
+    const lack = lackOfFiles(criterion, rubric);
+    if (lack) refuse(path, lack);
     const named = tasksNamedIn(criterion);
     const unknown = named?.find((task) => !Object.hasOwn(rubric.tasks, task));
     if (unknown) refuse([...path, 'tasks'], `${unknown} is not one of the tasks`);

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import type { Lang } from '../language.ts';
 import { defaultRubricText } from './built-in-files.ts';
-import { parsePackFile, RubricError, readValues } from './pack-file.ts';
+import { parsePackFile, readValues } from './pack-file.ts';
+import { RubricError } from './read-yaml.ts';
 import { type Rubric, rubricSchema } from './rubric-schema.ts';
 import type { Surroundings } from './task-entries.ts';
 

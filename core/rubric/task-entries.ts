@@ -1,19 +1,19 @@
 import { isPlainObject, memoize, omit, once, pick } from 'es-toolkit';
 import { parse } from 'yaml';
 import type { z } from 'zod';
-import type { TaskId } from '../evidence/evidence.ts';
+import type { PartVersions, TaskId } from '../evidence/evidence.ts';
 import { type TaskDefinition, versionOf } from '../tasks/definition.ts';
 import { formsOf, referencePathOf, taskDescriptionSchema } from '../tasks/described/description.ts';
 import { builtInPackNames, builtInText, defaultPackName, defaultPackValues, packFileName } from './built-in-files.ts';
 import { inEachLanguage, namesAsTable, type Table, tableOf } from './raw-values.ts';
+import type { Issue } from './read-yaml.ts';
 import { taskEntrySchema } from './rubric-schema.ts';
-
-export type Issue = z.core.$ZodIssue;
 
 /** Where a pack.yml is read from. */
 export interface Surroundings {
   /** The text of one of the pack's files, by its path in the pack. */
   textOf(path: string): string | undefined;
+  versions?: PartVersions;
   isBuiltIn?: boolean;
   /** Only scoring will use the result, so a task that has its `version` needs no description. */
   isForScoring?: boolean;

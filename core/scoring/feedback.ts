@@ -56,6 +56,14 @@ export function listFindings(works: TaskWork[], repository: Fact[], tallies: Tal
       }
     }
   }
+  const fromCriteria = tallies.flatMap(({ rows }) =>
+    rows.flatMap(({ task, findings = [] }) => findings.map((fact) => finding(fact, task, null))),
+  );
+  for (const next of fromCriteria) {
+    // Two criteria may find the same thing, which is then listed once with the costs of both.
+    const key = next.task + identity(next);
+    unique.set(key, { ...next, costs: [...(unique.get(key)?.costs ?? []), ...next.costs] });
+  }
   const onTasks = [...unique.values()];
   const told = new Set(onTasks.map(identity));
   const onRepository = repository

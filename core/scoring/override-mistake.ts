@@ -8,7 +8,8 @@ import { type Rubric, sharedMemoryOf, tasksNamedIn } from '../rubric/rubric-sche
 /** The tasks that can have a level of their own under a criterion. */
 function tasksUnder(criterion: Criterion, rubric: Rubric): TaskId[] {
   const all = tasksNamedIn(criterion) ?? Object.keys(rubric.tasks);
-  if (criterion.judges === 'quality' || criterion.judges === 'presentation') return [];
+  if (['quality', 'presentation', 'tests'].includes(criterion.judges)) return [];
+  if (criterion.judges === 'hand') return tasksNamedIn(criterion) ?? [];
   return criterion.judges === 'divergence' ? all.filter((task) => sharedMemoryOf(rubric, task) === 'tree') : all;
 }
 

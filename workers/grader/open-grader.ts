@@ -1,4 +1,4 @@
-import { defaultPack } from '../../core/pack/pack.ts';
+import { defaultPack, filesOf } from '../../core/pack/pack.ts';
 import { buildShare } from '../budget/budget.ts';
 import { cpuLane } from '../lanes/cpu/cpu-lane.ts';
 import { openEngine } from '../lanes/cpu/engine.ts';
@@ -55,10 +55,11 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       await allFinished([sweepScratch(), sandbox.sweep?.()]);
     },
     endJobsOf: async (pid) => sandbox.endJobsOf?.(pid),
-    async build(source, into, { progress, cache, signal = neverAborted() } = {}) {
+    async build(source, into, { pack = defaultPack, progress, cache, signal = neverAborted() } = {}) {
       progress?.('build');
       const budgetSeconds = buildShare * settings.budget.seconds;
-      await build({ source, into, sandbox: abortableBy(signal, sandbox), architecture, budgetSeconds, cache });
+      const request = { source, into, architecture, budgetSeconds, cache, starter: filesOf(pack, 'starter') };
+      await build({ ...request, sandbox: abortableBy(signal, sandbox) });
     },
     examine: (folder, seed, { pack = defaultPack, ...options } = {}) =>
       withHost(folder, (built, host) =>

@@ -142,11 +142,13 @@ export interface Executor {
    * traffic by source line.
    */
   profile(trials: Trial[], withLines: number, signal?: AbortSignal): Promise<(Profiled | Fact)[]>;
-  openBenchmarker?(signal?: AbortSignal): Promise<Benchmarker>;
+  /** A benchmarker gives way to examinations, unless a grade is waiting for its times. */
+  openBenchmarker?(signal?: AbortSignal, isForGrade?: boolean): Promise<Benchmarker>;
 }
 
 /** The same executor, whose work ends when `signal` aborts. */
 export function executorUntil(signal: AbortSignal, executor: Executor): Executor {
+  const open = executor.openBenchmarker?.bind(executor);
   return {
     ...executor,
     runProgram: (program, job, needs) =>
@@ -154,7 +156,7 @@ export function executorUntil(signal: AbortSignal, executor: Executor): Executor
     replay: (trials, other) => executor.replay(trials, eitherOf(signal, other)),
     inspect: (inspections, other) => executor.inspect(inspections, eitherOf(signal, other)),
     profile: (trials, withLines, other) => executor.profile(trials, withLines, eitherOf(signal, other)),
-    ...(executor.openBenchmarker && { openBenchmarker: executor.openBenchmarker.bind(executor, signal) }),
+    ...(open && { openBenchmarker: (other, isForGrade) => open(eitherOf(signal, other), isForGrade) }),
   };
 }
 

@@ -11,6 +11,7 @@ import { listFiles } from '../system/list-files.ts';
 import type { ResultCache } from '../system/result-cache.ts';
 import { withScratch } from '../system/scratch.ts';
 import { examinePrograms } from './examine-programs.ts';
+import { withPackCriteria } from '../stages/pack-criteria/pack-criteria.ts';
 import { programCache } from './program-cache.ts';
 import { findingsOf, type ProgramFindings } from './program-findings.ts';
 import type { Progress } from './progress.ts';
@@ -72,7 +73,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
     all.flatMap(({ solutions }) => solutions.map(({ task }) => task)),
   );
   const repository = repositoryFindings(runs, { hasPrograms: built.programs.length > 0, unexamined: outOfBudget[0] });
-  return {
+  const evidence: Evidence = {
     version: 1,
     lane: lane.id,
     device: { name: lane.device.name, architecture: lane.device.architecture },
@@ -94,4 +95,5 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
     unaccounted: [...all, unlaunched].flatMap(({ unaccounted }) => unaccounted),
     timings,
   };
+  return withPackCriteria(evidence, built, host, request);
 }

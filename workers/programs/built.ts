@@ -72,6 +72,8 @@ export interface Built {
   facts: Fact[];
   /** Source files of the programs that the budget left unbuilt. */
   unbuilt: string[];
+  /** The files in the tree that come from the pack. */
+  starterFiles?: string[] | undefined;
   durationMs: number;
   /** How much of the submission's budget the build took. */
   spentSeconds: number;

@@ -1,7 +1,7 @@
 import { hostReasons, hostResults } from './host-code.ts';
 import { launch } from './launch.ts';
 import { memory } from './memory.ts';
-import { packReasons } from './pack-criteria.ts';
+import { packFindings, packReasons } from './pack-criteria.ts';
 import { profile } from './profile.ts';
 import { reasons } from './reasons.ts';
 import { reportFindings, reportReasons } from './report.ts';
@@ -19,7 +19,14 @@ export const findingWordings = {
   ...repository,
   ...reportFindings,
 };
-export const catalogue = { ...findingWordings, ...reasons, ...hostReasons, ...reportReasons, ...packReasons };
+export const catalogue = {
+  ...findingWordings,
+  ...reasons,
+  ...hostReasons,
+  ...reportReasons,
+  ...packFindings,
+  ...packReasons,
+};
 
 /** `code` or `code/variant`. */
 export type FactKey = keyof typeof catalogue;

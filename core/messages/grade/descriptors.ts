@@ -42,6 +42,7 @@ export const descriptors = {
     en: 'The report does not show all that level 3 asks for',
   },
   measuredOnly: { es: 'La detecta y la cuantifica', en: 'Finds it and measures it' },
+  needsRightResult: { es: 'Solo cuenta con un resultado correcto', en: 'It counts only with a right result' },
   differsByTask: { es: 'Depende de la tarea', en: 'It differs from task to task' },
   handInTheRest: { es: 'Entrega lo que falta', en: 'Hand in what is missing' },
 } satisfies Record<string, Localised>;

@@ -33,6 +33,22 @@ export const packMistakes = {
     es: `pack.yml puede ocupar como máximo ${kibibytes} KiB`,
     en: `pack.yml may hold at most ${kibibytes} KiB`,
   }),
+  noExpectedOutput: (path: string, expected: string): Localised => ({
+    es: `${path}: no pertenece a ninguna prueba; falta ${expected}`,
+    en: `${path}: belongs to no test; ${expected} is missing`,
+  }),
+  outputTooLarge: (path: string, kibibytes: number): Localised => ({
+    es: `${path}: la salida esperada puede ocupar como máximo ${kibibytes} KiB`,
+    en: `${path}: the expected output may hold at most ${kibibytes} KiB`,
+  }),
+  tooManyTests: (most: number): Localised => ({
+    es: `tests: un paquete puede tener como máximo ${most} pruebas`,
+    en: `tests: a pack may have at most ${most} tests`,
+  }),
+  unknownTask: (path: string, task: string): Localised => ({
+    es: `${path}: task: ${task} no es una de las tareas`,
+    en: `${path}: task: ${task} is not one of the tasks`,
+  }),
   badPath: (path: string): Localised => ({
     es: `${path}: no es una ruta válida dentro del paquete`,
     en: `${path}: is not a valid path inside the pack`,
@@ -69,6 +85,11 @@ const schemaMistakes: [english: RegExp, spanish: string][] = [
   [/^the points add up to (\S+), .*/, 'los puntos suman $1 y deben sumar 100'],
   [/^needs a task with a weight.*/, 'necesita una tarea con un peso mayor que 0'],
   [/^needs at least one criterion/, 'necesita al menos un criterio'],
+  [/^a higher level must ask for more/, 'un nivel más alto debe pedir más'],
+  [/^needs a technique under.*/, 'necesita una técnica en required o en forbidden'],
+  [/^(\S+) is both required and forbidden/, '$1 es a la vez obligatoria y prohibida'],
+  [/^needs the instructor's solution.*/, 'necesita la solución docente en solution/'],
+  [/^needs a test such as (.*)/, 'necesita una prueba como $1'],
   [/^needs at least one array/, 'necesita al menos un arreglo'],
   [/^may be at most (\d+)/, 'puede haber como máximo $1'],
   [/^may give at most (\d+) combinations/, 'puede dar como máximo $1 combinaciones'],

@@ -1,4 +1,4 @@
-import { type Fact, measurementsSchema, type Solution } from '../../evidence/evidence.ts';
+import { type Fact, measurementsSchema, type Place, type Solution } from '../../evidence/evidence.ts';
 import { statusOf } from '../../evidence/status.ts';
 import { type FindingRef, withoutDismissed } from '../../grade/dismissal.ts';
 import { fact } from '../../messages/findings/fact.ts';
@@ -33,4 +33,23 @@ export const neverRan = (solution: AssessedSolution): boolean =>
 
 export function whyNotMeasured(solution: AssessedSolution): Fact {
   return solution.notMeasured ?? fact('not-measured/figure', solution);
+}
+
+/** Habits of the host code, which are the course's own where they are found in a starter file. */
+const hostHabits = ['block-size', 'device-leak', 'unchecked-call', 'no-self-check', 'loose-self-check'];
+
+/** A solution without what the course's starter files are to blame for, or to be thanked for. */
+export function apartFromStarter(solution: AssessedSolution, starterFiles: readonly string[]): AssessedSolution {
+  const isGiven = ({ file }: Place): boolean => file !== null && starterFiles.includes(file);
+  // A finding with no line of its own belongs to the code that launches the kernel.
+  const placeOf = (finding: Fact): Place => (finding.file === null ? (solution.launch?.at ?? finding) : finding);
+  const facts = solution.facts.filter((finding) => !hostHabits.includes(finding.code) || !isGiven(placeOf(finding)));
+  if (!isGiven(solution)) return { ...solution, facts };
+  // Such a kernel may be a baseline, or may call the student's own device functions. Only a person can tell.
+  const doubt = {
+    criterion: 'correctness',
+    undecided: false,
+    why: fact('instructor-decides/starter', solution),
+  } as const;
+  return { ...solution, facts, auxiliary: true, commented: true, doubts: [...solution.doubts, doubt] };
 }

@@ -1,4 +1,4 @@
-import type { Evidence, Fact } from '../../evidence/evidence.ts';
+import { type Evidence, type Fact, nowhere } from '../../evidence/evidence.ts';
 import { extentOf, isAboutTidiness } from '../../evidence/tidiness.ts';
 import type { CriterionId } from '../../grade/grade.ts';
 import type { Override } from '../../grade/override.ts';
@@ -9,9 +9,16 @@ import { cappedBy, doubted, type Judgement, lowestGoodLevel, lowestOf } from '..
 import { onlyRow, type Sheet, sheetOf } from '../sheets/sheet.ts';
 import { descriptorForQuality } from './code-descriptors.ts';
 import { handedInShare } from './handed-in-share.ts';
-import type { TaskWork } from './task-work.ts';
+import { type TaskWork, wasSkippedForBudget } from './task-work.ts';
 
 type Caps = QualityCriterion['caps'];
+
+export function repositoryFacts(evidence: Evidence): Fact[] {
+  const lackedTime = evidence.unaccounted.some(wasSkippedForBudget);
+  const nothingBuilds =
+    evidence.programs.length === 0 && !lackedTime ? [fact('build-failed/nothing-builds', nowhere)] : [];
+  return [...evidence.facts, ...nothingBuilds];
+}
 
 const isListed = ({ code, variant }: Fact, caps: Caps): boolean =>
   Object.hasOwn(caps, code) || Object.hasOwn(caps, `${code}/${variant}`);

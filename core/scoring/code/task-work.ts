@@ -14,7 +14,7 @@ import { type Rubric, tasksNamedIn } from '../../rubric/rubric-schema.ts';
 import { versionOf } from '../../tasks/definition.ts';
 import { taskByName } from '../../tasks/tasks.ts';
 import { atLevel, doubted, type Judgement, levelOf, lowestOf } from '../sheets/judgement.ts';
-import { type AssessedSolution, afterDismissals, assessSolution } from './assessed-solution.ts';
+import { type AssessedSolution, afterDismissals, apartFromStarter, assessSolution } from './assessed-solution.ts';
 import { judgeSolution } from './code-levels.ts';
 
 /** What the student handed in for one task. */
@@ -107,7 +107,8 @@ export function gatherWork(
   }
   const solutions = evidence.solutions
     .filter(({ task }) => task === id)
-    .map((solution) => afterDismissals(assessSolution(solution, rubric), dismissed));
+    .map((solution) => apartFromStarter(assessSolution(solution, rubric), evidence.starterFiles ?? []))
+    .map((solution) => afterDismissals(solution, dismissed));
   const [best, ...others] = bestFirst(solutions, (solution) => solution, rubric);
   const possible = evidence.unaccounted.filter((kernel) => maySolve(kernel, id, rubric));
   if (!best) {

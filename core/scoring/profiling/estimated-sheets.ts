@@ -9,6 +9,7 @@ import { descriptorForNeverRan } from '../code/code-descriptors.ts';
 import { judgeNeverRan } from '../code/code-levels.ts';
 import { coalescingFigure, type Figure, laneFigures, occupancyFigures, resourceFigure } from '../code/figures.ts';
 import { judgeWork, type TaskWork } from '../code/task-work.ts';
+import { byHand } from '../criteria/rows.ts';
 import { atLevel, cappedBy, doubted, type Judgement, lowestOf } from '../sheets/judgement.ts';
 import { onlyRow, type Row, type Sheet, sheetOf } from '../sheets/sheet.ts';
 
@@ -83,6 +84,7 @@ function estimatedRows(topic: Topic, works: TaskWork[], rubric: Rubric): Row[] {
 export function estimatedSheets(works: TaskWork[], rubric: Rubric): Sheet[] {
   return Object.entries(rubric.profiling.criteria).map(([id, criterion]) => {
     const sheet = (rows: Row[]) => sheetOf('profiling', id, criterion, rows);
+    if (criterion.judges === 'hand') return { ...sheet(onlyRow(byHand())), estimates: {} };
     return 'estimates' in criterion
       ? { ...sheet(estimatedRows(criterion.judges, works, rubric)), estimates: criterion.estimates }
       : { ...sheet(onlyRow({ ...atLevel(1), descriptor: descriptors.noReportYet })), estimates: {} };

@@ -280,7 +280,7 @@ export const levelReached = (requirements: Requirement[]): number =>
 function averagesAboveTwo(requirements: Requirement[], { profiling }: Rubric): boolean {
   const surplus = Object.values(profiling.criteria).map(({ judges, points }) => {
     const level = levelReached(requirements.filter(({ criterion }) => criterion === judges));
-    return (level - 2) * points;
+    return judges === 'hand' ? 0 : (level - 2) * points;
   });
   return surplus.reduce((total, points) => total + points, 0) > 0;
 }

@@ -11,6 +11,7 @@ import { notCheckable } from '../../report/checks/check.ts';
 import { type CheckedClaim, checkClaims } from '../../report/checks/check-claims.ts';
 import { type Rubric, sharedMemoryOf } from '../../rubric/rubric-schema.ts';
 import type { TaskWork } from '../code/task-work.ts';
+import { byHand } from '../criteria/rows.ts';
 import { atLevel, doubted } from '../sheets/judgement.ts';
 import { type DescribedJudgement, onlyRow, type Sheet, sheetOf } from '../sheets/sheet.ts';
 import { gradeClaim, gradeReport } from './grade-report.ts';
@@ -37,7 +38,7 @@ const accuracyRequirements: RequirementId[] = [
 ];
 
 /** Each aspect is judged once, however many criteria are about it. */
-function sheetsOf({ profiling }: Rubric, judge: (aspect: ReportAspect) => DescribedJudgement): Sheet[] {
+function sheetsOf({ profiling }: Rubric, judge: (aspect: ReportAspect | 'hand') => DescribedJudgement): Sheet[] {
   const judged = memoize(judge);
   return Object.entries(profiling.criteria).map(([id, criterion]) =>
     sheetOf('profiling', id, criterion, onlyRow(judged(criterion.judges))),
@@ -118,6 +119,7 @@ export function scoreReport(
 
   const facts: Fact[] = [];
   const sheets = sheetsOf(rubric, (id) => {
+    if (id === 'hand') return byHand();
     const own = requirements.filter(({ criterion }) => criterion === id);
     const cap = levelReached(own.filter((each) => accuracyRequirements.includes(each.id)));
     const wrong = mismatches(id);

@@ -15,6 +15,8 @@ export interface Row extends DescribedJudgement {
   weight: number;
   /** The row counts only if it lowers the mean. */
   optional: boolean;
+  /** Findings that the criterion itself makes, and that no stage has listed. */
+  findings?: Fact[];
 }
 
 /** A row once the overrides are applied. */

@@ -20,18 +20,19 @@ function timingOf(times: number[]): Timing | null {
   return low && median && high ? { median, low, high } : null;
 }
 
-/** Every job of a benchmarker has the GPU to itself, and gives it up to any examination that asks for it. */
+/** Every job of a benchmarker has the GPU to itself. One for a study gives it up to any examination that asks. */
 export async function openBenchmarker(
   given: ReplayerSetup,
   cache: string,
   gpu: Card & { architecture: string },
+  isForGrade = false,
 ): Promise<Benchmarker> {
   const recipe = { 'tuned.cubin': `-cubin -arch=${gpu.architecture} /native/tuned/tuned.cu` };
   const source = await nativeTools(given.sandbox, cache, recipe);
   const setup: ReplayerSetup = {
     ...given,
     mounts: [...given.mounts, { source, target: '/tuned', mode: 'read' }],
-    start: (job) => runLeased(given.sandbox, gpu, { kind: 'idle' }, job),
+    start: (job) => runLeased(given.sandbox, gpu, { kind: isForGrade ? 'alone' : 'idle' }, job),
   };
   return {
     tuned: { cubin: 'tuned/tuned.cubin', ptx: '', kernels: [] },

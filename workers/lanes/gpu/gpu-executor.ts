@@ -95,8 +95,8 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
         onEngine: (asked) => inspectOnEngine(engine, asked, 1, signal),
         underSanitizer: (asked) => inspect(shared(signal), gpu.sanitizerVersion, asked),
       }),
-    openBenchmarker: (signal) =>
-      openBenchmarker({ ...given, signal }, gpu.cache, { ...card, architecture: gpu.architecture }),
+    openBenchmarker: (signal, isForGrade) =>
+      openBenchmarker({ ...given, signal }, gpu.cache, { ...card, architecture: gpu.architecture }, isForGrade),
     expectProfile() {
       if (gpu.hasProfiler) standby ??= startProfiler(given, card);
     },

@@ -53,8 +53,8 @@ function usageAmong(sources: SourceText[], codes: Code[]): UsedElsewhere {
 }
 
 /** Finds cryptic names, pasted blocks, dead code and lack of structure in the student's own CUDA code. */
-export async function tidinessOf(sources: SourceText[]): Promise<Fact[]> {
-  const codes = await readOwnCode(sources);
+export async function tidinessOf(sources: SourceText[], starterFiles: string[] = []): Promise<Fact[]> {
+  const codes = await readOwnCode(sources.filter(({ file }) => !starterFiles.includes(file)));
   const isUsedElsewhere = usageAmong(sources, codes);
   const findingsOf = (check: (code: Code) => Sign[], tolerance: Tolerance): Fact[] => {
     const judged = codes.map((code) => ({ size: code.statements.length, signs: check(code) }));
@@ -70,11 +70,11 @@ export async function tidinessOf(sources: SourceText[]): Promise<Fact[]> {
   ];
 }
 
-/** `files` are regular files, relative to `root`. */
-export async function checkTidiness(root: string, files: string[]): Promise<Fact[]> {
+/** `files` are regular files, relative to `root`. Starter files are not judged, but what they call is in use. */
+export async function checkTidiness(root: string, files: string[], starterFiles: string[] = []): Promise<Fact[]> {
   const sources: SourceText[] = [];
   for (const file of outermostFirst(files.filter(isSource)).slice(0, limits.files)) {
     sources.push({ file, text: await readText(join(root, file), limits.fileCharacters) });
   }
-  return tidinessOf(sources);
+  return tidinessOf(sources, starterFiles);
 }

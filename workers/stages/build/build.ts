@@ -12,6 +12,7 @@ import { withScratch } from '../../system/scratch.ts';
 import { buildPrograms, maxFactsOfOneKind } from './build-programs.ts';
 import type { CompilerCache } from './compile/compiler-cache.ts';
 import { withCompilerCache } from './compile/compiler-cache.ts';
+import { placeStarter } from './place-starter.ts';
 import { manifestName } from './read-built.ts';
 import { unpackNotebooks } from './repair/notebook-cells.ts';
 import { makePortable } from './repair/portable-sources.ts';
@@ -35,6 +36,8 @@ export interface BuildRequest {
   onlySources?: string[];
   /** Builds only what is needed for the kernels in these files. Default: everything. */
   forFiles?: string[];
+  /** The pack's starter files, which replace the student's copies. */
+  starter?: ReadonlyMap<string, Buffer>;
   /** Spares the compilations that the student's last build has done already. */
   cache?: ResultCache | undefined;
 }
@@ -57,10 +60,12 @@ export async function build(request: BuildRequest): Promise<Built> {
   const startedFairly = fairSeconds();
   const tree = join(into, 'tree');
   const staged = await stageTree(source, tree);
-  const files = onlySources ?? [...staged, ...(await unpackNotebooks(tree, staged))].sort();
+  const handedIn = onlySources ?? [...staged, ...(await unpackNotebooks(tree, staged))].sort();
+  const { files, starterFiles } = await placeStarter(tree, handedIn, request.starter ?? new Map());
+  const isOwn = (file: string | null): boolean => file === null || !starterFiles.includes(file);
   await mkdir(join(into, 'modules'), { recursive: true });
   // Tidiness is judged before any rewriting, so that only what the student wrote counts. A partial build skips it.
-  const untidy = onlySources || forFiles ? [] : await checkTidiness(tree, files);
+  const untidy = onlySources || forFiles ? [] : await checkTidiness(tree, files, starterFiles);
   const rewritten = await makePortable(tree, files);
   const outlines = await readSources(tree, files);
 
@@ -74,10 +79,12 @@ export async function build(request: BuildRequest): Promise<Built> {
       ...compiled,
       architecture,
       kernels,
+      ...(starterFiles.length > 0 && { starterFiles }),
       facts: [
-        ...compiled.facts,
-        ...rewritten.slice(0, maxFactsOfOneKind),
-        ...(await checkReadme(tree, files)),
+        ...[...compiled.facts, ...rewritten.slice(0, maxFactsOfOneKind)].filter(
+          ({ code, file }) => code === 'build-failed' || isOwn(file),
+        ),
+        ...(await checkReadme(tree, files)).filter(({ file }) => isOwn(file)),
         ...untidy,
         ...(await checkHints(tree, files, compiled.programs, kernels)),
       ],

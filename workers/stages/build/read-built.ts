@@ -38,6 +38,7 @@ const builtSchema: z.ZodType<Built> = z.object({
   ),
   facts: z.array(factSchema),
   unbuilt: z.array(z.string()).default([]),
+  starterFiles: z.array(z.string()).optional(),
   durationMs: z.number(),
   spentSeconds: z.number().default(0),
 });

@@ -135,6 +135,8 @@ const usualInput = '256\n'.repeat(8);
 export interface RunOptions extends Partial<Pick<Watching, 'watchMode' | 'silenceSeconds' | 'budgetEnds'>> {
   /** Launches of these kernels do nothing. */
   skipped?: string[];
+  /** Shell commands of ours that run before the program, in its folder. */
+  setUp?: string;
 }
 
 /** A line of the file that native/recorder/kernel-table.h reads. */
@@ -164,7 +166,13 @@ export async function observe(
   built: Built,
   notes: string,
   command: RunCommand,
-  { watchMode = 'to-the-end', silenceSeconds = Number.POSITIVE_INFINITY, skipped = [], budgetEnds }: RunOptions = {},
+  {
+    watchMode = 'to-the-end',
+    silenceSeconds = Number.POSITIVE_INFINITY,
+    skipped = [],
+    budgetEnds,
+    setUp = '',
+  }: RunOptions = {},
 ): Promise<Observation> {
   const kernels = await kernelsOf(program, built, host.folder);
   await writeNotes(notes, command, [...kernels.values()], skipped);
@@ -182,7 +190,7 @@ export async function observe(
   // The watch enforces the real time limit. This later limit is for a job that ignores the watch's signal.
   const lastResort = Math.ceil(programSeconds * mostSlowdown) + 1;
   const { onStart, onStderr } = watch;
-  const job = { ...programJob(host, program, script(lastResort), notes, out, lastResort), onStart, onStderr };
+  const job = { ...programJob(host, program, setUp + script(lastResort), notes, out, lastResort), onStart, onStderr };
   const runOnce = async (wholeDevice: boolean) => {
     await rm(out, { recursive: true, force: true });
     await mkdir(out);

@@ -30,13 +30,14 @@ export const keptOutputBytes = 65_536;
 /**
  * Shell function `run NAME SECONDS [VARIABLE=VALUE…]`: runs the program under the recorder, and leaves both ends of
  * its output in /out/NAME.txt and its exit status in /out/NAME.status. A lane may name a CUDA runtime of its own in
- * RUNTIME. /tmp/group names the process group of the latest run.
+ * RUNTIME. /tmp/group names the process group of the latest run. Standard error is part of the output, unless
+ * `errors_to` names another descriptor.
  */
 const runFunction = `
 mapfile -d '' arguments </notes/arguments
 run() {
   local name=$1 seconds=$2; shift 2
-  timeout -k 1 "$seconds" env "$@" sh -c 'echo $PPID >/tmp/group; LD_PRELOAD="/recorder/recorder.so $RUNTIME" exec "$PROGRAM" "$@"' sh "\${arguments[@]}" 2>&1 </notes/input |
+  timeout -k 1 "$seconds" env "$@" sh -c 'echo $PPID >/tmp/group; LD_PRELOAD="/recorder/recorder.so $RUNTIME" exec "$PROGRAM" "$@"' sh "\${arguments[@]}" 2>&"\${errors_to:-1}" </notes/input |
     { head -c ${keptOutputBytes}; echo; tail -c ${keptOutputBytes}; } >"/out/$name.txt"
   echo "\${PIPESTATUS[0]}" >"/out/$name.status"
 }`;

@@ -1,0 +1,145 @@
+import { describe, expect, it } from 'vitest';
+import { sampleFact, sampleMeasurements, sampleSolution } from '../../../test/support/sample-evidence.ts';
+import { evidenceFor, samplePack } from '../../../test/support/sample-pack.ts';
+import type { Evidence, TechniqueUse, TestResult } from '../../evidence/evidence.ts';
+import { gradeSchema } from '../../grade/grade.ts';
+import { storedRubric } from '../../rubric/rubric.ts';
+import { type Override, score } from '../score.ts';
+
+const files = { 'solution/main.cu': '// Ours', 'tests/small.out': '1', 'tests/hidden/large.out': '2' };
+const packWith = (criterion: string) => samplePack(`code: { criteria: { own: { ${criterion} } } }`, files);
+
+function graded(criterion: string, changes: Partial<Evidence> = {}, overrides: Override[] = []) {
+  const pack = packWith(criterion);
+  const evidence = evidenceFor(pack, undefined, { versions: pack.rubric.versions, ...changes });
+  const rubric = storedRubric(JSON.parse(JSON.stringify(pack.rubric)));
+  const { rubrics, findings, notes } = gradeSchema.parse(score(evidence, rubric, overrides, 'en'));
+  return { ...rubrics[0].criteria[0], findings: findings.filter(({ costs }) => costs.length > 0), notes };
+}
+
+const wrong = {
+  solutions: [sampleSolution('scale', { status: 'wrong', facts: [sampleFact('wrong-result/differs')] })],
+};
+
+it.each([
+  ['judges: figure, figure: registers, thresholds: { 4: 64, 3: 32 }', 'a higher level must ask for more'],
+  ['judges: techniques', 'needs a technique'],
+  ['judges: techniques, required: [cub], forbidden: [cub]', 'cub is both'],
+  ['judges: techniques, forbidden: [cublass]', 'line 7: code.criteria.own.forbidden.0'],
+])('refuses %s', (criterion, message) => {
+  expect(() => packWith(criterion)).toThrow(message);
+});
+
+it('refuses a criterion whose files the pack lacks', () => {
+  expect(() => samplePack('code: { criteria: [speed] }')).toThrow('solution/');
+  expect(() => samplePack('code: { criteria: [tests] }')).toThrow('needs a test');
+});
+
+describe('a figure', () => {
+  const loads = 'judges: figure, figure: loadEfficiency, thresholds: { 4: 90, 2: 40 }';
+  const measuring = (loadEfficiency: number | null) => ({
+    solutions: [sampleSolution('scale', { measurements: sampleMeasurements({ loadEfficiency }) })],
+  });
+
+  it.each([
+    [90, 4],
+    [89, 2],
+    [39, 1],
+    [null, null],
+  ])('of %s has level %s', (value, level) => {
+    expect(graded(loads, measuring(value)).level).toBe(level);
+  });
+
+  it('has a witness, and may be better when lower', () => {
+    expect(graded('judges: figure, figure: registers, thresholds: { 4: 8, 3: 16 }')).toMatchObject({
+      level: 3,
+      findings: [{ witness: { value: 16, target: 8 } }],
+    });
+  });
+
+  it('earns nothing for a wrong kernel', () => {
+    expect(graded(loads, wrong)).toMatchObject({ level: 1, descriptor: 'It counts only with a right result' });
+  });
+});
+
+it('leaves a criterion that is marked by hand undecided until it is overridden', () => {
+  expect(graded('judges: hand')).toMatchObject({ level: null, needsReview: true, points: 0, pointsIfResolved: 100 });
+  const mark: Override = { rubric: 'code', criterion: 'own', level: 3, reason: 'Read it' };
+  expect(graded('judges: hand', {}, [mark])).toMatchObject({ level: 3, needsReview: false, points: 75 });
+});
+
+describe('techniques', () => {
+  const rules = 'judges: techniques, required: [shuffles], forbidden: [atomics]';
+  const use = (technique: string, changes: Partial<TechniqueUse> = {}): TechniqueUse => ({
+    ...{ technique, kernel: 'scale', file: 'main.cu', line: 12, compiled: 'x', isWritten: true },
+    ...changes,
+  });
+  const using = (...uses: TechniqueUse[]) => ({ techniques: [{ sources: ['main.cu'], uses, isComplete: true }] });
+
+  it('cap the level with a witness', () => {
+    expect(graded(rules, using(use('shuffles')))).toMatchObject({ level: 4, needsReview: false });
+    expect(graded(rules, using(use('atomics')))).toMatchObject({
+      level: 1,
+      findings: [{ variant: 'absent' }, { variant: 'forbidden', witness: { places: [{ line: 12 }] } }],
+    });
+  });
+
+  it.each([{ kernel: 'helper' }, { isWritten: false }])('ask a person about a use with %j', (change) => {
+    expect(graded(rules, using(use('shuffles'), use('atomics', change)))).toMatchObject({
+      level: 4,
+      needsReview: true,
+    });
+  });
+
+  it('are undecided where they were not looked for', () => {
+    expect(graded(rules)).toMatchObject({ level: null, notes: [{ code: 'needs-regrade' }] });
+  });
+});
+
+describe('tests', () => {
+  const result = (outcome: TestResult['outcome'], isHidden = false): TestResult => {
+    const why = sampleFact(outcome === 'failed' ? 'test-failed/hidden' : 'not-measured/test');
+    return { outcome, isHidden, weight: 1, why: outcome === 'passed' ? null : why };
+  };
+
+  it('give a level by the share that passed', () => {
+    const tests = [result('passed'), result('failed', true)];
+    expect(graded('judges: tests', { tests })).toMatchObject({ level: 2, findings: [{ code: 'test-failed' }] });
+    expect(graded('judges: tests, only: visible', { tests }).level).toBe(4);
+  });
+
+  it('are undecided if one could not run, or they have changed', () => {
+    expect(graded('judges: tests', { tests: [result('passed'), result('undecided')] }).level).toBeNull();
+    expect(graded('judges: tests', { tests: [result('passed')], versions: {} }).level).toBeNull();
+  });
+});
+
+describe('speed', () => {
+  const race = { kernel: 'scale', file: 'main.cu', line: 10, size: '1000', instructorNs: 1000, isPartial: false };
+  const taking = (ownNs: number, bestRatio = ownNs / 1000) => ({ speed: { scale: { ...race, ownNs, bestRatio } } });
+
+  it.each([
+    [500, 4],
+    [1250, 4],
+    [1900, 3],
+    [4100, 1],
+  ])('of %s ns against 1000 has level %s', (ns, level) => {
+    expect(graded('judges: speed', taking(ns))).toMatchObject({ level, needsReview: false });
+  });
+
+  it('asks a person when noise could have decided the level', () => {
+    expect(graded('judges: speed', taking(1300, 1.2))).toMatchObject({ level: 3, needsReview: true });
+  });
+
+  it('counts only for a correct solution, and only with a time', () => {
+    expect(graded('judges: speed', { ...taking(1), ...wrong }).level).toBe(1);
+    expect(graded('judges: speed', { speed: { scale: sampleFact('not-measured/speed-needs-gpu') } }).level).toBeNull();
+  });
+});
+
+it('does not charge the student for the host code in a starter file', () => {
+  const solutions = [sampleSolution('scale', { file: 'kernel.cu', facts: [sampleFact('device-leak')] })];
+  expect(graded('judges: memory', { solutions }).level).toBe(2);
+  expect(graded('judges: memory', { solutions, starterFiles: ['main.cu'] }).level).toBe(4);
+  expect(graded('judges: correctness', { solutions, starterFiles: ['kernel.cu'] }).needsReview).toBe(true);
+});
