@@ -96,7 +96,8 @@ export const tasksNamedIn = (criterion: Criterion): TaskId[] | null =>
 /** The tasks that the criteria which judge this are about. Empty if the rubric has no such criterion. */
 export function tasksJudgedFor(judges: Criterion['judges'], rubric: Rubric): TaskId[] {
   const criteria = Object.values(rubric.code.criteria).filter((criterion) => criterion.judges === judges);
-  return [...new Set(criteria.flatMap((criterion) => tasksNamedIn(criterion) ?? Object.keys(rubric.tasks)))];
+  const tasks = criteria.flatMap((criterion) => tasksNamedIn(criterion) ?? Object.keys(rubric.tasks));
+  return [...new Set(tasks)].filter((task) => weightOf(rubric, task) > 0);
 }
 
 /** What a criterion needs among the pack's files and does not find there. */

@@ -16,3 +16,14 @@ int main(int argc, char** argv) {
   for (float* buffer : {a, b, out}) cudaFree(buffer);
 }
 `;
+
+/** A right vector sum of `n` floats, in which each thread takes the element `index`. */
+export const vectorSum = (n: string, index = 'blockIdx.x * blockDim.x + threadIdx.x'): string =>
+  smallProgram(
+    `__global__ void add(const float* a, const float* b, float* c, int n) {
+  int i = ${index};
+  if (i < n) c[i] = a[i] + b[i];
+}`,
+    'add<<<(n + 255) / 256, 256>>>(a, b, out, n);',
+    n,
+  );

@@ -19,6 +19,7 @@ import { sweepScratch } from '../system/scratch.ts';
 import type { Grader } from './grader.ts';
 import { healthCheck } from './health-check.ts';
 import { withProcessPool } from './process-pool.ts';
+import { withSpeed } from './with-speed.ts';
 
 export async function openLane(sandbox: Sandbox, settings: GraderSettings): Promise<Lane> {
   const engine = openEngine(sandbox, settings);
@@ -45,7 +46,7 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       work(built, { sandbox, executor, folder, recorder: lane.recorder, allowance }),
     );
   };
-  return {
+  const grader: Grader = {
     lane: lane.id,
     architecture,
     freeDeviceBytes: lane.freeDeviceBytes,
@@ -69,6 +70,7 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, seed, evidence, into)),
     ...reportReader(sandbox),
   };
+  return withSpeed(grader, { sandbox, settings, withHost });
 }
 
 async function graderOn(gpu: HostGpu, sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {

@@ -40,7 +40,7 @@ export async function profileEach<Item extends { trial: Trial; needsLines: boole
 /** `time` is null for a trial that did not run. */
 export async function timeEach<Item extends { trial: Trial }>(
   items: Item[],
-  benchmarker: Benchmarker,
+  benchmarker: Pick<Benchmarker, 'time'>,
 ): Promise<(Item & { time: Timing | null })[]> {
   const results = await benchmarker.time(items.map(({ trial }) => trial));
   return withResults(items, results).map(({ item, result }) => ({ ...item, time: result }));

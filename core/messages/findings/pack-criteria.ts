@@ -183,6 +183,10 @@ export const packReasons = {
     },
     en: { message: "We could not build, recognise or time the instructor's solution to this task.", hint: regrade.en },
   },
+  'not-measured/speed-budget': {
+    es: { message: 'Se acabó el tiempo del calificador antes de cronometrar esta tarea.', hint: regrade.es },
+    en: { message: "The grader's time ran out before this task was timed.", hint: regrade.en },
+  },
   'not-measured/speed-size': {
     es: {
       message: 'No pudimos cronometrar un kernel tuyo con el mismo problema que la solución docente, de tamaño {size}.',

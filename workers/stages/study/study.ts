@@ -141,3 +141,6 @@ export async function study(
       benchmarker && ownLaunches.length > 0 ? await benchmarker.record(ownLaunches, join(into, profileFile)) : false,
   };
 }
+
+// The speed criterion needs the same bindings.
+export { bindAgain };

@@ -142,3 +142,15 @@ export async function planSweep(swept: Swept, executor: Executor, seed: string):
     points: points.sort((a, b) => volume(a.block) - volume(b.block)),
   };
 }
+
+/** The kernel with its own blocks at another size, if it is right there. A null `size` is its own. */
+export async function trialIfRight(
+  swept: Swept,
+  size: Grown | null,
+  executor: Executor,
+  seed: string,
+): Promise<Trial | null> {
+  const own: Layout = { block: swept.sequence.first.call.block, keepsGrid: true };
+  const isRight = (await rightLayouts(swept, [own], size, executor, seed)).length > 0;
+  return isRight ? laidOut(swept, own, size, seed).trial : null;
+}
