@@ -111,6 +111,8 @@ it.each<[string, Contents, string?]>([
   ["Canvas's folder", { 'ana_1_5_a.cu': add, 'eva_2_6_b.cu': 'b' }],
   ['clones', { 'l-ana/.git/HEAD': '', 'l-ana/a.cu': 'a', 'l-eva/.git/HEAD': '', 'l-eva/b.cu': 'b' }],
   ['folders that repeat one another', { 'ana/a.cu': add, 'eva/b.cu': add }],
+  ['numbered students', { 'alumno1/a.cu': add, 'alumno2/a.cu': add }],
+  ['names after a prefix', { 'lab1-ana/a.cu': add, 'lab1-A0123456/a.cu': add }],
   ['a zip for each student', { 'ana.zip': zipOf({ 'a.cu': add }), 'eva.zip': zipOf({ 'a.cu': `${add};` }) }],
 ])('has `grade` send %s to `batch`', async (_, files, target) => {
   await expect(grade(files, target)).rejects.toThrow(/2 students.*warpgrade batch/s);
@@ -120,6 +122,7 @@ it.each<[string, Contents, string?]>([
 it.each<[string, Contents, string?]>([
   ['a folder for each task', { 'suma/main.cu': add, 'matrices/main.cu': '__global__ void mul() {}' }],
   ['versions', { 'v1/a.cu': add, 'práctica2/a.cu': add }],
+  ['numbered parts', { 'PA2/a.cu': add, 'PA3/a.cu': add }],
   ['a project', { Makefile: '', 'ana/a.cu': add, 'eva/a.cu': add }],
   ['a zip', { 'lab.zip': zipOf({ 'a.cu': add }) }, 'lab.zip'],
 ])("has `grade` take %s as one student's", async (_, files, target) => {

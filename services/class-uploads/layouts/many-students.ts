@@ -6,6 +6,7 @@ import { isPdf } from '../../../workers/source/documents.ts';
 import { readCudaFiles } from '../../../workers/stages/unpack/cuda-files.ts';
 import { topOf } from '../../../workers/stages/unpack/open-inner.ts';
 import { isMakefile, isReadme, listFiles } from '../../../workers/system/list-files.ts';
+import { plainWords } from '../../connections/common/plain-words.ts';
 import { readClass } from './read-class.ts';
 
 const manyStudents = (names: string[]) =>
@@ -27,8 +28,19 @@ export async function isOneProject(folder: string): Promise<boolean> {
 }
 
 /** The words with which one student names the parts and the versions of their work. */
-const partName =
-  /^\d|(^|[^a-z])(src|source|include|lib|common|comun|tests?|bin|build|docs?|cpu|gpu|cuda|v\d|ver(sion)?|old|new|final|backup|copia|copy|naive|tiled|shared|opt\w*|base\w*|part[es]?|tasks?|tarea|ej\w*|ex|exercises?|problema?|labs?|practica|hw|mp|week|semana|assignment|[pqt]\d)([^a-z]|$)/i;
+const partWord =
+  /^(src|source|include|lib|common|comun|tests?|bin|build|docs?|cpu|gpu|cuda|old|new|final|backup|copia|copy|naive|tiled|shared|opt.*|base.*|part[es]?|tasks?|tarea|ej.*|exercises?|problema?|labs?|practica|assignment|\d{1,3})$/;
+const personWord = /^(students?|estudiantes?|alumn[oa]s?|user|team|equipo|group|grupo|\d{5,})$/;
+
+const wordsOf = (name: string): string[] => plainWords(name).match(/\p{L}+|\d+/gu) ?? [];
+
+/** Whether a folder may be named after a person. What all the names share, as in `lab1-ana`, says nothing. */
+function mayBePersons(name: string, names: string[]): boolean {
+  const words = wordsOf(name);
+  const own = words.filter((word) => !names.every((other) => wordsOf(other).includes(word)));
+  return words.some((word) => personWord.test(word)) || !own.some((word) => partWord.test(word));
+}
+
 const commonplace = /^(main|kernel|kernels|common|comun|utils?)(\.\w+)?$/i;
 const kernelNames = /__global__\s+void\s+(\w+)/g;
 
@@ -63,10 +75,11 @@ export async function refuseFoldersOfClass(tree: string): Promise<string[]> {
   const folders = found.flatMap((each) => each ?? []);
   const repeats = (one: Contents) =>
     folders.some((other) => other !== one && [...one.marks].some((mark) => other.marks.has(mark)));
-  const alike = folders.filter((each) => each.isWhole || repeats(each));
-  const personal = alike.filter(({ name }) => !partName.test(name.normalize('NFD').replace(/\p{M}/gu, '')));
   const names = folders.map(({ name }) => name);
-  if (personal.length > 1 && personal.length > folders.length / 2) throw manyStudents(names);
+  const personal = folders.filter(({ name }) => mayBePersons(name, names));
+  const alike = personal.filter((each) => each.isWhole || repeats(each));
+  // A README at the top speaks for one author.
   const hasReadme = entries.some(({ name }) => isReadme(name));
-  return !hasReadme && (alike.length > 1 || names.filter((name) => !partName.test(name)).length > 5) ? names : [];
+  if (!hasReadme && alike.length > 1 && alike.length > folders.length / 2) throw manyStudents(names);
+  return alike.length > 1 || (!hasReadme && personal.length > 2) ? names : [];
 }
