@@ -1,6 +1,5 @@
 import { z } from 'zod';
 
-export const taskIds: readonly string[] = ['vector-add', 'dot-product', 'convolution', 'reduction', 'gemm'];
 /** Packs name their own tasks. */
 export const taskIdSchema = z
   .string()

@@ -1,15 +1,8 @@
 import { createHash } from 'node:crypto';
 import type { TaskId } from '../evidence/evidence.ts';
-import type { TaskDescription } from './described/description.ts';
+import type { DescribedTask } from './described/description.ts';
 
-/** A task that a pack describes. `references` holds the C++ source for each of its forms, in the order of `formsOf`. */
-export interface DescribedTask {
-  id: TaskId;
-  description: TaskDescription;
-  references: { path: string; source: string }[];
-  /** The task comes from one of Warpgrade's own packs, whose `names` have been tried on students' code. */
-  isFromLibrary: boolean;
-}
+export type { DescribedTask };
 
 /** A task whose readings and reference are part of the engine. */
 export interface EngineTask {

@@ -1,9 +1,10 @@
+import { namedLike } from './reference/other-work.ts';
 import { type Task, unorderedPairs } from './reference/task.ts';
-import { awkwardLengths, totalReadings } from './vectors.ts';
+import { awkwardLengths, totalReadings } from './reference/vectors.ts';
 
 export const dotProduct: Task = {
   id: 'dot-product',
-  names: /dot|punto|escalar|scalar_?prod|inner_?prod/i,
+  isNamedBy: namedLike(/dot|punto|escalar|scalar_?prod|inner_?prod/i),
   operationsPerTerm: 2,
   awkwardSizes: awkwardLengths,
   readings: (shape) =>

@@ -1,5 +1,6 @@
 import { linesOf } from './reference/data.ts';
 import { bytesOf } from './reference/element.ts';
+import { namedLike } from './reference/other-work.ts';
 import { type RowLength, rowBytes, statesEachSize, withPitches } from './reference/pitch.ts';
 import { Sum } from './reference/sum.ts';
 import {
@@ -114,7 +115,7 @@ function rowLengths(reading: Reading, { n = 0, k = 0 }: Sizes): RowLength[] {
 
 export const gemm: Task = {
   id: 'gemm',
-  names: /gemm|mat\w*(mul|prod)|(mul|prod)\w*mat|^mm/i,
+  isNamedBy: namedLike(/gemm|mat\w*(mul|prod)|(mul|prod)\w*mat|^mm/i),
   operationsPerTerm: 2,
   awkwardSizes: [
     { m: 67, n: 45, k: 83 },

@@ -1,3 +1,4 @@
+import { namedLike } from './reference/other-work.ts';
 import { Sum } from './reference/sum.ts';
 import {
   type Data,
@@ -8,7 +9,7 @@ import {
   sizeOf,
   type Task,
 } from './reference/task.ts';
-import { awkwardLengths, lengthQuantities, lengthsOf, totalReadings } from './vectors.ts';
+import { awkwardLengths, lengthQuantities, lengthsOf, totalReadings } from './reference/vectors.ts';
 
 interface Scan {
   input: Operand;
@@ -76,7 +77,7 @@ function sumReadings(shape: Shape, input: Operand, output: Operand): Reading[] {
 
 export const reduction: Task = {
   id: 'reduction',
-  names: /reduc|scan|prefi[xj]|acumula|suma?_?(total|paralela)/i,
+  isNamedBy: namedLike(/reduc|scan|prefi[xj]|acumula|suma?_?(total|paralela)/i),
   operationsPerTerm: 1,
   awkwardSizes: awkwardLengths,
   readings: (shape) => {

@@ -1,6 +1,7 @@
+import { namedLike } from './reference/other-work.ts';
 import { Sum } from './reference/sum.ts';
 import { type Operand, type Problem, sizeOf, type Task, unorderedPairs } from './reference/task.ts';
-import { awkwardLengths, lengthQuantities, lengthsOf } from './vectors.ts';
+import { awkwardLengths, lengthQuantities, lengthsOf } from './reference/vectors.ts';
 
 function problem(a: Operand, b: Operand, output: Operand, n: number): Problem {
   return {
@@ -21,7 +22,7 @@ function problem(a: Operand, b: Operand, output: Operand, n: number): Problem {
 
 export const vectorAdd: Task = {
   id: 'vector-add',
-  names: /vec\w*(add|sum)|(add|suma)\w*(vec|arr)|^_*(add|sumar?)(_?kernel|_?gpu)?$/i,
+  isNamedBy: namedLike(/vec\w*(add|sum)|(add|suma)\w*(vec|arr)|^_*(add|sumar?)(_?kernel|_?gpu)?$/i),
   operationsPerTerm: 1,
   awkwardSizes: awkwardLengths,
   readings: (shape) =>

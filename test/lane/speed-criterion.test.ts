@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { parsePack } from '../../core/pack/pack.ts';
+import { tasksOf } from '../../core/tasks/tasks.ts';
 import { openLane } from '../../workers/grader/open-grader.ts';
 import { type GraderParts, withSpeed } from '../../workers/grader/with-speed.ts';
 import type { Trial } from '../../workers/lanes/lane.ts';
@@ -37,7 +38,7 @@ it("times the student's kernel at the instructor's size and on the same data, bu
 
   const source = vectorSum('1000').replaceAll(/\badd\b/g, 'mine');
   const { speed } = await withScratch((cache) => {
-    const parts = { sandbox, withHost, settings: { ...cpuSettings, cache } };
+    const parts = { sandbox, withHost, tasksFor: ({ tasks }) => tasksOf(tasks), settings: { ...cpuSettings, cache } };
     const timing = withSpeed({ ...grader, lane: 'gpu', examine }, parts);
     return withBuiltFiles(grader, { files: { 'k.cu': source } }, (built) => timing.examine(built, 'test', { pack }));
   });

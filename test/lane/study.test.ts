@@ -1,6 +1,8 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { defaultPack } from '../../core/pack/pack.ts';
+import { engineTasks } from '../../core/tasks/tasks.ts';
 import { openLane } from '../../workers/grader/open-grader.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { readBuilt } from '../../workers/stages/build/build.ts';
@@ -60,14 +62,13 @@ it('sweeps only the block sizes at which a kernel stays right, and tries __launc
       const built = await readBuilt(folder);
       const withClock = lane.withExecutor(built, folder, (executor) => {
         const host = { sandbox, folder, recorder, allowance: cpuSettings.allowance };
-        return study(
-          built,
-          { ...host, executor: { ...executor, openBenchmarker: async () => benchmarker } },
-          lane,
-          'test',
+        return study(built, { ...host, executor: { ...executor, openBenchmarker: async () => benchmarker } }, lane, {
+          tasks: engineTasks,
+          rubric: defaultPack.rubric,
+          seed: 'test',
           evidence,
-          folder,
-        );
+          into: folder,
+        });
       });
       return Promise.all([grader.study(folder, 'test', evidence, folder), withClock]);
     },

@@ -1,6 +1,8 @@
 // A kernel written in JavaScript, with a trace of its launch and an executor that runs it, to test recognition with no nvcc.
+
 import { nowhere } from '../../core/evidence/evidence.ts';
 import { readerOf } from '../../core/tasks/reference/data.ts';
+import { engineTasks } from '../../core/tasks/tasks.ts';
 import { launchesOf } from '../../workers/stages/observe/data-flow.ts';
 import { parseTrace } from '../../workers/stages/observe/trace.ts';
 import { recognise } from '../../workers/stages/recognise/recognise.ts';
@@ -77,7 +79,7 @@ function replay(kernel: ScriptedKernel, { buffers, steps: [step] }) {
   return { status: 'ok', error: '', outputs: new Map(outputs) };
 }
 
-export function recogniseScripted(scripted: ScriptedKernel, seed: string) {
+export function recogniseScripted(scripted: ScriptedKernel, seed: string, tasks = engineTasks) {
   const { name, type } = scripted;
   const parameters = scripted.parameters.map((one, i) => ({
     ...one,
@@ -101,5 +103,5 @@ export function recogniseScripted(scripted: ScriptedKernel, seed: string) {
   const launches = launchesOf({ trace, kernels: new Map([[name, kernel]]) });
   const launched = { trace, launches, run: { status: 0, output: '' }, shortfall: null, gradedElsewhere: [] };
   const executor = { replay: async (trials) => trials.map((trial) => replay(scripted, trial)) };
-  return recognise([launched], { tasks: {} }, executor, seed);
+  return recognise([launched], { hints: { tasks: {} }, tasks, executor, seed });
 }

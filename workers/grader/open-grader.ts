@@ -1,4 +1,6 @@
-import { defaultPack, filesOf } from '../../core/pack/pack.ts';
+import { defaultPack, filesOf, type Pack } from '../../core/pack/pack.ts';
+import type { Task } from '../../core/tasks/reference/task.ts';
+import { tasksOf } from '../../core/tasks/tasks.ts';
 import { buildShare } from '../budget/budget.ts';
 import { cpuLane } from '../lanes/cpu/cpu-lane.ts';
 import { openEngine } from '../lanes/cpu/engine.ts';
@@ -6,6 +8,7 @@ import { NoGpuError, openGpuLane } from '../lanes/gpu/gpu-lane.ts';
 import type { Lane } from '../lanes/lane.ts';
 import { examine } from '../pipeline/examine.ts';
 import type { Built } from '../programs/built.ts';
+import { referenceRunner } from '../references/runner.ts';
 import { chooseGpus, hostGpus, onlyOn } from '../sandbox/host-gpus.ts';
 import { abortableBy, type HostGpu, type Sandbox } from '../sandbox/job/sandbox.ts';
 import { openSandbox } from '../sandbox/open-sandbox.ts';
@@ -46,6 +49,8 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
       work(built, { sandbox, executor, folder, recorder: lane.recorder, allowance }),
     );
   };
+  const tasksFor = (pack: Pack, signal: AbortSignal): Task[] =>
+    tasksOf(pack.tasks, referenceRunner(abortableBy(signal, sandbox), settings.cache, pack.tasks));
   const grader: Grader = {
     lane: lane.id,
     architecture,
@@ -59,18 +64,28 @@ async function graderIn(sandbox: Sandbox, settings: GraderSettings): Promise<Gra
     async build(source, into, { pack = defaultPack, progress, cache, signal = neverAborted() } = {}) {
       progress?.('build');
       const budgetSeconds = buildShare * settings.budget.seconds;
-      const request = { source, into, architecture, budgetSeconds, cache, starter: filesOf(pack, 'starter') };
-      await build({ ...request, sandbox: abortableBy(signal, sandbox) });
+      const ofPack = { tasks: tasksOf(pack.tasks), starter: filesOf(pack, 'starter') };
+      await build({
+        ...ofPack,
+        source,
+        into,
+        architecture,
+        budgetSeconds,
+        cache,
+        sandbox: abortableBy(signal, sandbox),
+      });
     },
-    examine: (folder, seed, { pack = defaultPack, ...options } = {}) =>
-      withHost(folder, (built, host) =>
-        examine(built, host, lane, { ...options, pack, seed, limits: settings.budget }),
-      ),
-    study: (folder, seed, evidence, into, { signal = neverAborted() } = {}) =>
-      withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, seed, evidence, into)),
+    examine(folder, seed, { pack = defaultPack, signal = neverAborted(), ...options } = {}) {
+      const request = { ...options, pack, tasks: tasksFor(pack, signal), seed, signal, limits: settings.budget };
+      return withHost(folder, (built, host) => examine(built, host, lane, request));
+    },
+    study(folder, seed, evidence, into, { pack = defaultPack, signal = neverAborted() } = {}) {
+      const request = { tasks: tasksFor(pack, signal), rubric: pack.rubric, seed, evidence, into };
+      return withHost(folder, (built, host) => study(built, hostUntil(signal, host), lane, request));
+    },
     ...reportReader(sandbox),
   };
-  return withSpeed(grader, { sandbox, settings, withHost });
+  return withSpeed(grader, { sandbox, settings, withHost, tasksFor });
 }
 
 async function graderOn(gpu: HostGpu, sandbox: Sandbox, settings: GraderSettings): Promise<Grader> {

@@ -4,6 +4,7 @@ import { type Evidence, evidenceSchema, nowhere, type Solution, type TaskId } fr
 import { fact } from '../../core/messages/findings/fact.ts';
 import { defaultPack, filesOf, type Pack } from '../../core/pack/pack.ts';
 import { tasksJudgedFor } from '../../core/rubric/rubric-schema.ts';
+import type { Task } from '../../core/tasks/reference/task.ts';
 import { unlessOutOfBudget, withBudget } from '../budget/budget.ts';
 import { compiledOnce } from '../lanes/native-tools.ts';
 import type { Built } from '../programs/built.ts';
@@ -21,6 +22,7 @@ import type { Grader } from './grader.ts';
 export interface GraderParts {
   sandbox: Sandbox;
   settings: GraderSettings;
+  tasksFor(pack: Pack, signal: AbortSignal): Task[];
   withHost<T>(folder: string, work: (built: Built, host: Host) => Promise<T>): Promise<T>;
 }
 
@@ -77,8 +79,8 @@ async function timeTasks(
   tasks: TaskId[],
   student: Examined,
   instructor: Examined,
-  { withHost, settings }: GraderParts,
-  { seed, signal }: Request,
+  { withHost, tasksFor, settings }: GraderParts,
+  { pack, seed, signal }: Request,
 ): Promise<Evidence['speed']> {
   const speed: Evidence['speed'] = {};
   for (const task of tasks) speed[task] = fact('not-measured/speed-budget', nowhere);
@@ -88,7 +90,7 @@ async function timeTasks(
       withHost(folder, async (built, given) => {
         const host = hostUntil(eitherOf(signal, budget.ends), given);
         const solutions = tasks.flatMap((task) => correctSolutions(evidence, task));
-        const kernels = await bindAgain(built, host, solutions, seed);
+        const kernels = await bindAgain(built, host, solutions, { tasks: tasksFor(pack, signal), seed });
         const clock = await budget.uncounted(async () => host.executor.openBenchmarker?.(undefined, true));
         if (!clock) throw new Error('The lane cannot time kernels.');
         // Most of a timing is the wait for the GPU to be free of other submissions.

@@ -96,7 +96,8 @@ function initialValues({ pattern, type, filledBytes, restByte }: TrialBuffer): (
   const rest = decode(new Uint8Array(8).fill(restByte ?? 0));
   const repeated = pattern.kind === 'byte' ? decode(new Uint8Array(8).fill(pattern.value)) : 0;
   let filled = (_index: number): number => repeated;
-  if (pattern.kind === 'literal') filled = (index) => decode(Buffer.from(pattern.hex, 'hex'), index * width);
+  const literal = Buffer.from('hex' in pattern ? pattern.hex : '', 'hex');
+  if (pattern.kind === 'literal') filled = (index) => decode(literal.subarray(index * width, (index + 1) * width));
   else if (pattern.kind !== 'byte') filled = readerOf(pattern, type);
   return (index) => ((index + 1) * width <= filledBytes ? filled(index) : rest);
 }

@@ -69,19 +69,21 @@ async function addToPrograms(
     for (const kernel of recognised.filter((one) => one.run === run)) {
       const verdict = verdicts.get(kernel.binding);
       if (!verdict) continue;
-      const ownRun = judgeOwnRun(kernel.binding, run, keptData);
+      const ownRun = await judgeOwnRun(kernel.binding, run, keptData);
       originOf(kernel.binding.sequence, programs).program.kernels.push({ ...kernel, verdict, ownRun });
     }
   }
 }
 
 async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, sideWork?: SideWork) {
-  const { seed, hints, timed } = examination;
+  const { tasks, seed, hints, timed } = examination;
   const executor = budgeted(examination);
   const launched = programs
     .flatMap(({ runs }) => runs)
     .map(({ observation, launches }) => ({ ...observation, launches }));
-  const { bindings, unrecognised } = await timed('recognise', () => recognise(launched, hints, executor, seed));
+  const { bindings, unrecognised } = await timed('recognise', () =>
+    recognise(launched, { tasks, hints, executor, seed }),
+  );
   const choices = await timed('validate', () => choosePlans(bindings, checker(executor, seed)));
   const recognised = choices.map(({ binding, plan }): RecognisedKernel => {
     const { run } = originOf(binding.sequence, programs);
@@ -111,11 +113,14 @@ export async function checkKernels(
   sideWork?: SideWork,
 ): Promise<void> {
   if (await unlessOutOfBudget(() => recogniseAndValidate(programs, examination, sideWork))) return;
+  const { tasks } = examination;
   for (const { runs, unaccounted } of programs) {
     const launched = runs.flatMap(({ launches }) => launches.map(({ kernel }) => kernel));
     const own = uniqBy(launched, ({ symbol }) => symbol).filter(({ fromLibrary }) => !fromLibrary);
     unaccounted.push(
-      ...own.map((kernel) => leftForReview({ name: kernel.name, ...kernel.place }, ruledOutByCode(kernel))),
+      ...own.map((kernel) =>
+        leftForReview({ name: kernel.name, ...kernel.place }, ruledOutByCode(kernel, tasks), tasks),
+      ),
     );
   }
 }

@@ -1,4 +1,6 @@
 import type { Fact, Measurements, Solution, UnaccountedKernel } from '../../core/evidence/evidence.ts';
+import type { Rubric } from '../../core/rubric/rubric.ts';
+import type { Task } from '../../core/tasks/reference/task.ts';
 import type { Budget } from '../budget/budget.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Built, Program } from '../programs/built.ts';
@@ -16,6 +18,9 @@ import type { Timed } from './stage-timer.ts';
 
 /** What every stage of one submission's examination works with. */
 export interface Examination {
+  tasks: Task[];
+  /** Ranks the solutions, so that the budget goes to those that may be graded. */
+  rubric: Rubric;
   built: Built;
   host: Host;
   lane: Lane;

@@ -1,13 +1,14 @@
 import { availableParallelism } from 'node:os';
-import { type Solution, type TaskId, taskIds } from '../../core/evidence/evidence.ts';
+import type { Solution, TaskId } from '../../core/evidence/evidence.ts';
 import { statusOf } from '../../core/evidence/status.ts';
+import { idsOf } from '../../core/tasks/tasks.ts';
 import type { Program } from '../programs/built.ts';
 import { likeliestFirst, likelyTasks } from '../source/cuda/likelihood.ts';
 import type { Kernel } from '../stages/observe/kernels.ts';
 import { allFinished } from '../system/all-finished.ts';
 import { batcher } from './batches.ts';
 import { checkKernels, type SideWork } from './check-kernels.ts';
-import { firstToFinish, needingExperiments, needingMeasurement } from './contenders.ts';
+import { type Field, firstToFinish, needingExperiments, needingMeasurement } from './contenders.ts';
 import type { CheckedKernel, Examination, ExaminedProgram, FollowUp } from './examination.ts';
 import { followUp, isQuick, nextFollowUp, unseenKernels } from './follow-up.ts';
 import { experimentOn, measure, watch } from './program-steps.ts';
@@ -22,7 +23,7 @@ const programsAtOnce = Math.min(availableParallelism(), 12);
 const fewKernels = 10;
 
 /** How far the examination has got. `recalled` are the solutions of the programs that the result cache knew. */
-interface State {
+interface State extends Pick<Examination, 'tasks' | 'rubric'> {
   examined: ExaminedProgram[];
   recalled: Solution[];
   /** The programs that are being followed up just now. */
@@ -40,6 +41,12 @@ const finishedIn = ({ examined, recalled }: State): Solution[] => [
   ...examined.flatMap(({ copy }) => copy?.solutions ?? []),
 ];
 
+const fieldOf = (state: State): Field => ({
+  kernels: kernelsIn(state),
+  finished: finishedIn(state),
+  rubric: state.rubric,
+});
+
 function unsolvedTasks(state: State): TaskId[] {
   const solved = [
     ...kernelsIn(state).flatMap(({ binding, verdict }) =>
@@ -47,10 +54,10 @@ function unsolvedTasks(state: State): TaskId[] {
     ),
     ...finishedIn(state).flatMap(({ task, status }) => (status === 'correct' ? [task] : [])),
   ];
-  return taskIds.filter((task) => !solved.includes(task));
+  return idsOf(state.tasks).filter((task) => !solved.includes(task));
 }
 
-const tasksOf = ({ name, place }: Kernel): TaskId[] => likelyTasks({ name, file: place.file });
+const tasksOf = ({ name, place }: Kernel, { tasks }: State): TaskId[] => likelyTasks({ name, file: place.file }, tasks);
 const namesOneOf = (tasks: TaskId[]) => (likely: TaskId[]) =>
   likely.length === 1 && tasks.some((task) => task === likely[0]);
 
@@ -95,20 +102,22 @@ async function takeFirstLook(programs: Program[], state: State, examination: Exa
     state.examined.push(examined);
     // The likely solution of a task that has none yet goes before the programs that are still waiting.
     const isUrgent = unseenKernels(examined)
-      .map(tasksOf)
+      .map((kernel) => tasksOf(kernel, state))
       .some(namesOneOf(unsolvedTasks(state)));
     if (isUrgent && nextFollowUp(examined) === 'smaller-copy')
       await takeStep({ examined, step: 'smaller-copy' }, state, examination);
   }
 
-  const waiting = likeliestFirst(programs, kernelsOf);
+  const waiting = likeliestFirst(programs, kernelsOf, state.tasks);
   await whileThereIsWork(programsAtOnce, () => {
     const isPromising = namesOneOf(unsolvedTasks(state));
-    const promising = waiting.findIndex((program) => kernelsOf(program).map(likelyTasks).some(isPromising));
+    const promising = waiting.findIndex((program) =>
+      kernelsOf(program).some((kernel) => isPromising(likelyTasks(kernel, state.tasks))),
+    );
     // Before the unlikely programs can use up the budget, each task gets one solution finished, if that is cheap.
     const isTimeToFinish = promising < 0 && waiting.length > 0 && !examination.budget.ends.aborted;
     const cheapSteps = isTimeToFinish ? openSteps(state).filter(isCheap) : [];
-    const step = cheapSteps.length > 0 && stepFor(firstToFinish(kernelsIn(state), finishedIn(state)), cheapSteps);
+    const step = cheapSteps.length > 0 && stepFor(firstToFinish(fieldOf(state)), cheapSteps);
     if (step) return takeStep(step, state, examination);
     const [next] = waiting.splice(Math.max(promising, 0), 1);
     return next && lookAt(next);
@@ -121,9 +130,9 @@ async function takeFirstLook(programs: Program[], state: State, examination: Exa
 function nextStep(state: State): Step | undefined {
   const steps = openSteps(state);
   const unsolved = unsolvedTasks(state);
-  const maySolveOne = (kernel: Kernel): boolean => tasksOf(kernel).some((task) => unsolved.includes(task));
+  const maySolveOne = (kernel: Kernel): boolean => tasksOf(kernel, state).some((task) => unsolved.includes(task));
   return (
-    stepFor(needingExperiments(kernelsIn(state), finishedIn(state)), steps) ??
+    stepFor(needingExperiments(fieldOf(state)), steps) ??
     steps.find(({ examined, step }) => step === 'smaller-copy' && unseenKernels(examined).some(maySolveOne)) ??
     steps.find(({ examined, step }) => step === 'smaller-copy' && unseenKernels(examined).length > 0) ??
     steps.find(({ examined, step }) => step === 'full-run' && unseenKernels(examined).some(maySolveOne))
@@ -147,12 +156,13 @@ export async function examinePrograms(
   recalled: Solution[],
   examination: Examination,
 ): Promise<ExaminedProgram[]> {
-  const state: State = { examined: [], recalled, busy: new Set() };
+  const { tasks, rubric } = examination;
+  const state: State = { tasks, rubric, examined: [], recalled, busy: new Set() };
   await takeFirstLook(programs, state, examination);
   // A measurement can lower a task's best solution, and so give another its turn.
   for (;;) {
     await followUpContenders(state, examination);
-    const unmeasured = needingMeasurement(kernelsIn(state), finishedIn(state));
+    const unmeasured = needingMeasurement(fieldOf(state));
     if (unmeasured.length === 0) break;
     const isLastRound = examination.budget.ends.aborted;
     await measure(unmeasured, examination);

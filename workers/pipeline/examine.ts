@@ -1,17 +1,20 @@
 import { join } from 'node:path';
 import type { Evidence } from '../../core/evidence/evidence.ts';
 import { type Pack, taskTitlesOf } from '../../core/pack/pack.ts';
+import { versionOf } from '../../core/tasks/definition.ts';
+import type { Task } from '../../core/tasks/reference/task.ts';
+import { idsOf, taskByName } from '../../core/tasks/tasks.ts';
 import { type BudgetLimits, withBudget } from '../budget/budget.ts';
 import type { Lane } from '../lanes/lane.ts';
 import type { Built, Program } from '../programs/built.ts';
 import { readHints } from '../source/commands/hints.ts';
 import { runCommands } from '../source/commands/run-commands.ts';
 import { type Host, hostUntil } from '../stages/observe/program-job.ts';
+import { withPackCriteria } from '../stages/pack-criteria/pack-criteria.ts';
 import { listFiles } from '../system/list-files.ts';
 import type { ResultCache } from '../system/result-cache.ts';
 import { withScratch } from '../system/scratch.ts';
 import { examinePrograms } from './examine-programs.ts';
-import { withPackCriteria } from '../stages/pack-criteria/pack-criteria.ts';
 import { programCache } from './program-cache.ts';
 import { findingsOf, type ProgramFindings } from './program-findings.ts';
 import type { Progress } from './progress.ts';
@@ -21,6 +24,8 @@ import { accountForUnlaunched } from './unlaunched.ts';
 
 interface Request {
   pack: Pack;
+  /** The pack's tasks, ready to run their references. */
+  tasks: Task[];
   seed: string;
   limits: BudgetLimits;
   progress?: Progress | undefined;
@@ -35,15 +40,16 @@ const hasDeviceCode = ({ modules }: Program): boolean => modules.some(({ kernels
  * its findings.
  */
 export async function examine(built: Built, given: Host, lane: Lane, request: Request): Promise<Evidence> {
-  const { seed, limits, progress, cache, signal = new AbortController().signal } = request;
+  const { pack, tasks, seed, limits, progress, cache, signal = new AbortController().signal } = request;
   const host = hostUntil(signal, given);
   const timings: Evidence['timings'] = { build: Math.round(built.durationMs) };
   const tree = join(host.folder, 'tree');
   const programs = built.programs.filter(hasDeviceCode);
 
   const commands = await runCommands(tree, programs);
-  const { hints } = await readHints(tree, await listFiles(tree));
-  const programResults = cache && (await programCache(cache, built, commands, host, lane));
+  const { hints } = await readHints(tree, await listFiles(tree), idsOf(tasks));
+  const versions = Object.fromEntries(pack.tasks.map((task) => [task.id, versionOf(task)]));
+  const programResults = cache && (await programCache(cache, built, commands, host, lane, versions));
   const recalled = new Map<Program, ProgramFindings>();
   for (const program of programs) {
     const findings = await programResults?.recall(program);
@@ -55,7 +61,20 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
       examinePrograms(
         programs.filter((program) => !recalled.has(program)),
         [...recalled.values()].flatMap(({ solutions }) => solutions),
-        { built, host, lane, budget, seed, hints, commands, scratch, signal, timed: stageTimer(timings, progress) },
+        {
+          tasks,
+          rubric: pack.rubric,
+          built,
+          host,
+          lane,
+          budget,
+          seed,
+          hints,
+          commands,
+          scratch,
+          signal,
+          timed: stageTimer(timings, progress),
+        },
       ),
     ),
   );
@@ -69,7 +88,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
   const unwatched = examined.filter((one) => !watched.includes(one)).flatMap(({ program }) => program.sources);
   const outOfBudget = [...built.unbuilt, ...unwatched];
   const unlaunched = await accountForUnlaunched(
-    { built, runs, folder: host.folder, unexamined: new Set(outOfBudget) },
+    { tasks, built, runs, folder: host.folder, unexamined: new Set(outOfBudget) },
     all.flatMap(({ solutions }) => solutions.map(({ task }) => task)),
   );
   const repository = repositoryFindings(runs, { hasPrograms: built.programs.length > 0, unexamined: outOfBudget[0] });
@@ -79,6 +98,7 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
     device: { name: lane.device.name, architecture: lane.device.architecture },
     tools: { nvcc: built.nvccVersion, ...lane.tools },
     seed,
+    tasks: versions,
     ...(recalled.size > 0 && {
       reused: [...recalled].map(([{ path }, findings]) => ({ program: path, seed: findings.seed })),
     }),
@@ -92,7 +112,9 @@ export async function examine(built: Built, given: Host, lane: Lane, request: Re
     ],
     doubts: repository.doubts,
     solutions: [...all, unlaunched].flatMap(({ solutions }) => solutions),
-    unaccounted: [...all, unlaunched].flatMap(({ unaccounted }) => unaccounted),
+    unaccounted: [...all, unlaunched]
+      .flatMap(({ unaccounted }) => unaccounted)
+      .map((one) => ({ ...one, namedAfter: taskByName(one.kernel, one.why.file, tasks)?.id ?? null })),
     timings,
   };
   return withPackCriteria(evidence, built, host, request);

@@ -39,6 +39,7 @@ export async function programCache(
   commands: Map<string, RunCommand[]>,
   { folder, allowance }: Host,
   { id, device, tools }: Lane,
+  taskVersions: Record<string, string>,
 ): Promise<ProgramCache> {
   const tree = join(folder, 'tree');
   const digests = await digestsOf(
@@ -53,6 +54,7 @@ export async function programCache(
       device,
       tools,
       allowance,
+      taskVersions,
       nvcc: built.nvccVersion,
       data,
       cwd,

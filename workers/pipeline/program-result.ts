@@ -1,6 +1,7 @@
 import type { Doubt, Fact } from '../../core/evidence/evidence.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
+import { partsOf } from '../../core/tasks/reference/task.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { corruptions } from '../stages/experiment/self-check.ts';
 import { transferFault } from '../stages/host-code/transfers.ts';
@@ -59,7 +60,9 @@ function hostFault({ binding, verdict, hostBehaviour, run, ownRun }: KernelFindi
     });
   }
   const unsetRead = verdict.facts.find(({ code }) => code === 'uninitialised-read');
-  const fault = races[0] ?? transferFault({ binding, reading, run, ownVerdict, failsOwnCheck, unsetRead });
+  const delivery = { binding, run, ownVerdict, failsOwnCheck, unsetRead };
+  const transferFaults = partsOf(reading).flatMap((part) => transferFault({ ...delivery, reading: part }) ?? []);
+  const fault = races[0] ?? transferFaults[0] ?? null;
   // What an access out of range does to the real run differs from one machine to the next.
   if (fault || ownRun.is !== 'wrong' || verdict.overruns) return fault;
 

@@ -3,13 +3,13 @@ import {
   type Fact,
   isOutOfBudget,
   type Solution,
-  taskIds,
   type UnaccountedKernel,
 } from '../../core/evidence/evidence.ts';
 import { volume } from '../../core/evidence/launches.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
 import { bytesOf } from '../../core/tasks/reference/element.ts';
+import { idsOf } from '../../core/tasks/tasks.ts';
 import { noExperiments } from '../stages/experiment/experiment.ts';
 import { type HostBehaviour, hostBehaviourOf } from '../stages/experiment/host-behaviour.ts';
 import type { SelfCheck } from '../stages/experiment/self-check.ts';
@@ -65,9 +65,9 @@ export function dependsOnHostCode(kernel: CheckedKernel): boolean {
 
 /** Accounts for a kernel that resembles its task and cannot be given a status. */
 export function leftToAPerson(binding: Binding, why: UnaccountedKernel['why']): UnaccountedKernel {
-  const { sequence, task, basis } = binding;
+  const { sequence, task, tasks, basis } = binding;
   const { kernel } = sequence.first;
-  const others = basis === 'agrees' ? taskIds : ruledOutByCode(kernel);
+  const others = basis === 'agrees' ? idsOf(tasks) : ruledOutByCode(kernel, tasks);
   // A likeness in shape alone does not outweigh what the code shows.
   const isOpen = basis !== 'behaviour' && !isAboutOtherWork(binding);
   const ruledOut = others.filter((id) => id !== task.id || !isOpen);
@@ -143,7 +143,8 @@ export function solutionOf(checked: CheckedKernel): Solution | UnaccountedKernel
       usesSharedMemory: uses('shared'),
       usesShuffles: kernel.uses.shuffles,
       usesSharedAtomics: kernel.uses.sharedAtomics,
-      sumsSharedData: kernels.some((one) => one.sumsSharedData),
+      // A described task may combine its data by other means than adding, as a maximum does.
+      sumsSharedData: binding.task.described ? undefined : kernels.some((one) => one.sumsSharedData),
     },
     facts: [...result.facts, ...hostBehaviour.facts],
     doubts: [

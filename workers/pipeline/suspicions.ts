@@ -2,8 +2,11 @@ import type { Doubt, Fact } from '../../core/evidence/evidence.ts';
 import { volume } from '../../core/evidence/launches.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
-import { namesOtherWork } from '../../core/tasks/other-work.ts';
-import { taskByName } from '../../core/tasks/tasks.ts';
+import { dotProduct } from '../../core/tasks/dot-product.ts';
+import { gemm } from '../../core/tasks/gemm.ts';
+import { reduction } from '../../core/tasks/reduction.ts';
+import { namesOtherWork } from '../../core/tasks/reference/other-work.ts';
+import { engineTasks, taskByName } from '../../core/tasks/tasks.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { ranOnGuesses } from '../stages/observe/observe.ts';
 import type { Binding } from '../stages/recognise/binding.ts';
@@ -31,15 +34,17 @@ function ownRunContradicts({ binding, ownRun }: KernelFindings): boolean {
  * Whether the kernel's name or code shows that it does something else. It is then no faulty solution, however like one
  * it looks.
  */
-export function isAboutOtherWork({ basis, isNamed, sequence }: Binding): boolean {
+export function isAboutOtherWork({ basis, isNamed, sequence, task }: Binding): boolean {
   const { name, onlyComparesData } = sequence.first.kernel;
-  return basis !== 'agrees' && (onlyComparesData || (!isNamed && namesOtherWork(name)));
+  // The engine's tasks all do arithmetic, while a described one may only compare, as a maximum does.
+  const lacksArithmetic = onlyComparesData && !task.described;
+  return basis !== 'agrees' && (lacksArithmetic || (!isNamed && namesOtherWork(name)));
 }
 
 /** Whether the kernel is named after another task. A dot product that is called a reduction does not count. */
-function isNamedOtherwise({ isNamed, sequence, task }: Binding): boolean {
-  const named = taskByName(sequence.first.kernel.name, null)?.id;
-  return !isNamed && named !== undefined && named !== task.id && !(named === 'reduction' && task.id === 'dot-product');
+function isNamedOtherwise({ isNamed, sequence, task, tasks }: Binding): boolean {
+  const named = taskByName(sequence.first.kernel.name, null, [...new Set([...tasks, ...engineTasks])]);
+  return !isNamed && named !== null && named !== task && !(named === reduction && task === dotProduct);
 }
 
 /** Whether only a likeness ties the kernel to the task, so that it may well be right for something else. */
@@ -57,8 +62,8 @@ function mayBeAVariant(findings: KernelFindings): boolean {
   const { comparison, reading, sequence, task } = binding;
   if (verdict.explained || comparison?.uncovered || hasFailed(findings)) return false;
   const onVariedData = reading && hasVariedData(sequence, reading.data);
-  const isTransposed = task.id === 'gemm' && verdict.facts.some(({ variant }) => variant === 'transposed');
-  return Boolean(reading?.speculative || (isTransposed && onVariedData));
+  const isTransposed = task === gemm && verdict.facts.some(({ variant }) => variant === 'transposed');
+  return Boolean(reading?.speculative || reading?.isOpenEnded || (isTransposed && onVariedData));
 }
 
 const passesOwnCheck = ({ selfCheck, failsOwnCheck }: HostBehaviour): boolean =>
@@ -127,12 +132,15 @@ export function whyNotASolution(findings: KernelFindings, result: ProgramResult)
  * task.
  */
 function isShapeBorneOut(findings: KernelFindings): boolean {
-  const { sequence, task } = findings.binding;
+  const { sequence, task, tasks } = findings.binding;
   const { kernel } = sequence.first;
   // A maximum has the shape of a sum, and only the additions tell them apart.
-  const mayBeMaximum = task.id === 'reduction' && !kernel.sumsSharedData;
+  const mayBeMaximum = task === reduction && !kernel.sumsSharedData;
   return (
-    hasFailed(findings) && Boolean(kernel.source?.traits) && !mayBeMaximum && !ruledOutByCode(kernel).includes(task.id)
+    hasFailed(findings) &&
+    Boolean(kernel.source?.traits) &&
+    !mayBeMaximum &&
+    !ruledOutByCode(kernel, tasks).includes(task.id)
   );
 }
 

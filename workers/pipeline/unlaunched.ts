@@ -7,12 +7,12 @@ import {
   type Place,
   type Solution,
   type TaskId,
-  taskIds,
   type UnaccountedKernel,
 } from '../../core/evidence/evidence.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
-import { taskByName } from '../../core/tasks/tasks.ts';
+import type { Task } from '../../core/tasks/reference/task.ts';
+import { claimedTask, idsOf, taskByName } from '../../core/tasks/tasks.ts';
 import type { Built, SourceKernel } from '../programs/built.ts';
 import { likelyTasks } from '../source/cuda/likelihood.ts';
 import { crashFact, refusedPointers } from '../stages/experiment/host-facts.ts';
@@ -42,19 +42,20 @@ export const outOfTime = (kernel: string, place: Place): Fact => fact('unrecogni
 export const leftForReview = (
   { name, file, line }: { name: string } & Place,
   ruledOut: TaskId[],
+  tasks: Task[],
 ): UnaccountedKernel => ({
   kernel: name,
-  resembles: likelyTasks({ name, file }),
+  resembles: likelyTasks({ name, file }, tasks),
   ruledOut,
   why: outOfTime(name, { file, line }),
 });
 
-function unaccounted(kernel: SourceKernel, why: Fact): UnaccountedKernel {
-  const task = taskByName(kernel.name, kernel.file);
+function unaccounted(kernel: SourceKernel, why: Fact, tasks: Task[]): UnaccountedKernel {
+  const task = taskByName(kernel.name, kernel.file, tasks);
   // An empty kernel, as in a course's template, cannot be better than any solution.
   const readsNothing = kernel.traits !== null && kernel.traits.inputs + kernel.traits.updated === 0;
   const resembles = task && !readsNothing ? [task.id] : [];
-  return { kernel: kernel.name, resembles, ruledOut: ruledOutBySource(kernel), why };
+  return { kernel: kernel.name, resembles, ruledOut: ruledOutBySource(kernel, tasks), why };
 }
 
 /** The solution for a kernel that is named after a task, and that `cause` kept from running. */
@@ -87,15 +88,16 @@ async function faultThatEnded(run: Observation, hasLaunched: boolean, folder: st
 /**
  * Accounts for a kernel whose program ended well without launching it. That does not prove that its task is missing.
  */
-function passedOver(kernel: SourceKernel, hasLaunch: boolean): UnaccountedKernel {
-  const named = taskByName(kernel.name, null)?.id;
+function passedOver(kernel: SourceKernel, hasLaunch: boolean, tasks: Task[]): UnaccountedKernel {
+  const named = taskByName(kernel.name, null, tasks)?.id;
   // A kernel with no launch anywhere in the source is dead code, except for the task that it is named after.
-  const ruledOut = hasLaunch ? ruledOutBySource(kernel) : taskIds.filter((task) => task !== named);
+  const ruledOut = hasLaunch ? ruledOutBySource(kernel, tasks) : idsOf(tasks).filter((task) => task !== named);
   const why = fact('unrecognised/not-launched', kernel, { kernel: kernel.name });
   return { kernel: kernel.name, resembles: [], ruledOut, why };
 }
 
 interface Search {
+  tasks: Task[];
   built: Built;
   runs: RunSummary[];
   folder: string;
@@ -104,37 +106,33 @@ interface Search {
 }
 
 async function accountFor(kernel: SourceKernel, search: Search): Promise<Solution | UnaccountedKernel> {
-  const { built, runs, folder, unexamined } = search;
+  const { tasks, built, runs, folder, unexamined } = search;
+  const unrecognised = (why: Fact): UnaccountedKernel => unaccounted(kernel, why, tasks);
   const { name, file, line } = kernel;
-  const task = taskByName(name, file)?.id;
+  const task = claimedTask(name, file, tasks)?.id;
   const holders = runs.filter(({ held }) => held.includes(idOf(kernel)));
   const hasLaunch = holders.some(({ awaited }) => awaited.includes(idOf(kernel)));
   const cutShort = holders.find((run) => run.cutShort)?.cutShort;
   const wasGivenUp = cutShort && isOutOfBudget(cutShort.shortfall);
-  if (unexamined.has(file) || (wasGivenUp && hasLaunch)) return leftForReview(kernel, ruledOutBySource(kernel));
+  if (unexamined.has(file) || (wasGivenUp && hasLaunch))
+    return leftForReview(kernel, ruledOutBySource(kernel, tasks), tasks);
 
   if (cutShort && !wasGivenUp) {
-    if (cutShort.shortfall) return unaccounted(kernel, { ...cutShort.shortfall, file, line });
+    if (cutShort.shortfall) return unrecognised({ ...cutShort.shortfall, file, line });
     const hasLaunched = holders.some(({ launchedAny }) => launchedAny);
     const fault = await faultThatEnded(cutShort, hasLaunched, folder);
     if (task && fault) return neverRan(kernel, task, fault);
-    return unaccounted(
-      kernel,
-      fact('unrecognised/never-ran', kernel, { kernel: name, program: cutShort.program.path }),
-    );
+    return unrecognised(fact('unrecognised/never-ran', kernel, { kernel: name, program: cutShort.program.path }));
   }
   const failure = built.failures.find(({ sources }) => sources.includes(file));
   if (failure?.missingDependency) {
-    return unaccounted(
-      kernel,
-      fact('unrecognised/missing-dependency', kernel, { kernel: name, message: failure.message }),
-    );
+    return unrecognised(fact('unrecognised/missing-dependency', kernel, { kernel: name, message: failure.message }));
   }
   if (failure && task) return neverRan(kernel, task, fact('build-failed', failure, { message: failure.message }));
   // A template that is never instantiated, or a kernel behind a false #if, is in no program though its file is.
   const wasCompiled = holders.length > 0 || runs.some((run) => !run.cutShort && run.files.includes(file));
-  if (wasCompiled) return passedOver(kernel, hasLaunch);
-  return unaccounted(kernel, fact('unrecognised/not-built', kernel, { kernel: name }));
+  if (wasCompiled) return passedOver(kernel, hasLaunch, tasks);
+  return unrecognised(fact('unrecognised/not-built', kernel, { kernel: name }));
 }
 
 /** Accounts for each kernel in the source that no program was seen to launch. `solved` tasks have a solution that ran. */
@@ -148,7 +146,7 @@ export async function accountForUnlaunched(search: Search, solved: TaskId[]): Pr
       continue;
     }
     const isPassedOver = result.why.variant === 'not-launched';
-    const mayMatter = taskIds.some((task) => !solved.includes(task) && !result.ruledOut?.includes(task));
+    const mayMatter = idsOf(search.tasks).some((task) => !solved.includes(task) && !result.ruledOut?.includes(task));
     if (isPassedOver) account.facts.push(fact('kernel-not-launched', kernel, { kernel: kernel.name }));
     if (!isPassedOver || mayMatter) account.unaccounted.push(result);
   }

@@ -1,4 +1,5 @@
 import { bytesOf } from '../reference/element.ts';
+import { namedLike } from '../reference/other-work.ts';
 import { rowBytes, statesEachSize, withPitches } from '../reference/pitch.ts';
 import {
   dimension,
@@ -191,7 +192,7 @@ function withPaddedRows(reading: Reading, shape: Shape): Reading[] {
 
 export const convolution: Task = {
   id: 'convolution',
-  names: /conv(?!er)|filt(er|r)|blur|sobel|stencil|suaviz|smooth|desenfo|gauss/i,
+  isNamedBy: namedLike(/conv(?!er)|filt(er|r)|blur|sobel|stencil|suaviz|smooth|desenfo|gauss/i),
   operationsPerTerm: 2,
   awkwardSizes: [
     { width: 83, height: 45 },

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { TaskId } from '../../evidence/evidence.ts';
 import { parseFormula } from './formula.ts';
 
 /** Each name becomes a variable of the C++ reference. */
@@ -17,6 +18,10 @@ const inputSchema = arrayOf(
     length: formula,
     /** The data is never zero or negative. */
     positive: z.boolean().default(false),
+    /** The data lies between -1 and 1, so that two elements are hardly ever equal. */
+    fractional: z.boolean().default(false),
+    /** The kernel has to take the array as one of integers. */
+    integers: z.boolean().default(false),
     /** The data is whole numbers from 0 to just under this, such as indices or pixels. */
     below: formula.optional(),
     /** The data rises from 0 to this, as the starts of a sparse matrix's rows do. */
@@ -99,10 +104,14 @@ function checkNames(form: Form, context: z.RefinementCtx): void {
 export const taskDescriptionSchema = z
   .strictObject({
     ...formFields,
-    /** Beginnings of the words that students put in the names of this task's kernels and files. */
+    /** Beginnings of the words that students put in the names of this task's kernels and files. See `names.ts`. */
     names: z.array(z.string().min(2).max(60)).max(40).default([]),
     /** The largest error that is accepted, relative to the size of the results. */
     tolerance: z.number().min(0).max(0.1).default(1e-4),
+    /** Students may rightly follow conventions that `variants` lacks, so a person judges a result that only differs. */
+    allowsOtherVariants: z.boolean().default(false),
+    /** Words among the variants that are also common faults. They count only if the program's own check passes. */
+    needsOwnCheck: z.array(name).max(16).default([]),
     otherForms: z.array(plainFormSchema.superRefine(checkNames)).max(4).default([]),
   })
   .superRefine(checkNames);
@@ -111,3 +120,17 @@ export type TaskDescription = z.infer<typeof taskDescriptionSchema>;
 export const formsOf = (description: TaskDescription): Form[] => [description, ...description.otherForms];
 
 export const referencePathOf = (taskId: string, form: Form): string => form.reference ?? `tasks/${taskId}.cpp`;
+
+/** The words among a form's variants. In the reference, each is a constant whose value is its position here. */
+export const variantWordsOf = ({ variants }: Form): string[] => [
+  ...new Set(Object.values(variants).flatMap((choices) => choices.filter((choice) => typeof choice === 'string'))),
+];
+
+/** A task that a pack describes. `references` holds the C++ source for each of its forms, in the order of `formsOf`. */
+export interface DescribedTask {
+  id: TaskId;
+  description: TaskDescription;
+  references: { path: string; source: string }[];
+  /** The task comes from one of Warpgrade's own packs, whose `names` have been tried on students' code. */
+  isFromLibrary: boolean;
+}

@@ -42,3 +42,13 @@ export function parseFormula(text: string): Formula | null {
   const valueFor = sum();
   return valueFor && tokens.length === 0 ? { names: [...names], valueFor } : null;
 }
+
+const parsed = new Map<string, Formula>();
+
+/** For text that a pack's schema has already accepted. */
+export function formulaOf(text: string): Formula {
+  const formula = parsed.get(text) ?? parseFormula(text);
+  if (!formula) throw new Error(`Not a formula: ${text}`);
+  parsed.set(text, formula);
+  return formula;
+}

@@ -1,5 +1,5 @@
 import { bytesOf, type ElementType, isFloat, roundoffOf } from './element.ts';
-import { type Expected, Sum } from './sum.ts';
+import { type Expected, finished, Sum } from './sum.ts';
 import type { Data, ElementsResult, Output, Problem, Reading, TotalResult } from './task.ts';
 
 export type { Output };
@@ -28,6 +28,8 @@ export interface Comparison {
   overreaches: boolean;
   /** The cosine of the angle between what was expected and what came out. */
   similarity: number;
+  /** For a task with several outputs, the one that `first` and `uncovered` are about. */
+  part?: Reading;
 }
 
 export const agrees = (comparison: Comparison): boolean =>
@@ -83,6 +85,7 @@ class ComparisonCounts implements Comparison {
   ) {}
 
   fits(got: number, expected: Expected): boolean {
+    if (expected.bound !== undefined) return errorOf(got, expected.value, this.type, true) <= expected.bound;
     const bound = boundOf(expected, this.precision);
     // The test is written so that NaN fails. A reference that divides by zero has no bound, and would fit any output.
     return Number.isFinite(bound) && errorOf(got, expected.value, this.type, this.precision.exact) <= bound;
@@ -129,6 +132,17 @@ function sample(output: Output, count: number, most: number): number[] {
   return indices.at(-1) === last || last < 0 ? indices : [...indices, last];
 }
 
+/** About `most` of these ascending indices, out of those that were returned. */
+function sampleAmong(indices: Iterable<number>, { ranges }: Output, most: number): number[] {
+  let range = 0;
+  const returned = [...indices].filter((index) => {
+    while ((ranges[range]?.to ?? Number.POSITIVE_INFINITY) <= index) range++;
+    return (ranges[range]?.from ?? Number.POSITIVE_INFINITY) <= index;
+  });
+  const step = Math.ceil(returned.length / most);
+  return returned.filter((_, position) => position % step === 0 || position === returned.length - 1);
+}
+
 function compareElements(
   counts: ComparisonCounts,
   result: ElementsResult,
@@ -138,7 +152,8 @@ function compareElements(
 ): void {
   const expectedAt = result.expected(data);
   const reach = result.cumulative && most <= fewestSampled ? Math.min(result.count, 4096) : result.count;
-  for (const index of sample(output, reach, most)) {
+  const known = result.known?.(data);
+  for (const index of known ? sampleAmong(known.indices, output, most) : sample(output, reach, most)) {
     if (result.isPadding?.(index)) continue;
     const expected = expectedAt(index);
     const got = output.at(index);
@@ -154,7 +169,7 @@ function compareElements(
   }
   // In an output that was not poisoned, a wrong formula now and then gives the very value that was there before.
   if (!output.poisoned && counts.uncovered && counts.uncovered.count <= counts.wrong.length) counts.uncovered = null;
-  if (output.poisoned && !output.partial && output.changed < result.required) {
+  if (output.poisoned && !output.partial && !known?.hasFreeElements && output.changed < result.required) {
     counts.uncovered = { index: output.firstUnchanged, ...counts.uncovered, count: result.required - output.changed };
   }
 }
@@ -165,11 +180,11 @@ function compareTotal(counts: ComparisonCounts, result: TotalResult, data: Data,
   const to = Math.min(result.slots.to, Math.max(output.lastChanged + 1, from + 1));
   const returned = output.ranges.some((range) => range.from <= from && to <= range.to);
   if (!returned || output.partial) return;
-  const got = new Sum();
+  const partials: number[] = [];
   for (let index = from; index < to; index += stride) {
-    if (!(output.poisoned && output.untouched(index))) got.add(output.at(index));
+    if (!(output.poisoned && output.untouched(index))) partials.push(output.at(index));
   }
-  counts.add(from, got.value, result.expected(data));
+  counts.add(from, finished(partials, result.finish), result.expected(data));
 }
 
 /** Compares an output with a reading's reference, computing at most about `budget` terms for single elements. */
@@ -193,8 +208,10 @@ export function compare(
     const fewSlots = (result.slots.to - result.slots.from) * 2 < problem.work;
     const mapsElements = fewSlots && output.changed * 2 > problem.work && !reading.data.includes(reading.output);
     if (problem.work < 2 ** 22 || !mapsElements) compareTotal(counts, result, data, output);
-  } else {
-    const affordable = budget / (problem.work / result.count + 8);
+  } else if (!(problem.call && output.partial && reading.output.isAddedTo)) {
+    // A pack's reference has already run, so looking its elements up costs next to nothing.
+    const termsEach = problem.call ? 0 : problem.work / result.count;
+    const affordable = budget / (termsEach + 8);
     compareElements(counts, result, data, output, budget === peek ? 2 : Math.max(fewestSampled, affordable));
   }
   // What lands in spare room that the host never reads, or in the last block's share of it, is for memcheck to find.
@@ -204,4 +221,22 @@ export function compare(
     counts.overreaches = output.lastChanged >= result.count + spare;
   }
   return counts;
+}
+
+/** One comparison for all the outputs of a task. It points at the first output that differs. */
+export function combined(parts: { part: Reading; comparison: Comparison }[]): Comparison | null {
+  const shown = parts.find(({ comparison }) => !agrees(comparison)) ?? parts[0];
+  if (!shown || parts.length === 1) return shown?.comparison ?? null;
+  const total = (field: 'checked' | 'matched' | 'imprecise' | 'telling' | 'similarity'): number =>
+    parts.reduce((sum, { comparison }) => sum + comparison[field], 0);
+  return {
+    ...shown.comparison,
+    part: shown.part,
+    // An output of which nothing could be checked leaves the whole result unchecked.
+    checked: shown.comparison.checked === 0 && !shown.comparison.uncovered ? 0 : total('checked'),
+    matched: total('matched'),
+    imprecise: total('imprecise'),
+    telling: total('telling'),
+    similarity: total('similarity') / parts.length,
+  };
 }

@@ -2,13 +2,20 @@ import { type ElementType, roundToHalf } from './element.ts';
 
 /**
  * Input data as a function of the index, so that gigabytes of it cost the worker no memory and are never sent.
- * `integers` are 1 to `range` with a random sign, and never 0, so that a dropped element always shows.
+ * `integers` are 1 to `range` with a random sign, and never 0, so that a dropped element always shows. `indices` are
+ * 0 to just under `range`.
  */
 export type DataPattern =
-  | { kind: 'integers' | 'positive-integers'; seed: number; range: number }
+  | { kind: 'integers' | 'positive-integers' | 'indices'; seed: number; range: number }
   | { kind: 'fractions' | 'positive-fractions'; seed: number }
   | { kind: 'cycle'; period: number; first: number }
   | { kind: 'constant'; value: number };
+
+/** What a task asks of the data in one of its inputs. */
+export type ValueRule =
+  | { kind: 'numbers'; isPositive: boolean; isFractional: boolean }
+  | { kind: 'below'; limit: number }
+  | { kind: 'rising'; last: number };
 
 /**
  * Random data repeats after this many elements, so that a replayer can fill gigabytes by copying and a reference can
@@ -44,17 +51,29 @@ export function readerOf(pattern: DataPattern, type: ElementType, filled = Numbe
   const signBit = type.startsWith('u') || pattern.kind !== 'integers' ? 0 : 1;
   const scale = pattern.kind === 'fractions' ? 2 ** -31 : 2 ** -32;
   const least = pattern.kind === 'fractions' ? -1 : 0;
+  const isIndex = pattern.kind === 'indices';
   const isHalf = type === 'f16';
   const isDouble = type === 'f64';
   return (index) => {
     if (index >= filled) return 0;
     if (period > 0) return (index % period) + first;
     const h = scramble(seed, index < dataPeriod ? index : index % dataPeriod);
+    if (isIndex) return Math.floor((h >>> 0) * scale * range);
     if (range > 0) return (1 + (((h >>> 16) * range) >>> 16)) * (1 - 2 * (h & signBit));
     const exact = (h >>> 0) * scale + least;
     if (isDouble) return exact;
     return isHalf ? roundToHalf(exact) : Math.fround(exact);
   };
+}
+
+/** That many whole numbers that never fall, from 0 to `last`. Their steps are uneven, and some may be 0. */
+export function risingValues(count: number, last: number, seed: number): number[] {
+  const step = last / Math.max(count - 1, 1);
+  return Array.from({ length: count }, (_, index) => {
+    if (index === 0) return 0;
+    const jitter = (scramble(seed, index) >>> 0) * 2 ** -32 - 0.5;
+    return index === count - 1 ? last : Math.round((index + jitter) * step);
+  });
 }
 
 /** Numbered runs of `length` values, such as a matrix's rows. Each is worked out when first asked for, and kept. */

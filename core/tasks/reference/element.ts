@@ -8,6 +8,12 @@ const roundoffs: Partial<Record<ElementType, number>> = { f16: 2 ** -11, f32: 2 
 /** The largest relative error of one rounding; 0 for integers. */
 export const roundoffOf = (type: ElementType): number => roundoffs[type] ?? 0;
 
+/** The type holds every whole number from 0 to just under this. */
+export function wholeLimitOf(type: ElementType): number {
+  if (isFloat(type)) return 1 / roundoffOf(type);
+  return 2 ** (8 * bytesOf(type) - Number(type.startsWith('i')));
+}
+
 /** The nearest half-precision number, ties to even. */
 export function roundToHalf(value: number): number {
   const step = 2 ** (Math.max(Math.floor(Math.log2(Math.abs(value))), -14) - 10);

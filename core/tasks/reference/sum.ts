@@ -4,7 +4,12 @@ export interface Expected {
   /** The Euclidean norm of the terms. */
   readonly norm: number;
   readonly terms: number;
+  /** The largest error that is accepted, where a pack sets it. */
+  readonly bound?: number;
 }
+
+/** How partial results make a total. */
+export type Finish = 'sum' | 'max' | 'min';
 
 /** A compensated sum: the reference has to be more accurate than a kernel that works in double precision. */
 export class Sum implements Expected {
@@ -57,4 +62,9 @@ export class Sum implements Expected {
   get norm(): number {
     return Math.sqrt(this.squares);
   }
+}
+
+export function finished(partials: number[], finish: Finish = 'sum'): number {
+  if (finish === 'sum') return partials.reduce((sum, partial) => sum.add(partial), new Sum()).value;
+  return partials.reduce((best, partial) => Math[finish](best, partial), partials[0] ?? Number.NaN);
 }

@@ -1,7 +1,7 @@
 import type { TaskId } from '../../evidence/evidence.ts';
-import type { Reader } from './data.ts';
+import type { Reader, ValueRule } from './data.ts';
 import type { ElementType } from './element.ts';
-import type { Expected } from './sum.ts';
+import type { Expected, Finish } from './sum.ts';
 
 /** A buffer of a launch sequence. */
 export interface Operand {
@@ -10,9 +10,13 @@ export interface Operand {
   count: number;
   /** The elements that the host goes on to read, `to` excluded; all of them if it reads none. */
   readBack: { from: number; to: number };
+  /** The name of the kernel's parameter. It only decides which reading is tried first. */
+  name?: string | undefined;
+  /** The kernel adds to what the buffer holds, so some of its blocks alone give no element in full. */
+  isAddedTo?: boolean;
 }
 
-/** What a launch sequence looks like from outside, with no names. */
+/** What a launch sequence looks like from outside. */
 export interface Shape {
   /** Buffers that hold the problem. One that is updated in place is an output as well. */
   inputs: Operand[];
@@ -23,6 +27,8 @@ export interface Shape {
   threadsPerBlock: number;
   /** The grid or the block has a second dimension. */
   isPlanar: boolean;
+  /** The grid's threads along x and along y. */
+  extent: [number, number];
 }
 
 /** A problem's dimensions, by name. */
@@ -49,12 +55,16 @@ export interface ElementsResult {
   cumulative?: boolean;
   /** For an image or a matrix. `margin` is how far from an edge a filter reaches outside. */
   layout?: { columns: number; channels: number; margin: number };
+  /** For a reference that gives only some elements: which they are, and whether it leaves any to the student. */
+  known?(data: Data): { indices: Iterable<number>; hasFreeElements: boolean };
   expected(data: Data): (index: number) => Expected | null;
 }
 
-/** One number, which the host gets by adding up every `stride`-th output element in a range. */
+/** One number, which the host gets by combining every `stride`-th output element in a range. */
 export interface TotalResult {
   kind: 'total';
+  /** Default: `sum`. */
+  finish?: Finish;
   slots: { from: number; to: number; stride: number };
   expected(data: Data): Expected;
 }
@@ -80,6 +90,33 @@ export const withoutLastTile = (operand: Operand, length: number, tiles: number[
     source: (index) => (index % length < length - (length % tile || tile) ? index : -1),
   }));
 
+/** What a pack's reference gave for one output. */
+export interface Computed {
+  /** The value of each element that it worked out, in ascending order of index. NaN marks one that must not be written. */
+  values: Map<number, number>;
+  /** The usual size of a result, against which rounding errors are measured. */
+  scale: number;
+  isWhole: boolean;
+  hasFreeElements: boolean;
+}
+
+/** One run of a pack's C++ reference. */
+export interface ReferenceCall {
+  runner: ReferenceRunner;
+  task: TaskId;
+  /** The position of the form among the task's. */
+  form: number;
+  /** The form's sizes, fixed sizes, scalars and variants, in that order. */
+  numbers: number[];
+  inputs: { operand: Operand; length: number }[];
+  outputLengths: number[];
+}
+
+export interface ReferenceRunner {
+  /** Gives each call's outputs, or null where its reference failed or had too much to do. */
+  run(calls: { call: ReferenceCall; data: Data }[]): Promise<(Computed[] | null)[]>;
+}
+
 export interface Problem {
   /** The exact length of each operand that depends on the sizes. */
   lengths: [Operand, number][];
@@ -89,6 +126,10 @@ export interface Problem {
   /** The result is a quotient, so whole-number inputs do not make it exact. */
   divides?: boolean;
   misreadings?(): Misreading[];
+  /** What each input may hold, where not just any numbers will do. */
+  rules?: [Operand, ValueRule][];
+  /** For a task of a pack, the run that `computeReferences` has to make before the result can be read. */
+  call?: ReferenceCall;
 }
 
 /** Something that an integer argument may stand for. */
@@ -104,12 +145,18 @@ export interface Reading {
   /** The inputs that hold the data, as opposed to a mask. */
   data: Operand[];
   output: Operand;
+  /** For a task with several outputs, the same reading for each of the others. */
+  otherOutputs?: Reading[];
   sizes: Sizes;
   quantities: Quantity[];
   /** Every floating-point argument has a role in this reading. */
   explainsReals: boolean;
   /** The reading assumes constants that are in no buffer, so a result that is merely close to it shows nothing. */
   speculative?: boolean;
+  /** A right kernel may follow a convention, or hold a constant, that no reading has. */
+  isOpenEnded?: boolean;
+  /** Nothing in the launch shows the task's dimensions, so only a name can tell it from a task with fewer. */
+  needsName?: boolean;
   /** The kernel leaves one number for each element, and all the adding to the host. */
   leftToHost?: boolean;
   /** What only the program's own check can confirm: fitted weights, or a convention that is also a common fault. */
@@ -140,10 +187,26 @@ export interface Seen {
   outputs: Map<number, Output>;
 }
 
+/** What the text of a kernel shows of its arrays. */
+export interface ArrayTraits {
+  /** Arrays that it only reads. */
+  inputs: number;
+  /** Arrays that it both reads and writes. */
+  updated: number;
+  /** A result may depend on several elements of one array. */
+  combines: boolean;
+}
+
 export interface Task {
   id: TaskId;
-  /** Words in a kernel's or file's name. Consulted only for code that cannot show its behaviour. */
-  names: RegExp;
+  /** Whether a kernel's or a file's name suggests the task. Consulted only for code that cannot show its behaviour. */
+  isNamedBy(name: string): boolean;
+  /** Present for a task that a pack describes. The engine's own tasks are known in more detail. */
+  described?: {
+    isFromLibrary: boolean;
+    /** Whether even a faulty solution could have these traits. It errs towards yes. */
+    fits(traits: ArrayTraits): boolean;
+  };
   /** Sizes that no usual block or tile divides: one of several blocks, one of about a single block or less. */
   awkwardSizes: Sizes[];
   /** The usual orders of size arguments, for a kernel that takes each array's dimensions. It may take only the first few. */
@@ -158,6 +221,12 @@ export interface Task {
 
 export const sizeOf = (sizes: Sizes, dimension: string): number => sizes[dimension] ?? 0;
 
+/** The length of a total's input. */
+export const elementsIn = (sizes: Sizes): number => Object.values(sizes).reduce((all, size) => all * size, 1);
+
+/** The reading once for each of its outputs. */
+export const partsOf = (reading: Reading): Reading[] => [reading, ...(reading.otherOutputs ?? [])];
+
 export const isTotal = (reading: Reading): boolean => reading.at(reading.sizes).result.kind === 'total';
 
 export const dimension = (name: string): Quantity => ({ dimension: name, of: (sizes) => sizeOf(sizes, name) });
@@ -168,3 +237,9 @@ export function orderedPairs<T>(items: T[]): [T, T][] {
 
 export const unorderedPairs = (operands: Operand[]): [Operand, Operand][] =>
   orderedPairs(operands).filter(([first, second]) => first.buffer < second.buffer);
+
+/** Whether many elements of the input are added into each element of the result, as in a histogram. */
+export function collectsIntoBins(reading: Reading): boolean {
+  const { call, work, result } = reading.at(reading.sizes);
+  return call !== undefined && reading.output.isAddedTo === true && result.kind === 'elements' && work > result.count;
+}

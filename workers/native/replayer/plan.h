@@ -107,6 +107,8 @@ void generate(const Buffer& buffer, unsigned char* into, size_t first, size_t co
     for (size_t i = 0; i < count; i++) out[i] = T(scramble(buffer.seed, first + i) * 0x1p-31 - 1);
   } else if (buffer.pattern == "positive-fractions") {
     for (size_t i = 0; i < count; i++) out[i] = T(scramble(buffer.seed, first + i) * 0x1p-32);
+  } else if (buffer.pattern == "indices") {
+    for (size_t i = 0; i < count; i++) out[i] = T(int64_t(scramble(buffer.seed, first + i) * 0x1p-32 * buffer.value));
   } else if (buffer.pattern == "cycle") {
     for (size_t i = 0; i < count; i++) out[i] = T((first + i) % buffer.seed + buffer.value);
   } else {

@@ -1,4 +1,4 @@
-import type { Fact } from '../../../core/evidence/evidence.ts';
+import type { Fact, TaskId } from '../../../core/evidence/evidence.ts';
 import type { Program, SourceKernel } from '../../programs/built.ts';
 import { parseSignature } from '../../programs/signature.ts';
 import { readHints } from './hints.ts';
@@ -10,8 +10,9 @@ export async function checkHints(
   files: string[],
   programs: Program[],
   written: SourceKernel[],
+  taskIds: TaskId[],
 ): Promise<Fact[]> {
-  const { hints, facts } = await readHints(tree, files);
+  const { hints, facts } = await readHints(tree, files, taskIds);
   const idle = hints.run.filter((entry) => hintedInvocations({ ...hints, run: [entry] }, programs).length === 0);
   // A kernel that a macro defines is only among the compiled ones, and one that does not build only in the source.
   const compiled = programs.flatMap(({ modules }) => modules.flatMap(({ kernels }) => kernels));

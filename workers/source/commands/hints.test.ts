@@ -1,4 +1,5 @@
 import { expect, it } from 'vitest';
+import { engineTasks, idsOf } from '../../../core/tasks/tasks.ts';
 import { temporaryFolder } from '../../../test/support/temporary-folder.ts';
 import { noHints, parseHints, readHints } from './hints.ts';
 
@@ -55,7 +56,7 @@ it.each([
   ['too much text', '#'.repeat(20_000), 'too-large', 1, {}],
   ['deep nesting', '['.repeat(16_000), 'syntax', 1, {}],
 ])('refuses %s, and names the cause', (_, text, variant, line, values) => {
-  expect(parseHints('w', text)).toMatchObject({
+  expect(parseHints('w', text, idsOf(engineTasks))).toMatchObject({
     hints: noHints,
     facts: [{ code: 'invalid-hints', variant, line, values }],
   });

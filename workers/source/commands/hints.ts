@@ -1,6 +1,6 @@
 import { basename, join } from 'node:path';
 import { isMap, isNode, isScalar, isSeq, LineCounter, parseDocument } from 'yaml';
-import { type Fact, type TaskId, taskIds } from '../../../core/evidence/evidence.ts';
+import { type Fact, type TaskId, taskIdSchema } from '../../../core/evidence/evidence.ts';
 import { plainYaml } from '../../../core/rubric/plain-yaml.ts';
 import { outermostFirst } from '../../system/list-files.ts';
 import { readText } from '../../system/read-text.ts';
@@ -39,7 +39,8 @@ export interface Hints {
 export const noHints: Hints = { file: null, run: [], tasks: {} };
 const hintLimits = { characters: 16_384, commands: 16, arguments: 32, text: 500 };
 
-const ownWords: string[] = ['run', 'tasks', 'kernel', 'arguments', ...taskIds];
+const ownWords: string[] = ['run', 'tasks', 'kernel', 'arguments'];
+const tasksExample = 'tasks: {gemm: {kernel: matmul}}';
 const normalised = (word: string) => word.toLowerCase().replace(/[_ ]/g, '-');
 
 class InvalidHints extends Error {
@@ -115,7 +116,14 @@ function taskHintOf(node: unknown, lines: LineCounter): TaskHint {
   return hint;
 }
 
-function hintsOf(file: string, text: string, lines: LineCounter): Hints {
+function taskOf(node: unknown, taskIds: TaskId[] | undefined): TaskId {
+  if (taskIds) return oneOf(node, taskIds);
+  const task = normalised(textOf(node, tasksExample));
+  if (!taskIdSchema.safeParse(task).success) throw shapeError(node, tasksExample);
+  return task;
+}
+
+function hintsOf(file: string, text: string, lines: LineCounter, taskIds: TaskId[] | undefined): Hints {
   if (text.length > hintLimits.characters) throw new InvalidHints('too-large', 0, { limit: hintLimits.characters });
   // Every scalar stays text, and the tree is read without resolving aliases, so nothing can expand.
   const { contents, errors } = parseDocument(text, {
@@ -131,20 +139,26 @@ function hintsOf(file: string, text: string, lines: LineCounter): Hints {
       hints.run = commandsOf(value, lines);
       continue;
     }
-    for (const task of pairsOf(value, 'tasks: {gemm: {kernel: matmul}}')) {
-      hints.tasks[oneOf(task.key, taskIds)] = taskHintOf(task.value, lines);
+    for (const task of pairsOf(value, tasksExample)) {
+      const id = taskOf(task.key, taskIds);
+      if (Object.hasOwn(hints.tasks, id))
+        throw new InvalidHints('syntax', offsetOf(task.key), { message: 'Map keys must be unique' });
+      hints.tasks[id] = taskHintOf(task.value, lines);
     }
   }
   return hints;
 }
 
-/** A file with a mistake gives no hints at all, and one `invalid-hints` fact with the line and the cause. */
-export function parseHints(file: string, text: string): { hints: Hints; facts: Fact[] } {
+/**
+ * A file with a mistake gives no hints at all, and one `invalid-hints` fact with the line and the cause. With `taskIds`,
+ * a task that is not among them is a mistake.
+ */
+export function parseHints(file: string, text: string, taskIds?: TaskId[]): { hints: Hints; facts: Fact[] } {
   const lines = new LineCounter();
   // Text pasted from a web page or a PDF brings curly quotes.
   const plain = plainYaml(text).replace(/[“”]/g, '"').replace(/[‘’]/g, "'");
   try {
-    return { hints: hintsOf(file, plain, lines), facts: [] };
+    return { hints: hintsOf(file, plain, lines, taskIds), facts: [] };
   } catch (error) {
     if (!(error instanceof InvalidHints)) throw error;
     const { message: variant, offset, values } = error;
@@ -159,8 +173,12 @@ export const isHintsFile = (path: string): boolean => /^\.?warpgrade\.ya?ml(\.tx
 export const readHintsText = (path: string): Promise<string> => readText(path, 4 * hintLimits.characters + 4);
 
 /** Reads the outermost `warpgrade.yml` among `files`, which are regular files relative to `root`. */
-export async function readHints(root: string, files: string[]): Promise<{ hints: Hints; facts: Fact[] }> {
+export async function readHints(
+  root: string,
+  files: string[],
+  taskIds?: TaskId[],
+): Promise<{ hints: Hints; facts: Fact[] }> {
   const [file] = outermostFirst(files.filter(isHintsFile));
   if (file === undefined) return { hints: noHints, facts: [] };
-  return parseHints(file, await readHintsText(join(root, file)));
+  return parseHints(file, await readHintsText(join(root, file)), taskIds);
 }

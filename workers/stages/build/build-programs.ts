@@ -3,8 +3,9 @@ import { partition } from 'es-toolkit/array';
 import type { Fact } from '../../../core/evidence/evidence.ts';
 import { nowhere } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
+import type { Task } from '../../../core/tasks/reference/task.ts';
 import { fairSeconds } from '../../budget/clock.ts';
-import type { BuildFailure, Built, Program, SourceKernel } from '../../programs/built.ts';
+import type { BuildFailure, Built, Program } from '../../programs/built.ts';
 import { likeliestFirst } from '../../source/cuda/likelihood.ts';
 import type { Outline } from '../../source/cuda/outline.ts';
 import { isTranslationUnit, sourceKernels } from '../../source/cuda/read-sources.ts';
@@ -25,6 +26,7 @@ import { flagRepairs, makefileRepair } from './repair/repairs.ts';
 import { excuseStandIns, removedCallRepairs, standInRepairs } from './repair/source-repairs.ts';
 
 export interface Sources {
+  tasks: Task[];
   paths: string[];
   outlines: Outline[];
   /** The build's folder, which receives the programs and their device code. */
@@ -72,18 +74,19 @@ async function runBuildFiles(sources: Sources, context: BuildContext): Promise<O
   const kernelsOf = (buildFile: BuildFile) => kernels.filter(({ file }) => isUnder(file, dirname(buildFile.file)));
   const now = fairSeconds();
   const deadline = now + buildFileShare * (context.deadline - now);
-  const result = await runPlan(wavesOf(likeliestFirst(buildFiles, kernelsOf)), { ...context, deadline });
+  const result = await runPlan(wavesOf(likeliestFirst(buildFiles, kernelsOf, sources.tasks)), { ...context, deadline });
   const programs = await adoptPrograms(result, sources.into, context.architecture, linkAmong(result.calls));
   return { buildFiles, result, programs };
 }
 
 /** A program with no kernel can solve no task. A few are built last, so that a small repository sees all its errors. */
-function worthBuilding(leftOver: PlainProgram[], kernels: SourceKernel[]): PlainProgram[] {
+function worthBuilding(leftOver: PlainProgram[], { outlines, tasks }: Sources): PlainProgram[] {
+  const kernels = sourceKernels(outlines);
   const [withKernels, without] = partition(leftOver, (program) =>
     unitsOf(program).some((unit) => unit.mentionsKernels),
   );
   const kernelsOf = (program: PlainProgram) => kernels.filter(({ file }) => filesOf(program).includes(file));
-  return [...likeliestFirst(withKernels, kernelsOf), ...without.slice(0, mostWithoutKernels)];
+  return [...likeliestFirst(withKernels, kernelsOf, tasks), ...without.slice(0, mostWithoutKernels)];
 }
 
 /**
@@ -113,7 +116,7 @@ async function buildTheRest(
   context: BuildContext,
 ): Promise<Fallback> {
   const leftOver = plain.filter(({ main }) => !own.programs.some(({ mainSource }) => mainSource === main.file));
-  const builds = await buildPlain(worthBuilding(leftOver, sourceKernels(sources.outlines)), context);
+  const builds = await buildPlain(worthBuilding(leftOver, sources), context);
   const fallback: Fallback = { builds, succeeded: [], unfinished: [], programs: [] };
   for (const build of builds) {
     const adopted = await adoptPlainBuild(build, sources.into, context.architecture);

@@ -1,5 +1,7 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Task } from '../../../core/tasks/reference/task.ts';
+import { engineTasks, idsOf } from '../../../core/tasks/tasks.ts';
 import { fairSeconds } from '../../budget/clock.ts';
 import type { Built } from '../../programs/built.ts';
 import type { Sandbox } from '../../sandbox/job/sandbox.ts';
@@ -26,6 +28,8 @@ export interface BuildRequest {
   /** An empty or new folder for `tree/`, `modules/` and `built.json`. */
   into: string;
   sandbox: Sandbox;
+  /** The programs whose kernels are named after these are built first. Default: the engine's own. */
+  tasks?: Task[];
   /** Such as `sm_90`. */
   architecture: string;
   /** The build's share of the submission's budget, in fair seconds. Default 120. */
@@ -48,6 +52,7 @@ export async function build(request: BuildRequest): Promise<Built> {
     source,
     into,
     sandbox,
+    tasks = engineTasks,
     architecture,
     budgetSeconds = 120,
     idleSeconds = 20,
@@ -72,7 +77,7 @@ export async function build(request: BuildRequest): Promise<Built> {
   return withScratch(async (scratch) => {
     const context = { sandbox, tree, scratch, architecture, idleSeconds, deadline: fairSeconds() + budgetSeconds };
     const compileWith = (compilerCache?: CompilerCache) =>
-      buildPrograms({ paths: files, outlines, into, forFiles }, { ...context, cache: compilerCache });
+      buildPrograms({ paths: files, outlines, into, forFiles, tasks }, { ...context, cache: compilerCache });
     const compiled = await (cache ? withCompilerCache(cache, context, files, compileWith) : compileWith());
     const kernels = sourceKernels(outlines);
     const built: Built = {
@@ -86,7 +91,7 @@ export async function build(request: BuildRequest): Promise<Built> {
         ),
         ...(await checkReadme(tree, files)).filter(({ file }) => isOwn(file)),
         ...untidy,
-        ...(await checkHints(tree, files, compiled.programs, kernels)),
+        ...(await checkHints(tree, files, compiled.programs, kernels, idsOf(tasks))),
       ],
       durationMs: Math.round(performance.now() - started),
       spentSeconds: fairSeconds() - startedFairly,

@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { bytesOf, decoders, type ElementType } from '../../../core/tasks/reference/element.ts';
+import type { Finish } from '../../../core/tasks/reference/sum.ts';
 import type { TrialBuffer, TrialCopy, TrialLaunch } from '../../lanes/lane.ts';
 import { splitSignature } from '../../programs/signature.ts';
 import type { Kernel } from '../observe/kernels.ts';
@@ -54,12 +55,15 @@ inline void caseSleep() { std::this_thread::sleep_for(std::chrono::seconds(1)); 
 
 template <class T> T caseStruct(std::vector<unsigned long long> words) { return *reinterpret_cast<T*>(words.data()); }
 
-template <class T> int caseCheck(const char* what, T* array, size_t from, size_t to, size_t step, double expected) {
+template <class T> int caseCheck(const char* what, T* array, size_t from, size_t to, size_t step, double expected, int extreme = 0) {
   std::vector<T> host(to);
   cudaError_t error = cudaMemcpy(host.data(), array, to * sizeof(T), cudaMemcpyDefault);
   if (error != cudaSuccess) puts(cudaGetErrorString(error));
   double actual = 0;
-  for (size_t i = from; i < to; i += step) actual += double(host[i]);
+  for (size_t i = from; i < to; i += step) {
+    if (!extreme) actual += double(host[i]);
+    else if (i == from || extreme * double(host[i]) > extreme * actual) actual = double(host[i]);
+  }
   bool isRight = error == cudaSuccess && std::fabs(actual - expected) <= 1e-5 * std::fabs(expected);
   printf("%s: %.9g %s %.9g\\n", what, actual, isRight ? "==" : "!=", expected);
   return isRight ? 0 : 1;
@@ -95,7 +99,7 @@ export function arrayLines(buffer: TrialBuffer, index: number): string[] {
   if (pattern.kind === 'literal') {
     const bytes = Buffer.from(pattern.hex, 'hex');
     const values = Array.from({ length: filled }, (_, i) => valueAt(bytes, i * bytesOf(type), type));
-    return [declaration, fill(`std::vector<double>{${values.join(', ')}}[i]`)];
+    return [declaration, `static const double ${name}Values[] = {${values.join(', ')}};`, fill(`${name}Values[i]`)];
   }
   const isFill = pattern.kind === 'byte' && pattern.value !== 0 && !buffer.poisoned;
   return isFill ? [declaration, `cudaMemset(${name}, ${pattern.value}, ${buffer.filledBytes});`] : [declaration];
@@ -141,10 +145,14 @@ export interface CheckedPart {
   to: number;
   step: number;
   expected: number;
+  finish?: Finish | undefined;
 }
 
-export const checkLine = (array: string, { label, from, to, step, expected }: CheckedPart): string =>
-  `return caseCheck("${label}", ${array}, ${from}, ${to}, ${step}, ${expected});`;
+/** The last argument of `caseCheck`, which is 1 to take the largest element and -1 the smallest. */
+const extremes: Record<Finish, string> = { sum: '', max: ', 1', min: ', -1' };
+
+export const checkLine = (array: string, { label, from, to, step, expected, finish = 'sum' }: CheckedPart): string =>
+  `return caseCheck("${label}", ${array}, ${from}, ${to}, ${step}, ${expected}${extremes[finish]});`;
 
 /**
  * A program whose `main` is `body`, and which includes the source of `kernels`. `sources` are the files of their

@@ -72,7 +72,9 @@ function partToCheck(
   transfer: FaultyTransfer,
   data: Data,
 ): CheckedPart | undefined {
-  const { result, work } = reading.at(reading.sizes);
+  const { result, work, call } = reading.at(reading.sizes);
+  // A pack's reference would have to run again, and by now the examination has ended.
+  if (call) return undefined;
   if (work > mostTerms && (result.kind === 'total' || result.cumulative)) return undefined;
   if (result.kind === 'total') {
     const { from, to, stride } = result.slots;

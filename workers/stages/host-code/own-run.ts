@@ -1,8 +1,11 @@
+import { range } from 'es-toolkit';
+import { computeReferences } from '../../../core/tasks/reference/calls.ts';
 import { type Difference, errorOf } from '../../../core/tasks/reference/compare.ts';
 import type { Reader } from '../../../core/tasks/reference/data.ts';
 import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
-import { type Expected, Sum } from '../../../core/tasks/reference/sum.ts';
+import { type Expected, finished } from '../../../core/tasks/reference/sum.ts';
 import type { Data, ElementsResult, Operand, Reading, TotalResult } from '../../../core/tasks/reference/task.ts';
+import { partsOf } from '../../../core/tasks/reference/task.ts';
 import { givesToLibrary, isRepeatOf, type Launch, leftIn, type Write } from '../observe/data-flow.ts';
 import type { Observed } from '../observe/runs.ts';
 import { type Call, isKernelFault } from '../observe/trace.ts';
@@ -91,7 +94,8 @@ function resultOf(sequence: Sequence, output: SequenceBuffer, run: Observed): Co
 function sampleOf(index: number, got: number, expected: Expected, { type }: Operand): Sample[] {
   if (Number.isNaN(got) || !Number.isFinite(expected.value)) return [];
   const scale = Math.abs(expected.value) + expected.norm + (isFloat(type) ? 1e-30 : 1);
-  const error = errorOf(got, expected.value, type, false) / scale;
+  const isAccepted = errorOf(got, expected.value, type, true) <= (expected.bound ?? -1);
+  const error = isAccepted ? 0 : errorOf(got, expected.value, type, false) / scale;
   return [{ index, got, expected: expected.value, error, terms: expected.terms }];
 }
 
@@ -101,7 +105,7 @@ function elementSamples(result: ElementsResult, data: Data, got: Reader, output:
   // The golden ratio spreads the samples with no period that a row could share. Both ends are included, since most
   // faults are there.
   const spread = Array.from({ length: count }, (_, i) => Math.floor(((i * 0.618034) % 1) * result.count));
-  const indices = [...new Set([...spread, result.count - 1])].sort((a, b) => a - b);
+  const indices = [...(result.known?.(data).indices ?? new Set([...spread, result.count - 1]))].sort((a, b) => a - b);
   return indices.flatMap((index) => {
     const expected = result.isPadding?.(index) ? null : expectedAt(index);
     return expected ? sampleOf(index, got(index), expected, output) : [];
@@ -110,9 +114,8 @@ function elementSamples(result: ElementsResult, data: Data, got: Reader, output:
 
 function totalSample(result: TotalResult, data: Data, got: Reader, output: Operand, written: number): Sample[] {
   const { from, to, stride } = result.slots;
-  const total = new Sum();
-  for (let index = from; index < Math.min(to, Math.max(written, from + 1)); index += stride) total.add(got(index));
-  return Number.isNaN(total.value) ? [] : sampleOf(from, total.value, result.expected(data), output);
+  const partials = range(from, Math.min(to, Math.max(written, from + 1)), stride).map((index) => got(index));
+  return sampleOf(from, finished(partials, result.finish), result.expected(data), output);
 }
 
 /**
@@ -127,30 +130,29 @@ function zeroedElements(sequence: Sequence, output: SequenceBuffer, { type }: Op
   return zeroing ? Math.floor((zeroing.to - output.offset) / bytesOf(type)) : 0;
 }
 
-/** Checks the program's own run. `keptData` holds the bytes that the recorder kept of it. */
-export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): OwnRun {
-  const { sequence, reading, probe } = binding;
+async function judgeOutput(
+  binding: Binding,
+  reading: Reading,
+  data: Data,
+  run: Observed,
+  keptData: Buffer,
+): Promise<OwnRun> {
+  const { sequence, probe } = binding;
   const { trace, shortfall } = run.observation;
-  const output = reading && sequence.buffers[reading.output.buffer];
+  const output = sequence.buffers[reading.output.buffer];
   // Where the cpu lane gave up on a kernel, the host was handed results that no GPU would give.
   const wasMisled = shortfall?.variant === 'over-budget' || shortfall?.variant === 'unsupported';
   const isUnfit = wasMisled || trace.opaque || trace.calls.some(isKernelFault) || sequence.shrunkTo;
   if (!output || isUnfit) return { is: 'unknown' };
 
-  const data: Data = {
-    reader({ buffer, type }) {
-      const source = sequence.buffers[buffer];
-      const layers = source ? historyOf(sequence, source).map(contentsOf) : [];
-      return readerOver(layers, source?.offset ?? 0, type, keptData);
-    },
-    once: (_, compute) => compute(),
-  };
   const got = readerOver(resultOf(sequence, output, run), output.offset, reading.output.type, keptData);
-  const { result } = reading.at(reading.sizes);
+  const problem = reading.at(reading.sizes);
+  const { result } = problem;
   // What an earlier kernel left in a total may be meant to be added to.
   const hasKnownStart = output.role !== 'accumulator' || output.prior.by !== 'device';
-  const addsUpAll = result.kind === 'total' || result.cumulative;
-  if (!hasKnownStart || (addsUpAll && !isWhole(reading, data))) return { is: 'unknown' };
+  const needsAllInput = result.kind === 'total' || result.cumulative || problem.call;
+  if (!hasKnownStart || (needsAllInput && !isWhole(reading, data))) return { is: 'unknown' };
+  await computeReferences([{ problem, data }]);
 
   // In a zeroed output, a partial sum of zero on our data looked unwritten, so the replay does not tell how many there
   // are. Beyond the part that was zeroed there may be another kernel's results.
@@ -165,4 +167,25 @@ export function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): 
   const isLowPrecision = sequence.launches.some(({ kernel }) => kernel.uses.lowPrecision);
   if (isLowPrecision || worst.error <= Math.max(leastFault, worst.terms * 2 ** -24)) return { is: 'close' };
   return { is: 'wrong', difference: { index: worst.index, expected: worst.expected, got: worst.got } };
+}
+
+/** Checks the program's own run. `keptData` holds the bytes that the recorder kept of it. */
+export async function judgeOwnRun(binding: Binding, run: Observed, keptData: Buffer): Promise<OwnRun> {
+  const { sequence, reading } = binding;
+  const data: Data = {
+    reader({ buffer, type }) {
+      const source = sequence.buffers[buffer];
+      const layers = source ? historyOf(sequence, source).map(contentsOf) : [];
+      return readerOver(layers, source?.offset ?? 0, type, keptData);
+    },
+    once: (_, compute) => compute(),
+  };
+  const outcomes: OwnRun[] = [];
+  for (const part of reading ? partsOf(reading) : [])
+    outcomes.push(await judgeOutput(binding, part, data, run, keptData));
+  return (
+    outcomes.find(({ is }) => is === 'wrong') ??
+    outcomes.find(({ is }) => is !== 'right') ??
+    outcomes[0] ?? { is: 'unknown' }
+  );
 }

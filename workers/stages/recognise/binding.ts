@@ -8,6 +8,8 @@ import type { Sequence } from './sequence.ts';
 export interface Binding {
   sequence: Sequence;
   task: Task;
+  /** All the assignment's tasks. */
+  tasks: Task[];
   /** Null for a kernel that has only its name to show for the task. */
   reading: Reading | null;
   /**

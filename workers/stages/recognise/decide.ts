@@ -1,11 +1,10 @@
-import { taskIds } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
 import { agrees } from '../../../core/tasks/reference/compare.ts';
 import { isTotal, type Reading, type Task } from '../../../core/tasks/reference/task.ts';
-import { taskByName } from '../../../core/tasks/tasks.ts';
+import { claimedTask, idsOf } from '../../../core/tasks/tasks.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { Binding, Unrecognised } from './binding.ts';
-import { agreed, type Candidate, wasCutShort, writesFew } from './candidate.ts';
+import { agreed, type Candidate, readingsInAnySetup, wasCutShort, writesFew } from './candidate.ts';
 import { choose, type Hypothesis, signs } from './choose.ts';
 import { hypothesesOf, isPlanar, spoiledSum } from './hypotheses.ts';
 import { bestMatches, isNear } from './match.ts';
@@ -21,10 +20,10 @@ const prepares = ({ name }: Kernel): boolean => /init|fill|zero|clear|reset|warm
  * The task of a kernel that has no input or no output. Such a kernel only prepares data or warms up, unless it is named
  * after a task.
  */
-export function idleTask({ sequence, named, isHinted }: Candidate): Task | null {
+export function idleTask({ sequence, named, isHinted, tasks }: Candidate): Task | null {
   const { kernel } = sequence.first;
   if (computes(kernel) || prepares(kernel)) return null;
-  return isHinted ? named : taskByName(kernel.name, null);
+  return isHinted ? named : claimedTask(kernel.name, null, tasks);
 }
 
 /** A host may fetch a whole array of which the kernel has filled only the first few elements, with sums. */
@@ -50,6 +49,7 @@ function bind({ candidate, reading, sign, hidden, comparison }: Hypothesis): Bin
   return {
     sequence,
     task: reading.task,
+    tasks: candidate.tasks,
     reading: seen,
     basis: signs[sign],
     probe: { status, error, gpuSeconds, written: lastChanged + 1 },
@@ -66,7 +66,9 @@ function bind({ candidate, reading, sign, hidden, comparison }: Hypothesis): Bin
 /** Later launches may be other work, so it takes more than a name or a shape to count them in. */
 function withLaterLaunches(single: Candidate, chain: Candidate, all: Candidate[]): Hypothesis[] {
   const strong = hypothesesOf(chain).filter(({ sign }) => signs[sign] === 'agrees' || signs[sign] === 'near');
-  return [...spoiledSum(single, chain, all), ...strong];
+  // That the result goes on into a task which was not set takes nothing away from it.
+  const isOfInterest = ({ reading }: Hypothesis): boolean => single.tasks.includes(reading.task) || !agreed(single);
+  return [...spoiledSum(single, chain, all), ...strong.filter(isOfInterest)];
 }
 
 function unrecognised(
@@ -74,7 +76,8 @@ function unrecognised(
   reason: 'unsupported' | 'too-large' | 'no-match',
   values = {},
 ): Unrecognised {
-  const { sequence, readings, named } = candidate;
+  const { sequence, named } = candidate;
+  const readings = readingsInAnySetup(candidate);
   const { kernel } = sequence.first;
   const plausible = readings.filter(({ task, speculative }) => !speculative || task === named || isPlanar(candidate));
   return {
@@ -87,13 +90,13 @@ function unrecognised(
 
 /** Accounts for a kernel that the lane could not replay well enough to judge. Null if it could. */
 function notReplayed(candidate: Candidate): Unrecognised | null {
-  const { sequence, probe, readings, matches } = candidate;
+  const { sequence, probe, readings, matches, lacksReference } = candidate;
   if (sequence.first.kernel.uses.textures)
     return unrecognised(candidate, 'unsupported', { what: 'cudaTextureObject_t' });
   if (probe?.replayed.status === 'not-run')
     return unrecognised(candidate, 'unsupported', { what: probe.replayed.error });
   const showedTooLittle = !probe || (wasCutShort(candidate) && !matches.some(isNear));
-  return readings.length > 0 && showedTooLittle ? unrecognised(candidate, 'too-large') : null;
+  return (readings.length > 0 || lacksReference) && showedTooLittle ? unrecognised(candidate, 'too-large') : null;
 }
 
 /** Decides on a kernel that has no input or no output. */
@@ -106,6 +109,7 @@ function decideIdle(single: Candidate, hasLaterLaunches: boolean): Binding | Unr
     return {
       sequence,
       task,
+      tasks: single.tasks,
       reading: null,
       basis: 'name',
       probe: { status, error },
@@ -145,6 +149,7 @@ export function secondResults(candidate: Candidate): (Binding | Unrecognised)[] 
   const first = agreed(candidate)?.reading;
   const isAnother = ({ task, output, data, speculative }: Reading): boolean =>
     task !== first?.task &&
+    candidate.tasks.includes(task) &&
     output.buffer !== first?.output.buffer &&
     !speculative &&
     data.length === first?.data.length &&
@@ -159,7 +164,7 @@ export function secondResults(candidate: Candidate): (Binding | Unrecognised)[] 
     {
       sequence,
       resembles,
-      ruledOut: taskIds.filter((task) => !resembles.includes(task)),
+      ruledOut: idsOf(candidate.tasks).filter((task) => !resembles.includes(task)),
       why: fact('unrecognised/no-match', place, { kernel: name }),
     },
   ];

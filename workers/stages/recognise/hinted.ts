@@ -1,10 +1,9 @@
 import type { Reading, Task } from '../../../core/tasks/reference/task.ts';
-import { tasks } from '../../../core/tasks/tasks.ts';
 import type { ArgumentRole, Hints, TaskHint } from '../../source/commands/hints.ts';
 import type { Kernel } from '../observe/kernels.ts';
 import type { Sequence, SequenceBuffer } from './sequence.ts';
 
-export function hintFor({ name }: Kernel, hints: Hints): (TaskHint & { task: Task }) | null {
+export function hintFor({ name }: Kernel, hints: Hints, tasks: Task[]): (TaskHint & { task: Task }) | null {
   const task = tasks.find(({ id }) => hints.tasks[id]?.kernel === name);
   const hint = task && hints.tasks[task.id];
   return hint ? { ...hint, task } : null;

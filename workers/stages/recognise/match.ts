@@ -1,6 +1,6 @@
 import { volume } from '../../../core/evidence/launches.ts';
 import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
-import { isTotal, type Reading } from '../../../core/tasks/reference/task.ts';
+import { elementsIn, isTotal, type Reading } from '../../../core/tasks/reference/task.ts';
 import type { Probe } from './probe.ts';
 import type { Sequence } from './sequence.ts';
 import { judge } from './trial.ts';
@@ -62,7 +62,7 @@ export const isNear = (match: Match): boolean =>
 export function shortSum(readings: Reading[], sequence: Sequence, { prepared, replayed }: Probe): Match | null {
   const { grid, block } = sequence.first.call;
   for (const reading of readings.filter(isTotal)) {
-    const n = reading.sizes.n ?? 0;
+    const n = elementsIn(reading.sizes);
     const full = judge(reading, reading.sizes, prepared, replayed);
     // A kernel that writes more elements than its grid reaches has a loop, and is doing something else.
     const written = replayed.outputs.get(reading.output.buffer)?.changed ?? 0;
@@ -84,7 +84,7 @@ export function shortSum(readings: Reading[], sequence: Sequence, { prepared, re
 export function sumsSomething(reading: Reading, { prepared, replayed }: Probe): boolean {
   const output = replayed.outputs.get(reading.output.buffer);
   const first = isTotal(reading) && judge(reading, reading.sizes, prepared, replayed)?.first;
-  const n = reading.sizes.n ?? 0;
+  const n = elementsIn(reading.sizes);
   if (!output || !first || output.changed * 4 > n) return false;
   const elements = (first.got / first.expected) * n;
   return elements >= 2 * output.changed && elements >= n / 64 && elements <= 2.2 * n;

@@ -1,21 +1,27 @@
 import { setImmediate } from 'node:timers/promises';
+import { maxBy } from 'es-toolkit';
+import { hasReference } from '../../../core/tasks/reference/calls.ts';
 import { agrees } from '../../../core/tasks/reference/compare.ts';
 import { isFloat } from '../../../core/tasks/reference/element.ts';
-import { isTotal } from '../../../core/tasks/reference/task.ts';
+import { namesChore } from '../../../core/tasks/reference/other-work.ts';
+import { isTotal, partsOf, type Reading, type Task } from '../../../core/tasks/reference/task.ts';
 import type { Executor } from '../../lanes/lane.ts';
 import type { Hints } from '../../source/commands/hints.ts';
 import type { Candidate } from './candidate.ts';
-import { agreed, candidateOf, writesFew } from './candidate.ts';
-import { bestMatches } from './match.ts';
+import { agreed, candidateOf, wasCutShort, writesFew } from './candidate.ts';
+import { bestMatches, tellingShare } from './match.ts';
 import type { Probe } from './probe.ts';
 import { probeEach } from './probe.ts';
-import { secondGuess } from './second-guess.ts';
+import type { Sequence } from './sequence.ts';
+import { lenientSetups } from './setups.ts';
+import { shrunk } from './shrink.ts';
 import { judge, prepare, startable } from './trial.ts';
 
 export interface Prober {
   executor: Executor;
   seed: string;
   hints: Hints;
+  tasks: Task[];
 }
 
 const returnedBytes = 8 * 2 ** 20;
@@ -25,9 +31,11 @@ const maySample = ({ isHeavy, sequence }: Candidate): boolean =>
   isHeavy === true && sequence.steps.length === 1 && sequence.first.call.grid[1] > 1;
 
 function requestFor(candidate: Candidate, data: 'integers' | 'constants', seed: string) {
-  const returned = new Map(candidate.readings.map(({ output }) => [output.buffer, returnedBytes]));
+  const returned = new Map(candidate.readings.flatMap(partsOf).map(({ output }) => [output.buffer, returnedBytes]));
   const prepared = prepare(candidate.sequence, { data, returned, launch: startable }, seed);
-  return { candidate, prepared, maySample: maySample(candidate) };
+  const described = candidate.readings.filter(({ task }) => task.described);
+  const problems = described.map((reading) => reading.at(reading.sizes));
+  return { candidate, prepared, problems, maySample: maySample(candidate) };
 }
 
 /**
@@ -48,6 +56,15 @@ function agreedByChance(candidate: Candidate, { prepared, replayed }: Probe): bo
   return second ? !agrees(second) : false;
 }
 
+/** A reading with no reference must not make the kernel look wrong. */
+function dropUnreferenced(candidate: Candidate, { prepared, replayed }: Probe): void {
+  if (replayed.status !== 'ok') return;
+  const { readings } = candidate;
+  const isKnown = (one: Reading): boolean => !one.task.described || hasReference(one.at(one.sizes), prepared.data);
+  candidate.readings = readings.filter(isKnown);
+  candidate.lacksReference = readings.some(({ task }) => !candidate.readings.some((known) => known.task === task));
+}
+
 async function probeOnIntegers(candidates: Candidate[], { executor, seed }: Prober): Promise<void> {
   const firstRequests = candidates.map((candidate) => ({
     ...requestFor(candidate, 'integers', seed),
@@ -57,9 +74,11 @@ async function probeOnIntegers(candidates: Candidate[], { executor, seed }: Prob
     ...requestFor(candidate, 'integers', `again ${seed}`),
     isSecond: true,
   }));
-  for (const { candidate, probe, isSecond } of await probeEach([...firstRequests, ...secondRequests], executor)) {
+  const probed = await probeEach([...firstRequests, ...secondRequests], executor);
+  for (const { candidate, probe, isSecond } of probed) {
     if (!isSecond || agreedByChance(candidate, probe)) {
       candidate.probe = probe;
+      dropUnreferenced(candidate, probe);
       candidate.matches = bestMatches(candidate.readings, probe);
     }
     // Comparing is slow, and timers and messages need a turn on this thread.
@@ -67,21 +86,50 @@ async function probeOnIntegers(candidates: Candidate[], { executor, seed }: Prob
   }
 }
 
-/** Replays each candidate on secret whole numbers, and ranks its readings by the result. */
+/** What else to replay for a candidate that matched no reference. */
+function retriesOf(candidate: Candidate, { hints, tasks }: Prober): Candidate[] {
+  const { sequence, otherSetups } = candidate;
+  const withItsSetups = (other: Sequence): Candidate[] => {
+    const retry = candidateOf(other, hints, tasks);
+    return [retry, ...retry.otherSetups];
+  };
+  if (wasCutShort(candidate)) {
+    const smaller = shrunk(sequence);
+    if (smaller) return withItsSetups(smaller);
+  }
+  const lenient = wasCutShort(candidate) ? [] : lenientSetups(sequence).flatMap(withItsSetups);
+  const needingOtherData = namesChore(sequence.first.kernel.name) ? [] : otherSetups;
+  return [...needingOtherData, ...lenient].filter(({ readings }) => readings.length > 0);
+}
+
+/** The retry that gave a right result, with the kernel rather than the host doing the adding. */
+const rightRetry = (retries: Candidate[]): Candidate | undefined =>
+  retries.find((retry) => {
+    const right = agreed(retry);
+    return right && (!right.reading.leftToHost || writesFew(right.reading, retry));
+  });
+
+/** A faulty kernel is described best by the setup in which it gets the most right. */
+function closestSetup(candidate: Candidate): Candidate | undefined {
+  const shareOf = ({ matches }: Candidate): number => tellingShare(matches[0]);
+  const closest = maxBy(candidate.otherSetups, shareOf);
+  const hasOnlyCrashed = candidate.probe?.replayed.status === 'crashed' && closest?.probe?.replayed.status === 'ok';
+  const isNamedToo = closest?.readings.some(({ task }) => task === candidate.named);
+  return closest && (shareOf(closest) > shareOf(candidate) + 0.1 || (hasOnlyCrashed && isNamedToo))
+    ? closest
+    : undefined;
+}
+
+/** Replays each candidate on secret whole numbers, in other setups too if need be, and ranks its readings by the result. */
 export async function matchAll(candidates: Candidate[], prober: Prober): Promise<void> {
   await probeOnIntegers(candidates, prober);
-  const retries = candidates.flatMap((candidate) => {
-    const other = !agreed(candidate) && secondGuess(candidate);
-    return other ? [{ candidate, retry: candidateOf(other, prober.hints) }] : [];
-  });
-  await probeOnIntegers(
-    retries.map(({ retry }) => retry),
-    prober,
-  );
-  // A second guess counts only if it leads to the right result, and the kernel rather than the host does the adding.
-  for (const { candidate, retry } of retries) {
-    const right = agreed(retry);
-    if (right && (!right.reading.leftToHost || writesFew(right.reading, retry))) Object.assign(candidate, retry);
+  const unsolved = candidates.filter((candidate) => !agreed(candidate));
+  const retries = new Map(unsolved.map((candidate) => [candidate, retriesOf(candidate, prober)]));
+  await probeOnIntegers([...retries.values()].flat(), prober);
+  for (const [candidate, tried] of retries) {
+    const better = rightRetry(tried) ?? closestSetup(candidate);
+    const otherSetups = [{ ...candidate }, ...candidate.otherSetups];
+    if (better) Object.assign(candidate, better, { otherSetups });
   }
 }
 

@@ -1,7 +1,5 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Fact } from '../../../core/evidence/evidence.ts';
-import type { Executor } from '../../lanes/lane.ts';
-import type { Hints } from '../../source/commands/hints.ts';
 import type { Launch } from '../observe/data-flow.ts';
 import { lackedTime, type Run, reportsFailure } from '../observe/observe.ts';
 import type { Trace } from '../observe/trace.ts';
@@ -45,9 +43,12 @@ const singleAndChain = ({ single, chain }: Alternatives): Candidate[] => (chain 
 
 const isUnsolved = (alternatives: Alternatives): boolean => !singleAndChain(alternatives).some(agreed);
 
-function alternativesIn({ launches, trace, gradedElsewhere, run, shortfall }: Launched, hints: Hints): Alternatives[] {
+function alternativesIn(
+  { launches, trace, gradedElsewhere, run, shortfall }: Launched,
+  { hints, tasks }: Prober,
+): Alternatives[] {
   const candidateFor = (chain: Chain): Candidate => ({
-    ...candidateOf(sequenceOf(chain, launches, trace), hints),
+    ...candidateOf(sequenceOf(chain, launches, trace), hints, tasks),
     isHeavy: lackedTime({ shortfall }),
     failed: reportsFailure({ run, shortfall }),
   });
@@ -98,12 +99,9 @@ function decisionsOn({ single, chain }: Alternatives, all: Candidate[]): Decided
 /** Works out, from behaviour on fresh data, which task each launched kernel solves and what its arguments are. */
 export async function recognise(
   programs: Launched[],
-  hints: Hints,
-  executor: Executor,
-  seed: string,
+  prober: Prober,
 ): Promise<{ bindings: Binding[]; unrecognised: Unrecognised[] }> {
-  const prober = { executor, seed, hints };
-  const all = programs.flatMap((program) => alternativesIn(program, hints));
+  const all = programs.flatMap((program) => alternativesIn(program, prober));
   const replayed = all.filter(({ isReplayed }) => isReplayed);
   const candidates = replayed
     .flatMap(singleAndChain)
@@ -120,5 +118,6 @@ export async function recognise(
     .filter(({ probe }) => probe?.replayed.status === 'ok');
   await probeOnConstants(unexplained, prober);
 
-  return withoutLaterPasses(all.flatMap((alternatives) => decisionsOn(alternatives, candidates)));
+  const { bindings, unrecognised } = withoutLaterPasses(all.flatMap((one) => decisionsOn(one, candidates)));
+  return { bindings: bindings.filter(({ task }) => prober.tasks.includes(task)), unrecognised };
 }

@@ -1,7 +1,9 @@
 import { expect, it } from 'vitest';
-import { taskIds } from '../../../core/evidence/evidence.ts';
+import { engineTasks, idsOf } from '../../../core/tasks/tasks.ts';
 import { outline } from '../../source/cuda/outline.ts';
 import { ruledOutBySource } from './rule-out.ts';
+
+const taskIds = idsOf(engineTasks);
 
 async function mayBe(name: string, body: string, file = 'main.cu') {
   const arrays = ['a', 'b', 'c']
@@ -9,7 +11,7 @@ async function mayBe(name: string, body: string, file = 'main.cu') {
     .map((array) => `float* ${array}, `);
   const source = `__global__ void ${name}(${arrays.join('')}Matrix m, int n) { int i = blockIdx.x * blockDim.x + threadIdx.x; ${body} }`;
   const [kernel] = (await outline(file, source)).kernels;
-  const ruledOut = ruledOutBySource({ ...kernel, file });
+  const ruledOut = ruledOutBySource({ ...kernel, file }, engineTasks);
   return taskIds.filter((task) => !ruledOut.includes(task));
 }
 

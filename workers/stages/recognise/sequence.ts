@@ -1,3 +1,4 @@
+import type { ValueRule } from '../../../core/tasks/reference/data.ts';
 import { bytesOf, type ElementType } from '../../../core/tasks/reference/element.ts';
 import type { Operand } from '../../../core/tasks/reference/task.ts';
 import type { TrialBuffer, TrialCopy, TrialLaunch } from '../../lanes/lane.ts';
@@ -36,6 +37,8 @@ export interface SequenceBuffer {
   readBack: { from: number; to: number } | null;
   /** An accumulator that still holds an earlier kernel's result. */
   isNotReset?: boolean;
+  /** For an input, what the task that it is read as asks of its data. */
+  rule?: ValueRule | undefined;
 }
 
 /** A number that the kernel is given: in a step's parameters, or in a `setting` buffer. */

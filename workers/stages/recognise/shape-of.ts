@@ -7,6 +7,11 @@ import { countOf } from './sequence.ts';
 /** What a task needs to know of a sequence in order to propose readings of it. */
 export function shapeOf({ buffers, scalars, first, steps }: Sequence): Shape {
   const { grid, block } = steps[0]?.kind === 'launch' ? steps[0] : first.call;
+  const { parameters, source } = first.kernel;
+  function parameterNameOf(index: number): string | undefined {
+    const at = steps[0]?.kind === 'launch' ? steps[0].pointers.find(({ buffer }) => buffer === index)?.at : undefined;
+    return source?.parameters[parameters.findIndex(({ offset }) => offset === at)];
+  }
   const operands = buffers.map((buffer, index): Operand => {
     const { from, to } = buffer.readBack ?? { from: 0, to: buffer.bytes };
     const width = bytesOf(buffer.type);
@@ -15,6 +20,8 @@ export function shapeOf({ buffers, scalars, first, steps }: Sequence): Shape {
       type: buffer.type,
       count: countOf(buffer),
       readBack: { from: Math.floor(from / width), to: Math.floor(to / width) },
+      name: parameterNameOf(index),
+      isAddedTo: buffer.role === 'accumulator',
     };
   });
   const where = (test: (buffer: SequenceBuffer) => boolean): Operand[] =>
@@ -25,15 +32,16 @@ export function shapeOf({ buffers, scalars, first, steps }: Sequence): Shape {
   const values = (floats: boolean): number[] =>
     scalars.filter(({ type }) => isFloat(type) === floats).map(({ value }) => value);
   return {
-    inputs: where(({ role }) => role === 'input').slice(0, 6),
+    inputs: where(({ role }) => role === 'input').slice(0, 8),
     outputs: (seen.length > 0 ? seen : where(isLast))
       .filter(({ count }) => count > 0)
       .sort((a, b) => a.count - b.count)
-      .slice(0, 4),
+      .slice(0, 6),
     integers: values(false).slice(0, 16),
     reals: values(true),
     blocks: volume(grid),
     threadsPerBlock: volume(block),
     isPlanar: grid[1] > 1 || block[1] > 1,
+    extent: [grid[0] * block[0], grid[1] * block[1]],
   };
 }

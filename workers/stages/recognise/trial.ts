@@ -1,12 +1,13 @@
-import { createHmac } from 'node:crypto';
 import type { Dim3 } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
-import { type Comparison, compare } from '../../../core/tasks/reference/compare.ts';
-import { type DataPattern, exactRange, readerOf } from '../../../core/tasks/reference/data.ts';
-import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
+import { hasReference } from '../../../core/tasks/reference/calls.ts';
+import { type Comparison, combined, compare } from '../../../core/tasks/reference/compare.ts';
+import { type Reader, readerOf, type ValueRule } from '../../../core/tasks/reference/data.ts';
+import { bytesOf, decoders, type ElementType, isFloat } from '../../../core/tasks/reference/element.ts';
 import type { Expected } from '../../../core/tasks/reference/sum.ts';
-import { type Data, isTotal, type Reading, type Sizes } from '../../../core/tasks/reference/task.ts';
+import { type Data, isTotal, partsOf, type Reading, type Sizes } from '../../../core/tasks/reference/task.ts';
 import type { Address, Pattern, Replayed, Trial, TrialBuffer, TrialLaunch } from '../../lanes/lane.ts';
+import { type DataKind, inputPattern } from './input-data.ts';
 import { countOf, type Scalar, type Sequence, type SequenceBuffer } from './sequence.ts';
 
 /** The sequence at other sizes: new lengths by buffer, and new values for its size arguments. */
@@ -14,14 +15,14 @@ export interface Resizing {
   sizes: Sizes;
   lengths: Map<number, number>;
   scalars: Map<Scalar, number>;
+  /** The rules for the inputs' data, which may depend on the sizes. */
+  rules?: Map<number, ValueRule>;
 }
 
 export interface Variation {
-  /**
-   * `dirty` is whole numbers, with garbage in each accumulator that the program left uninitialised. Cycles are simple
-   * repeating values that a student can type.
-   */
-  data?: 'integers' | 'fractions' | 'constants' | 'dirty' | 'cycles' | 'fractional-cycles';
+  data?: DataKind;
+  /** Trials that differ only in this get different secret data. */
+  round?: number | undefined;
   /** Buffers that keep their contents from an earlier run of the sequence, on other data. */
   carried?: number[] | undefined;
   resizing?: Resizing | undefined;
@@ -42,11 +43,6 @@ export interface Prepared {
 }
 
 const MiB = 2 ** 20;
-/**
- * The values of constant inputs. They differ, so that a sum, a product and either operand alone all give different
- * results.
- */
-const constants = [3, 5, 2, 7, 4, 6];
 
 /** The same threads in blocks small enough to start, so that a launch that fails still shows what it was for. */
 export function startable({ grid, block }: TrialLaunch): { grid: Dim3; block: Dim3 } {
@@ -57,52 +53,6 @@ export function startable({ grid, block }: TrialLaunch): { grid: Dim3; block: Di
     fixed.grid[axis] *= 2;
   }
   return fixed;
-}
-
-const periods = [7, 5, 11, 3];
-
-/** How large the whole numbers in an input can be while the kernel's arithmetic stays exact. */
-function rangeOfIntegers(
-  { buffers }: Sequence,
-  buffer: SequenceBuffer,
-  inputs: SequenceBuffer[],
-  longest: number,
-): number {
-  const narrow = buffers.filter(({ type, role }) => role !== 'setting' && bytesOf(type) < 4);
-  // An average of 8-bit pixels cannot overflow, and its rounding would hide a fault in small numbers.
-  if (inputs.length === 1 && narrow.length > 1 && buffer.type === 'u8') return 250;
-  if (narrow.length === 0) return exactRange(longest);
-  const hasLargeMask = inputs.some((input) => countOf(input) > 36 && countOf(input) * 8 <= longest);
-  return hasLargeMask ? 2 : 4;
-}
-
-function dataPattern(
-  sequence: Sequence,
-  index: number,
-  buffer: SequenceBuffer,
-  variation: Variation,
-  seed: string,
-): DataPattern {
-  const { data, resizing } = variation;
-  const inputs = sequence.buffers.filter(({ role }) => role === 'input');
-  const position = inputs.indexOf(buffer);
-  if (data === 'constants') return { kind: 'constant', value: constants[position] ?? 1 };
-  if (data === 'cycles' || data === 'fractional-cycles') {
-    return {
-      kind: 'cycle',
-      period: periods[position] ?? 2,
-      first: data !== 'cycles' && isFloat(buffer.type) ? 0.25 : 1,
-    };
-  }
-  const label = JSON.stringify([sequence.first.kernel.symbol, index, data, resizing?.sizes]);
-  const secret = createHmac('sha256', seed).update(label).digest().readUInt32LE(0);
-  const longest = Math.max(...inputs.map(countOf));
-  // A mask gets positive values, because a filter may divide by their sum.
-  const isMask = countOf(buffer) <= 256 && countOf(buffer) * 8 <= longest;
-  if (data === 'fractions' && isFloat(buffer.type))
-    return { kind: isMask ? 'positive-fractions' : 'fractions', seed: secret };
-  const range = rangeOfIntegers(sequence, buffer, inputs, longest);
-  return { kind: isMask ? 'positive-integers' : 'integers', seed: secret, range };
 }
 
 export function patched(bytes: Buffer, scalars: [Scalar, number][]): Buffer {
@@ -143,9 +93,12 @@ function contentsOf(
   };
 
   if (role === 'input') {
-    const contents = whole(dataPattern(sequence, index, buffer, variation, seed));
+    const { data, round } = variation;
+    const label = JSON.stringify([sequence.first.kernel.symbol, index, data, resizing?.sizes]) + (round ?? '');
+    const wanted = { data, label, rule: resizing?.rules?.get(index) ?? buffer.rule, count: countOf({ bytes, type }) };
+    const contents = whole(inputPattern(sequence, buffer, wanted, seed));
     // Zeros that the host put after the data are part of its design.
-    const zeroPadded = !resizing && prior.restByte === 0 && prior.dataBytes > 0;
+    const zeroPadded = !resizing && !wanted.rule && prior.restByte === 0 && prior.dataBytes > 0;
     return asLeft(
       zeroPadded ? { ...contents, filledBytes: prior.dataBytes - (prior.dataBytes % bytesOf(type)) } : contents,
     );
@@ -171,18 +124,25 @@ function contentsOf(
   return asLeft(whole({ kind: 'byte', value: prior.by === 'fill' ? (prior.restByte ?? 0) : 0 }));
 }
 
+function literalReader(hex: string, type: ElementType): Reader {
+  const bytes = Buffer.from(hex, 'hex');
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const width = bytesOf(type);
+  return (index) => ((index + 1) * width <= bytes.length ? decoders[type](view, index * width) : 0);
+}
+
 function dataOf(buffers: TrialBuffer[]): Data {
   const sums = new Map<string, Expected>();
   return {
     reader: ({ buffer, type }) => {
       const { pattern, filledBytes = 0, bytes } = buffers[buffer] ?? {};
-      if (!pattern || pattern.kind === 'byte' || pattern.kind === 'literal')
-        return readerOf({ kind: 'constant', value: 0 }, type);
+      if (!pattern || pattern.kind === 'byte') return readerOf({ kind: 'constant', value: 0 }, type);
+      if (pattern.kind === 'literal') return literalReader(pattern.hex, type);
       return readerOf(pattern, type, filledBytes === bytes ? undefined : filledBytes / bytesOf(type));
     },
     periodicLength: ({ buffer, type }) => {
       const { pattern, filledBytes = 0 } = buffers[buffer] ?? {};
-      return pattern?.kind === 'cycle' ? 0 : Math.floor(filledBytes / bytesOf(type));
+      return pattern?.kind === 'cycle' || pattern?.kind === 'literal' ? 0 : Math.floor(filledBytes / bytesOf(type));
     },
     once: (key, compute) => {
       const sum = sums.get(key) ?? compute();
@@ -251,12 +211,15 @@ function concatenated(earlier: Trial, trial: Trial, carried: number[]): Trial {
  * array.
  */
 export const returnedFor = (reading: Reading): Map<number, number> =>
-  new Map([[reading.output.buffer, isTotal(reading) ? 32 * MiB : MiB]]);
+  new Map(partsOf(reading).map(({ output }) => [output.buffer, isTotal(reading) ? 32 * MiB : MiB]));
 
 /** How many terms of a reference are computed for a full comparison, which is about 30 ms of work. */
 const thorough = 3_000_000;
 
-/** Compares a replay's output with the reading's reference. Null unless the trial ran to its end. */
+/**
+ * Compares a replay's output with the reading's reference. Null unless the trial ran to its end, and
+ * `computeReferences` has given a result for a pack's task.
+ */
 export function judge(
   reading: Reading,
   sizes: Sizes,
@@ -264,6 +227,12 @@ export function judge(
   replayed: Replayed,
   budget = thorough,
 ): Comparison | null {
-  const output = replayed.outputs.get(reading.output.buffer);
-  return output ? compare(reading, reading.at(sizes), prepared.data, output, prepared.exact, budget) : null;
+  const parts = [];
+  for (const part of partsOf(reading)) {
+    const output = replayed.outputs.get(part.output.buffer);
+    const problem = output && part.at(sizes);
+    if (!problem || !hasReference(problem, prepared.data)) return null;
+    parts.push({ part, comparison: compare(part, problem, prepared.data, output, prepared.exact, budget) });
+  }
+  return combined(parts);
 }

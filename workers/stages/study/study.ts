@@ -5,9 +5,9 @@ import type { Evidence, Fact, Solution } from '../../../core/evidence/evidence.t
 import { type KernelStudy, profileFile, type Study } from '../../../core/evidence/study.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
 import { demandOf } from '../../../core/occupancy/occupancy-curves.ts';
-import { defaultRubric } from '../../../core/rubric/rubric.ts';
+import type { Rubric } from '../../../core/rubric/rubric.ts';
 import { gatherWork } from '../../../core/scoring/code/task-work.ts';
-import { tasks } from '../../../core/tasks/tasks.ts';
+import type { Task } from '../../../core/tasks/reference/task.ts';
 import type { Benchmarker, Executor, Lane } from '../../lanes/lane.ts';
 import { timeEach } from '../../lanes/run-each.ts';
 import type { Built, Program } from '../../programs/built.ts';
@@ -54,6 +54,15 @@ async function timeKernel(
   };
 }
 
+interface StudyRequest {
+  tasks: Task[];
+  rubric: Rubric;
+  seed: string;
+  evidence: Evidence;
+  /** The folder for the full profile. */
+  into: string;
+}
+
 interface GradedKernel {
   solution: Solution;
   /** Null if the kernel was not recognised this time. */
@@ -73,7 +82,12 @@ function isBindingOf({ task, sequence }: Binding, solution: Solution): boolean {
 /**
  * Observes and recognises the graded kernels again. Bindings hold functions, so the examination could not store them.
  */
-async function bindAgain(built: Built, host: Host, graded: Solution[], seed: string): Promise<GradedKernel[]> {
+export async function bindAgain(
+  built: Built,
+  host: Host,
+  graded: Solution[],
+  { tasks, seed }: Pick<StudyRequest, 'tasks' | 'seed'>,
+): Promise<GradedKernel[]> {
   const tree = join(host.folder, 'tree');
   const holders = built.programs.filter(({ sources }) => graded.some(({ file }) => file && sources.includes(file)));
   const commands = await runCommands(tree, holders);
@@ -89,7 +103,7 @@ async function bindAgain(built: Built, host: Host, graded: Solution[], seed: str
   );
   const { hints } = await readHints(tree, await listFiles(tree));
   const launched = runs.flat().map(({ observation, launches }) => ({ ...observation, launches }));
-  const { bindings } = await recognise(launched, hints, host.executor, seed);
+  const { bindings } = await recognise(launched, { hints, tasks, executor: host.executor, seed });
   const choices = await choosePlans(bindings, checker(host.executor, seed));
   return graded.map((solution) => {
     const choice = choices.find(({ binding }) => isBindingOf(binding, solution));
@@ -104,19 +118,13 @@ function whyNotTimed(solution: Solution, hasGpu: boolean): Fact {
   return fact(hasGpu ? 'not-timed/failed' : 'not-timed/no-gpu', solution);
 }
 
-/** The measurements that a student learns from. The full profile goes into the folder `into`. */
-export async function study(
-  built: Built,
-  host: Host,
-  lane: Lane,
-  seed: string,
-  evidence: Evidence,
-  into: string,
-): Promise<Study> {
+/** The measurements that a student learns from. */
+export async function study(built: Built, host: Host, lane: Lane, request: StudyRequest): Promise<Study> {
+  const { tasks, rubric, seed, evidence, into } = request;
   const { executor } = host;
   const { name, architecture, multiprocessors } = lane.device;
-  const graded = tasks.flatMap(({ id }) => gatherWork(id, evidence, defaultRubric).graded ?? []);
-  const bound = await bindAgain(built, host, graded, seed);
+  const graded = tasks.flatMap(({ id }) => gatherWork(id, evidence, rubric).graded ?? []);
+  const bound = await bindAgain(built, host, graded, request);
   const benchmarker = await executor.openBenchmarker?.();
 
   const kernels: KernelStudy[] = [];
@@ -143,4 +151,3 @@ export async function study(
 }
 
 // The speed criterion needs the same bindings.
-export { bindAgain };

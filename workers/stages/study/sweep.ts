@@ -90,7 +90,12 @@ async function rightLayouts(
   const reading = { ...swept.reading, at: withEveryPartial };
   const sizes = size?.resizing.sizes ?? reading.sizes;
   const requests = layouts.map((layout) => ({ layout, prepared: laidOut(swept, layout, size, seed) }));
-  return (await probeEach(requests, executor)).flatMap(({ layout, probe }) => {
+  return (
+    await probeEach(
+      requests.map((request) => ({ ...request, problems: [reading.at(sizes)] })),
+      executor,
+    )
+  ).flatMap(({ layout, probe }) => {
     const comparison = judge(reading, sizes, probe.prepared, probe.replayed);
     return comparison && agrees(comparison) ? [layout] : [];
   });

@@ -85,7 +85,7 @@ const launches: Partial<Record<TaskId, (sizes: Sizes, problem: Problem) => Tuned
 /** Our kernel on a problem like the student's; null for a type or a variety of the task that we have none for. */
 export function tunedTrial(benchmarker: Benchmarker, reading: Reading, sizes: Sizes): Trial | null {
   const type = reading.data[0]?.type === 'u32' ? 'i32' : reading.data[0]?.type;
-  const launch = launches[reading.task.id]?.(sizes, reading.at(sizes));
+  const launch = reading.task.described ? null : launches[reading.task.id]?.(sizes, reading.at(sizes));
   return launch && (type === 'f32' || type === 'f64' || type === 'i32') ? trialOf(benchmarker, type, launch) : null;
 }
 

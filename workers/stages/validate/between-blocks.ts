@@ -1,6 +1,6 @@
 import type { Doubt, Fact } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import { isTotal } from '../../../core/tasks/reference/task.ts';
+import { collectsIntoBins, isTotal } from '../../../core/tasks/reference/task.ts';
 import type { Hazard } from '../../lanes/lane.ts';
 import type { Binding } from '../recognise/binding.ts';
 import type { Inspected } from './hazard-facts.ts';
@@ -20,7 +20,7 @@ export function betweenBlocks(
     .filter((hazard): hazard is BlockRace => hazard.kind === 'block-order' || hazard.kind === 'lost-update');
   const { place } = sequence.first.kernel;
   const lost = races.find(({ kind }) => kind === 'lost-update');
-  if (lost && reading && isTotal(reading)) {
+  if (lost && reading && (isTotal(reading) || collectsIntoBins(reading))) {
     return {
       wrong: fact('wrong-result/lost-update', lost.at ?? place, { otherLine: lost.other?.line ?? 0 }),
       doubts: [],

@@ -10,7 +10,7 @@ import type { Prepared } from '../recognise/trial.ts';
 import { judge, prepare, returnedFor, startable, type Variation } from '../recognise/trial.ts';
 
 /** One replay of a binding, to be compared with its reading's reference. */
-export interface CheckRequest extends Pick<Variation, 'resizing' | 'launch' | 'carried'> {
+export interface CheckRequest extends Pick<Variation, 'resizing' | 'launch' | 'carried' | 'round'> {
   binding: Binding;
   reading: Reading;
   data: NonNullable<Variation['data']>;
@@ -34,11 +34,13 @@ const maySample = ({ data, binding, reading }: CheckRequest): boolean =>
   data === 'fractions' && binding.sequence.steps.length === 1 && !isTotal(reading);
 
 function prepareRequest(
-  { binding, reading, data, resizing, carried, launch = startable }: CheckRequest,
+  { binding, reading, data, resizing, carried, round, launch = startable }: CheckRequest,
   seed: string,
 ): Prepared {
-  return prepare(binding.sequence, { data, resizing, carried, launch, returned: returnedFor(reading) }, seed);
+  return prepare(binding.sequence, { data, resizing, carried, round, launch, returned: returnedFor(reading) }, seed);
 }
+
+const sizesOf = ({ resizing, reading }: CheckRequest): Sizes => resizing?.sizes ?? reading.sizes;
 
 export function checker(executor: Executor, seed: string): Checker {
   return async (requests) => {
@@ -46,10 +48,11 @@ export function checker(executor: Executor, seed: string): Checker {
       request,
       prepared: prepareRequest(request, seed),
       maySample: maySample(request),
+      problems: [request.reading.at(sizesOf(request))],
     }));
     const results = [];
     for (const { request, probe } of await probeEach(batch, executor)) {
-      const sizes = request.resizing?.sizes ?? request.reading.sizes;
+      const sizes = sizesOf(request);
       const comparison = judge(request.reading, sizes, probe.prepared, probe.replayed);
       results.push({ ...request, sizes, probe, comparison });
       // Comparing is slow, and timers and messages need a turn on this thread.

@@ -1,7 +1,7 @@
 import type { Dim3, Fact, Place } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import { isTotal, type Reading, type Sizes, sizeOf } from '../../../core/tasks/reference/task.ts';
+import { elementsIn, isTotal, type Reading, type Sizes, sizeOf } from '../../../core/tasks/reference/task.ts';
 import type { GridFormula } from '../../source/launches/grid-formula.ts';
 import type { Binding } from '../recognise/binding.ts';
 import type { Scalar, Sequence } from '../recognise/sequence.ts';
@@ -96,8 +96,8 @@ function failsRegardless({ sequence }: Binding, reading: Reading, { grid, sizes 
   const isInPlace = sequence.buffers.some(({ role, writers }) => role === 'input' && writers.includes(0));
   if (!isInPlace || sequence.launches.length < 2 || !isTotal(reading)) return false;
   const { grid: ownGrid, block } = sequence.first.call;
-  const eachThread = Math.ceil(sizeOf(reading.sizes, 'n') / volume(ownGrid) / volume(block));
-  return volume(grid) * volume(block) * eachThread >= sizeOf(sizes, 'n');
+  const eachThread = Math.ceil(elementsIn(reading.sizes) / volume(ownGrid) / volume(block));
+  return volume(grid) * volume(block) * eachThread >= elementsIn(sizes);
 }
 
 /** Replays with the grid that the host's own formula gives at another size, and with the recorded one as a control. */

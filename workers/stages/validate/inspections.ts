@@ -1,6 +1,6 @@
 import type { Dim3, Place } from '../../../core/evidence/evidence.ts';
 import type { Reading } from '../../../core/tasks/reference/task.ts';
-import { isTotal } from '../../../core/tasks/reference/task.ts';
+import { collectsIntoBins, isTotal } from '../../../core/tasks/reference/task.ts';
 import type { Inspection, TrialLaunch } from '../../lanes/lane.ts';
 import type { Launch } from '../observe/data-flow.ts';
 import type { Binding } from '../recognise/binding.ts';
@@ -110,7 +110,8 @@ function raceChecks({ sequence, basis }: Binding, reading: Reading, resizing: Re
   const wanted: Wanted[] = [];
   if (uses.some(({ shared }) => shared)) wanted.push({ check: 'racecheck', size, variation });
   if (uses.some(({ shared, shuffles }) => shared || shuffles)) wanted.push({ check: 'synccheck', size, variation });
-  if (basis === 'agrees' && (sequence.launches.some(readsItsOutput) || isTotal(reading))) {
+  const mayHideRace = basis === 'agrees' && (sequence.launches.some(readsItsOutput) || isTotal(reading));
+  if (mayHideRace || collectsIntoBins(reading)) {
     wanted.push({ check: 'blocks', size, variation: { resizing, launch: capped(2) } });
   }
   return wanted;

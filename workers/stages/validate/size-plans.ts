@@ -108,7 +108,7 @@ export function resize(
     }),
   );
   const scalars = new Map([...plan.roles].map(([scalar, quantity]) => [scalar, quantity.of(sizes)]));
-  const { lengths, result } = reading.at(sizes);
+  const { lengths, result, rules = [] } = reading.at(sizes);
   // An input that goes on to hold partial sums needs room for as many as the unchanged grid makes.
   const keepsLength = (buffer: number): boolean =>
     result.kind === 'total' &&
@@ -118,6 +118,7 @@ export function resize(
   return {
     sizes,
     scalars,
+    rules: new Map(rules.map(([{ buffer }, rule]) => [buffer, rule])),
     lengths: new Map(
       lengths.filter(([{ buffer }]) => !keepsLength(buffer)).map(([{ buffer }, length]) => [buffer, length]),
     ),
@@ -160,4 +161,4 @@ export function smallerLaunch(sequence: Sequence, resizing: Resizing): Variation
 }
 
 export const describeSizes = (sizes: Sizes): string =>
-  'k' in sizes ? `M=${sizes.m}, N=${sizes.n}, K=${sizes.k}` : Object.values(sizes).join('×');
+  Object.keys(sizes).join() === 'm,n,k' ? `M=${sizes.m}, N=${sizes.n}, K=${sizes.k}` : Object.values(sizes).join('×');

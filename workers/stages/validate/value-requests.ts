@@ -1,6 +1,7 @@
+import { range } from 'es-toolkit';
 import { isFloat } from '../../../core/tasks/reference/element.ts';
 import type { Reading } from '../../../core/tasks/reference/task.ts';
-import { isTotal, sizeOf } from '../../../core/tasks/reference/task.ts';
+import { elementsIn, isTotal } from '../../../core/tasks/reference/task.ts';
 import type { Binding } from '../recognise/binding.ts';
 import type { Resizing } from '../recognise/trial.ts';
 import { isLeftDirty, startable } from '../recognise/trial.ts';
@@ -12,8 +13,8 @@ function withoutIdleBlocks({ sizes }: Reading, resizing: Resizing): CheckRequest
   return (step, position) => {
     const { grid, block } = startable(step);
     if (position > 0) return { block, grid };
-    const elementsPerBlock = Math.ceil(sizeOf(sizes, 'n') / grid[0] / block[0]) * block[0];
-    return { block, grid: [Math.ceil(sizeOf(resizing.sizes, 'n') / elementsPerBlock), grid[1], grid[2]] };
+    const elementsPerBlock = Math.ceil(elementsIn(sizes) / grid[0] / block[0]) * block[0];
+    return { block, grid: [Math.ceil(elementsIn(resizing.sizes) / elementsPerBlock), grid[1], grid[2]] };
   };
 }
 
@@ -38,6 +39,19 @@ function secondLaunchRequests(binding: Binding, reading: Reading): CheckRequest[
   return [{ binding, reading, data: 'integers', carried }];
 }
 
+const extremeRounds = 6;
+
+/**
+ * A maximum depends on one element, so a kernel that skips some is often right by luck. More data gives it more chances
+ * to miss, and ascending data catches one that stops short of the end.
+ */
+function extremeRequests(binding: Binding, reading: Reading): CheckRequest[] {
+  const { result } = reading.at(reading.sizes);
+  if (result.kind !== 'total' || (result.finish ?? 'sum') === 'sum') return [];
+  const rounds = range(extremeRounds).map((round): CheckRequest => ({ binding, reading, data: 'integers', round }));
+  return [{ binding, reading, data: 'ascending', round: 0 }, ...rounds];
+}
+
 /** The further replays for a kernel that is right on whole numbers at the student's own size. */
 export function valueRequests(binding: Binding, resizings: Resizing[]): CheckRequest[] {
   const { sequence, reading, basis } = binding;
@@ -47,6 +61,7 @@ export function valueRequests(binding: Binding, resizings: Resizing[]): CheckReq
     ...atOtherSizes,
     ...dirtyStartRequests(binding, reading),
     ...secondLaunchRequests(binding, reading),
+    ...extremeRequests(binding, reading),
   ];
   const takesFloats = sequence.buffers.some(({ role, type }) => role === 'input' && isFloat(type));
   if (!takesFloats) return onIntegers;

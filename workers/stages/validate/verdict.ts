@@ -66,6 +66,9 @@ function laterFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
   if (again?.comparison && !agrees(again.comparison)) {
     return [fact('wrong-result/second-launch', at, differenceOf(again.comparison, again.sizes, again.data))];
   }
+  const missed = checked.find(({ round, comparison }) => round !== undefined && showsFault(comparison));
+  if (missed?.comparison)
+    return [fact('wrong-result/differs', at, differenceOf(missed.comparison, missed.sizes, missed.data))];
   // A long sum's bound is wide, so lost precision may show only at a smaller size, where whole numbers came out right.
   const wholeNumbersAgree = (sizes: Sizes): boolean =>
     checked.every(
@@ -139,7 +142,11 @@ export function verdictOf(
   const overruns = inspected.some(
     ({ size, hazards }) => size === 'own' && hazards?.some(({ kind }) => kind === 'out-of-bounds'),
   );
-  const explained = overruns || has('shared-race') || has('barrier-misuse');
+  const hasLostUpdate = betweenBlocks(
+    binding,
+    inspected.filter(({ size }) => !has('out-of-bounds') || size === 'own'),
+  ).wrong;
+  const explained = overruns || has('shared-race') || has('barrier-misuse') || hasLostUpdate !== null;
 
   const looksSound = isRight && !has('out-of-bounds') && !has('shared-race');
   // At one of our sizes, an unguarded index may be the only reason why two blocks touch the same element.

@@ -120,6 +120,20 @@ const lookUpBits: Lowering = (e, { operands: [d, ...rest] }) => {
   e.set(d, 'b32', result);
 };
 
+/** Adds the products of the packed bytes or halves of two words to a third. nvcc makes these of arithmetic on pixels. */
+const packedDotProduct: Lowering = (e, { opcode, types, operands: [d, a, b, c], has }) => {
+  const [leftType = 'u32', rightType = 'u32'] = types;
+  const terms = opcode === 'dp4a' ? 4 : 2;
+  const firstByte = has('lo', 'hi') === 'hi' ? 2 : 0;
+  const field = (word: Slot, type: string, position: number, bits: number): Slot =>
+    e.op(`bfe.${type}`, word, e.constant(position * bits), e.constant(bits));
+  const [left, right] = [e.get(a, 'b32'), e.get(b, 'b32')];
+  let sum = e.get(c, 'b32');
+  for (let term = 0; term < terms; term++)
+    sum = e.op('mad.32', field(left, leftType, term, 32 / terms), field(right, rightType, firstByte + term, 8), sum);
+  e.set(d, 'b32', sum);
+};
+
 export const integerLowerings: Record<string, Lowering> = {
   ...forOpcodes(
     'add sub addc subc',
@@ -146,6 +160,7 @@ export const integerLowerings: Record<string, Lowering> = {
   prmt: uniform((e, [a, b, c]) => e.op('prmt', a, b, c)),
   bfe: (e, { type, operands: [d, a, b, c] }) =>
     e.set(d, type, e.op(`bfe.${type}`, e.get(a, type), e.get(b, 'u32'), e.get(c, 'u32'))),
+  ...forOpcodes('dp2a dp4a', packedDotProduct),
   shf: funnelShift,
   bfi: insertBits,
   bfind: findBit,

@@ -1,7 +1,10 @@
+/** Words for kernels that solve nothing, whatever the assignment is. */
+const chores = 'hello|hola|print|imprim|init|inicializ|fill|llena|rellena|setup|warm';
+
 /** Words that name another computation, from the labs that courses set. Each is the start of a word of the name. */
 const otherWork = new RegExp(
   `\\b(${[
-    'hello|hola|print|imprim|init|inicializ|fill|llena|rellena|setup|warm',
+    chores,
     'histo|transpo|traspu|transpu|gr[ae]y|gris|rgb|bright|brillo|invert|threshold|convert|clamp|satur|umbral|resize|rotat',
     'sort|ordena|merge|search|busca|count|contar|revers|fft|bfs|hash|crypt|cipher|cifra|kmeans|knn|dijkstra|floyd',
     'mandel|julia|fractal|ray\\b|raytrac|bezier|monte|pi\\b|prim(e|os?\\b)|fibon|queen|sudoku',
@@ -17,7 +20,7 @@ const otherWork = new RegExp(
 const nearMiss = /\b(mat\w* (mul\w* )?vec|matvec|[sd]?gemv|(arg)?(max|min\b|minim|minmax))/;
 const filter = /conv|stencil|filt/;
 
-const wordsOf = (name: string): string =>
+export const wordsOf = (name: string): string =>
   name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|[_.-]/g, ' ').toLowerCase();
 
 /** Whether the name is that of a filter in so many dimensions. */
@@ -26,7 +29,15 @@ export function namesFilterIn(dimensions: 1 | 3, name: string): boolean {
   return filter.test(words) && new RegExp(`\\b${dimensions} ?d\\b`).test(words);
 }
 
-export const namesNearMiss = (name: string): boolean =>
+const namesNearMiss = (name: string): boolean =>
   nearMiss.test(wordsOf(name)) || namesFilterIn(1, name) || namesFilterIn(3, name);
 
 export const namesOtherWork = (name: string): boolean => otherWork.test(wordsOf(name)) || namesNearMiss(name);
+
+export const namesChore = (name: string): boolean => new RegExp(`\\b(${chores})`).test(wordsOf(name));
+
+/** A test of names for one of the engine's tasks. */
+export const namedLike =
+  (words: RegExp) =>
+  (name: string): boolean =>
+    words.test(name) && !namesNearMiss(name);

@@ -1,6 +1,6 @@
-import { dataPeriod } from './reference/data.ts';
-import { bytesOf } from './reference/element.ts';
-import { Sum } from './reference/sum.ts';
+import { dataPeriod } from './data.ts';
+import { bytesOf } from './element.ts';
+import { Sum } from './sum.ts';
 import {
   type Data,
   dimension,
@@ -13,7 +13,7 @@ import {
   type Task,
   type TotalResult,
   withoutLastTile,
-} from './reference/task.ts';
+} from './task.ts';
 
 /** Lengths that no usual block size divides. */
 export const awkwardLengths: Sizes[] = [{ n: 3001 }, { n: 19 }];
@@ -32,7 +32,7 @@ export const lengthQuantities = (vector: Operand): Quantity[] => [
 ];
 
 /** Where a sum can end up: spread over what the host reads, in its first element, or at each block's first input. */
-function slotChoices(shape: Shape, output: Operand, n: number): TotalResult['slots'][] {
+export function slotChoices(shape: Shape, output: Operand, n: number): TotalResult['slots'][] {
   const { from, to } = output.readBack;
   const first = { from, to: from + 1, stride: 1 };
   if (to - from === 1) return [first];

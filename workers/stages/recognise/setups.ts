@@ -1,9 +1,8 @@
+// The trace does not always show what part a buffer plays. Each setup is one way to take the buffers for a replay.
 import { volume } from '../../../core/evidence/launches.ts';
 import { bytesOf } from '../../../core/tasks/reference/element.ts';
-import type { Candidate } from './candidate.ts';
-import { wasCutShort } from './candidate.ts';
-import type { Sequence, SequenceBuffer } from './sequence.ts';
-import { shrunk } from './shrink.ts';
+import type { Problem } from '../../../core/tasks/reference/task.ts';
+import { countOf, type Sequence, type SequenceBuffer } from './sequence.ts';
 
 /** The sequence with `change` made to each buffer that `applies` to. Null if there is no such buffer. */
 function withBuffersChanged(
@@ -47,9 +46,30 @@ function withWholeFetch(sequence: Sequence): Sequence | null {
   return withBuffersChanged(sequence, isShort, ({ bytes }) => ({ readBack: { from: 0, to: bytes } }));
 }
 
-/** Another way to replay a sequence that matched no reference. Only the first way that applies is tried. */
-export function secondGuess(candidate: Candidate): Sequence | null {
-  const { sequence } = candidate;
-  if (wasCutShort(candidate)) return shrunk(sequence);
-  return withZeroedScratch(sequence) ?? withClearedTotal(sequence) ?? withWholeFetch(sequence);
+/** Setups that allow for a fault of the host's, and so tell it from a fault of the kernel's. */
+export const lenientSetups = (sequence: Sequence): Sequence[] =>
+  [withZeroedScratch, withClearedTotal, withWholeFetch].flatMap((setUp) => setUp(sequence) ?? []);
+
+/** A short array, such as a mask of five weights, is first taken to hold sizes and coefficients. */
+function withShortArrays(sequence: Sequence): Sequence | null {
+  const isArray = (buffer: SequenceBuffer | undefined): boolean => buffer?.role === 'setting' && countOf(buffer) > 1;
+  const scalars = sequence.scalars.filter((one) => 'step' in one.in || !isArray(sequence.buffers[one.in.buffer]));
+  return withBuffersChanged({ ...sequence, scalars }, isArray, () => ({ role: 'input' }));
+}
+
+/** An array that starts as zeros and is updated, such as velocities, is first taken to collect a result. */
+function withUpdatedZeros(sequence: Sequence): Sequence | null {
+  const isUpdated = ({ role, prior }: SequenceBuffer): boolean => role === 'accumulator' && prior.by !== 'nothing';
+  return withBuffersChanged(sequence, isUpdated, () => ({ role: 'input' }));
+}
+
+/** Setups in which more of the buffers are inputs, as a pack's task may have them. */
+export const setupsWithMoreInputs = (sequence: Sequence): Sequence[] =>
+  [withShortArrays, withUpdatedZeros].flatMap((setUp) => setUp(sequence) ?? []);
+
+/** The setup in which the inputs' data keeps to a problem's rules. */
+export function underRules(sequence: Sequence, rules: Problem['rules'] = []): Sequence {
+  if (rules.length === 0) return sequence;
+  const ruleFor = (index: number) => rules.find(([{ buffer }]) => buffer === index)?.[1];
+  return { ...sequence, buffers: sequence.buffers.map((buffer, index) => ({ ...buffer, rule: ruleFor(index) })) };
 }

@@ -1,0 +1,87 @@
+import { expect, it } from 'vitest';
+import { describedTask } from './described-task.ts';
+import { taskDescriptionSchema } from './description.ts';
+import { parseFormula } from './formula.ts';
+import { nameTestOf } from './names.ts';
+
+it.each([
+  ['2 + n * 3', 32],
+  ['(2 + n) * 3', 36],
+  ['n - 3 - 2', 5],
+  ['n / 4 * 4', 8],
+])('works out %s', (text, value) => {
+  expect(parseFormula(text)?.valueFor({ n: 10 })).toBe(value);
+});
+
+it.each(['', 'n +', '(n', 'n n', 'n)', '2.5', 'n ^ 2', '2n'])('takes %j for no formula', (text) => {
+  expect(parseFormula(text)).toBeNull();
+});
+
+it.each([
+  ['nBodyStep', true],
+  ['calcularFuerzas', true],
+  ['matrix_times_vector', true],
+  ['matvec', true],
+  ['formatVector', false],
+  ['sparseMatVec', false],
+])('fits the name %s: %s', (name, fits) => {
+  expect(nameTestOf('nbody', ['fuerza', 'mat vec', 'not sparse'])(name)).toBe(fits);
+});
+
+const product = { sizes: ['rows', 'columns'], inputs: { a: 'rows * columns', x: 'columns' }, outputs: { y: 'rows' } };
+const sum = { sizes: ['rows', 'columns'], inputs: { a: 'rows * columns' }, outputs: { b: 'rows * columns' } };
+
+function readings(described, inputs, output, launch = {}) {
+  const description = taskDescriptionSchema.parse(described);
+  const operands = [...inputs, output].map((count, buffer) => ({
+    buffer,
+    count,
+    type: 'f32',
+    readBack: { from: 0, to: count },
+  }));
+  const shape = {
+    inputs: operands.slice(0, -1),
+    outputs: operands.slice(-1),
+    integers: [],
+    reals: [],
+    extent: [256, 1],
+  };
+  return describedTask({ id: 'task', description, references: [] }).readings({ ...shape, ...launch });
+}
+
+it('works the sizes out from the lengths of the buffers, in whatever order they come', () => {
+  expect(readings(product, [30, 600], 20)).toMatchObject([
+    { sizes: { rows: 20, columns: 30 }, data: [{ buffer: 1 }, { buffer: 0 }] },
+  ]);
+});
+
+it('takes the sizes from the arguments where the buffers have room to spare', () => {
+  const found = readings(product, [10_000, 100], 100, { integers: [60, 70] });
+  expect(found.map(({ sizes }) => sizes)).toContainEqual({ rows: 60, columns: 70 });
+});
+
+it('reads no smaller problem where the arguments name the whole one', () => {
+  const found = readings(sum, [1024], 1024, { integers: [32, 16] });
+  expect(found.every(({ sizes }) => sizes.rows * sizes.columns === 1024)).toBe(true);
+  expect(found).not.toEqual([]);
+});
+
+it('needs a name to take a line of threads with no sizes for a matrix', () => {
+  expect(new Set(readings(sum, [1024], 1024).map(({ needsName }) => needsName))).toEqual(new Set([true]));
+  expect(readings(sum, [1024], 1024, { isPlanar: true })[0]?.needsName).toBe(false);
+});
+
+it('has no reading for a kernel with another input', () => {
+  expect(readings(product, [600, 30, 30], 20)).toEqual([]);
+});
+
+it.each([
+  [{ ...product, outputs: { y: 'row' } }, 'row is not one of the sizes'],
+  [{ ...product, scalars: ['x'] }, 'the name x is used twice'],
+  [
+    { ...product, outputs: { y: { length: 'rows', finish: 'sum' } } },
+    'finish needs a task whose only output has length 1',
+  ],
+])('refuses a description with a mistake', (described, message) => {
+  expect(taskDescriptionSchema.safeParse(described).error?.issues).toMatchObject([{ message }]);
+});

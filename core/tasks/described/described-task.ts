@@ -1,0 +1,164 @@
+import { pick, zip } from 'es-toolkit';
+import {
+  type ArrayTraits,
+  elementsIn,
+  type Reading,
+  type ReferenceRunner,
+  type Shape,
+  type Sizes,
+  type Task,
+  type TotalResult,
+} from '../reference/task.ts';
+import { slotChoices } from '../reference/vectors.ts';
+import { type DescribedTask, type Form, formsOf, type TaskDescription, variantWordsOf } from './description.ts';
+import { type Fit, fitSizes, type Room } from './fit-sizes.ts';
+import { lengthsAt, readingOf, type TaskForm, workOf } from './form-reading.ts';
+import { formulaOf } from './formula.ts';
+import { nameTestOf } from './names.ts';
+import { type Placement, placementsOf } from './placements.ts';
+
+/** Each reading may cost a run of the reference. The likeliest come first, so those beyond this are seldom missed. */
+const mostReadings = 1000;
+
+/** By the number of dimensions: sizes that no usual block or tile divides, of several blocks and of less than one. */
+const awkward = [
+  [[3001], [19]],
+  [
+    [83, 45],
+    [13, 19],
+  ],
+  [
+    [67, 45, 83, 11],
+    [5, 7, 3, 2],
+  ],
+];
+
+export function awkwardSizesOf({ sizes }: Form): Sizes[] {
+  const choices = awkward[Math.min(sizes.length, awkward.length) - 1] ?? [];
+  return choices.map((values) => Object.fromEntries(sizes.map((name, i) => [name, values[i] ?? 2])));
+}
+
+/** Every way to take one value from each list. */
+function combinations([first, ...rest]: [string, number[]][]): Sizes[] {
+  if (!first) return [{}];
+  const [name, values] = first;
+  const others = combinations(rest);
+  return values.flatMap((value) => others.map((other) => ({ [name]: value, ...other })));
+}
+
+export function variantsOf(form: Form): Sizes[] {
+  const words = variantWordsOf(form);
+  const asNumber = (choice: string | number): number => (typeof choice === 'string' ? words.indexOf(choice) : choice);
+  return combinations(Object.entries(form.variants).map(([name, choices]) => [name, choices.map(asNumber)]));
+}
+
+function wordsIn(variant: Sizes, form: Form): string[] {
+  const words = variantWordsOf(form);
+  const worded = Object.keys(variant).filter((name) => typeof form.variants[name]?.[0] === 'string');
+  return worded.flatMap((name) => words[variant[name] ?? -1] ?? []);
+}
+
+/** A scalar is one of the kernel's arguments, or else a usual value that is written into its code. */
+function scalarChoices({ scalars, fixedSizes }: Form, { reals, integers }: Shape, { values }: Fit) {
+  const fixed = pick(values, Object.keys(fixedSizes));
+  const passed = [...reals, ...integers.filter((integer) => !Object.values(values).includes(integer))].slice(0, 4);
+  const lists = Object.entries(scalars).map(([name, usual]): [string, number[]] => [
+    name,
+    [...new Set([...passed, ...usual])],
+  ]);
+  const choices = combinations(lists).map((chosen) => ({
+    chosen,
+    explainsReals: reals.every((real) => Object.values({ ...fixed, ...chosen }).includes(real)),
+    isAssumed: Object.values(chosen).some((value) => !reals.includes(value)),
+  }));
+  return choices.toSorted((a, b) => Number(b.explainsReals) - Number(a.explainsReals));
+}
+
+function roomsOf(form: Form, { inputs, outputs }: Placement): Room[] {
+  const arrays = [...zip(inputs, Object.values(form.inputs)), ...zip(outputs, Object.values(form.outputs))];
+  return arrays.map(([{ count, isAddedTo = false }, { length }], position) => ({
+    isAddedTo,
+    length: formulaOf(length),
+    count,
+    isInput: position < inputs.length,
+  }));
+}
+
+/** Where the partial results of a total may lie. For any other result, the one choice is null. */
+function slotsFor(form: Form, { outputs: [output] }: Placement, shape: Shape, length: number) {
+  if (!output || !Object.values(form.outputs).some(({ finish }) => finish)) return [null];
+  // A copy of the input has the same total, so the host must be left with far fewer numbers.
+  const isFew = ({ from, to, stride }: TotalResult['slots']): boolean => (2 * (to - from)) / stride <= length;
+  const { from, to } = output.readBack;
+  const oneForEachBlock = { from, to: Math.min(to, from + shape.blocks), stride: 1 };
+  const mayHoldMore = to - from > shape.blocks && !shape.inputs.includes(output);
+  return [...slotChoices(shape, output, length), ...(mayHoldMore ? [oneForEachBlock] : [])].filter(isFew);
+}
+
+function* readingsIn(taskForm: TaskForm, shape: Shape, description: TaskDescription): Generator<Reading> {
+  const { form } = taskForm;
+  const { allowsOtherVariants, needsOwnCheck } = description;
+  for (const placement of placementsOf(form, shape)) {
+    for (const variant of variantsOf(form)) {
+      for (const fit of fitSizes(form, roomsOf(form, placement), shape, variant)) {
+        const length = elementsIn(pick(fit.values, form.sizes));
+        for (const { chosen, explainsReals, isAssumed } of scalarChoices(form, shape, fit)) {
+          const flags = {
+            explainsReals,
+            isOpenEnded: allowsOtherVariants || isAssumed,
+            presumed: wordsIn(variant, form).some((word) => needsOwnCheck.includes(word))
+              ? ('convention' as const)
+              : undefined,
+            needsName: fit.isGuessed && !shape.isPlanar,
+          };
+          for (const slots of slotsFor(form, placement, shape, length))
+            yield* readingOf(taskForm, { ...placement, values: { ...fit.values, ...chosen }, slots }, flags);
+        }
+      }
+    }
+  }
+}
+
+function firstOf<T>(items: Iterable<T>, most: number): T[] {
+  const taken: T[] = [];
+  for (const item of items) {
+    if (taken.push(item) === most) break;
+  }
+  return taken;
+}
+
+/** Whether each element of the result takes several terms, going by a problem of a middling size. */
+function combinesElements(form: Form): boolean {
+  const sizes = Object.fromEntries(form.sizes.map((name) => [name, 1000]));
+  const fixed = Object.fromEntries(Object.keys(form.fixedSizes).map((name) => [name, 9]));
+  const values = { ...variantsOf(form)[0], ...fixed, ...sizes };
+  return form.work !== undefined && workOf(form, values) > Math.max(...lengthsAt(form.outputs, values));
+}
+
+/** A faulty kernel may forget one of several inputs, and a spare array may hold sizes or a switch. */
+function mayHaveTraits(form: Form, { inputs, updated, combines }: ArrayTraits): boolean {
+  const needed = Object.keys(form.inputs).length;
+  const hasEnough = inputs + updated >= (needed > 2 ? needed - 1 : needed) && inputs <= needed + 1;
+  return hasEnough && (combines || updated > 0 || !combinesElements(form));
+}
+
+/** Makes a pack's description into a task that can be recognised and validated as the engine's own are. */
+export function describedTask({ id, description, isFromLibrary }: DescribedTask, runner: ReferenceRunner): Task {
+  const { names, tolerance } = description;
+  const forms = formsOf(description);
+  const task: Task = {
+    id,
+    isNamedBy: nameTestOf(id, names),
+    described: { isFromLibrary, fits: (traits) => forms.some((form) => mayHaveTraits(form, traits)) },
+    // The first form that has a size decides its awkward values.
+    awkwardSizes: [0, 1].map((which) =>
+      Object.assign({}, ...forms.toReversed().map((one) => awkwardSizesOf(one)[which])),
+    ),
+    operationsPerTerm: combinesElements(description) ? 2 : 1,
+    readings: (shape) =>
+      forms.flatMap((form, position) =>
+        firstOf(readingsIn({ task, form, position, tolerance, runner }, shape, description), mostReadings),
+      ),
+  };
+  return task;
+}

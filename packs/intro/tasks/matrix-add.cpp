@@ -1,0 +1,3 @@
+void reference() {
+  for (long i : each(rows * columns)) c[i] = a[i] + b[i];
+}

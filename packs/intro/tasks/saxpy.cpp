@@ -1,0 +1,3 @@
+void reference() {
+  for (long i : each(n)) y[i] += a * x[i];
+}
