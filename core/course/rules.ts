@@ -3,6 +3,10 @@ import type { RubricId } from '../grade/grade.ts';
 
 export const rubricIds = ['code', 'profiling'] as const satisfies RubricId[];
 
+/** The rubrics that an assignment has. */
+export const rubricsOf = ({ hasReport }: { hasReport: boolean }): readonly RubricId[] =>
+  hasReport ? rubricIds : ['code'];
+
 /** A deadline or release time. Callers may leave the offset out to mean the course's zone; answers always have one. */
 export const momentSchema = z
   .string()
@@ -43,6 +47,6 @@ export const rulesSchema = z.strictObject({
     .refine((text) => !/[{}]/.test(text.replace(/\{(student|gitUser|team)\}/g, '')), 'has an unknown placeholder')
     .nullable()
     .default(null)
-    .describe("Each student's own repository, such as https://github.com/course/ec4-{gitUser}."),
+    .describe("Each student's own repository, such as https://github.com/course/lab1-{gitUser}."),
 });
 export type Rules = z.output<typeof rulesSchema>;

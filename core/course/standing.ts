@@ -163,7 +163,9 @@ function withoutReport(code: Standing, handIns: HandIn[], terms: Terms, now: num
   const matchesDeadline = grade.reportNumber === 0 && grade.profiling.reportState === (overdue ? 'overdue' : 'none');
   // The stored grade can disagree with the deadline when its report came too late, or it follows a teammate's deadline.
   if (!matchesDeadline && !overdue) return { ...nothingHandedIn, state: 'awaiting-report' };
-  const mark = matchesDeadline ? grade.profiling : { ...grade.profiling, points: 0, needsReview: false };
+  const mark = matchesDeadline
+    ? grade.profiling
+    : { ...grade.profiling, points: 0, needsReview: false, unmarked: false };
   const attempt: Marked = {
     submissionId: handIn.id,
     reportNumber: grade.reportNumber,
@@ -198,8 +200,10 @@ export function standingsOf(
   handIns: HandIn[],
   studentRules: Record<RubricId, StudentRules>,
   now: number,
+  { hasReport: asksForReport } = { hasReport: true },
 ): Record<RubricId, Standing> {
   const code = standingIn('code', handIns, studentRules.code, now);
+  if (!asksForReport) return { code, profiling: nothingHandedIn };
   const profiling = standingIn('profiling', handIns, studentRules.profiling, now, code.counted?.submission);
   if (profiling.state !== 'missing') return { code, profiling: notingOtherCode(profiling, code, handIns) };
   const { attemptsUsed } = profiling;

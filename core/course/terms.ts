@@ -63,10 +63,14 @@ export interface Finality {
   provisional: boolean;
   needsReview: boolean;
   accepted: boolean;
+  /** A level waits for a mark by hand or for a regrade, so neither an acceptance nor automatic release lets it out. */
+  unmarked?: boolean;
 }
 
-export const waitsForPerson = (rules: RubricRules, { provisional, needsReview, accepted }: Finality): boolean =>
-  (provisional || needsReview) && !accepted && rules.release !== 'automatic';
+export const waitsForPerson = (
+  rules: RubricRules,
+  { provisional, needsReview, accepted, unmarked = false }: Finality,
+): boolean => unmarked || ((provisional || needsReview) && !accepted && rules.release !== 'automatic');
 
 export const isHiddenFromStudent = (rules: RubricRules, grade: Finality, now: number): boolean =>
   isEmbargoed(rules, now) || (rules.hideUntilFinal && waitsForPerson(rules, grade));

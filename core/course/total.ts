@@ -8,14 +8,21 @@ export interface Total {
   points: number;
   outOf: number;
   coursePercent: number;
-  /** Whether both rubrics are released. */
+  /** Whether every rubric that has a share is released. */
   released: boolean;
 }
 
 export const otherShare = ({ code, profiling }: Rubric): number =>
   withoutFloatNoise(100 - code.share - profiling.share);
 
-/** The competence as a whole, after penalties. `other` is the mark, out of 100, for the part assessed elsewhere. */
+/** What an assignment's total is called, where its pack has a name for it. */
+export const totalNameOf = ({ name }: Rubric): string | null => (name === 'ec4' ? 'EC4' : null);
+
+/** A total as the API gives it. The pack `ec4` repeats it under its own name, as its grades do. */
+export const totalFields = <Value>(rubric: Rubric, total: Value): { total: Value; ec4?: Value } =>
+  totalNameOf(rubric) ? { total, ec4: total } : { total };
+
+/** The assignment as a whole, after penalties. `other` is the mark, out of 100, for the part assessed elsewhere. */
 export function totalOf(standings: Record<RubricId, Standing>, other: number | null, rubric: Rubric): Total | null {
   if (rubricIds.every((id) => standings[id].counted === null)) return null;
   const parts = [

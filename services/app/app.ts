@@ -9,6 +9,7 @@ import { classUploadRoutes } from '../class-uploads/routes.ts';
 import { webhookRoutes } from '../connections/inbox/generic-webhook-routes.ts';
 import { assignmentRoutes } from '../courses/assignments/routes.ts';
 import { lifecycleRoutes } from '../courses/lifecycle/routes.ts';
+import { packRoutes } from '../courses/packs/routes.ts';
 import { gitCredentialRoutes } from '../courses/repositories/routes.ts';
 import { rosterRoutes } from '../courses/roster/routes.ts';
 import { courseRoutes } from '../courses/routes.ts';
@@ -16,6 +17,7 @@ import { appealRoutes } from '../grades/appeals/routes.ts';
 import { batchRoutes } from '../grades/batches/routes.ts';
 import { exportRoutes } from '../grades/gradebook/export-routes.ts';
 import { gradebookRoutes } from '../grades/gradebook/routes.ts';
+import { packChangeRoutes } from '../grades/packs/routes.ts';
 import { policyRoutes } from '../grades/policy/routes.ts';
 import { similarityRoutes } from '../grades/similarity/routes.ts';
 import { shareTeamWork } from '../grades/standings/share-team-work.ts';
@@ -55,7 +57,7 @@ const routesByTag: Record<string, Routes[]> = {
   accounts: [accountRoutes],
   courses: [courseRoutes, lifecycleRoutes, sampleClassRoutes, gitCredentialRoutes],
   roster: [(serve, context) => rosterRoutes(serve, context, shareTeamWork), twinRoutes],
-  assignments: [assignmentRoutes, policyRoutes],
+  assignments: [assignmentRoutes, policyRoutes, packRoutes, packChangeRoutes],
   students: [studentRoutes],
   gradebook: [gradebookRoutes],
   batches: [batchRoutes, successorRoutes, similarityRoutes],

@@ -4,7 +4,6 @@ import { CheckoutError } from '../../core/git/checkout-error.ts';
 import { readPastedAddress } from '../../core/git/pasted-address.ts';
 import type { Localised } from '../../core/language.ts';
 import { obstacleWords } from '../../core/messages/service/class-uploads.ts';
-import { declineMessages } from '../../core/messages/service/service.ts';
 import { readStudentRules, rulesOf } from '../courses/assignments/assignment-rules.ts';
 import { type Member, readMembers } from '../courses/roster/members.ts';
 import { unknown } from '../http/errors.ts';
@@ -73,7 +72,7 @@ async function submitItem(intake: Intake, item: ClassUploadItem, student: Member
     const data = { submissionId: await submissionFor(intake, item, student), fileId: null, obstacle: Prisma.DbNull };
     await db.classUploadItem.update({ where: { id: item.id }, data });
   } catch (error) {
-    if (error instanceof Declined) await noteObstacle(db, item, declineMessages[error.code]);
+    if (error instanceof Declined) await noteObstacle(db, item, error.words);
     else if (error instanceof CheckoutError) await noteObstacle(db, item, inBothLanguages(error));
     else throw error;
   }

@@ -188,7 +188,7 @@ export const createLink = route({
   params: connectionParams,
   body: z.strictObject({
     assignment: nameSchema,
-    column: columnSchema.default('ec4').describe('The grade that leaves. A forge gets none.'),
+    column: columnSchema.default('total').describe('The grade that leaves. A forge gets none.'),
     activity: nameSchema.optional().describe('Moodle and Canvas: the id of their assignment.'),
     intake: z.boolean().default(true).describe('Moodle, Canvas and forges: whether submissions come in.'),
     trigger: nameSchema

@@ -1,6 +1,7 @@
 import { slugsFor } from '../../core/course/assignment-name.ts';
 import type { Lang } from '../../core/language.ts';
 import { requireWritable } from '../courses/states.ts';
+import { askedColumn } from '../grades/outbox/columns.ts';
 import { columnSchema } from '../grades/outbox/payload.ts';
 import { markStandingsStale, updateDueStandings } from '../grades/standings/update-standings.ts';
 import { unknownAssignment } from '../http/errors.ts';
@@ -78,7 +79,8 @@ export async function createLink(
   const assignment = await db.assignment.findFirst({ where: { slug: { in: slugsFor(slug, courseId) }, courseId } });
   if (!assignment) throw unknownAssignment(slug);
   requireWritable(assignment);
-  const target = await findTarget(context, connection, assignment, given, lang);
+  const column = await askedColumn(db, assignment, given.column);
+  const target = await findTarget(context, connection, assignment, { ...given, column }, lang);
   const link = await addLink(db, {
     ...storable(target),
     pollAt: firstPollAt(connection),

@@ -2,7 +2,9 @@ import { withoutFloatNoise } from '../../core/grade/rounding.ts';
 import type { Lang } from '../../core/language.ts';
 import { columnWords } from '../../core/messages/service/lms.ts';
 import { rubricOf, rulesOf } from '../courses/assignments/assignment-rules.ts';
+import { isSameColumn } from '../grades/outbox/columns.ts';
 import type { Column } from '../grades/outbox/payload.ts';
+import { isTotal } from '../grades/outbox/payload.ts';
 import type { AssignmentHead, Database } from '../storage/database.ts';
 import type { Connection } from '../storage/generated/client.ts';
 import { advantageOf } from './clients.ts';
@@ -11,9 +13,9 @@ import type { LineItem } from './systems/lti/advantage.ts';
 
 export async function describeColumn(db: Database, assignment: AssignmentHead, column: Column, lang: Lang) {
   const { code, profiling } = await rubricOf(db, assignment.id);
-  const rules = column === 'ec4' ? null : rulesOf(assignment)[column];
+  const rules = isTotal(column) ? null : rulesOf(assignment)[column];
   return {
-    label: rules?.columnName ?? `${assignment.title}: ${columnWords[column][lang]}`,
+    label: rules?.columnName ?? `${assignment.title}: ${columnWords[isTotal(column) ? 'total' : column][lang]}`,
     scoreMaximum: rules?.columnOutOf ?? withoutFloatNoise(code.share + profiling.share),
     resourceId: assignment.slug,
     tag: column,
@@ -30,7 +32,7 @@ export async function columnFor(
 ): Promise<LineItem> {
   const platform = await advantageOf(context, connection);
   const found = (await platform.columns({})).find(
-    ({ resourceId, tag }) => resourceId === assignment.slug && tag === column,
+    ({ resourceId, tag }) => resourceId === assignment.slug && isSameColumn(tag, column),
   );
   return found ?? platform.addColumn(await describeColumn(context.store.db, assignment, column, lang));
 }

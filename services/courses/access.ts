@@ -29,7 +29,8 @@ export type Candidate = AssignmentHead & { course: Course; role: Role | null };
 export async function assignmentsCalled(db: Database, given: string, personId: number | null): Promise<Candidate[]> {
   if (!nameSchema.safeParse(given).success) return [];
   return db.$queryRaw<Candidate[]>`/* prepared */
-    SELECT a.id, a."courseId", a.slug, a.title, a.rules, a.draft, a.archived, a.deleted, to_json(c) AS course,
+    SELECT a.id, a."courseId", a.slug, a.title, a.rules, a."packDigest", a."hasReport",
+      a.draft, a.archived, a.deleted, to_json(c) AS course,
       (SELECT role::text FROM "Enrolment" WHERE "courseId" = c.id AND "personId" = ${personId}::int) AS role
     FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId"
     WHERE ${given}::text IN (a.slug, split_part(a.slug, '_', 1)) ORDER BY a.id`;

@@ -4,6 +4,13 @@ import { langSchema } from '../../core/language.ts';
 import { route } from '../http/route.ts';
 import { courseParams, nameSchema, revisionSchema, roleSchema } from '../http/schemas.ts';
 
+export const packOutlineSchema = z.object({
+  hasReport: z.boolean().describe('Without one, the assignment has no `profiling`.'),
+  hasOtherMark: z.boolean().describe('The shares of its rubrics leave a part that is assessed elsewhere.'),
+  totalName: z.string().nullable().describe("The pack's own name for the total, if it has one."),
+});
+export type PackOutline = z.infer<typeof packOutlineSchema>;
+
 function isTimeZone(timeZone: string): boolean {
   try {
     return /^[a-z]/i.test(new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone);
@@ -40,7 +47,7 @@ export const courseSchema = z.object({
   students: z.number(),
   revision: z.string(),
   state: stateSchema,
-  assignments: z.array(z.object({ slug: z.string(), title: z.string(), state: stateSchema })),
+  assignments: z.array(packOutlineSchema.extend({ slug: z.string(), title: z.string(), state: stateSchema })),
 });
 export type CourseView = z.infer<typeof courseSchema>;
 

@@ -1,10 +1,14 @@
 import { stateOf } from '../../core/course/lifecycle.ts';
+import { defaultPack } from '../../core/pack/pack.ts';
+import type { Rubric } from '../../core/rubric/rubric-schema.ts';
 import type { TokenHolder } from '../http/caller.ts';
 import { forbidden, unknown } from '../http/errors.ts';
 import { revisionOf } from '../http/revisions.ts';
 import type { Database } from '../storage/database.ts';
 import type { CourseSettings, CourseView } from './contract.ts';
 import { isOutOfSight } from './sight.ts';
+import type { PackDigest } from './stored-packs.ts';
+import { outlineOf, readRubric } from './stored-packs.ts';
 
 export const courseRevision = ({ name, language, timeZone, openEnrolment }: CourseSettings): string =>
   revisionOf([name, language, timeZone, openEnrolment]);
@@ -15,11 +19,15 @@ export async function listCourses(db: Database, { personId, admin }: TokenHolder
     where: { id, ...(!admin && { enrolments: { some: { personId } } }) },
     orderBy: { id: 'asc' },
     include: {
-      assignments: { omit: { rubric: true, rules: true }, orderBy: { id: 'asc' } },
+      assignments: { omit: { rules: true }, orderBy: { id: 'asc' } },
       enrolments: { where: { personId } },
       _count: { select: { enrolments: { where: { role: 'student' } } } },
     },
   });
+  const rubrics = new Map<PackDigest, Rubric>();
+  for (const { packDigest } of courses.flatMap(({ assignments }) => assignments)) {
+    rubrics.set(packDigest, await readRubric(db, packDigest));
+  }
   return courses.flatMap(({ enrolments, _count, assignments, ...course }) => {
     const role = enrolments[0]?.role ?? 'instructor';
     if (isOutOfSight({ course, role })) return [];
@@ -31,7 +39,12 @@ export async function listCourses(db: Database, { personId, admin }: TokenHolder
       students: _count.enrolments,
       assignments: assignments
         .filter((assignment) => !isOutOfSight({ course, assignment, role }))
-        .map((assignment) => ({ slug: assignment.slug, title: assignment.title, state: stateOf(assignment) })),
+        .map((assignment) => ({
+          slug: assignment.slug,
+          title: assignment.title,
+          state: stateOf(assignment),
+          ...outlineOf(rubrics.get(assignment.packDigest) ?? defaultPack.rubric),
+        })),
     };
   });
 }

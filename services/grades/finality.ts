@@ -4,7 +4,14 @@ import type { Acceptance, Grade } from '../storage/generated/client.ts';
 
 export type GradeFlags = Pick<
   Grade,
-  'runId' | 'reportNumber' | 'reportState' | 'provisional' | 'codeReview' | 'profilingReview'
+  | 'runId'
+  | 'reportNumber'
+  | 'reportState'
+  | 'provisional'
+  | 'codeReview'
+  | 'profilingReview'
+  | 'codeUnmarked'
+  | 'profilingUnmarked'
 >;
 
 export type AcceptanceKey = Pick<Acceptance, 'runId' | 'rubric' | 'reportNumber'>;
@@ -20,6 +27,8 @@ export function acceptanceOf<Row extends AcceptanceKey>(
   rubric: RubricId,
   rows: Row[],
 ): Row | undefined {
+  // An acceptance from before the pack asked for a mark does not stand in for that mark.
+  if (grade[`${rubric}Unmarked`]) return undefined;
   const key = acceptanceKeyOf(grade, rubric);
   return rows.find((row) => row.runId === key.runId && row.rubric === rubric && row.reportNumber === key.reportNumber);
 }
@@ -30,5 +39,6 @@ export function finalityOf(grade: GradeFlags, rubric: RubricId, rows: Acceptance
     provisional: grade.provisional,
     needsReview: rubric === 'code' ? grade.codeReview : grade.profilingReview || isUnread,
     accepted: acceptanceOf(grade, rubric, rows) !== undefined,
+    unmarked: grade[`${rubric}Unmarked`],
   };
 }

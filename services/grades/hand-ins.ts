@@ -35,12 +35,13 @@ export const handInsOf = (assignmentId: number, personIds: number[]): JsonQuery<
           'code', json_build_object(
             'gradeId', c.id, 'reportState', g."reportState", 'provisional', c.provisional,
             'points', c."codePoints", 'pointsIfResolved', c."codeIfResolved", 'needsReview', c."codeReview",
-            'accepted', EXISTS (SELECT FROM "Acceptance" a WHERE a."runId" = c."runId" AND a.rubric = 'code')),
+            'unmarked', c."codeUnmarked", 'accepted', NOT c."codeUnmarked"
+              AND EXISTS (SELECT FROM "Acceptance" a WHERE a."runId" = c."runId" AND a.rubric = 'code')),
           'profiling', json_build_object(
             'gradeId', g.id, 'reportState', g."reportState", 'provisional', g.provisional,
             'points', g."profilingPoints", 'pointsIfResolved', g."profilingIfResolved",
             'needsReview', g."profilingReview",
-            'accepted', EXISTS (SELECT FROM "Acceptance" a
+            'unmarked', g."profilingUnmarked", 'accepted', NOT g."profilingUnmarked" AND EXISTS (SELECT FROM "Acceptance" a
               WHERE a."runId" = g."runId" AND a.rubric = 'profiling' AND a."reportNumber" = g."reportNumber"))
         ) ORDER BY g."reportNumber"), '[]')
         FROM (

@@ -57,7 +57,10 @@ export async function mustBeHeld(
 
   if (standing[`${rubric}Points`] === next[`${rubric}Points`]) {
     const acceptances = await tx.acceptance.findMany({ where: { runId: next.runId } });
-    const assignment = await tx.assignment.findUniqueOrThrow({ where: { id: assignmentId }, select: { rules: true } });
+    const assignment = await tx.assignment.findUniqueOrThrow({
+      where: { id: assignmentId },
+      select: { rules: true, hasReport: true },
+    });
     if (!waitsForPerson(rulesOf(assignment)[rubric], finalityOf(next, rubric, acceptances))) return false;
   }
   return decidesReleasedGrade(tx, assignmentId, next, rubric);

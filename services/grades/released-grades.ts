@@ -26,7 +26,7 @@ export async function releasedGrades(
   tx: Transaction,
   assignment: AssignmentHead,
   personId: number,
-): Promise<Record<RubricId, Released | null> & { ec4: Total | null }> {
+): Promise<Record<RubricId, Released | null> & { total: Total | null }> {
   const standings = await readOwnStandings(tx, assignment.id, personId);
   const rules = rulesOf(assignment);
   const other = await tx.otherMark.findFirst({ where: { assignmentId: assignment.id, personId } });
@@ -34,7 +34,7 @@ export async function releasedGrades(
   return {
     code: releasedIn(standings.code, rules.code),
     profiling: releasedIn(standings.profiling, rules.profiling),
-    ec4: total?.released ? total : null,
+    total: total?.released ? total : null,
   };
 }
 

@@ -3,8 +3,10 @@ import { type HandedInReport, reportSchema } from '../../core/evidence/report.ts
 import { type FindingRef, findingRefSchema } from '../../core/grade/dismissal.ts';
 import type { Grade, RubricGrade, RubricId } from '../../core/grade/grade.ts';
 import { type OverrideEntry, overrideSchema } from '../../core/grade/override.ts';
+import { asksForReport } from '../../core/rubric/rubric-schema.ts';
 import { score } from '../../core/scoring/score.ts';
-import { digestOf, rubricOf } from '../courses/assignments/assignment-rules.ts';
+import { currentPackOf, digestOf } from '../courses/assignments/assignment-rules.ts';
+import { readRubric } from '../courses/stored-packs.ts';
 import type { Transaction } from '../storage/database.ts';
 import type { Grade as StoredGrade } from '../storage/generated/client.ts';
 import type { ReportState } from '../storage/generated/enums.ts';
@@ -112,6 +114,17 @@ export function rubricIn(grade: Grade, id: RubricId): RubricPoints {
   return grade.rubrics.find((each) => each.id === id) ?? { points: 0, pointsIfResolved: 0, needsReview: false };
 }
 
+/** Whether a level of a rubric is open until a person marks it by hand, or until the submission is regraded. */
+export function isUnmarked({ rubrics, notes }: Grade, id: RubricId): boolean {
+  const own = rubrics.find((each) => each.id === id);
+  if (!own || own.basis === 'measurements') return false;
+  const outdated = notes.filter(({ code }) => code === 'needs-regrade').flatMap(({ affects }) => affects);
+  return own.criteria.some(
+    ({ id: name, judges, level }) =>
+      level === null && (judges === 'hand' || outdated.some(({ criterion }) => criterion === name)),
+  );
+}
+
 /**
  * Scores stored evidence under the assignment's rubric and the reviewers' decisions. Both languages are stored, so
  * that an upgrade does not change what a student was told. The caller holds the submission's lock, and updates the
@@ -122,7 +135,8 @@ export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
     tx,
     scored,
   );
-  const rubric = await rubricOf(tx, assignmentId);
+  const packDigest = await currentPackOf(tx, assignmentId);
+  const rubric = await readRubric(tx, packDigest);
   const rubricDigest = digestOf(rubric);
   const es = storable(score(evidence, rubric, overrides, 'es', report, dismissed));
   const en = storable(score(evidence, rubric, overrides, 'en', report, dismissed));
@@ -138,6 +152,7 @@ export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
     reportNumber: scored.reportNumber,
     reportState,
     rubricDigest,
+    packDigest,
     es,
     en,
     codePoints: code.points,
@@ -146,11 +161,13 @@ export async function addGrade(tx: Transaction, scored: Scored): Promise<void> {
     profilingPoints: profiling.points,
     profilingIfResolved: profiling.pointsIfResolved,
     profilingReview: profiling.needsReview,
+    codeUnmarked: isUnmarked(en, 'code'),
+    profilingUnmarked: isUnmarked(en, 'profiling'),
     provisional: en.provisional,
     findings: [...new Set(en.findings.map((finding) => finding.code))],
   };
   const codeHeld = await mustBeHeld(tx, assignmentId, data, 'code');
-  const profilingHeld = await mustBeHeld(tx, assignmentId, data, 'profiling');
+  const profilingHeld = asksForReport(rubric) && (await mustBeHeld(tx, assignmentId, data, 'profiling'));
   await tx.grade.createMany({ data: { ...data, codeHeld, profilingHeld } });
 }
 

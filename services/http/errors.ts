@@ -1,6 +1,6 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import type { Lang, Localised } from '../../core/language.ts';
-import { type DeclineCode, declineMessages } from '../../core/messages/service/service.ts';
+import type { DeclineCode } from '../../core/messages/service/service.ts';
 import { type TryLaterCause, tryLaterMessages } from '../../core/messages/service/try-later.ts';
 import { Declined } from '../storage/declined.ts';
 import { VaultError } from '../storage/vault.ts';
@@ -91,7 +91,7 @@ function describeError(
   if (error instanceof VaultError) return { status: 503, errorCode: 'secret-key', message: error.message };
   if (error instanceof Declined) {
     const status = notAllowed.includes(error.code) ? 403 : 409;
-    return { status, errorCode: error.code, message: declineMessages[error.code][langOf(request)] };
+    return { status, errorCode: error.code, message: error.words[langOf(request)] };
   }
   if (error.statusCode && error.statusCode < 500) {
     const message = asksSpanish ? (fieldFaultsEs(error, request) ?? unreadableRequestEs) : error.message;

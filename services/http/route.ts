@@ -26,6 +26,8 @@ export interface Route {
   form?: 'only' | 'or-json';
   /** The limit on each file of a form. Default: that of a report. */
   mostFileMebibytes?: number;
+  /** The limit on a JSON body. Default: 64. */
+  mostJsonKibibytes?: number;
   /** Every student requests this route before signing in, so one address gets the rate limit of a whole class. */
   allowance?: 'per-class';
   /**

@@ -92,6 +92,7 @@ export function router<Submission>(app: FastifyInstance, authorise: Authorise, t
         method: route.method,
         url: route.path,
         schema: schemaOf(route, tag),
+        ...(route.mostJsonKibibytes && { bodyLimit: route.mostJsonKibibytes * 1024 }),
         config: { form: route.form, mostFileMebibytes: route.mostFileMebibytes, allowance: route.allowance },
         async onRequest(request) {
           request.scope = await authorise(request, route);

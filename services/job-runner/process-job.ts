@@ -8,6 +8,7 @@ import type { Storage } from '../storage/storage.ts';
 import { watched } from './monitoring/watchdog.ts';
 import type { WorkerMetrics } from './monitoring/worker-metrics.ts';
 import type { Processor, StartedRow } from './processors/processor.ts';
+import { isPackFault } from './processors/processor.ts';
 
 /**
  * A job is given up after this many starts. A job that kills its process never reports a failure, so starts are counted
@@ -158,7 +159,7 @@ export async function processJob<Row extends StartedRow>(
     }
     progress.log[err instanceof CheckoutError ? 'info' : 'error']({ err, willRetry: !lastAttempt }, 'step failed');
     // BullMQ stores the error, and could not store a NUL from a student's output. The real cause is in the log.
-    if (!lastAttempt) throw new Error('The step failed and will be tried again');
+    if (!lastAttempt && !isPackFault(err)) throw new Error('The step failed and will be tried again');
     if (progress.row) await processor.giveUp(progress.row, err);
   }
 }

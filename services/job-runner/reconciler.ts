@@ -1,4 +1,5 @@
 import { waitingBatches } from '../grades/batches/batches.ts';
+import { sweepTrials, waitingTrials } from '../grades/packs/trials.ts';
 import { updateDueStandings } from '../grades/standings/update-standings.ts';
 import { claimPeriodicTask } from '../queue/periodic-tasks.ts';
 import { rebuildStranded } from '../queue/stranded.ts';
@@ -27,6 +28,7 @@ export async function refillQueues({ db, queues }: Pick<Storage, 'db' | 'queues'
     ...(await unfinishedRuns(db)),
     ...(await waitingReportJobs(db)),
     ...(await waitingBatches(db)),
+    ...(await waitingTrials(db)),
   ]);
 }
 
@@ -88,6 +90,7 @@ export function startReconciler(
       await forgetSilentWorkers(db);
       await forgetUnusedCacheEntries(db);
       await sweepArtefacts(db);
+      await sweepTrials(db);
     }),
     everyOnOneWorker(retentionMs, 'apply retention', async () => {
       const removed = await applyRetention(db, config.retention, signal);

@@ -13,6 +13,7 @@ import type { Processor, StartedRow } from './processors/processor.ts';
 import { reportProcessor } from './processors/report.ts';
 import { buildProcessor, checkoutProcessor, examineProcessor } from './processors/run-steps.ts';
 import { studyProcessor } from './processors/study.ts';
+import { trialProcessor } from './processors/trial.ts';
 import { mostSpareSlots } from './spare-slots.ts';
 
 export interface JobRunnerParts {
@@ -85,6 +86,7 @@ export function workerSpecs(
     ...graders.flatMap((health) => [
       specFor(examineProcessor(db, health, { study: config.study, metrics: runner.metrics }), concurrency.examine),
       specFor(studyProcessor(db, health), 1),
+      specFor(trialProcessor(db, health), 1),
     ]),
   ];
 }

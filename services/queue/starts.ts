@@ -7,6 +7,7 @@ function rowOf(db: Database, step: QueueAddress['step'], id: number) {
   if (step === 'report') return db.reportJob.findUnique({ where: { id }, select });
   if (step === 'study') return db.study.findUnique({ where: { runId: id }, select });
   if (step === 'batch') return db.batch.findUnique({ where: { id }, select });
+  if (step === 'trial') return db.packTrial.findUnique({ where: { id }, select });
   return db.run.findUnique({ where: { id }, select });
 }
 
@@ -27,6 +28,7 @@ export async function restoreStarts(
   if (step === 'report') await db.reportJob.updateMany({ where: { id, ...since }, data });
   else if (step === 'study') await db.study.updateMany({ where: { runId: id, ...since }, data });
   else if (step === 'batch') await db.batch.updateMany({ where: { id, ...since }, data });
+  else if (step === 'trial') await db.packTrial.updateMany({ where: { id, ...since }, data });
   else {
     const where = { id, step, status: { in: unfinishedStatuses }, ...since };
     await db.run.updateMany({ where, data: { starts, stage: null } });

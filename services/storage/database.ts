@@ -30,5 +30,5 @@ export async function lockSubmission(tx: Transaction, id: string): Promise<void>
     ORDER BY id FOR NO KEY UPDATE`;
 }
 
-/** An assignment without its rubric, which is large and seldom needed. */
-export type AssignmentHead = Omit<Assignment, 'rubric'>;
+/** An assignment's own row. Its pack is large, and is stored apart. */
+export type AssignmentHead = Assignment;

@@ -1,6 +1,8 @@
+import { rubricsOf } from '../../core/course/rules.ts';
 import type { StudentRules } from '../../core/course/standing.ts';
 import { isClosed, type Terms } from '../../core/course/terms.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
+import { codeOnlyMessages } from '../../core/messages/service/packs.ts';
 import type { DeclineCode } from '../../core/messages/service/service.ts';
 import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import { readOwnStandings } from '../grades/stored-standings.ts';
@@ -16,6 +18,7 @@ export async function whyClosed(
   rubric: RubricId,
   receivedAt: Date,
 ): Promise<DeclineCode | null> {
+  if (!rubricsOf(assignment).includes(rubric)) return 'no-report-asked';
   const { terms } = studentRules[rubric];
   if (isClosed(terms, receivedAt.getTime())) return `${rubric}-closed`;
   if (terms.attempts === null) return null;
@@ -37,6 +40,8 @@ export async function admit(
 ): Promise<Terms[]> {
   for (const rubric of rubrics) {
     const code = await whyClosed(tx, assignment, personId, studentRules, rubric, receivedAt);
+    const isAboutCode = code === 'code-closed' || code === 'code-attempts-used';
+    if (isAboutCode && !assignment.hasReport) throw new Declined(code, codeOnlyMessages[code]);
     if (code) throw new Declined(code);
   }
   return Object.values(studentRules)

@@ -51,7 +51,13 @@ export const submissionViewSchema = z.object({
     .number()
     .nullable()
     .describe('Until it is graded. Null unless queued, or with nothing to go by.'),
-  assignment: z.object({ slug: z.string(), title: z.string(), course: z.number(), timeZone: z.string() }),
+  assignment: z.object({
+    slug: z.string(),
+    title: z.string(),
+    course: z.number(),
+    timeZone: z.string(),
+    hasReport: z.boolean(),
+  }),
   authors: z.array(personSchema).describe('Whoever handed it in, then their team.'),
   repoUrl: z.string().describe('Empty for an upload.'),
   uploadName: z.string().nullable().describe('The name of the file that was handed in instead of a repository.'),

@@ -134,7 +134,9 @@ async function insertSubmission(
  * submission that it made the first time. One with no report takes the PDF of a hand-in that could not be fetched.
  */
 export async function createSubmission(db: Database, given: NewSubmission): Promise<Accepted> {
-  const { report, receivedAt = new Date() } = given;
+  const { receivedAt = new Date() } = given;
+  // An LMS passes on whatever was attached, and a PDF that nobody asked for must not stop the code.
+  const report = given.assignment.hasReport ? given.report : undefined;
   async function commit(files: { sent?: SavedFile; copy?: SavedFile }): Promise<Accepted> {
     const result = await db.$transaction((tx) => insertSubmission(tx, given, receivedAt, files));
     if ('added' in result) return result;

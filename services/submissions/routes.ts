@@ -8,6 +8,7 @@ import { unknown } from '../http/errors.ts';
 import { fileOf, uploadOf } from '../http/forms.ts';
 import { requestKeyOf } from '../http/idempotency.ts';
 import type { Serve } from '../http/router.ts';
+import { Declined } from '../storage/declined.ts';
 import { acceptUnlessBacklogged } from './accept.ts';
 import { handInScope, requireMaySubmitFor, requireStatusUrlMayWrite } from './access.ts';
 import * as api from './contract.ts';
@@ -27,6 +28,7 @@ export function submissionRoutes(serve: Serve<SubmissionState>, context: ApiCont
     const scope = await handInScope(db, holder, body);
     request.language = scope.course.language;
     const student = requireMaySubmitFor(scope, holder, body.student);
+    if (body.report && !scope.assignment.hasReport) throw new Declined('no-report-asked');
     const report = body.report && (await uploadOf(body.report, request));
     const deliveryId = requestKeyOf(request, [holder.personId, scope.assignment.id, loginKey(body.student)]);
     const origin = {

@@ -106,6 +106,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
           SELECT json_build_object('id', id, 'runId', "runId", 'reportNumber', "reportNumber", 'reportState', "reportState",
             'rubricDigest', "rubricDigest", 'provisional', provisional, 'codeReview', "codeReview",
             'profilingReview', "profilingReview", 'codeHeld', "codeHeld", 'profilingHeld', "profilingHeld",
+            'codeUnmarked', "codeUnmarked", 'profilingUnmarked', "profilingUnmarked",
             'acceptances', ARRAY(
               SELECT json_build_object('runId', a."runId", 'rubric', a.rubric, 'reportNumber', a."reportNumber",
                 'by', (SELECT coalesce("externalId", ${adminName}) FROM "Person" WHERE id = a."authorId"),
@@ -131,6 +132,7 @@ export async function readSubmissions(db: Database, ids: string[]): Promise<Map<
       'assignments', (
         SELECT json_agg(json_build_object(
           'id', a.id, 'courseId', a."courseId", 'slug', a.slug, 'title', a.title, 'rules', a.rules,
+          'packDigest', a."packDigest", 'hasReport', a."hasReport",
           'draft', a.draft, 'archived', a.archived, 'deleted', a.deleted, 'course', c))
         FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId" WHERE a.id IN (SELECT "assignmentId" FROM found))
     )::text AS body`;

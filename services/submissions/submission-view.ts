@@ -1,11 +1,12 @@
 import type { FastifyRequest } from 'fastify';
 import { hasReport } from '../../core/course/attempts.ts';
-import { rubricIds } from '../../core/course/rules.ts';
+import { rubricIds, rubricsOf } from '../../core/course/rules.ts';
 import { isDue, isHiddenFromStudent, lateness } from '../../core/course/terms.ts';
 import type { RubricId } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { labels } from '../../core/messages/grade/labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
+import { brokenPackMessage } from '../../core/messages/service/packs.ts';
 import { serviceMessages, staffNotices } from '../../core/messages/service/service.ts';
 import { exceptionFrom, rulesOf, studentRulesOf } from '../courses/assignments/assignment-rules.ts';
 import { acceptanceOf, finalityOf } from '../grades/finality.ts';
@@ -37,7 +38,7 @@ export interface SubmissionOutline {
 /** Words a failure. The detail of a grader's fault describes the server, so students do not get it. */
 function explain(failure: Failure, lang: Lang, withDetail: boolean): string {
   if (failure.code !== 'grader-fault') return checkoutMessage(failure, lang);
-  const message = serviceMessages[failure.code][lang];
+  const message = (failure.isInPack ? brokenPackMessage : serviceMessages[failure.code])[lang];
   return withDetail ? `${message} (${failure.detail})` : message;
 }
 
@@ -68,14 +69,15 @@ export async function outlineSubmission(
   const current = gradeIn(state, report);
   const parts = current && (isStudent ? gradesThatStand(state, current) : { code: current, profiling: current });
   const stored = parts?.profiling ?? null;
-  const unreleased = rubricIds.filter((rubric) => {
+  const rubrics = rubricsOf(assignment);
+  const unreleased = rubrics.filter((rubric) => {
     const part = parts?.[rubric];
     return isStudent && part && isHiddenFromStudent(rules[rubric], finalityOf(part, rubric, part.acceptances), now);
   });
   // A report-only submission uses no code attempt, so feedback on its code would be a way around the limit.
   const hidesCode = isStudent && stored !== null && reportOnly && code.terms.attempts !== null;
-  const withheld = rubricIds.filter((rubric) => unreleased.includes(rubric) || (rubric === 'code' && hidesCode));
-  const shown = rubricIds.filter((rubric) => !withheld.includes(rubric));
+  const withheld = rubrics.filter((rubric) => unreleased.includes(rubric) || (rubric === 'code' && hidesCode));
+  const shown = rubrics.filter((rubric) => !withheld.includes(rubric));
   const grade = shown.length > 0 ? stored : null;
   const acceptedIn = (rubric: RubricId) => {
     const row = parts && shown.includes(rubric) && acceptanceOf(parts[rubric], rubric, parts[rubric].acceptances);
@@ -112,7 +114,13 @@ export async function outlineSubmission(
     branch: state.branch,
     queuePosition,
     estimatedWaitSeconds: order?.secondsUntil(queuePosition ?? 0, run.lane) ?? null,
-    assignment: { slug: assignment.slug, title: assignment.title, course: course.id, timeZone: course.timeZone },
+    assignment: {
+      slug: assignment.slug,
+      title: assignment.title,
+      course: course.id,
+      timeZone: course.timeZone,
+      hasReport: assignment.hasReport,
+    },
     authors: state.authors.map(({ id, login, name }) => ({ id, login, name })),
     repoUrl,
     uploadName: state.uploadName,

@@ -35,7 +35,7 @@ export function addUpload(
       const { assignment, studentId, reports, runs, sourceId } = await tx.submission.findUniqueOrThrow({
         where: { id: submissionId },
         include: {
-          assignment: { omit: { rubric: true } },
+          assignment: true,
           reports: { where: { number: { gt: 0 } }, orderBy: { number: 'desc' }, take: 1 },
           runs: { orderBy: { number: 'desc' } },
         },

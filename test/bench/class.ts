@@ -3,15 +3,19 @@
 //                    at-once       the whole class, as at a deadline
 //                    alone         one repository after another
 //                    never-ending  examples/model alone, and then beside four programs that never end
+//   --pack NAME|DIR  grade with this pack, and read the labels of its tasks only. Default: ec4
 //   --each         also print a line for each repository
 //   --labels FILE  compare the statuses with these: {"REPOSITORY": {"TASK": {"status": "correct", "builds": true}}}
 //   --save FILE    write every round's grades and evidence there
+
 import { readdir, writeFile } from 'node:fs/promises';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { z } from 'zod';
+import { loadPack } from '../../core/pack/load-pack.ts';
+import { defaultPack } from '../../core/pack/pack.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';
@@ -28,13 +32,16 @@ const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: 'string', default: 'at-once' },
+    pack: { type: 'string' },
     each: { type: 'boolean' },
     save: { type: 'string' },
     labels: { type: 'string' },
   },
 });
 const asked = z.array(z.enum(['at-once', 'alone', 'never-ending'])).parse(options.rounds.split(','));
-const labels = options.labels === undefined ? undefined : await readLabels(options.labels);
+const pack = options.pack === undefined ? undefined : await loadPack(options.pack);
+const tasks = Object.keys((pack ?? defaultPack).rubric.tasks);
+const labels = options.labels === undefined ? undefined : await readLabels(options.labels, tasks);
 const folder = positionals[0] ?? join(packageRoot, 'test/class/repositories');
 const entries = await readdir(folder, { withFileTypes: true });
 const folders = entries
@@ -94,6 +101,7 @@ async function timeBesideNeverEnding(room: Classroom): Promise<void> {
 }
 
 await withClassroom(meter.grader, process.env, async (room) => {
+  if (pack) await room.setPack(pack);
   const repositories: Repository[] = [];
   for (const each of folders) repositories.push(await room.publish(each));
   await meter.checked;

@@ -33,9 +33,10 @@ export const appealWords = {
   penalty: { es: 'Retraso', en: 'Lateness' },
   share: { es: 'Peso', en: 'Share' },
   contributes: { es: 'Aporta', en: 'Contributes' },
-  total: {
-    es: 'EC4: {points} de {outOf}. Por el {share} % del curso: {percent} % de la nota del curso.',
-    en: 'EC4: {points} of {outOf}. Times {share} % of the course: {percent} % of the course grade.',
+  total: { es: '{name}: {points} de {outOf}.', en: '{name}: {points} of {outOf}.' },
+  ofCourse: {
+    es: 'Por el {share} % del curso: {percent} % de la nota del curso.',
+    en: 'Times {share} % of the course: {percent} % of the course grade.',
   },
   grounds: { es: 'Fundamento: {rubric}', en: 'Grounds: {rubric}' },
   scoredAt: { es: 'Calificado', en: 'Scored' },
@@ -92,7 +93,7 @@ export const auditWords: Record<AuditKind, Localised> = {
   copied: { es: 'Creación como copia', en: 'Created as a copy' },
   extension: { es: 'Prórroga', en: 'Extension' },
   'attempt-chosen': { es: 'Intento elegido', en: 'Attempt chosen' },
-  'other-mark': { es: 'Nota del resto de EC4', en: 'Mark for the rest of EC4' },
+  'other-mark': { es: 'Nota del resto de la evaluación', en: 'Mark for the rest of the assessment' },
   'team-changed': { es: 'Cambio de equipo', en: 'Team changed' },
   clock: { es: 'Llegó una fecha', en: 'A date was reached' },
   'grade-changed': { es: 'Cambio de nota', en: 'Grade changed' },

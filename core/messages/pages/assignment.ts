@@ -38,9 +38,11 @@ export const assignmentWords = {
   example: { es: 'Ver un ejemplo', en: 'See an example' },
   shareOfClass: { es: '{count} de {total}', en: '{count} of {total}' },
   allStates: { es: 'Todos los estados', en: 'Every state' },
-  other: { es: 'Resto de EC4', en: 'Rest of EC4' },
+  whole: { es: 'la nota', en: 'the grade' },
+  total: { es: 'Total', en: 'Total' },
+  other: { es: 'Resto de {whole}', en: 'Rest of {whole}' },
   late: { es: 'Días de retraso: {days} (−{percent}\u00a0%)', en: 'Days late: {days} (−{percent}\u00a0%)' },
-  importMarks: { es: 'Importar el resto de EC4', en: 'Import the rest of EC4' },
+  importMarks: { es: 'Importar el resto de {whole}', en: 'Import the rest of {whole}' },
   export: { es: 'Exportar', en: 'Export' },
   everything: { es: 'Todas las notas', en: 'Every grade' },
   everythingHelp: {

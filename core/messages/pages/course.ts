@@ -31,8 +31,8 @@ export const courseWords = {
   title: { es: 'Título', en: 'Title' },
   slug: { es: 'Identificador', en: 'Identifier' },
   slugHelp: {
-    es: 'Minúsculas, dígitos y guiones, como ec4-2027. Va en las direcciones y no se puede cambiar.',
-    en: 'Lower-case letters, digits and dashes, such as ec4-2027. It goes into addresses and cannot be changed.',
+    es: 'Minúsculas, dígitos y guiones, como lab1-2027. Va en las direcciones y no se puede cambiar.',
+    en: 'Lower-case letters, digits and dashes, such as lab1-2027. It goes into addresses and cannot be changed.',
   },
   roster: { es: 'Lista del curso', en: 'Roster' },
   teams: { es: 'Equipos', en: 'Teams' },

@@ -4,7 +4,8 @@ import type { Localised } from '../../language.ts';
 
 /** The words of a grade shown as a page. */
 export const gradeWords = {
-  title: { es: 'Calificación de EC4', en: 'EC4 grade' },
+  title: { es: 'Calificación', en: 'Grade' },
+  namedTitle: { es: 'Calificación de {name}', en: '{name} grade' },
   contents: { es: 'Contenido', en: 'Contents' },
   levels: { es: 'Niveles', en: 'Levels' },
   findings: { es: 'Hallazgos', en: 'Findings' },

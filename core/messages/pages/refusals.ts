@@ -17,13 +17,14 @@ export const refusalWords: Partial<Record<string, Localised>> = {
     en: '{detail}',
   },
   'invalid-request': { es: 'Hay un dato que no es válido: {detail}', en: 'Something is not valid: {detail}' },
+  'invalid-pack': { es: 'El paquete tiene errores:\n{detail}', en: 'The pack has mistakes:\n{detail}' },
   'invalid-rubric': { es: 'La rúbrica tiene errores:\n{detail}', en: 'The rubric has mistakes:\n{detail}' },
   unauthorised: { es: 'Tu sesión terminó. Vuelve a entrar.', en: 'Your session has ended. Sign in again.' },
   forbidden: { es: 'Tu cuenta no tiene permiso para hacer esto.', en: '{detail}' },
   'wrong-password': { es: 'El usuario o la contraseña no son correctos.', en: '{detail}' },
   'too-many-tokens': { es: 'Ya tienes el máximo de tokens. Revoca alguno primero.', en: '{detail}' },
   'mixed-scales': {
-    es: 'Solo algunos estudiantes tienen la nota del resto de EC4, así que los totales están en dos escalas. Completa las que faltan, o exporta cada rúbrica por separado.',
+    es: 'Solo algunos estudiantes tienen la nota del resto de la evaluación, así que los totales están en dos escalas. Completa las que faltan, o exporta cada rúbrica por separado.',
     en: '{detail}',
   },
   'rescore-unfinished': {
@@ -50,6 +51,10 @@ export const refusalWords: Partial<Record<string, Localised>> = {
     en: '{detail}',
   },
   'already-final': { es: 'Esta nota no es provisional ni necesita revisión.', en: '{detail}' },
+  unmarked: {
+    es: 'A un criterio le falta su nivel. Califícalo a mano, o recalifica si cambió el paquete.',
+    en: '{detail}',
+  },
   'not-provisional': { es: 'Esta nota ya se obtuvo en una GPU.', en: '{detail}' },
   'bad-signature': { es: 'La firma del evento no es válida.', en: '{detail}' },
   'stale-timestamp': { es: 'La hora del evento está demasiado lejos de la del servidor.', en: '{detail}' },

@@ -70,6 +70,13 @@ export const reviewWords = {
   file: { es: 'Archivo', en: 'File' },
   keys: { es: 'Atajos de teclado', en: 'Keyboard shortcuts' },
   keyCriterion: { es: 'criterio', en: 'criterion' },
+  markHelp: {
+    es: 'Opcional. El estudiante lo verá. Enter guarda.',
+    en: 'Optional. The student will see it. Enter saves.',
+  },
+  markComment: { es: 'Comentario', en: 'Comment' },
+  markedByHand: { es: 'Calificado a mano', en: 'Marked by hand' },
+  toMark: { es: 'por calificar', en: 'to mark' },
   keyLevel: { es: 'nivel', en: 'level' },
   keyEvidence: { es: 'siguiente evidencia', en: 'next evidence' },
   keyPage: { es: 'página del PDF', en: 'PDF page' },

@@ -31,7 +31,7 @@ export const rosterWords = {
     en: 'Merge into {login}',
   },
   mergeWarning: {
-    es: 'Las entregas de {from} pasan a {into}, y {from} sale del curso. Si ambas cuentas tienen prórroga o nota del resto de EC4, vale la de {into}. No se puede deshacer.',
+    es: 'Las entregas de {from} pasan a {into}, y {from} sale del curso. Si ambas cuentas tienen prórroga o nota del resto de la evaluación, vale la de {into}. No se puede deshacer.',
     en: 'The submissions of {from} go to {into}, and {from} leaves the course. Where both have an extension or another mark, that of {into} is kept. This cannot be undone.',
   },
   changeLogin: {
@@ -148,8 +148,8 @@ export const exportWords = {
   exported: { es: 'Estudiantes en el archivo: {count} de {all}.', en: 'Students in the file: {count} of {all}.' },
   zeros: { es: 'Reciben 0 por lo que no entregaron: {names}', en: 'They get 0 for what they did not hand in: {names}' },
   lackOtherMark: {
-    es: 'El total no se puede exportar hasta que tengan la nota del resto de EC4: {names}',
-    en: 'The total cannot be exported until they have a mark for the rest of EC4: {names}',
+    es: 'El total no se puede exportar hasta que tengan la nota del resto de {whole}: {names}',
+    en: 'The total cannot be exported until they have a mark for the rest of {whole}: {names}',
   },
   leftOut: { es: 'Quedan fuera', en: 'Left out' },
   why: { es: 'Motivo', en: 'Reason' },

@@ -11,7 +11,7 @@ export const feedbackWords = {
 export const columnWords = {
   code: { es: 'Código', en: 'Code' },
   profiling: { es: 'Perfilado', en: 'Profiling' },
-  ec4: { es: 'Nota combinada', en: 'Combined grade' },
+  total: { es: 'Nota combinada', en: 'Combined grade' },
 } satisfies Record<string, Localised>;
 
 /** The description of a commit status. A status can be public, so it never mentions the grade. */

@@ -100,6 +100,14 @@ export const declineMessages = {
     es: 'Ya usaste todos los intentos del código. Para entregar solo el informe, súbelo a tu entrega anterior o marca esta como «Solo informe».',
     en: 'All attempts at the code are used. To hand in only the report, upload it to your earlier submission or mark this one reportOnly.',
   },
+  'no-report-asked': {
+    es: 'Esta actividad no pide informe.',
+    en: 'This assignment asks for no report.',
+  },
+  'trials-waiting': {
+    es: 'Ya hay varias pruebas del paquete en espera. Vuelve a intentarlo cuando termine alguna.',
+    en: 'Several trials of the pack are waiting already. Try again when one has ended.',
+  },
   'profiling-closed': {
     es: 'El plazo del informe ya cerró. Si necesitas una prórroga, pídela a tu docente.',
     en: 'The report is closed. If you need an extension, ask your instructor.',

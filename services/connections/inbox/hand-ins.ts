@@ -42,20 +42,21 @@ export async function draftFromHandIn(
 ): Promise<SubmissionDraft | null> {
   const link = await db.link.findFirstOrThrow({
     where: { inboxItems: { some: { id: item.id } } },
-    include: { assignment: { omit: { rubric: true } } },
+    include: { assignment: true },
   });
   const { assignment } = link;
   const personId = await studentOf(db, connection, content, resolution);
-  if (content.reportFault && !resolution) throw new WaitInInbox(content.reportFault.reason, content.reportFault.detail);
+  const pdf = assignment.hasReport ? item.report : null;
+  if (assignment.hasReport && content.reportFault && !resolution)
+    throw new WaitInInbox(content.reportFault.reason, content.reportFault.detail);
   const [url, another] = resolution?.repoUrl ? [resolution.repoUrl] : content.urls;
   if (another) throw new WaitInInbox('several-urls', content.urls.join(' '));
 
   const own = { assignmentId: assignment.id, authors: { some: { personId } } };
   const newest = { receivedAt: 'desc' } as const;
   const lastReport = await db.report.findFirst({ where: { submission: own, number: { gt: 0 } }, orderBy: newest });
-  const isNew = item.report && lastReport?.digest !== createHash('sha256').update(item.report).digest('hex');
-  const report =
-    item.report && isNew ? { name: content.reportName ?? 'report.pdf', bytes: Buffer.from(item.report) } : undefined;
+  const isNew = pdf && lastReport?.digest !== createHash('sha256').update(pdf).digest('hex');
+  const report = pdf && isNew ? { name: content.reportName ?? 'report.pdf', bytes: Buffer.from(pdf) } : undefined;
   const { code } = await readOwnStandings(db, assignment.id, personId);
   const usable = { ...own, reportOnly: false, runs: { some: { status: { not: 'failed' as const } } } };
   const earlier = await db.submission.findFirst({
@@ -74,7 +75,7 @@ export async function draftFromHandIn(
   const isSameCodeAfterDeadline = isSameUrl && isDue(terms, at);
   const bringsOnlyReport = report !== undefined && (codeIsOver || isSameCodeAfterDeadline);
   const reportOnly = link.column === 'profiling' || !url || bringsOnlyReport;
-  if (reportOnly && !report && item.report) return null;
+  if (reportOnly && !report && pdf) return null;
 
   const pinned = reportOnly && report && (!url || isSameUrl) ? earlier : null;
   const repoUrl = pasted?.repoUrl ?? pinned?.repoUrl;

@@ -81,7 +81,7 @@ export async function draftFromPush(
   const { db } = context.store;
   const links = await db.link.findMany({
     where: { connectionId: connection.id, ...(resolution?.link ? { id: resolution.link } : { intake: true }) },
-    include: { assignment: { omit: { rubric: true } } },
+    include: { assignment: true },
   });
   const [pusher] = await db.$queryRaw<{ personId: number; role: Role }[]>`
     SELECT "personId", role::text FROM "Enrolment"

@@ -53,7 +53,6 @@ export async function submitRefused(
   if (!sent || item.assignmentId === null) throw new Error('The inbox item did not come by the generic webhook');
   const assignment = await db.assignment.findUniqueOrThrow({
     where: { id: item.assignmentId },
-    omit: { rubric: true },
   });
   const { repoUrl, ref } = readPastedAddress(resolution?.repoUrl ?? urls[0] ?? '', sent.ref, config.gitHosts);
   const student = resolution?.person

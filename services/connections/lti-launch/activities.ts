@@ -4,6 +4,8 @@ import { isReadOnly } from '../../../core/course/lifecycle.ts';
 import type { Lang } from '../../../core/language.ts';
 import { isOutOfSight } from '../../courses/sight.ts';
 import { writable } from '../../courses/states.ts';
+import { readRubric } from '../../courses/stored-packs.ts';
+import { columnNamed, columnsOf, isSameColumn } from '../../grades/outbox/columns.ts';
 import { type Column, columnSchema } from '../../grades/outbox/payload.ts';
 import type { Role } from '../../http/schemas.ts';
 import type { Connection } from '../../storage/generated/client.ts';
@@ -35,13 +37,12 @@ export async function deepLinkChoices(
   const assignments = await db.assignment.findMany({
     where: { courseId: connection.courseId, ...writable, course: writable },
     orderBy: { id: 'asc' },
-    omit: { rubric: true },
   });
   const url = toolUrls(serviceUrlOf(context, connection), connection.hook).launch;
   const key = toolKeyOf(context, connection);
   const choices: Choice[] = [];
   for (const assignment of assignments) {
-    for (const column of columnSchema.options) {
+    for (const column of columnsOf(await readRubric(db, assignment.packDigest))) {
       const lineItem = await describeColumn(db, assignment, column, lang);
       const custom = { assignment: assignment.slug, column };
       const claims = {
@@ -71,7 +72,7 @@ async function launchedColumn(
 ): Promise<string | undefined> {
   if (endpoint?.lineitem || !endpoint?.lineitems || !resource_link) return endpoint?.lineitem ?? undefined;
   const columns = await (await advantageOf(context, connection)).columns({ resource_link_id: resource_link.id });
-  return columns.find(({ tag }) => tag === column)?.id;
+  return columns.find(({ tag }) => isSameColumn(tag, column))?.id;
 }
 
 /** Returns the page that a launch leads to. Deep linking never reveals the column, so the first launch links it. */
@@ -91,10 +92,11 @@ export async function openActivity(
     where: { slug: { in: slugs }, courseId: connection.courseId },
     include: { course: true },
   });
-  const column = columnSchema.safeParse(named ?? 'ec4').data;
-  if (!assignment || !column) {
-    throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'ec4'}`);
+  const asked = columnSchema.safeParse(named ?? 'total').data;
+  if (!assignment || !asked) {
+    throw new LaunchRefusal('unknown-activity', `assignment=${slug} column=${named ?? 'total'}`);
   }
+  const column = columnNamed(await readRubric(db, assignment.packDigest), asked);
 
   const { course } = assignment;
   if (isOutOfSight({ course, assignment, role })) throw new LaunchRefusal('not-available');
@@ -111,7 +113,7 @@ export async function openActivity(
     const link =
       (await db.link.findFirst({ where: key })) ??
       (await addLink(db, { ...key, assignmentId: assignment.id, column, remoteName, intake: false }));
-    if (link && (link.assignmentId !== assignment.id || link.column !== column)) {
+    if (link && (link.assignmentId !== assignment.id || !isSameColumn(link.column, column))) {
       throw new LaunchRefusal('column-taken');
     }
   }

@@ -87,6 +87,6 @@ export const fillMoodleWorksheet = route({
   params: assignmentParams,
   query: langQuerySchema,
   form: 'only',
-  body: csvFormSchema.pick({ file: true, encoding: true }).extend({ column: columnSchema.default('ec4') }),
+  body: csvFormSchema.pick({ file: true, encoding: true }).extend({ column: columnSchema.default('total') }),
   response: worksheetSchema,
 });

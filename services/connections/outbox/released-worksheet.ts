@@ -1,5 +1,6 @@
 import type { Lang } from '../../../core/language.ts';
 import { worksheetFaults } from '../../../core/messages/service/lms.ts';
+import { askedColumn } from '../../grades/outbox/columns.ts';
 import { outgoingGrade } from '../../grades/outbox/outgoing-grade.ts';
 import type { Column } from '../../grades/outbox/payload.ts';
 import { isRescoreUnfinished } from '../../grades/released-grades.ts';
@@ -34,6 +35,7 @@ export async function fillReleasedGrades(
       'Some grades are still under the earlier rubric. Wait for the rescore.',
     );
   }
+  await askedColumn(db, assignment, column);
   await updateDueStandings(db, assignment.id);
   const students = (await membersOf(db, course.id)).filter(({ role }) => role === 'student');
   const marksOf: Marks = async (personId) => {

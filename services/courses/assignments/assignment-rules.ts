@@ -1,28 +1,40 @@
 import { createHash } from 'node:crypto';
-import { type Rules, rulesSchema } from '../../../core/course/rules.ts';
+import { type Rules, rubricRulesSchema, rulesSchema } from '../../../core/course/rules.ts';
 import type { StudentRules } from '../../../core/course/standing.ts';
 import { termsFor } from '../../../core/course/terms.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
-import { defaultRubric, type Rubric, storedRubric } from '../../../core/rubric/rubric.ts';
+import type { Rubric } from '../../../core/rubric/rubric.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { type Assignment, type Exception, Prisma } from '../../storage/generated/client.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
+import type { PackDigest } from '../stored-packs.ts';
+import { readRubric } from '../stored-packs.ts';
 
 const parsedRules = new WeakMap<object, Rules>();
 
+/** An assignment with no report has no deadline, limit or release time for one, whatever is stored. */
+function parseRules({ rules, hasReport }: Pick<Assignment, 'rules' | 'hasReport'>): Rules {
+  const parsed = rulesSchema.parse(rules);
+  return hasReport ? parsed : { ...parsed, profiling: rubricRulesSchema.parse({}), withholdStudy: false };
+}
+
 /** Parses an assignment's rules. The result is cached for the row, which a whole batch of polls shares. */
-export function rulesOf({ rules }: Pick<Assignment, 'rules'>): Rules {
-  if (typeof rules !== 'object' || rules === null) return rulesSchema.parse(rules);
-  const parsed = parsedRules.get(rules) ?? rulesSchema.parse(rules);
+export function rulesOf(assignment: Pick<Assignment, 'rules' | 'hasReport'>): Rules {
+  const { rules } = assignment;
+  if (typeof rules !== 'object' || rules === null) return parseRules(assignment);
+  const parsed = parsedRules.get(rules) ?? parseRules(assignment);
   parsedRules.set(rules, parsed);
   return parsed;
 }
 
-export async function rubricOf(tx: Transaction, assignmentId: number): Promise<Rubric> {
-  const { rubric } = await tx.assignment.findUniqueOrThrow({ where: { id: assignmentId }, select: { rubric: true } });
-  return rubric ? storedRubric(rubric) : defaultRubric;
+/** The version of the pack that an assignment has at this moment. */
+export async function currentPackOf(tx: Transaction, id: number): Promise<PackDigest> {
+  return (await tx.assignment.findUniqueOrThrow({ where: { id }, select: { packDigest: true } })).packDigest;
 }
+
+export const rubricOf = async (tx: Transaction, assignmentId: number): Promise<Rubric> =>
+  readRubric(tx, await currentPackOf(tx, assignmentId));
 
 export const digestOf = (rubric: Rubric): string => createHash('sha256').update(JSON.stringify(rubric)).digest('hex');
 

@@ -1,6 +1,7 @@
 import { nameOf, slugsFor } from '../../../core/course/assignment-name.ts';
 import { stateOf } from '../../../core/course/lifecycle.ts';
 import type { Rules } from '../../../core/course/rules.ts';
+import type { Pack } from '../../../core/pack/pack.ts';
 import { Refusal } from '../../http/errors.ts';
 import { revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
@@ -8,6 +9,7 @@ import type { AssignmentHead, Database, Transaction } from '../../storage/databa
 import type { Course, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { lockCourse } from '../lock-course.ts';
+import { packColumns } from '../stored-packs.ts';
 import { rulesOf } from './assignment-rules.ts';
 import type { AssignmentView } from './contract.ts';
 import { rulesToShow, rulesToStore } from './course-time.ts';
@@ -22,6 +24,7 @@ export function viewAssignment({ assignment, course, role }: AssignmentScope): A
     name: nameOf(assignment.slug),
     title: assignment.title,
     state: stateOf(course, assignment),
+    hasReport: assignment.hasReport,
     course,
     role,
     revision: assignmentRevision(assignment, course.timeZone),
@@ -51,7 +54,8 @@ export function createAssignment(
   db: Database,
   course: Course,
   { slug, title, rules, draft }: { slug: string; title: string; rules: Rules; draft: boolean },
+  pack: Pack,
 ): Promise<AssignmentHead> {
   const data = { title, draft, courseId: course.id, rules: storable(rulesToStore(rules, course.timeZone)) };
-  return db.$transaction((tx) => insertAssignment(tx, slug, data));
+  return db.$transaction(async (tx) => insertAssignment(tx, slug, { ...data, ...(await packColumns(tx, pack)) }));
 }

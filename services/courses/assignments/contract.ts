@@ -3,13 +3,16 @@ import { stateSchema } from '../../../core/course/lifecycle.ts';
 import { rulesSchema } from '../../../core/course/rules.ts';
 import { langSchema } from '../../../core/language.ts';
 import { route } from '../../http/route.ts';
-import { assignmentParams, courseParams, nameSchema, roleSchema } from '../../http/schemas.ts';
+import { assignmentParams, courseParams, flagSchema, nameSchema, roleSchema } from '../../http/schemas.ts';
+import { packOutlineSchema } from '../contract.ts';
+import { packChoiceSchema, packRequest } from '../packs/contract.ts';
 
 export const assignmentSchema = z.object({
   slug: z.string(),
   name: z.string().describe('The identifier that it was given. `slug` differs if another course had it first.'),
   title: z.string(),
   state: stateSchema.describe('The stricter of its own state and that of its course.'),
+  hasReport: packOutlineSchema.shape.hasReport,
   revision: z.string(),
   course: z.object({ id: z.number(), name: z.string(), language: langSchema, timeZone: z.string() }),
   role: roleSchema.describe("The caller's."),
@@ -35,10 +38,13 @@ export const createAssignment = route({
   params: courseParams,
   body: z.strictObject({
     slug: assignmentNameSchema,
-    draft: z.boolean().default(false).describe('Students see nothing of a draft.'),
+    draft: flagSchema.default(false).describe('Students see nothing of a draft.'),
     title: nameSchema,
     rules: rulesSchema.prefault({}),
+    pack: packChoiceSchema.omit({ file: true }).optional().describe('Default: the built-in pack `ec4`.'),
+    file: packChoiceSchema.shape.file,
   }),
+  ...packRequest,
   status: 201,
   response: assignmentSchema,
 });

@@ -27,7 +27,8 @@ async function insertCopy(
     courseId: target.id,
     title: title ?? source.title,
     rules: storable(rulesAtSameClockTime(rulesOf(source), source.course.timeZone, target.timeZone, shiftDays)),
-    rubric: source.rubric ?? undefined,
+    packDigest: source.packDigest,
+    hasReport: source.hasReport,
     draft: true,
   });
   await audit(tx, copy, [{ kind: 'copied', actorId, detail: { source: source.slug, shiftDays } }]);

@@ -34,7 +34,7 @@ export async function remoteOf(
   const credential = await db.gitCredential.findFirst({ where: { origin, course } });
   if (!credential) return { url: repoUrl };
 
-  const assignment = await db.assignment.findUniqueOrThrow({ where: { id: assignmentId }, omit: { rubric: true } });
+  const assignment = await db.assignment.findUniqueOrThrow({ where: { id: assignmentId } });
   const authors = await db.authorship.findMany({ where: { submissionId: id } });
   const authorIds = authors.map(({ personId }) => personId);
   const url = await ownRepository(db, assignment, authorIds, repoUrl);

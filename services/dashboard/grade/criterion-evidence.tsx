@@ -97,7 +97,7 @@ export function CriterionEvidence({
             ))}
         </ul>
       )}
-      <MeasuredFigures grade={grade} criterion={criterion.id} />
+      <MeasuredFigures grade={grade} judges={criterion.judges ?? criterion.id} />
       {groups.length + requirements.length > 0 && (
         <ul className="evidence" aria-label={t('evidence')}>
           {groups.map((group) => (

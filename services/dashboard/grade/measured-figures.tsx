@@ -1,7 +1,7 @@
 import type { ReactElement } from 'react';
 import type { LaunchProfile } from '../../../core/evidence/evidence.ts';
 import { fullestLaunch } from '../../../core/evidence/launches.ts';
-import type { CriterionId, Grade } from '../../../core/grade/grade.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { useWords } from '../language.ts';
 import { bytes, percent } from '../numbers.ts';
@@ -15,15 +15,15 @@ const figures = {
 };
 
 /** Our own figures behind a criterion of profiling, from the launch that the rubric judges. */
-export function MeasuredFigures({ grade, criterion }: { grade: Grade; criterion: CriterionId }): ReactElement | null {
+export function MeasuredFigures({ grade, judges }: { grade: Grade; judges: string }): ReactElement | null {
   const t = useWords(gradeWords);
-  if (criterion !== 'occupancy' && criterion !== 'resources' && criterion !== 'coalescing') return null;
+  if (judges !== 'occupancy' && judges !== 'resources' && judges !== 'coalescing') return null;
   const measured = grade.tasks.flatMap(({ title, measurements }) =>
-    measurements ? `${title} ${figures[criterion](fullestLaunch(measurements))}` : [],
+    measurements ? `${title} ${figures[judges](fullestLaunch(measurements))}` : [],
   );
   return measured.length === 0 ? null : (
     <small>
-      <b>{t(`${criterion}Figures`)}</b> {measured.join(' · ')}
+      <b>{t(`${judges}Figures`)}</b> {measured.join(' · ')}
     </small>
   );
 }

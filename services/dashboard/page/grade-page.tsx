@@ -1,7 +1,7 @@
 import type { ReactElement, ReactNode } from 'react';
 import type { Study } from '../../../core/evidence/study.ts';
 import type { Grade } from '../../../core/grade/grade.ts';
-import { labels } from '../../../core/messages/grade/labels.ts';
+import { labels, totalTitle } from '../../../core/messages/grade/labels.ts';
 import { gradeWords } from '../../../core/messages/pages/grade.ts';
 import { kernelWords } from '../../../core/messages/pages/kernels.ts';
 import { AnnotatedSource, remarksIn, TrafficKey } from '../grade/annotated-source.tsx';
@@ -13,7 +13,11 @@ import { DestinationsContext } from '../grade/links.tsx';
 import type { SourceFile } from '../grade/listing.tsx';
 import { Badge, Logo, Notice } from '../grade/marks.tsx';
 import { Scores, Tasks } from '../grade/summary.tsx';
+import type { Translate } from '../language.ts';
 import { useWords } from '../language.ts';
+
+const titleOf = (grade: Grade, t: Translate<'title' | 'namedTitle'>): string =>
+  grade.ec4 ? t('namedTitle', { name: totalTitle(grade) }) : t('title');
 
 export interface GradePageProps {
   /** The folder or the repository that was graded. */
@@ -78,7 +82,7 @@ export function GradePage(props: GradePageProps): ReactElement {
   ];
   return (
     <DestinationsContext value={{ listed: new Set(files.map(({ path }) => path)) }}>
-      <title>{`${t('title')} · ${subject}`}</title>
+      <title>{`${titleOf(grade, t)} · ${subject}`}</title>
       <main className="sheet stack">
         <header className="stack">
           <div className="row spread">
@@ -92,7 +96,7 @@ export function GradePage(props: GradePageProps): ReactElement {
             </nav>
           </div>
           <div>
-            <h1>{t('title')}</h1>
+            <h1>{titleOf(grade, t)}</h1>
             <p className="faint">
               {subject} · {t('gradedOn', { device: grade.device })}
             </p>

@@ -114,6 +114,10 @@ const groundsSchema = z.object({
   scoredAt: z.iso.datetime(),
   graderVersion: z.string(),
   rubricDigest: z.string(),
+  packDigest: z
+    .string()
+    .nullable()
+    .describe('Null for the default pack, and for a grade from before there were packs.'),
   evidence: evidenceSchema.describe('With the seed, the device and the versions of the tools.'),
   grade: gradeSchema,
 });

@@ -16,7 +16,7 @@ import type { GradeRecord } from './contract.ts';
 
 /** The commit, report, run and evidence that a counted grade was scored from. */
 async function readOrigin(db: Database, { gradeId, basis, report: number }: Counted) {
-  const { submission, run, rubricDigest, createdAt } = await db.grade.findUniqueOrThrow({
+  const { submission, run, rubricDigest, packDigest, createdAt } = await db.grade.findUniqueOrThrow({
     where: { id: gradeId },
     omit: withoutDocuments,
     include: { submission: { include: { reports: { where: { number } } } }, run: { include: { evidence: true } } },
@@ -31,6 +31,7 @@ async function readOrigin(db: Database, { gradeId, basis, report: number }: Coun
     scoredAt: createdAt.toISOString(),
     graderVersion: run.evidence?.graderVersion ?? '',
     rubricDigest,
+    packDigest,
     evidence: evidenceSchema.parse(run.evidence?.body),
   };
 }

@@ -4,12 +4,13 @@ import { reviewReasonSchema, standingSchema, standingStateSchema } from '../../.
 import { csvFormSchema, csvPreviewSchema, headerSchema } from '../../csv/schemas.ts';
 import { route } from '../../http/route.ts';
 import { assignmentParams, langQuerySchema, personSchema } from '../../http/schemas.ts';
+import { columnSchema } from '../outbox/payload.ts';
 
 export const totalSchema = z.object({
   points: z.number(),
-  outOf: z.number().describe('70, or 100 with the mark for the rest.'),
+  outOf: z.number().describe("The sum of the rubrics' shares, or 100 with the mark for the rest."),
   coursePercent: z.number(),
-  released: z.boolean().describe('Both rubrics are.'),
+  released: z.boolean().describe('Every rubric with a share is.'),
 });
 const gradebookRowSchema = z.object({
   student: personSchema,
@@ -18,7 +19,8 @@ const gradebookRowSchema = z.object({
   code: standingSchema,
   profiling: standingSchema,
   other: z.number().nullable().describe('The mark for the rest of the competence, out of 100.'),
-  ec4: totalSchema.nullable().describe('Null until a rubric has points.'),
+  total: totalSchema.nullable().describe('Null until a rubric has points.'),
+  ec4: totalSchema.nullable().optional().describe('`total` again, for the pack `ec4`.'),
 });
 export type GradebookRow = z.infer<typeof gradebookRowSchema>;
 
@@ -123,10 +125,7 @@ export const exportWorkbook = route({
 });
 
 const lmsQuerySchema = z.object({
-  column: z
-    .enum(['code', 'profiling', 'ec4'])
-    .default('ec4')
-    .describe('One a file, since an empty cell can erase a grade.'),
+  column: columnSchema.default('total').describe('One a file, since an empty cell can erase a grade.'),
   missing: missingSchema,
 });
 export type LmsQuery = z.infer<typeof lmsQuerySchema>;
@@ -145,7 +144,7 @@ const exportPreviewSchema = z.object({
   ),
   lackOtherMark: z
     .array(personSchema)
-    .describe('They lack the mark for the rest that others have, so `ec4` is refused.'),
+    .describe('They lack the mark for the rest that others have, so the total is refused.'),
 });
 export type ExportPreview = z.infer<typeof exportPreviewSchema>;
 

@@ -1,4 +1,4 @@
-import { rubricIds } from '../../../core/course/rules.ts';
+import { rubricIds, rubricsOf } from '../../../core/course/rules.ts';
 import { dueFrom, isEmbargoed, type Terms, termsFor } from '../../../core/course/terms.ts';
 import { totalOf } from '../../../core/course/total.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
@@ -67,13 +67,18 @@ export async function readExportRows(db: Database, assignment: AssignmentHead, m
 
   return rows.map((row) => {
     const inRubric = (id: RubricId) =>
-      exportedStanding(row, id, termsFor(rules[id], extensionOf.get(`${row.student.id} ${id}`)), missing);
+      exportedStanding(
+        row,
+        id,
+        termsFor(rules[id], extensionOf.get(`${row.student.id} ${id}`)),
+        rubricsOf(assignment).includes(id) ? missing : 'omit',
+      );
     const [code, profiling] = [inRubric('code'), inRubric('profiling')];
     const standings = { code: code.standing, profiling: profiling.standing };
     return {
       ...row,
       ...standings,
-      ec4: totalOf(standings, row.other, rubric),
+      total: totalOf(standings, row.other, rubric),
       stored: { code: row.code, profiling: row.profiling },
       zeros: rubricIds.filter((id) => standings[id].counted === zero),
       outcome: { code: code.outcome, profiling: profiling.outcome },

@@ -1,4 +1,4 @@
-import { type Total, totalOf } from '../../../core/course/total.ts';
+import { type Total, totalFields, totalOf } from '../../../core/course/total.ts';
 import { nothingHandedIn, type Standing } from '../../../core/grade/standing-schema.ts';
 import { adminName } from '../../accounts/people.ts';
 import { rubricOf } from '../../courses/assignments/assignment-rules.ts';
@@ -14,11 +14,11 @@ export interface ClassRow extends Standings {
   lmsId: string | null;
   team: string | null;
   other: number | null;
-  ec4: Total | null;
+  total: Total | null;
 }
 
 type Stored = NamedPerson &
-  Omit<ClassRow, 'student' | 'ec4' | keyof Standings> &
+  Omit<ClassRow, 'student' | 'total' | keyof Standings> &
   Record<keyof Standings, Standing | null>;
 
 /**
@@ -44,7 +44,7 @@ export async function readClass(db: Database, { id, courseId }: AssignmentHead):
       student: { id: personId, login, name },
       ...rest,
       ...standings,
-      ec4: totalOf(standings, rest.other, rubric),
+      ...totalFields(rubric, totalOf(standings, rest.other, rubric)),
     };
   });
 }

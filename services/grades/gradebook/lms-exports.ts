@@ -4,6 +4,8 @@ import { writeCsv } from '../../csv/write-csv.ts';
 import { Refusal } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
 import type { Database } from '../../storage/database.ts';
+import { askedColumn } from '../outbox/columns.ts';
+import { isTotal } from '../outbox/payload.ts';
 import { isRescoreUnfinished, releasedIn } from '../released-grades.ts';
 import type { ExportPreview, LmsQuery } from './contract.ts';
 import { type ExportRow, readExportRows } from './export-rows.ts';
@@ -18,8 +20,8 @@ type ColumnId = LmsQuery['column'];
 
 function releasedPoints(rows: ExportRow[], id: ColumnId, rules: Rules): ExportedColumn['grades'] {
   function pointsOf(row: ExportRow): number | undefined {
-    if (id !== 'ec4') return releasedIn(row[id], rules[id])?.columnPoints;
-    return row.ec4?.released ? row.ec4.points : undefined;
+    if (!isTotal(id)) return releasedIn(row[id], rules[id])?.columnPoints;
+    return row.total?.released ? row.total.points : undefined;
   }
   return rows.flatMap((row) => {
     const points = pointsOf(row);
@@ -29,7 +31,7 @@ function releasedPoints(rows: ExportRow[], id: ColumnId, rules: Rules): Exported
 
 /** The students whose total is on a smaller scale than their classmates', for want of the mark for the rest. */
 function lackingOtherMark(grades: ExportedColumn['grades'], id: ColumnId): ExportRow['student'][] {
-  const hasTwoScales = id === 'ec4' && new Set(grades.map(({ row }) => row.ec4?.outOf)).size > 1;
+  const hasTwoScales = isTotal(id) && new Set(grades.map(({ row }) => row.total?.outOf)).size > 1;
   return hasTwoScales ? grades.filter(({ row }) => row.other === null).map(({ row }) => row.student) : [];
 }
 
@@ -82,7 +84,7 @@ export async function readReleasedColumn(
       `The totals are on two scales, because these students have no mark for the rest: ${names}. Enter those, or export each rubric.`,
     );
   }
-  if (id === 'ec4') return { name: assignment.title, grades };
+  if (isTotal(id)) return { name: assignment.title, grades };
   const rubric = await rubricOf(db, assignment.id);
   return { name: rules[id].columnName ?? `${assignment.title} ${rubric[id].title[course.language]}`, grades };
 }
@@ -93,11 +95,12 @@ export async function previewExport(
   { assignment }: AssignmentScope,
   { column: id, missing }: LmsQuery,
 ): Promise<ExportPreview> {
+  await askedColumn(db, assignment, id);
   const rows = await readExportRows(db, assignment, missing);
   const grades = releasedPoints(rows, id, rulesOf(assignment));
   const exported = new Set(grades.map(({ row }) => row));
   const rubric = await rubricOf(db, assignment.id);
-  const rubrics = id === 'ec4' ? rubricIds.filter((each) => rubric[each].share > 0) : [id];
+  const rubrics = isTotal(id) ? rubricIds.filter((each) => rubric[each].share > 0) : [id];
   const reasonsOf = ({ outcome }: ExportRow) =>
     rubrics.flatMap((each) => (outcome[each] === 'released' ? [] : { rubric: each, reason: outcome[each] }));
   const withZero = [...exported].filter(({ zeros }) => zeros.some((each) => rubrics.includes(each)));

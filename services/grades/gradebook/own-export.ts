@@ -1,9 +1,16 @@
+import type { Rubric } from '../../../core/rubric/rubric-schema.ts';
+import { asksForReport } from '../../../core/rubric/rubric-schema.ts';
 import { type Cell, writeCsv } from '../../csv/write-csv.ts';
+import { columnNamed } from '../outbox/columns.ts';
 import type { ExportRow } from './export-rows.ts';
 import type { Provenance } from './gradebook.ts';
 
-function stateOf({ stored: { code, profiling } }: ExportRow, origin: Provenance | undefined): string {
-  const counted = [code.counted, profiling.counted];
+function stateOf(
+  { stored: { code, profiling } }: ExportRow,
+  origin: Provenance | undefined,
+  hasReport: boolean,
+): string {
+  const counted = hasReport ? [code.counted, profiling.counted] : [code.counted];
   if (counted.every((each) => each === null)) return origin?.latestStatus ?? 'missing';
   if (code.state === 'pending' || profiling.state === 'pending') return 'running';
   if (counted.some((each) => each?.provisional)) return 'provisional';
@@ -11,14 +18,14 @@ function stateOf({ stored: { code, profiling } }: ExportRow, origin: Provenance 
   return counted.includes(null) ? 'incomplete' : 'graded';
 }
 
-const columns: Record<string, (row: ExportRow, origin: Provenance | undefined) => Cell> = {
+const columns: Record<string, (row: ExportRow, origin: Provenance | undefined, hasReport: boolean) => Cell> = {
   student: (row) => row.student.login,
   state: stateOf,
   code: (row) => row.code.counted?.points,
   profiling: (row) => row.profiling.counted?.points,
-  ec4: (row) => row.ec4?.points,
-  out_of: (row) => row.ec4?.outOf,
-  course_percent: (row) => row.ec4?.coursePercent,
+  total: (row) => row.total?.points,
+  out_of: (row) => row.total?.outOf,
+  course_percent: (row) => row.total?.coursePercent,
   submission: (_, origin) => origin?.submission,
   commit: (_, origin) => origin?.commit,
   received_at: (_, origin) => origin?.receivedAt,
@@ -38,8 +45,13 @@ const columns: Record<string, (row: ExportRow, origin: Provenance | undefined) =
 };
 
 /** The file for programs. Its headers and values are the same in every language. */
-export function ownExport(rows: ExportRow[], origins: Provenance[]): string {
+export function ownExport(rows: ExportRow[], origins: Provenance[], rubric: Rubric): string {
+  const hasReport = asksForReport(rubric);
+  const wanted = Object.entries(columns).filter(([name]) => hasReport || !name.startsWith('profiling'));
+  const header = wanted.map(([name]) => (name === 'total' ? columnNamed(rubric, name) : name));
   const byPerson = new Map(origins.map((origin) => [origin.personId, origin]));
-  const cells = rows.map((row) => Object.values(columns).map((cell) => cell(row, byPerson.get(row.student.id))));
-  return writeCsv([Object.keys(columns), ...cells]);
+  return writeCsv([
+    header,
+    ...rows.map((row) => wanted.map(([, cell]) => cell(row, byPerson.get(row.student.id), hasReport))),
+  ]);
 }

@@ -1,9 +1,12 @@
 import { rubricIds } from '../../../core/course/rules.ts';
 import { storedGrade } from '../../../core/grade/grade.ts';
 import type { Lang } from '../../../core/language.ts';
+import { readRubric } from '../../courses/stored-packs.ts';
 import type { AssignmentHead, Transaction } from '../../storage/database.ts';
 import { releasedGrades } from '../released-grades.ts';
+import { columnNamed } from './columns.ts';
 import type { Column, OutgoingGrade } from './payload.ts';
+import { isTotal } from './payload.ts';
 
 /** The grade that an LMS column should hold for a student. Null means that nothing may be sent, and is never a 0. */
 export async function outgoingGrade(
@@ -14,11 +17,11 @@ export async function outgoingGrade(
   lang: Lang,
 ): Promise<OutgoingGrade | null> {
   const released = await releasedGrades(tx, assignment, personId);
-  const parts = (column === 'ec4' ? rubricIds : [column]).flatMap((id) => {
+  const parts = (isTotal(column) ? rubricIds : [column]).flatMap((id) => {
     const counted = released[id];
     return counted ? [{ id, counted }] : [];
   });
-  const whole = released[column];
+  const whole = released[isTotal(column) ? 'total' : column];
   if (!whole || !parts[0]) return null;
 
   const rubrics: OutgoingGrade['rubrics'] = [];
@@ -48,7 +51,7 @@ export async function outgoingGrade(
   const { submission, receivedAt } = parts[0].counted;
   return {
     kind: 'grade',
-    column,
+    column: columnNamed(await readRubric(tx, assignment.packDigest), column),
     points: whole.points,
     outOf: 'outOf' in whole ? whole.outOf : 100,
     submission,

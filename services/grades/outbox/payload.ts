@@ -1,9 +1,10 @@
 import { z } from 'zod';
 
-/** What a gradebook column holds: one rubric, or the two combined. */
-export const columnSchema = z.enum(['code', 'profiling', 'ec4']);
-
+/** What a gradebook column holds: one rubric, or the total. `ec4` is that pack's name for `total`. */
+export const columnSchema = z.enum(['code', 'profiling', 'total', 'ec4']);
 export type Column = z.infer<typeof columnSchema>;
+
+export const isTotal = (column: Column): column is 'total' | 'ec4' => column !== 'code' && column !== 'profiling';
 
 const outgoingGradeSchema = z.object({
   kind: z.literal('grade'),

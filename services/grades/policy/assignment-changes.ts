@@ -1,13 +1,16 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { Rules } from '../../../core/course/rules.ts';
-import type { Rubric } from '../../../core/rubric/rubric.ts';
-import { digestOf, rubricOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
+import type { Pack } from '../../../core/pack/pack.ts';
+import { currentPackOf, digestOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { assignmentRevision } from '../../courses/assignments/assignments.ts';
 import { audit } from '../../courses/audit.ts';
 import { lockCourse } from '../../courses/lock-course.ts';
+import type { PackDigest } from '../../courses/stored-packs.ts';
+import { packColumns, readRubric } from '../../courses/stored-packs.ts';
 import { refuseIfStale } from '../../http/revisions.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
-import { type Batch, Prisma } from '../../storage/generated/client.ts';
+import { Declined } from '../../storage/declined.ts';
+import type { Batch } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { addBatch } from '../batches/batches.ts';
 import { markStandingsStale, updateStandingsInGroups } from '../standings/update-standings.ts';
@@ -30,7 +33,7 @@ export async function changeRules(
       await audit(tx, before, [{ ...cause, detail }]);
       await markStandingsStale(tx, id);
     }
-    const after = await tx.assignment.update({ where: { id }, data: storable(data), omit: { rubric: true } });
+    const after = await tx.assignment.update({ where: { id }, data: storable(data) });
     return { after, isChange };
   });
   const people = isChange ? await db.standing.groupBy({ by: 'personId', where: { assignmentId: id } }) : [];
@@ -39,22 +42,29 @@ export async function changeRules(
   return after;
 }
 
-/** Stores a rubric, which new grades follow at once. Returns the batch that will rescore the existing grades. */
-export function changeRubric(
+interface PackChange {
+  actorId: number;
+  reason?: string | undefined;
+  /** The version that the new pack was made from. If another has replaced it meanwhile, nothing is saved. */
+  madeFrom: PackDigest;
+}
+
+/** Stores a pack, which new runs and grades follow at once. Returns the batch that will rescore the existing grades. */
+export function changePack(
   db: Database,
   assignment: AssignmentHead,
-  rubric: Rubric | null,
-  { revision, ...by }: { actorId: number; reason?: string | undefined; revision?: string | undefined },
+  pack: Pack,
+  { madeFrom, ...by }: PackChange,
 ): Promise<Batch> {
   const { id } = assignment;
   return db.$transaction(async (tx) => {
     await lockCourse(tx, assignment.courseId);
-    const before = digestOf(await rubricOf(tx, id));
-    refuseIfStale(revision, before);
-    await tx.assignment.update({ where: { id }, data: { rubric: rubric ? storable(rubric) : Prisma.DbNull } });
-    await audit(tx, assignment, [
-      { ...by, kind: 'rubric-changed', detail: { before, after: digestOf(await rubricOf(tx, id)) } },
-    ]);
+    if ((await currentPackOf(tx, id)) !== madeFrom) throw new Declined('changed-meanwhile');
+    const data = await packColumns(tx, pack);
+    await tx.assignment.update({ where: { id }, data });
+    if (data.hasReport !== assignment.hasReport) await markStandingsStale(tx, id);
+    const detail = { before: digestOf(await readRubric(tx, madeFrom)), after: digestOf(pack.rubric) };
+    await audit(tx, assignment, [{ ...by, kind: 'rubric-changed', detail }]);
     const submissions = await tx.submission.findMany({ where: { assignmentId: id }, select: { id: true } });
     const submissionIds = submissions.map((each) => each.id);
     return addBatch(tx, { ...by, assignmentId: id, kind: 'rescore' }, submissionIds);

@@ -39,13 +39,14 @@ const sideSchema = z.object({ points: z.number().nullable(), released: z.boolean
 
 const totalsSchema = z.object({ before: z.number().nullable(), after: z.number().nullable() });
 
-const rubricPreviewSchema = z.object({
+export const rubricPreviewSchema = z.object({
   students: z.number().describe('How many have a grade.'),
   movers: z.array(
     z.object({
       student: personSchema,
       rubrics: z.array(z.object({ rubric: rubricIdSchema, before: sideSchema, after: sideSchema })),
-      ec4: totalsSchema,
+      total: totalsSchema,
+      ec4: totalsSchema.optional().describe('`total` again, for the pack `ec4`.'),
     }),
   ),
 });

@@ -16,7 +16,6 @@ import { markStandingsStale } from '../standings/update-standings.ts';
 async function keepClockTimes(tx: Transaction, { course, personId }: CourseScope, from: string, to: string) {
   for (const assignment of await tx.assignment.findMany({
     where: { courseId: course.id, ...writable },
-    omit: { rubric: true },
   })) {
     const { id: assignmentId } = assignment;
     const before = rulesOf(assignment);

@@ -1,21 +1,22 @@
-import { defaultRubric } from '../../../core/rubric/rubric.ts';
 import { digestOf, rubricOf } from '../../courses/assignments/assignment-rules.ts';
 import { viewAssignment } from '../../courses/assignments/assignments.ts';
 import { rulesToStore } from '../../courses/assignments/course-time.ts';
 import { updateCourse } from '../../courses/contract.ts';
 import { viewCourse } from '../../courses/courses.ts';
+import { readPack } from '../../courses/stored-packs.ts';
 import { requirePerson } from '../../http/caller.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { enqueue } from '../../http/context.ts';
 import { askedLang } from '../../http/errors.ts';
+import { refuseIfStale } from '../../http/revisions.ts';
 import type { Serve } from '../../http/router.ts';
 import { readBatchProgress } from '../batches/batch-progress.ts';
 import { batchJob } from '../batches/batches.ts';
-import { changeRubric, changeRules } from './assignment-changes.ts';
+import { changePack, changeRules } from './assignment-changes.ts';
 import * as api from './contract.ts';
 import { changeCourse } from './course-changes.ts';
 import { previewRubric } from './rubric-preview.ts';
-import { parseProposedRubric, viewRubric } from './rubric-text.ts';
+import { viewRubric, withProposedRubric } from './rubric-text.ts';
 
 /** The routes that change a course, or an assignment's rules or rubric. They live here because each moves grades. */
 export function policyRoutes(serve: Serve, context: ApiContext): void {
@@ -40,17 +41,17 @@ export function policyRoutes(serve: Serve, context: ApiContext): void {
     return { ...viewRubric(rubric), revision: digestOf(rubric) };
   });
 
-  serve(api.previewRubric, async ({ scope, body, request }) =>
-    previewRubric(db, scope.assignment, parseProposedRubric(body.rubric, askedLang(request)) ?? defaultRubric),
-  );
+  serve(api.previewRubric, async ({ scope: { assignment }, body, request }) => {
+    const current = await readPack(db, assignment.packDigest);
+    return previewRubric(db, assignment, withProposedRubric(current, body.rubric, askedLang(request)).rubric);
+  });
 
-  serve(api.updateRubric, async ({ scope, body, request }) => {
-    const rubric = parseProposedRubric(body.rubric, askedLang(request));
-    const batch = await changeRubric(db, scope.assignment, rubric, {
-      actorId: scope.personId,
-      reason: body.reason,
-      revision: body.revision,
-    });
+  serve(api.updateRubric, async ({ scope: { assignment, personId }, body, request }) => {
+    const current = await readPack(db, assignment.packDigest);
+    const pack = withProposedRubric(current, body.rubric, askedLang(request));
+    refuseIfStale(body.revision, digestOf(current.rubric));
+    const change = { actorId: personId, reason: body.reason, madeFrom: assignment.packDigest };
+    const batch = await changePack(db, assignment, pack, change);
     enqueue(context, request, [batchJob(batch)]);
     return readBatchProgress(db, batch);
   });

@@ -1,19 +1,20 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import type { HandIn } from '../../../core/course/attempts.ts';
-import { rubricIds } from '../../../core/course/rules.ts';
+import { rubricIds, rubricsOf } from '../../../core/course/rules.ts';
 import { standingsOf } from '../../../core/course/standing.ts';
-import { totalOf } from '../../../core/course/total.ts';
+import { totalFields, totalOf } from '../../../core/course/total.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Standing } from '../../../core/grade/standing-schema.ts';
 import type { Rubric } from '../../../core/rubric/rubric.ts';
+import { asksForReport } from '../../../core/rubric/rubric-schema.ts';
 import { score } from '../../../core/scoring/score.ts';
 import { rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import type { AssignmentHead, Database } from '../../storage/database.ts';
 import type { ClassRow } from '../gradebook/gradebook.ts';
 import { readClass } from '../gradebook/gradebook.ts';
 import { readHandIns } from '../hand-ins.ts';
-import { currentGrades, readScoringInputs, rubricIn, scoredIn } from '../stored-grades.ts';
+import { currentGrades, isUnmarked, readScoringInputs, rubricIn, scoredIn } from '../stored-grades.ts';
 import type { Standings } from '../stored-standings.ts';
 import type { RubricPreview } from './contract.ts';
 
@@ -27,7 +28,8 @@ async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<H
     const grade = score(evidence, rubric, overrides, 'en', report, dismissed);
     const markIn = (id: RubricId) => {
       const { points, pointsIfResolved, needsReview } = rubricIn(grade, id);
-      return { ...old[id], points, pointsIfResolved, needsReview };
+      const unmarked = isUnmarked(grade, id);
+      return { ...old[id], points, pointsIfResolved, needsReview, unmarked, accepted: old[id].accepted && !unmarked };
     };
     grades.push({ ...old, code: markIn('code'), profiling: markIn('profiling') });
   }
@@ -53,7 +55,7 @@ async function standingsUnder(
   // Embedded storage runs its queries on this thread, so other requests get a turn only if this one yields.
   await yieldToOthers();
   const exceptions = await db.exception.findMany({ where: { assignmentId: assignment.id, personId } });
-  return standingsOf(handIns, studentRulesOf(rules, exceptions), Date.now());
+  return standingsOf(handIns, studentRulesOf(rules, exceptions), Date.now(), { hasReport: asksForReport(rubric) });
 }
 
 const summaryOf = ({ counted, state }: Standing) => ({
@@ -63,14 +65,18 @@ const summaryOf = ({ counted, state }: Standing) => ({
 
 /** Lists the students whose grade would change under another rubric. */
 export async function previewRubric(db: Database, assignment: AssignmentHead, rubric: Rubric): Promise<RubricPreview> {
-  const graded = (await readClass(db, assignment)).filter(({ ec4 }) => ec4 !== null);
+  const graded = (await readClass(db, assignment)).filter(({ total }) => total !== null);
   const movers: RubricPreview['movers'] = [];
   for (const row of graded) {
     const after = await standingsUnder(db, assignment, row, rubric);
-    const rubrics = rubricIds.map((id) => ({ rubric: id, before: summaryOf(row[id]), after: summaryOf(after[id]) }));
-    const ec4 = { before: row.ec4?.points ?? null, after: totalOf(after, row.other, rubric)?.points ?? null };
-    const moves = [ec4, ...rubrics].some((each) => !isDeepStrictEqual(each.before, each.after));
-    if (moves) movers.push({ student: row.student, rubrics, ec4 });
+    const rubrics = rubricsOf({ hasReport: assignment.hasReport || asksForReport(rubric) }).map((id) => ({
+      rubric: id,
+      before: summaryOf(row[id]),
+      after: summaryOf(after[id]),
+    }));
+    const total = { before: row.total?.points ?? null, after: totalOf(after, row.other, rubric)?.points ?? null };
+    const moves = [total, ...rubrics].some((each) => !isDeepStrictEqual(each.before, each.after));
+    if (moves) movers.push({ student: row.student, rubrics, ...totalFields(rubric, total) });
   }
   return { students: graded.length, movers };
 }

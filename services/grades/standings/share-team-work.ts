@@ -12,7 +12,7 @@ export async function shareTeamWork(
   { name, members }: TeamChange,
   actorId: number,
 ): Promise<void> {
-  const assignments = await tx.assignment.findMany({ where: { courseId, ...writable }, omit: { rubric: true } });
+  const assignments = await tx.assignment.findMany({ where: { courseId, ...writable } });
   for (const assignment of assignments.filter((each) => rulesOf(each).teams)) {
     const earlier = await tx.submission.findMany({
       where: { assignmentId: assignment.id, studentId: { in: members } },

@@ -38,7 +38,7 @@ interface AssignmentState extends AssignmentHead {
 
 const assignmentStateOf = (assignmentId: number, personIds: number[]): JsonQuery<AssignmentState[]> =>
   rowsOf(Prisma.sql`
-    SELECT id, "courseId", slug, title, rules, draft, archived, deleted,
+    SELECT id, "courseId", slug, title, rules, "packDigest", "hasReport", draft, archived, deleted,
       EXISTS (SELECT FROM "Link" WHERE "assignmentId" = a.id) AS "isLinked",
       (SELECT coalesce(json_object_agg(person, (
           SELECT json_object_agg(rubric, body) FROM "Standing" WHERE "assignmentId" = a.id AND "personId" = person
@@ -116,7 +116,7 @@ export async function updateStandings(
 
   const rows = personIds.flatMap((personId) => {
     const studentRules = studentRulesFor(personId);
-    const standings = standingsOf(handIns.get(personId) ?? [], studentRules, now);
+    const standings = standingsOf(handIns.get(personId) ?? [], studentRules, now, assignment);
     return rubricIds.map((rubric) => ({
       personId,
       rubric,

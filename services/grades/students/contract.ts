@@ -56,7 +56,8 @@ export const studentViewSchema = z.object({
   profiling: progressSchema,
   other: z.number().nullable(),
   revision: z.string().nullable().describe('Of the extensions and the other mark. Null for a student.'),
-  ec4: totalSchema.nullable().describe('A student gets it, and `other`, once both rubrics are released.'),
+  total: totalSchema.nullable().describe('A student gets it, and `other`, once every rubric is released.'),
+  ec4: totalSchema.nullable().optional().describe('`total` again, for the pack `ec4`.'),
   submissions: z
     .array(
       z.object({

@@ -1,9 +1,10 @@
 import { type Attempt, attemptsAt } from '../../../core/course/attempts.ts';
 import { withMarksForCountingCode } from '../../../core/course/code-that-counts.ts';
 import { stateOf } from '../../../core/course/lifecycle.ts';
+import { rubricsOf } from '../../../core/course/rules.ts';
 import type { StudentRules } from '../../../core/course/standing.ts';
 import { isClosed, isEmbargoed, isHiddenFromStudent, lateness, minuteMs } from '../../../core/course/terms.ts';
-import { totalOf } from '../../../core/course/total.ts';
+import { totalFields, totalOf } from '../../../core/course/total.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Standing } from '../../../core/grade/standing-schema.ts';
 import { rubricOf, rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
@@ -68,27 +69,32 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
     const standing = isStudent ? standingForStudent(standings[rubric], studentRules[rubric], now) : standings[rubric];
     const extension = exceptions.find((each) => each.rubric === rubric && (each.dueAt || each.extraAttempts > 0));
     const countingCode = rubric === 'profiling' ? standings.code.counted?.submission : undefined;
-    const attempts = withMarksForCountingCode(attemptsAt(rubric, handIns), handIns, countingCode).map((attempt) => {
-      const { submissionId: submission, reportNumber: report, receivedAt, mark } = attempt;
-      const status = statusOf(rubric, attempt);
-      const isShown = mark && status === 'graded' && !(isStudent && isHiddenFromStudent(terms.rules, mark, now));
-      return {
-        submission,
-        report,
-        gradedIn: attempt.markedIn ?? submission,
-        receivedAt: new Date(receivedAt).toISOString(),
-        status,
-        ...lateness(terms, receivedAt),
-        earned: isShown ? mark.points : null,
-        counts: standing.counted?.submission === (attempt.markedIn ?? submission) && standing.counted.report === report,
-      };
-    });
+    const isAskedFor = rubricsOf(assignment).includes(rubric);
+    const attempts = withMarksForCountingCode(isAskedFor ? attemptsAt(rubric, handIns) : [], handIns, countingCode).map(
+      (attempt) => {
+        const { submissionId: submission, reportNumber: report, receivedAt, mark } = attempt;
+        const status = statusOf(rubric, attempt);
+        const isShown = mark && status === 'graded' && !(isStudent && isHiddenFromStudent(terms.rules, mark, now));
+        return {
+          submission,
+          report,
+          gradedIn: attempt.markedIn ?? submission,
+          receivedAt: new Date(receivedAt).toISOString(),
+          status,
+          ...lateness(terms, receivedAt),
+          earned: isShown ? mark.points : null,
+          counts:
+            standing.counted?.submission === (attempt.markedIn ?? submission) && standing.counted.report === report,
+        };
+      },
+    );
     return {
       standing,
       dueAt: lastMinuteBefore(terms.lateFrom),
       closesAt: lastMinuteBefore(terms.closedFrom),
       attemptsAllowed: terms.attempts,
       open:
+        isAskedFor &&
         stateOf(course, assignment) === 'published' &&
         !isClosed(terms, now) &&
         (terms.attempts === null || standing.attemptsUsed < terms.attempts),
@@ -109,7 +115,8 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
   const members = await authorsFor(db, assignment, personId);
   const named = await namesIn(db, course.id, members);
   const other = (await db.otherMark.findFirst({ where: own }))?.points ?? null;
-  const total = totalOf(standings, other, await rubricOf(db, assignment.id));
+  const rubric = await rubricOf(db, assignment.id);
+  const total = totalOf(standings, other, rubric);
   const showsTotal = !isStudent || total?.released;
   const submissions = await db.submission.findMany({
     where: { id: { in: handIns.map(({ id }) => id) } },
@@ -124,7 +131,7 @@ export async function viewStudent(db: Database, scope: AssignmentScope, personId
     profiling: progressIn('profiling'),
     revision: isStudent ? null : await studentRevision(db, assignment.id, personId),
     other: showsTotal ? other : null,
-    ec4: showsTotal ? total : null,
+    ...totalFields(rubric, showsTotal ? total : null),
     submissions: submissions.map(
       ({ id, receivedAt, repoUrl, uploadName, ref, branch, commit, reportOnly, runs: [run] }) => {
         const isReading =

@@ -56,7 +56,7 @@ export async function mergeTwin(tx: Transaction, scope: CourseScope, from: numbe
   const details = Object.fromEntries(memberDetails.map((field) => [field, kept[field] ?? twin[field]]));
   await saveMembers(tx, courseId, [{ login: kept.login, ...details }]);
   const cause = { kind: 'people-merged', actorId: scope.personId, reason: `${twin.login} → ${kept.login}` } as const;
-  for (const assignment of await tx.assignment.findMany({ where: { courseId }, omit: { rubric: true } })) {
+  for (const assignment of await tx.assignment.findMany({ where: { courseId } })) {
     await audit(tx, assignment, [{ ...cause, studentId: into, detail: { from, into } }]);
     await updateStandings(tx, assignment.id, [from, into], cause);
   }

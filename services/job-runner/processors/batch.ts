@@ -1,5 +1,9 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import { filesOf } from '../../../core/pack/pack.ts';
+import { starterPaths } from '../../../core/pack/starter.ts';
 import { compareWorks, type Work } from '../../../workers/stages/similarity/compare.ts';
+import { currentPackOf } from '../../courses/assignments/assignment-rules.ts';
+import { readPack } from '../../courses/stored-packs.ts';
 import { regradeItem, rescoreItems, waitingItems } from '../../grades/batches/batch-items.ts';
 import { beginBatch, failBatch } from '../../grades/batches/batches.ts';
 import { similarPairSchema } from '../../grades/similarity/contract.ts';
@@ -17,8 +21,13 @@ async function yieldAndCheck({ alive, signal }: JobContext): Promise<void> {
   alive();
 }
 
-/** Yields the code of each submission in a similarity batch. A submission whose source was removed is skipped. */
-async function* worksIn(db: Database, batchId: number, jobContext: JobContext): AsyncGenerator<Work> {
+/** Yields each submission's code in a similarity batch, less the starter files. One whose source was removed is skipped. */
+async function* worksIn(
+  db: Database,
+  { id: batchId, assignmentId }: Batch,
+  jobContext: JobContext,
+): AsyncGenerator<Work> {
+  const starter = [...filesOf(await readPack(db, await currentPackOf(db, assignmentId)), 'starter').keys()];
   const where = { batchItems: { some: { batchId } } };
   const submissions = await db.submission.findMany({
     where,
@@ -29,7 +38,15 @@ async function* worksIn(db: Database, batchId: number, jobContext: JobContext): 
     await yieldAndCheck(jobContext);
     const status = source?.removedAt ? 'skipped' : 'handled';
     const all = source && status === 'handled' ? await readSourceFiles(db, source.id) : [];
-    const files = all.flatMap(({ path, text }) => (text !== null && isCode(path) ? { path, text } : []));
+    const given = new Set(
+      starterPaths(
+        starter,
+        all.map(({ path }) => path),
+      ).values(),
+    );
+    const files = all.flatMap(({ path, text }) =>
+      text !== null && isCode(path) && !given.has(path) ? { path, text } : [],
+    );
     await db.batchItem.updateMany({ where: { batchId, submissionId: id }, data: { status } });
     if (status === 'handled') yield { id, authors: authors.map(({ personId }) => personId), files };
   }
@@ -54,7 +71,7 @@ export function batchProcessor({ db, queues }: Storage): Processor<Batch> {
     giveUp: ({ id }, error) => failBatch(db, id, causeOf(error)),
     async work(batch, jobContext) {
       const pairs = await (batch.kind === 'similarity'
-        ? compareWorks(worksIn(db, batch.id, jobContext))
+        ? compareWorks(worksIn(db, batch, jobContext))
         : handleItems(batch, jobContext));
       const result = pairs && similarPairSchema.array().parse(storable(pairs));
       await db.batch.update({ where: { id: batch.id }, data: { status: 'done', result } });

@@ -35,4 +35,11 @@ export interface Processor<Row extends StartedRow> {
   isEnvironmentAtFault?(): Promise<boolean>;
 }
 
+/**
+ * A reference that does not compile is the instructor's to correct, so trying again is of no use. An error from another
+ * process has lost its class and its name, and keeps its cause.
+ */
+export const isPackFault = (error: unknown): boolean =>
+  error instanceof Error && [error.name, error.cause].includes('BrokenReference');
+
 export const causeOf = (error: unknown): string => messageOf(error).slice(0, 2000);

@@ -1,8 +1,10 @@
 import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CheckoutError } from '../../../core/git/checkout-error.ts';
+import { asksForReport } from '../../../core/rubric/rubric-schema.ts';
 import type { Progress } from '../../../workers/pipeline/progress.ts';
 import { allFinished } from '../../../workers/system/all-finished.ts';
+import { readPack } from '../../courses/stored-packs.ts';
 import { discardArtefact, restoreFolder, saveFolder } from '../../storage/artefacts.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Step } from '../../storage/generated/enums.ts';
@@ -26,7 +28,7 @@ import type { WorkerMetrics } from '../monitoring/worker-metrics.ts';
 import { deferWrites } from './deferred-cache.ts';
 import { fetchSource } from './fetch-source.ts';
 import { mayShowGpuFault } from './gpu-faults.ts';
-import { causeOf, type JobContext, type Processor } from './processor.ts';
+import { causeOf, isPackFault, type JobContext, type Processor } from './processor.ts';
 import { readAhead } from './report-files.ts';
 import { sourceDigests } from './source-digests.ts';
 
@@ -36,7 +38,7 @@ type StepWork = (run: StartedRun, jobContext: JobContext & { progress: Progress 
 const askEveryMs = 500;
 
 const cacheFor = (db: Database, run: StartedRun) =>
-  deferWrites(resultCacheOf(db, run.submission.studentId, { afresh: run.number > 1 }));
+  deferWrites(resultCacheOf(db, run.submission.studentId, { afresh: run.number > 1, packDigest: run.packDigest }));
 
 /** Wraps one step of a run with what all steps share: claiming the run, recording progress and recording failure. */
 function runStepProcessor(
@@ -53,7 +55,9 @@ function runStepProcessor(
       failRun(
         db,
         run,
-        error instanceof CheckoutError ? error.problem : { code: 'grader-fault', detail: causeOf(error) },
+        error instanceof CheckoutError
+          ? error.problem
+          : { code: 'grader-fault', detail: causeOf(error), ...(isPackFault(error) && { isInPack: true }) },
       ),
     async work(run, jobContext) {
       const { alive, log } = jobContext;
@@ -114,7 +118,7 @@ export function buildProcessor(db: Database, health: GraderHealth): Processor<St
     await restoreFolder(db, run.submission.sourceId, source);
     if (run.hints !== null) await applyCorrection(source, run.hints);
     await mkdir(built);
-    await grader.build(source, built, { progress, cache, signal });
+    await grader.build(source, built, { pack: await readPack(db, run.packDigest), progress, cache, signal });
     await confirmGraderHealthy({ suspect: false });
     const { lane, architecture } = grader;
     const [buildId] = await Promise.all([saveFolder(db, built), cache.commit()]);
@@ -137,9 +141,12 @@ export function examineProcessor(
       const built = join(scratch, 'built');
       const cache = cacheFor(db, run);
       await restoreFolder(db, run.buildId, built);
+      const pack = await readPack(db, run.packDigest);
       const [evidence] = await allFinished([
-        grader.examine(built, run.seed, { progress, cache, signal }),
-        readAhead(db, grader, run.submissionId, scratch).catch((err) => log.warn({ err }, 'could not read ahead')),
+        grader.examine(built, run.seed, { pack, progress, cache, signal }),
+        asksForReport(pack.rubric)
+          ? readAhead(db, grader, run.submissionId, scratch).catch((err) => log.warn({ err }, 'could not read ahead'))
+          : Promise.resolve(),
       ]);
       await confirmGraderHealthy({ suspect: mayShowGpuFault(evidence) });
       await cache.commit();

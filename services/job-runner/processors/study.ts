@@ -3,6 +3,7 @@ import { mkdir, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { evidenceSchema } from '../../../core/evidence/evidence.ts';
 import { profileFile } from '../../../core/evidence/study.ts';
+import { readPack } from '../../courses/stored-packs.ts';
 import { restoreFolder, saveStream } from '../../storage/artefacts.ts';
 import type { Database } from '../../storage/database.ts';
 import type { Study } from '../../storage/generated/client.ts';
@@ -28,7 +29,10 @@ export function studyProcessor(db: Database, health: GraderHealth): Processor<St
       const into = join(scratch, 'study');
       await restoreFolder(db, run.buildId, built);
       await mkdir(into);
-      const study = await grader.study(built, run.seed, evidenceSchema.parse(run.evidence?.body), into, { signal });
+      const study = await grader.study(built, run.seed, evidenceSchema.parse(run.evidence?.body), into, {
+        pack: await readPack(db, run.packDigest),
+        signal,
+      });
       await confirmGraderHealthy({ suspect: false });
 
       const profile = join(into, profileFile);

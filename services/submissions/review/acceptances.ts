@@ -1,4 +1,4 @@
-import { rubricIds } from '../../../core/course/rules.ts';
+import { rubricIds, rubricsOf } from '../../../core/course/rules.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { acceptanceKeyOf, finalityOf } from '../../grades/finality.ts';
 import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
@@ -24,16 +24,21 @@ export function acceptGrade(
   submissionId: string,
   authorId: number,
   { rubric, report, gradeId }: Accepting = {},
-): Promise<'done' | 'not-graded' | 'already-final' | 'grade-changed'> {
+): Promise<'done' | 'not-graded' | 'already-final' | 'grade-changed' | 'unmarked'> {
   return db.$transaction(async (tx) => {
     await lockSubmission(tx, submissionId);
     const grade = await currentGrade(tx, submissionId, report);
     if (!grade) return 'not-graded';
     if (gradeId !== undefined && gradeId !== grade.id) return 'grade-changed';
-    const open = (rubric ? [rubric] : rubricIds).filter(
-      (id) => grade.provisional || finalityOf(grade, id, []).needsReview,
-    );
+    const { assignment } = await tx.submission.findUniqueOrThrow({
+      where: { id: submissionId },
+      select: { assignment: true },
+    });
+    const open = rubricsOf(assignment)
+      .filter((id) => id === (rubric ?? id))
+      .filter((id) => grade.provisional || finalityOf(grade, id, []).needsReview);
     if (open.length === 0) return 'already-final';
+    if (open.some((id) => grade[`${id}Unmarked`])) return 'unmarked';
     const data = open.map((id) => ({ ...acceptanceKeyOf(grade, id), authorId }));
     const { count } = await tx.acceptance.createMany({ data, skipDuplicates: true });
     const detail = { rubrics: open, report: grade.reportNumber };

@@ -115,7 +115,7 @@ export const regradeBodySchema = z
       .union([z.string(), z.record(z.string(), z.unknown())], 'must be the text of a warpgrade.yml, an object or null')
       .nullish()
       .describe("Replaces the repository's warpgrade.yml, as text or an object. Absent keeps the last; null clears it.")
-      .meta({ examples: [{ tasks: { gemm: { kernel: 'multiplica', arguments: { A: 'input', C: 'output' } } } }] }),
+      .meta({ examples: [{ tasks: { 'my-task': { kernel: 'calcula', arguments: { A: 'input', C: 'output' } } } }] }),
   })
   .nullish();
 
@@ -175,7 +175,14 @@ export const rerunOnGpu = route({
   response: submissionViewSchema,
 });
 
-const skipReasonSchema = z.enum(['not-graded', 'already-final', 'not-provisional', 'grade-changed', 'files-removed']);
+const skipReasonSchema = z.enum([
+  'not-graded',
+  'already-final',
+  'not-provisional',
+  'grade-changed',
+  'files-removed',
+  'unmarked',
+]);
 export type SkipReason = z.infer<typeof skipReasonSchema>;
 export type DecisionResult = 'done' | SkipReason;
 

@@ -1,5 +1,6 @@
 import { readdir, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { TaskId } from '../../../core/evidence/evidence.ts';
 import type { Lang } from '../../../core/language.ts';
 import { renderFact } from '../../../core/messages/findings/render.ts';
 import { isHintsFile, parseHints } from '../../../workers/source/commands/hints.ts';
@@ -7,8 +8,8 @@ import { isHintsFile, parseHints } from '../../../workers/source/commands/hints.
 const fileName = 'warpgrade.yml';
 
 /** Why an instructor's correction cannot be used; null if it can. */
-export function mistakeIn(correction: string, lang: Lang): { line: number; message: string } | null {
-  const [fact] = parseHints(fileName, correction).facts;
+export function mistakeIn(correction: string, lang: Lang, tasks?: TaskId[]): { line: number; message: string } | null {
+  const [fact] = parseHints(fileName, correction, tasks).facts;
   return fact ? { line: fact.line ?? 1, message: renderFact(fact, lang).message } : null;
 }
 

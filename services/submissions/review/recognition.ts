@@ -1,9 +1,11 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
+import type { TaskId } from '../../../core/evidence/evidence.ts';
 import { type Hints, isHintsFile, noHints, parseHints } from '../../../workers/source/commands/hints.ts';
 import { findKernels } from '../../../workers/source/cuda/find-kernels.ts';
 import { parseCuda } from '../../../workers/source/cuda/parse-cuda.ts';
 import { tokensOf } from '../../../workers/source/cuda/tokens.ts';
 import { outermostFirst } from '../../../workers/system/list-files.ts';
+import { readRubric } from '../../courses/stored-packs.ts';
 import type { Database } from '../../storage/database.ts';
 import { isCode, readSourceFiles, type SourceFile } from '../source-files.ts';
 import type { SubmissionState } from '../submission-state.ts';
@@ -27,17 +29,20 @@ async function kernelsIn(files: SourceFile[]): Promise<Recognition['kernels']> {
 
 const isParameter = (word: string): boolean => word !== '' && word !== 'void';
 
-function hintsInUse(correction: string | null, files: SourceFile[]): Hints {
-  if (correction !== null) return parseHints('warpgrade.yml', correction).hints;
+function hintsInUse(correction: string | null, files: SourceFile[], tasks: TaskId[]): Hints {
+  if (correction !== null) return parseHints('warpgrade.yml', correction, tasks).hints;
   const [own] = outermostFirst(files.map(({ path }) => path).filter(isHintsFile));
   const file = files.find(({ path }) => path === own);
-  return file?.text ? parseHints(file.path, file.text).hints : noHints;
+  return file?.text ? parseHints(file.path, file.text, tasks).hints : noHints;
 }
 
 /** What a reviewer needs to correct the recognition: the source's kernels, and the hints that the last run used. */
-export async function readRecognition(db: Database, { sourceId, run }: SubmissionState): Promise<Recognition> {
+export async function readRecognition(
+  db: Database,
+  { sourceId, run, assignment }: SubmissionState,
+): Promise<Recognition> {
   const files = sourceId ? await readSourceFiles(db, sourceId) : [];
-  const hints = hintsInUse(run.hints, files);
+  const hints = hintsInUse(run.hints, files, Object.keys((await readRubric(db, assignment.packDigest)).tasks));
   const tasks = Object.entries(hints.tasks).map(([task, hint]) => {
     const roles = Object.fromEntries(hint.arguments.map(({ parameter, role }) => [parameter, role]));
     return [task, { kernel: hint.kernel ?? undefined, arguments: roles }];

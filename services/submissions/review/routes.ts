@@ -1,5 +1,6 @@
 import type { Localised } from '../../../core/language.ts';
 import { declineMessages } from '../../../core/messages/service/service.ts';
+import { readRubric } from '../../courses/stored-packs.ts';
 import { addRun } from '../../grades/batches/regrades.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { Refusal } from '../../http/errors.ts';
@@ -21,6 +22,7 @@ const refusals: Record<api.SkipReason, string | Localised> = {
   'not-graded': declineMessages['not-graded'],
   'files-removed': declineMessages['files-removed'],
   'already-final': 'This grade is not provisional and needs no review.',
+  unmarked: 'A criterion has no level yet. Mark it by hand, or regrade if the pack has changed.',
   'not-provisional': 'This grade already comes from a GPU.',
   'grade-changed': 'The grade has changed since you loaded it. Look at the new one first.',
 };
@@ -51,8 +53,9 @@ export function decisionRoutes(serve: Serve<SubmissionState>, context: ApiContex
 
   serve(api.getRecognition, ({ scope }) => readRecognition(db, scope.submission));
 
-  serve(api.regrade, async ({ scope: { submission, personId }, query, body, request }) => {
-    const added = await addRun(db, submission.id, { hints: correctionIn(body, query.lang), actorId: personId });
+  serve(api.regrade, async ({ scope: { submission, assignment, personId }, query, body, request }) => {
+    const tasks = Object.keys((await readRubric(db, assignment.packDigest)).tasks);
+    const added = await addRun(db, submission.id, { hints: correctionIn(body, tasks, query.lang), actorId: personId });
     return acknowledge(context, request, { id: submission.id, added, statusEpoch: submission.statusEpoch });
   });
 

@@ -6,10 +6,10 @@ const checkoutProblemSchema = z.object({
   values: z.record(z.string(), z.union([z.string(), z.number()])),
 });
 
-/** Why a run has no grade: something about the repository, or a fault of ours. */
+/** Why a run has no grade: something about the repository, or a fault of ours or of the assignment's pack. */
 export const failureSchema = z.union([
   checkoutProblemSchema,
-  z.object({ code: z.literal('grader-fault'), detail: z.string() }),
+  z.object({ code: z.literal('grader-fault'), detail: z.string(), isInPack: z.boolean().optional() }),
 ]);
 export type Failure = z.infer<typeof failureSchema>;
 

@@ -1,5 +1,6 @@
 import { buffer } from 'node:stream/consumers';
 import type { ResultCache } from '../../../workers/system/result-cache.ts';
+import type { PackDigest } from '../../courses/stored-packs.ts';
 import { chunksOf, saveBytes } from '../../storage/artefacts.ts';
 import type { Database } from '../../storage/database.ts';
 
@@ -7,15 +8,25 @@ const keptForMs = 7 * 24 * 60 * 60 * 1000;
 /** This many entries cover a few dozen commits. */
 const mostPerStudent = 200;
 
-/** One student's cache of grading results. With `afresh` every lookup misses, so that a regrade redoes all the work. */
-export function resultCacheOf(db: Database, personId: number, { afresh }: { afresh: boolean }): ResultCache {
+/**
+ * One student's cache of grading results for one version of a pack. With `afresh` every lookup misses, so that a regrade
+ * redoes all the work.
+ */
+export function resultCacheOf(
+  db: Database,
+  personId: number,
+  { afresh, packDigest = null }: { afresh: boolean; packDigest?: PackDigest },
+): ResultCache {
+  const keyOf = (name: string) => (packDigest === null ? name : `${packDigest} ${name}`);
   return {
-    async get(key) {
+    async get(name) {
       if (afresh) return null;
+      const key = keyOf(name);
       const [row] = await db.cacheEntry.updateManyAndReturn({ where: { personId, key }, data: { usedAt: new Date() } });
       return row ? buffer(chunksOf(db, row.artefactId)) : null;
     },
-    async put(key, value) {
+    async put(name, value) {
+      const key = keyOf(name);
       const data = { artefactId: await saveBytes(db, value), usedAt: new Date() };
       await db.cacheEntry.upsert({
         where: { personId_key: { personId, key } },

@@ -1,8 +1,9 @@
 import { cameWithUpload } from '../../../core/course/attempts.ts';
 import { type Evidence, evidenceSchema } from '../../../core/evidence/evidence.ts';
 import type { CheckoutProblem } from '../../../core/messages/service/checkout.ts';
+import type { PackDigest } from '../../courses/stored-packs.ts';
 import { updateAuthorStandings } from '../../grades/standings/update-standings.ts';
-import { addGrade } from '../../grades/stored-grades.ts';
+import { addGrade, currentGrades } from '../../grades/stored-grades.ts';
 import { jobFields, unfinishedStatuses } from '../../queue/run-status.ts';
 import { heldCheckouts, mustGiveWay } from '../../queue/turns.ts';
 import { version } from '../../runtime/version.ts';
@@ -47,6 +48,14 @@ export function unfinishedRuns(db: Database): Promise<Job[]> {
   return db.run.findMany({ where: { status: { in: unfinishedStatuses } }, select: jobFields, orderBy: { id: 'asc' } });
 }
 
+/** A build takes the pack that the assignment has at that moment, and the run keeps it to its end. */
+async function packForBuild(db: Database, id: number): Promise<{ packDigest: PackDigest } | null> {
+  return db.assignment.findFirst({
+    where: { submissions: { some: { runs: { some: { id } } } } },
+    select: { packDigest: true },
+  });
+}
+
 /** Counts a start of a step. Null if the run has left that step or must give way. A run is `queued` until its build. */
 export async function beginStep(db: Database, id: number, step: Step, device?: Device): Promise<StartedRun | null> {
   if (await mustGiveWay(db, id, step)) return null;
@@ -55,7 +64,7 @@ export async function beginStep(db: Database, id: number, step: Step, device?: D
     data: {
       starts: { increment: 1 },
       status: step === 'checkout' ? 'queued' : 'running',
-      ...(step === 'build' && { startedAt: new Date() }),
+      ...(step === 'build' && { startedAt: new Date(), ...(await packForBuild(db, id)) }),
     },
     include: { submission: true },
   });
@@ -88,6 +97,7 @@ async function changesOnlyTheReport(tx: Transaction, submission: Submission): Pr
   const last = await tx.submission.findFirst({
     where: {
       assignmentId,
+      assignment: { hasReport: true },
       authors: { some: { personId: studentId } },
       reportOnly: false,
       receivedAt: { lt: receivedAt },
@@ -121,16 +131,26 @@ export function finishBuild(
   run: Run,
   built: { buildId: string; lane: Lane; architecture: string },
 ): Promise<Job[]> {
-  const data = { ...built, step: 'examine', starts: 0 } as const;
+  const data = { ...built, packDigest: run.packDigest, step: 'examine', starts: 0 } as const;
   return db.run.updateManyAndReturn({ where: { ...stillAt(run), ...isFor('build', built) }, data, select: jobFields });
 }
 
-/** Scores the run at once if the submission has no PDF, and returns a report job for each PDF that it has. */
+/** Scores the run at once if there is no PDF to read, and returns a report job for each PDF that it has. */
 async function gradeOrQueueReports(tx: Transaction, run: Run): Promise<Job[]> {
-  const { pdfDigest, receivedAt, reports } = await tx.submission.findUniqueOrThrow({
+  const { pdfDigest, receivedAt, reports, assignment } = await tx.submission.findUniqueOrThrow({
     where: { id: run.submissionId },
-    include: { reports: { where: { number: { gt: 0 } }, orderBy: { number: 'desc' } } },
+    include: { assignment: true, reports: { where: { number: { gt: 0 } }, orderBy: { number: 'desc' } } },
   });
+  if (!assignment.hasReport) {
+    // A submission's current grade is the one with its newest report, even where that report is no longer asked for.
+    for (const reportNumber of new Set([
+      0,
+      ...(await currentGrades(tx, run.submissionId)).map((grade) => grade.reportNumber),
+    ])) {
+      await addGrade(tx, { runId: run.id, reportNumber, overdue: false });
+    }
+    return [];
+  }
   const uploads = reports.map(({ number, receivedAt: at }) => ({ number, receivedAt: at.getTime() }));
   const toRead = uploads.map(({ number }) => number);
   if (!cameWithUpload({ receivedAt: receivedAt.getTime(), uploads })) {

@@ -3,6 +3,8 @@ import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Evidence } from '../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../core/grade/grade.ts';
+import type { Pack } from '../../../core/pack/pack.ts';
+import { wholeArchive } from '../../../services/courses/packs/pack-archives.ts';
 import { receiptSchema, submissionViewSchema } from '../../../services/submissions/contract.ts';
 import type { Grader } from '../../../workers/grader/grader.ts';
 import { withScratch } from '../../../workers/system/scratch.ts';
@@ -26,6 +28,8 @@ export interface Result {
 
 /** The whole service with its default settings, and a Git server to hand in from. */
 export interface Classroom {
+  /** Gives the assignment this pack, as an instructor's upload would. */
+  setPack(pack: Pack): Promise<void>;
   publish(folder: string): Promise<Repository>;
   /** Hands in as a new student each time, so that no cached result is reused. */
   handIn(repository: Repository): Promise<Result>;
@@ -62,6 +66,14 @@ export function withClassroom<T>(
     const submissions = `${service.url}/api/v1/submissions`;
     let students = 0;
 
+    async function setPack(pack: Pack): Promise<void> {
+      const body = new FormData();
+      body.set('file', new File([new Uint8Array(wholeArchive(pack))], 'pack.zip'));
+      const request = { method: 'PUT', headers: { authorization: headers.authorization }, body };
+      const answer = await fetch(`${service.url}/api/v1/assignments/ec4/pack`, request);
+      if (!answer.ok) throw new Error(`The pack was refused: ${await answer.text()}`);
+    }
+
     async function publish(folder: string): Promise<Repository> {
       const repository = await git.repository();
       await cp(folder, repository.folder, {
@@ -94,7 +106,7 @@ export function withClassroom<T>(
     }
 
     try {
-      return await work({ publish, handIn, takeEvidence: () => collected.splice(0) });
+      return await work({ setPack, publish, handIn, takeEvidence: () => collected.splice(0) });
     } finally {
       await service.close();
       await git.close();

@@ -1,4 +1,5 @@
 import { readFile } from 'node:fs/promises';
+import { mapValues, pick } from 'es-toolkit';
 import { z } from 'zod';
 import { type TaskId, taskIdSchema } from '../../../core/evidence/evidence.ts';
 import type { Grade } from '../../../core/grade/grade.ts';
@@ -10,8 +11,11 @@ const labelsSchema = z.record(z.string(), z.record(taskIdSchema, labelSchema));
 /** The expected status for each repository and task. `builds` says that the solution needs nothing but nvcc. */
 export type Labels = z.infer<typeof labelsSchema>;
 
-export const readLabels = async (file: string): Promise<Labels> =>
-  labelsSchema.parse(JSON.parse(await readFile(file, 'utf8')));
+/** Reads the labels of these tasks. The file may have others, in any form. */
+export async function readLabels(file: string, tasks: TaskId[]): Promise<Labels> {
+  const all = z.record(z.string(), z.record(z.string(), z.unknown())).parse(JSON.parse(await readFile(file, 'utf8')));
+  return labelsSchema.parse(mapValues(all, (own) => pick(own, tasks)));
+}
 
 export interface LabelledTask extends z.infer<typeof labelSchema> {
   id: TaskId;
@@ -24,9 +28,9 @@ const codeCriteria = ({ rubrics }: Grade) => rubrics.find(({ id }) => id === 'co
 
 export function labelledTasks(grade: Grade, labels: Labels[string]): LabelledTask[] {
   const levels = codeCriteria(grade).flatMap(({ tasks }) => tasks);
-  return grade.tasks.map(({ id, status }) => {
+  return grade.tasks.flatMap(({ id, status }) => {
     const label = labels[id];
-    if (!label) throw new Error(`The task ${id} has no label.`);
+    if (!label) return [];
     const asLabelled = status === 'crashed' || status === 'imprecise' ? 'wrong' : status;
     return {
       ...label,
@@ -47,6 +51,7 @@ export function rowsAgainstLabels(results: Pick<Result, 'name' | 'grade'>[], lab
   const count = (test: (task: LabelledTask) => boolean): string => String(tasks.filter(test).length);
   const decided = count(({ builds, needsReview }) => builds && !needsReview);
   return [
+    ['Tasks with a label', `${tasks.length} of ${grades.flatMap((grade) => grade.tasks).length}`],
     ['Statuses that differ from the label, with no review', count((task) => task.differs && !task.needsReview)],
     ['Statuses that differ from the label, with a review', count((task) => task.differs && task.needsReview)],
     ['Unrecognised', count(({ graded }) => graded === 'unrecognised')],

@@ -23,7 +23,7 @@ const isUnderWay = ({ status }: ClassItemView): boolean => status === 'queued' |
 
 function GiveBack({ upload }: { upload: ClassUploadView }): ReactElement {
   const t = useWords(classUploadWords);
-  const { slug } = useAssignment();
+  const { slug, hasReport } = useAssignment();
   function save(entries: Entries): Promise<void> {
     const file = entries.text('file') === 'sheet' ? 'sheet.csv' : 'feedback.zip';
     const params = { slug, upload: upload.id, column: columnIn(entries), outOf: entries.number('outOf') };
@@ -39,7 +39,7 @@ function GiveBack({ upload }: { upload: ClassUploadView }): ReactElement {
           label={t('what')}
           options={(['sheet', 'feedback'] as const).map((kind) => [kind, t(kind)])}
         />
-        <ColumnSelect />
+        <ColumnSelect hasReport={hasReport} />
         <Input name="outOf" label={t('outOf')} type="number" min={0.01} step="any" defaultValue={100} required />
       </Form>
     </DialogButton>

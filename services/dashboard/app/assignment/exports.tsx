@@ -9,6 +9,7 @@ import { useWords } from '../../language.ts';
 import { saveFile, urlOf, useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { ActionButton } from '../ui/actions.tsx';
+import type { Options } from '../ui/fields.tsx';
 import { Checkbox, Select } from '../ui/fields.tsx';
 import { namesOf, Person } from '../ui/person.tsx';
 import { Loaded } from '../ui/states.tsx';
@@ -21,12 +22,15 @@ function DownloadButton({ label, url, name }: { label: string; url: string; name
 
 function LeftOut({ preview: { exported, zeros, leftOut, lackOtherMark } }: { preview: ExportPreview }): ReactElement {
   const t = useWords(exportWords);
+  const { whole } = useAssignment();
   const commonText = useWords(commonWords);
   const reasonText = useWords({ ...standingWords, 'not-due': exportWords.notDue });
   return (
     <>
       <p role="status">{t('exported', { count: exported, all: exported + leftOut.length })}</p>
-      {lackOtherMark.length > 0 && <Notice tone="warn">{t('lackOtherMark', { names: namesOf(lackOtherMark) })}</Notice>}
+      {lackOtherMark.length > 0 && (
+        <Notice tone="warn">{t('lackOtherMark', { whole, names: namesOf(lackOtherMark) })}</Notice>
+      )}
       {zeros.length > 0 && <Notice>{t('zeros', { names: namesOf(zeros) })}</Notice>}
       {leftOut.length > 0 && (
         <div className="card flush">
@@ -57,9 +61,10 @@ function LeftOut({ preview: { exported, zeros, leftOut, lackOtherMark } }: { pre
 function LmsExports({ missing }: { missing: Missing }): ReactElement {
   const t = useWords(assignmentWords);
   const commonText = useWords(commonWords);
-  const { slug } = useAssignment();
-  const [column, setColumn] = useState('ec4');
+  const { slug, parts, totalName } = useAssignment();
+  const [column, setColumn] = useState('total');
   const query = { slug, column, missing };
+  const fileName = column === 'total' ? totalName.toLowerCase() : column;
   return (
     <div className="stack tight">
       <div>
@@ -70,22 +75,18 @@ function LmsExports({ missing }: { missing: Missing }): ReactElement {
         label={t('column')}
         value={column}
         onChange={(event) => setColumn(event.target.value)}
-        options={[
-          ['ec4', 'EC4'],
-          ['code', commonText('code')],
-          ['profiling', commonText('profiling')],
-        ]}
+        options={[['total', totalName], ...parts.map((part): Options[number] => [part, commonText(part)])]}
       />
       <div className="row">
         <DownloadButton
           label="Moodle CSV"
           url={urlOf('/assignments/:slug/moodle.csv', query)}
-          name={`${column}-moodle.csv`}
+          name={`${fileName}-moodle.csv`}
         />
         <DownloadButton
           label="Canvas CSV"
           url={urlOf('/assignments/:slug/canvas.csv', query)}
-          name={`${column}-canvas.csv`}
+          name={`${fileName}-canvas.csv`}
         />
       </div>
       <Loaded query={useGet('/assignments/:slug/export-preview', query)}>

@@ -15,7 +15,7 @@ import { submissionPath } from '../submission/address.ts';
 import { Successors } from '../submission/successors.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
-import { Lateness, pointsOrDash, rubricParts, StandingBadge } from '../ui/standing.tsx';
+import { Lateness, pointsOrDash, StandingBadge } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { Exports } from './exports.tsx';
@@ -47,13 +47,13 @@ export function GradebookTab(): ReactElement {
   const commonText = useWords(commonWords);
   const rosterText = useWords(rosterWords);
   const stateName = useWords(standingWords);
-  const { slug, base } = useAssignment();
+  const { slug, base, parts, hasOtherMark, totalName, whole } = useAssignment();
   const { id: course, isInstructor } = useCourse();
   const [state, setState] = useState('');
   const query = useGet(
     '/assignments/:slug/gradebook',
     { slug },
-    ({ rows }) => rows.some((row) => rubricParts.some((part) => row[part].pending)) && 5,
+    ({ rows }) => rows.some((row) => parts.some((part) => row[part].pending)) && 5,
   );
   const tools = (
     <>
@@ -66,8 +66,8 @@ export function GradebookTab(): ReactElement {
         ))}
       </select>
       <span className="grow" />
-      {isInstructor && (
-        <DialogButton label={t('importMarks')} icon={Upload}>
+      {isInstructor && hasOtherMark && (
+        <DialogButton label={t('importMarks', { whole })} icon={Upload}>
           <OtherMarksImport />
         </DialogButton>
       )}
@@ -76,6 +76,12 @@ export function GradebookTab(): ReactElement {
       </DialogButton>
     </>
   );
+  const otherColumn: Column<GradebookRow> = {
+    title: t('other', { whole }),
+    numeric: true,
+    sortBy: ({ other }) => other,
+    cell: ({ other }) => pointsOrDash(other),
+  };
   const columnsFor = (rows: GradebookRow[]): Column<GradebookRow>[] => [
     {
       title: commonText('student'),
@@ -91,22 +97,22 @@ export function GradebookTab(): ReactElement {
           cell: (row) => row[field],
         }),
       ),
-    ...rubricParts.map(
+    ...parts.map(
       (part): Column<GradebookRow> => ({
         title: commonText(part),
         sortBy: (row) => row[part].counted?.points ?? null,
         cell: (row) => <StandingCell standing={row[part]} profiling={row.profiling} />,
       }),
     ),
-    { title: t('other'), numeric: true, sortBy: ({ other }) => other, cell: ({ other }) => pointsOrDash(other) },
+    ...(hasOtherMark ? [otherColumn] : []),
     {
-      title: 'EC4',
+      title: totalName,
       numeric: true,
-      sortBy: ({ ec4 }) => ec4?.points ?? null,
-      cell: ({ ec4 }) =>
-        ec4 ? (
+      sortBy: ({ total }) => total?.points ?? null,
+      cell: ({ total }) =>
+        total ? (
           <>
-            <b>{short(ec4.points)}</b> <span className="faint">/ {short(ec4.outOf)}</span>
+            <b>{short(total.points)}</b> <span className="faint">/ {short(total.outOf)}</span>
           </>
         ) : (
           '–'
@@ -125,7 +131,7 @@ export function GradebookTab(): ReactElement {
             ) : (
               <Table
                 label={t('gradebook')}
-                rows={rows.filter((row) => state === '' || rubricParts.some((part) => row[part].state === state))}
+                rows={rows.filter((row) => state === '' || parts.some((part) => row[part].state === state))}
                 keyOf={({ student }) => student.id}
                 searchIn={({ student, section, team }) => [student.name, student.login, section, team].join(' ')}
                 tools={tools}

@@ -16,8 +16,9 @@ import { useGet } from '../client/api.ts';
 import { useAssignment, useCourse } from '../client/scope.ts';
 import { queueEntriesOf } from '../review/queue-entries.ts';
 import { Panel, Stat } from '../ui/page.tsx';
-import { rubricParts, standingTones } from '../ui/standing.tsx';
+import { standingTones } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
+import { PackNotices } from './pack-notices.tsx';
 
 function Histogram({ title, scores }: { title: string; scores: Distribution }): ReactElement {
   const t = useWords(assignmentWords);
@@ -110,7 +111,7 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
   const commonText = useWords(commonWords);
   const courseText = useWords(courseWords);
   const { id } = useCourse();
-  const { slug, base } = useAssignment();
+  const { slug, base, parts } = useAssignment();
   const waiting = queueEntriesOf(useGet('/assignments/:slug/review-queue', { slug }).data ?? []).length;
   if (overview.submissions === 0) {
     return (
@@ -134,7 +135,7 @@ function Summary({ overview }: { overview: Overview }): ReactElement {
       </div>
       <div className="overview">
         <div className="stack">
-          {rubricParts.map((part) => (
+          {parts.map((part) => (
             <Panel key={part} title={commonText(part)}>
               <Histogram title={t('distribution')} scores={overview[part]} />
               <StateCounts scores={overview[part]} />
@@ -154,5 +155,10 @@ export function OverviewTab(): ReactElement {
     { slug },
     ({ code, profiling }) => code.states.pending + profiling.states.pending > 0 && 5,
   );
-  return <Loaded query={query}>{(overview) => <Summary overview={overview} />}</Loaded>;
+  return (
+    <>
+      {useCourse().isInstructor && <PackNotices />}
+      <Loaded query={query}>{(overview) => <Summary overview={overview} />}</Loaded>
+    </>
+  );
 }

@@ -16,10 +16,11 @@ import { Checkbox, Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, Person } from '../ui/person.tsx';
-import { PointsChange, rubricParts } from '../ui/standing.tsx';
+import { PointsChange } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
+import { PackNotices } from './pack-notices.tsx';
 
 const tones: Record<BatchItemView['status'], Tone> = {
   waiting: 'plain',
@@ -92,12 +93,12 @@ export function RegradesTab(): ReactElement {
 export function BatchPage(): ReactElement {
   const t = useWords(batchWords);
   const commonText = useWords(commonWords);
-  const { slug, base } = useAssignment();
+  const { slug, base, parts } = useAssignment();
   const { isInstructor } = useCourse();
   const { batch = '' } = useParams();
   const [onlyMoved, setOnlyMoved] = useState(false);
   const moved = ({ before, after }: BatchItemView) =>
-    after !== null && rubricParts.some((part) => before?.[part] !== after[part]);
+    after !== null && parts.some((part) => before?.[part] !== after[part]);
   const moveIn = (part: RubricId): Column<BatchItemView> => ({
     title: commonText(part),
     numeric: true,
@@ -133,6 +134,7 @@ export function BatchPage(): ReactElement {
             )
           }
         >
+          {isInstructor && kind === 'rescore' && <PackNotices />}
           <Successors />
           <div className="card stack tight">
             <p className="row spread" role="status">
@@ -160,7 +162,7 @@ export function BatchPage(): ReactElement {
                   sortBy: (item) => item.status,
                   cell: (item) => <Badge tone={tones[item.status]}>{t(item.status)}</Badge>,
                 },
-                ...rubricParts.map(moveIn),
+                ...parts.map(moveIn),
               ]}
             />
           </div>

@@ -1,37 +1,41 @@
+import { Download } from 'lucide-react';
 import { type ReactElement, useState } from 'react';
 import { useNavigate } from 'react-router';
 import type { RubricId } from '../../../../core/grade/grade.ts';
 import { batchWords } from '../../../../core/messages/pages/batches.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
-import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
-import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
-import type { RubricPreview } from '../../../grades/policy/contract.ts';
+import { packWords, rubricWords } from '../../../../core/messages/pages/rubric.ts';
+import type { PackChoice } from '../../../courses/packs/contract.ts';
+import type { PackPreview, PackView } from '../../../grades/packs/contract.ts';
+import { Notice } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
-import { send, useGet } from '../client/api.ts';
+import { send, urlOf, useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
 import { editedForms, useMayDiscard } from '../client/unsaved-edits.ts';
 import { ActionButton } from '../ui/actions.tsx';
-import { Dialog } from '../ui/dialog.tsx';
+import { Dialog, DialogButton } from '../ui/dialog.tsx';
 import { Editable } from '../ui/editable.tsx';
 import { Input, TextArea } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
+import { PackChoiceFields, packChoiceIn } from '../ui/pack-choice.tsx';
 import { Person } from '../ui/person.tsx';
-import { PointsChange, rubricParts } from '../ui/standing.tsx';
+import { PointsChange } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
+import { PackNotices } from './pack-notices.tsx';
+import { PackTrial } from './pack-trial.tsx';
 import { ReuseRubric } from './reuse-rubric.tsx';
 import { editedRubric, RubricFields } from './rubric-fields.tsx';
 
 interface Proposal {
-  /** Null stands for the built-in rubric. */
-  rubric: Rubric | string | null;
-  /** The revision of the rubric that it was edited from. */
+  choice: PackChoice;
+  /** The revision of the pack that it was edited from. */
   revision: string | undefined;
-  preview: RubricPreview;
+  preview: PackPreview;
 }
 
 function WhoMoves({
-  proposal: { rubric, revision, preview },
+  proposal: { choice, revision, preview },
   onClose,
 }: {
   proposal: Proposal;
@@ -40,16 +44,18 @@ function WhoMoves({
   const t = useWords(rubricWords);
   const commonText = useWords(commonWords);
   const batchText = useWords(batchWords);
-  const { slug, base } = useAssignment();
+  const { slug, base, parts, totalName } = useAssignment();
   const navigate = useNavigate();
-  const { movers } = preview;
+  const packText = useWords(packWords);
+  const { movers, submissions } = preview;
+  const needsRegrade = preview.needsRegrade && submissions.length > 0;
   type Mover = (typeof movers)[number];
   const apply = async (entries: Entries) => {
     const batch = await send(
       'PUT',
-      '/assignments/:slug/rubric',
+      '/assignments/:slug/pack',
       { slug },
-      { rubric, revision, reason: entries.optional('reason') ?? undefined },
+      { ...choice, revision, reason: entries.optional('reason') ?? undefined },
     );
     editedForms.clear();
     await navigate(`${base}/regrades/${batch.id}`);
@@ -70,10 +76,17 @@ function WhoMoves({
     },
   });
   return (
-    <Dialog title={t('whoMoves', { count: movers.length, total: preview.students })} onClose={onClose}>
+    <Dialog
+      title={
+        needsRegrade ? packText('needsRegradeTitle') : t('whoMoves', { count: movers.length, total: preview.students })
+      }
+      onClose={onClose}
+    >
+      {needsRegrade && <Notice tone="warn">{packText('needsRegrade')}</Notice>}
+      {submissions.length > 0 && <PackTrial choice={choice} submissions={submissions} />}
       <Form submit={t('apply')} send={apply} staysOpen>
         {movers.length === 0 ? (
-          <p>{t('nobodyMoves')}</p>
+          !needsRegrade && <p>{t('nobodyMoves')}</p>
         ) : (
           <div className="card flush">
             <Table
@@ -83,14 +96,14 @@ function WhoMoves({
               pageSize={8}
               columns={[
                 { title: commonText('student'), cell: ({ student }) => <Person person={student} /> },
-                ...rubricParts
+                ...parts
                   .filter((part) => movers.some(({ rubrics }) => rubrics.some((each) => each.rubric === part)))
                   .map(moveIn),
                 {
-                  title: 'EC4',
+                  title: totalName,
                   numeric: true,
-                  sortBy: ({ ec4 }) => (ec4.after ?? 0) - (ec4.before ?? 0),
-                  cell: ({ ec4 }) => <PointsChange {...ec4} />,
+                  sortBy: ({ total }) => (total.after ?? 0) - (total.before ?? 0),
+                  cell: ({ total }) => <PointsChange {...total} />,
                 },
               ]}
             />
@@ -102,58 +115,82 @@ function WhoMoves({
   );
 }
 
-export function RubricEditor(): ReactElement {
+function Editor({ pack }: { pack: PackView }): ReactElement {
+  const { rubric } = pack;
   const t = useWords(rubricWords);
+  const packText = useWords(packWords);
   const { slug } = useAssignment();
   const mayDiscard = useMayDiscard();
   const [asFile, setAsFile] = useState(false);
   const [proposal, setProposal] = useState<Proposal>();
-  const propose = async (rubric: Proposal['rubric'], revision: string | undefined) =>
-    setProposal({
-      rubric,
-      revision,
-      preview: await send('POST', '/assignments/:slug/rubric/preview', { slug }, { rubric }),
-    });
+  const propose = async (choice: PackChoice, revision: string | undefined = pack.revision) =>
+    setProposal({ choice, revision, preview: await send('POST', '/assignments/:slug/pack/preview', { slug }, choice) });
+  const original = useGet('/pack-library', {}).data?.packs.find(({ name }) => name === rubric.name);
   return (
-    <Loaded query={useGet('/assignments/:slug/rubric', { slug })} fresh>
-      {({ rubric, yaml, builtIn, revision }) => (
-        <Editable>
-          <div className="row spread">
-            <p className="faint">{t('help')}</p>
-            <div className="row">
-              <ReuseRubric propose={(reused) => propose(reused, revision)} />
-              {!builtIn && <ActionButton label={t('restore')} run={() => propose(null, revision)} />}
-              <button type="button" className="button" onClick={() => mayDiscard(document) && setAsFile(!asFile)}>
-                {t(asFile ? 'asForm' : 'asFile')}
-              </button>
-            </div>
-          </div>
-          <Form
-            submit={t('preview')}
-            key={String(asFile)}
-            revision={revision}
-            onlyPreviews
-            send={(entries, seen) =>
-              propose(asFile ? entries.raw('yaml') : editedRubric(rubric, entries), seen.revision)
-            }
-          >
-            {asFile ? (
-              <TextArea
-                name="yaml"
-                label={t('file')}
-                help={t('fileHelp')}
-                className="mono"
-                rows={26}
-                spellCheck={false}
-                defaultValue={yaml}
-              />
-            ) : (
-              <RubricFields rubric={rubric} />
+    <>
+      <PackNotices />
+      <div className="row spread">
+        <details>
+          <summary>{packText('files', { count: pack.files.length })}</summary>
+          <p className="mono typed">{pack.files.join('\n')}</p>
+        </details>
+        <a className="button" download href={urlOf('/assignments/:slug/pack.zip', { slug })}>
+          <Download aria-hidden /> {packText('download')}
+        </a>
+      </div>
+      <Editable>
+        <div className="row spread">
+          <p className="faint">{t('help')}</p>
+          <div className="row">
+            <DialogButton label={packText('replace')}>
+              <Form submit={t('preview')} send={(entries) => propose(packChoiceIn(entries))}>
+                <p>{packText('replaceHelp')}</p>
+                <PackChoiceFields />
+              </Form>
+            </DialogButton>
+            <ReuseRubric propose={propose} />
+            {original && !pack.isDefault && (
+              <ActionButton label={t('restore')} run={() => propose({ builtIn: original.name })} />
             )}
-          </Form>
-          {proposal && <WhoMoves proposal={proposal} onClose={() => setProposal(undefined)} />}
-        </Editable>
-      )}
+            <button type="button" className="button" onClick={() => mayDiscard(document) && setAsFile(!asFile)}>
+              {t(asFile ? 'asForm' : 'asFile')}
+            </button>
+          </div>
+        </div>
+        <Form
+          submit={t('preview')}
+          key={String(asFile)}
+          revision={pack.revision}
+          onlyPreviews
+          send={(entries, seen) =>
+            propose(asFile ? { yaml: entries.raw('yaml') } : { rubric: editedRubric(rubric, entries) }, seen.revision)
+          }
+        >
+          {asFile ? (
+            <TextArea
+              name="yaml"
+              label={t('file')}
+              help={t('fileHelp')}
+              className="mono"
+              rows={26}
+              spellCheck={false}
+              defaultValue={pack.yaml}
+            />
+          ) : (
+            <RubricFields rubric={rubric} />
+          )}
+        </Form>
+        {proposal && <WhoMoves proposal={proposal} onClose={() => setProposal(undefined)} />}
+      </Editable>
+    </>
+  );
+}
+
+export function RubricEditor(): ReactElement {
+  const { slug } = useAssignment();
+  return (
+    <Loaded query={useGet('/assignments/:slug/pack', { slug })} fresh>
+      {(pack) => <Editor pack={pack} />}
     </Loaded>
   );
 }

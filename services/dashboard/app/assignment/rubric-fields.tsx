@@ -1,11 +1,12 @@
 import type { ReactElement } from 'react';
+import type { RubricId } from '../../../../core/grade/grade.ts';
 import { rubricWords } from '../../../../core/messages/pages/rubric.ts';
 import type { Rubric } from '../../../../core/rubric/rubric-schema.ts';
 import { useLang, useWords } from '../../language.ts';
+import { useAssignment } from '../client/scope.ts';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import type { Entries } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
-import { rubricParts } from '../ui/standing.tsx';
 
 const settings = ['acceptCmake', 'acceptTunedBlockSize', 'countEveryKernel'] as const;
 const thresholds = [
@@ -18,19 +19,24 @@ const thresholds = [
   'loadEfficiency',
 ] as const;
 
+const partsOf = ({ profiling }: Rubric): RubricId[] =>
+  Object.keys(profiling.criteria).length > 0 ? ['code', 'profiling'] : ['code'];
+
 /** `rubric` with the numbers that were typed into `RubricFields`. */
 export function editedRubric(rubric: Rubric, entries: Entries): Rubric {
   const edited = structuredClone(rubric);
   const number = (name: string) => entries.number(name) ?? 0;
   edited.courseShare = number('courseShare');
-  edited.report = { mostPages: number('mostPages'), pointsPerExtraPage: number('pointsPerExtraPage') };
+  const parts = partsOf(rubric);
+  if (parts.includes('profiling'))
+    edited.report = { mostPages: number('mostPages'), pointsPerExtraPage: number('pointsPerExtraPage') };
   edited.thresholds.blockSizes = entries.text('blockSizes').match(/\d+/g)?.map(Number) ?? [];
   for (const name of thresholds) edited.thresholds[name] = number(name);
   for (const name of settings) edited.settings[name] = entries.checked(name);
-  for (const [id, task] of Object.entries(edited.tasks)) task.weight = number(id);
-  for (const part of rubricParts) {
+  for (const [id, task] of Object.entries(edited.tasks)) task.weight = number(`task ${id}`);
+  for (const part of parts) {
     edited[part].share = number(part);
-    for (const [id, criterion] of Object.entries(edited[part].criteria)) criterion.points = number(id);
+    for (const [id, criterion] of Object.entries(edited[part].criteria)) criterion.points = number(`criterion ${id}`);
   }
   return edited;
 }
@@ -38,6 +44,8 @@ export function editedRubric(rubric: Rubric, entries: Entries): Rubric {
 export function RubricFields({ rubric }: { rubric: Rubric }): ReactElement {
   const t = useWords(rubricWords);
   const lang = useLang();
+  const { whole } = useAssignment();
+  const parts = partsOf(rubric);
   const amount = (name: string, label: string, value: number) => (
     <Input
       key={name}
@@ -55,21 +63,25 @@ export function RubricFields({ rubric }: { rubric: Rubric }): ReactElement {
     <>
       <Panel title={t('weights')}>
         <div className="fields narrow">
-          {rubricParts.map((part) => amount(part, `${rubric[part].title[lang]} (${t('share')})`, rubric[part].share))}
+          {parts.map((part) =>
+            amount(part, `${rubric[part].title[lang]} (${t('share', { whole })})`, rubric[part].share),
+          )}
           {amount('courseShare', t('courseShare'), rubric.courseShare)}
         </div>
-        {rubricParts.map((part) => (
+        {parts.map((part) => (
           <fieldset key={part}>
             <legend>{t('addUp', { rubric: rubric[part].title[lang] })}</legend>
             <div className="fields narrow">
-              {Object.entries(rubric[part].criteria).map(([id, { title, points }]) => amount(id, title[lang], points))}
+              {Object.entries(rubric[part].criteria).map(([id, { title, points }]) =>
+                amount(`criterion ${id}`, title[lang], points),
+              )}
             </div>
           </fieldset>
         ))}
         <fieldset>
           <legend>{t('taskWeights')}</legend>
           <div className="fields narrow">
-            {Object.entries(rubric.tasks).map(([id, { title, weight }]) => amount(id, title[lang], weight))}
+            {Object.entries(rubric.tasks).map(([id, { title, weight }]) => amount(`task ${id}`, title[lang], weight))}
           </div>
         </fieldset>
       </Panel>
@@ -91,10 +103,12 @@ export function RubricFields({ rubric }: { rubric: Rubric }): ReactElement {
           {settings.map((name) => (
             <Checkbox key={name} name={name} label={t(name)} defaultChecked={rubric.settings[name]} />
           ))}
-          <div className="fields">
-            {amount('mostPages', t('mostPages'), rubric.report.mostPages)}
-            {amount('pointsPerExtraPage', t('pointsPerExtraPage'), rubric.report.pointsPerExtraPage)}
-          </div>
+          {parts.includes('profiling') && (
+            <div className="fields">
+              {amount('mostPages', t('mostPages'), rubric.report.mostPages)}
+              {amount('pointsPerExtraPage', t('pointsPerExtraPage'), rubric.report.pointsPerExtraPage)}
+            </div>
+          )}
         </Panel>
       </div>
     </>

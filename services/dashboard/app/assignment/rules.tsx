@@ -12,7 +12,6 @@ import { Editable } from '../ui/editable.tsx';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
 import { Panel } from '../ui/page.tsx';
-import { rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { wallClock } from '../ui/when.tsx';
 
@@ -94,6 +93,7 @@ function RuleFields({ part, rules }: { part: RubricId; rules: RubricRules }): Re
 
 function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement {
   const { slug, title, rules } = assignment;
+  const { parts, hasReport } = useAssignment();
   const t = useWords(rulesWords);
   const commonText = useWords(commonWords);
   const save = (entries: Entries, { revision }: Sending) =>
@@ -107,7 +107,7 @@ function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement
         rules: {
           ...rules,
           code: rulesFrom(entries, 'code', rules.code),
-          profiling: rulesFrom(entries, 'profiling', rules.profiling),
+          profiling: hasReport ? rulesFrom(entries, 'profiling', rules.profiling) : rules.profiling,
           teams: entries.checked('teams'),
           withholdStudy: entries.checked('withholdStudy'),
           repoPattern: entries.optional('repoPattern'),
@@ -123,17 +123,19 @@ function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement
             name="repoPattern"
             label={t('repoPattern')}
             help={t('repoPatternHelp')}
-            placeholder="https://github.com/…/ec4-{gitUser}"
+            placeholder="https://github.com/…/lab1-{gitUser}"
             defaultValue={rules.repoPattern ?? ''}
           />
         </div>
         <div className="stack tight">
           <Checkbox name="teams" label={t('teams')} defaultChecked={rules.teams} />
-          <Checkbox name="withholdStudy" label={t('withholdStudy')} defaultChecked={rules.withholdStudy} />
+          {hasReport && (
+            <Checkbox name="withholdStudy" label={t('withholdStudy')} defaultChecked={rules.withholdStudy} />
+          )}
         </div>
       </Panel>
       <div className="columns">
-        {rubricParts.map((part) => (
+        {parts.map((part) => (
           <RuleFields key={part} part={part} rules={rules[part]} />
         ))}
       </div>

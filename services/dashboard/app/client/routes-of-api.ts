@@ -7,11 +7,13 @@ import type * as sync from '../../../connections/outbox/contract.ts';
 import type * as assignments from '../../../courses/assignments/contract.ts';
 import type * as courses from '../../../courses/contract.ts';
 import type * as lifecycle from '../../../courses/lifecycle/contract.ts';
+import type * as packs from '../../../courses/packs/contract.ts';
 import type * as repositories from '../../../courses/repositories/contract.ts';
 import type * as roster from '../../../courses/roster/contract.ts';
 import type * as appeals from '../../../grades/appeals/contract.ts';
 import type * as batches from '../../../grades/batches/contract.ts';
 import type * as gradebook from '../../../grades/gradebook/contract.ts';
+import type * as packChanges from '../../../grades/packs/contract.ts';
 import type * as policy from '../../../grades/policy/contract.ts';
 import type * as similarity from '../../../grades/similarity/contract.ts';
 import type * as students from '../../../grades/students/contract.ts';
@@ -52,6 +54,8 @@ type Declared = Extract<
     | typeof samples
     | typeof repositories
     | typeof policy
+    | typeof packs
+    | typeof packChanges
     | typeof inbox
     | typeof deadLetters
   >,

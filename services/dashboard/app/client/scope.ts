@@ -1,8 +1,11 @@
 import { type Context, createContext, useContext } from 'react';
 import { useParams } from 'react-router';
 import type { State } from '../../../../core/course/lifecycle.ts';
+import type { RubricId } from '../../../../core/grade/grade.ts';
+import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import type { Me } from '../../../accounts/contract.ts';
-import type { CourseView } from '../../../courses/contract.ts';
+import type { CourseView, PackOutline } from '../../../courses/contract.ts';
+import { useWords } from '../../language.ts';
 
 export interface Scope {
   me: Me;
@@ -25,11 +28,37 @@ export function useCourse(): CourseView & { isStaff: boolean; isInstructor: bool
   return { ...course, isStaff: course.role !== 'student', isInstructor: course.role === 'instructor' };
 }
 
-/** The assignment in the address. `base` is the address of its first page, and `state` leaves its course's out. */
-export function useAssignment(): { slug: string; title: string; base: string; state: State } {
+export interface AssignmentInView extends Omit<PackOutline, 'totalName'> {
+  slug: string;
+  title: string;
+  /** The address of its first page. */
+  base: string;
+  /** Its own state, whatever its course's is. */
+  state: State;
+  /** The rubrics that it has. */
+  parts: readonly RubricId[];
+  /** What its total is called in a heading, and what within a phrase such as "the rest of the grade". */
+  totalName: string;
+  whole: string;
+}
+
+/** The assignment in the address. */
+export function useAssignment(): AssignmentInView {
+  const t = useWords(assignmentWords);
   const { slug = '' } = useParams();
-  const { title = slug, state = 'published' } = useCourse().assignments.find((each) => each.slug === slug) ?? {};
-  return { slug, title, state, base: `/assignments/${slug}` };
+  const found = useCourse().assignments.find((each) => each.slug === slug);
+  const { title = slug, state = 'published', hasReport = true, hasOtherMark = false, totalName } = found ?? {};
+  return {
+    slug,
+    title,
+    state,
+    base: `/assignments/${slug}`,
+    hasReport,
+    hasOtherMark,
+    parts: hasReport ? ['code', 'profiling'] : ['code'],
+    totalName: totalName ?? t('total'),
+    whole: totalName ?? t('whole'),
+  };
 }
 
 /** Whether the page's course or assignment is archived. A page that names neither is not. */

@@ -1,8 +1,8 @@
 import type { ReactElement } from 'react';
+import { useState } from 'react';
 import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords } from '../../../../core/messages/pages/connections.ts';
-import { columnWords } from '../../../../core/messages/service/lms.ts';
 import type { ConnectionView, LinkView } from '../../../connections/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
@@ -15,7 +15,7 @@ import { Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
 import { isClassroom, isForge } from './connection-forms.tsx';
-import { ColumnSelect, columnIn, FaultText } from './shared-fields.tsx';
+import { ColumnSelect, columnIn, FaultText, useColumnName } from './shared-fields.tsx';
 
 function ActivitySelect({ connection }: { connection: number }): ReactElement {
   const t = useWords(connectionWords);
@@ -52,6 +52,7 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
         trigger: entries.optional('trigger'),
       },
     );
+  const [chosen, setChosen] = useState(assignments[0]);
   return (
     <Form submit={commonText('save')} send={create}>
       <Select
@@ -59,12 +60,13 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
         label={t('assignment')}
         required
         options={assignments.map(({ slug, title }) => [slug, title])}
+        onChange={({ target }) => setChosen(assignments.find(({ slug }) => slug === target.value))}
       />
       {isClassroom(kind) && <ActivitySelect connection={id} />}
       {isForge(kind) ? (
         <Input name="trigger" label={t('trigger')} placeholder={t('defaultBranch')} />
       ) : (
-        <ColumnSelect />
+        <ColumnSelect hasReport={chosen?.hasReport ?? true} />
       )}
       {isClassroom(kind) && <Checkbox name="intake" label={t('intake')} defaultChecked />}
       {!isForge(kind) && <p className="faint">{t('linkHelp')}</p>}
@@ -75,7 +77,7 @@ export function NewLink({ connection: { id, kind } }: { connection: ConnectionVi
 export function Links({ connection: { id, kind, links } }: { connection: ConnectionView }): ReactElement {
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
-  const columnName = useWords(columnWords);
+  const columnName = useColumnName();
   const { id: course, assignments } = useCourse();
   function actions({ id: link, intake }: LinkView): ReactElement {
     const path = '/courses/:course/connections/:connection/links/:link';

@@ -19,12 +19,19 @@ export function FaultText({ fault }: { fault: Fault }): ReactElement {
   );
 }
 
-const columns: Column[] = ['ec4', 'code', 'profiling'];
+const columns = ['total', 'code', 'profiling'] as const;
 
-export function ColumnSelect(): ReactElement {
-  const t = useWords(connectionWords);
+/** The words for a column, by either of the total's names. */
+export function useColumnName(): (column: Column) => string {
   const name = useWords(columnWords);
-  return <Select name="column" label={t('column')} options={columns.map((column) => [column, name(column)])} />;
+  return (column) => name(column === 'code' || column === 'profiling' ? column : 'total');
+}
+
+export function ColumnSelect({ hasReport }: { hasReport: boolean }): ReactElement {
+  const t = useWords(connectionWords);
+  const name = useColumnName();
+  const offered = columns.filter((column) => hasReport || column !== 'profiling');
+  return <Select name="column" label={t('column')} options={offered.map((column) => [column, name(column)])} />;
 }
 
 export const columnIn = ({ text }: Entries): Column | undefined => columns.find((column) => column === text('column'));

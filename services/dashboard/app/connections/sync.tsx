@@ -3,7 +3,6 @@ import type { ReactElement, ReactNode } from 'react';
 import { Link } from 'react-router';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
 import { connectionWords, kindWords } from '../../../../core/messages/pages/connections.ts';
-import { columnWords } from '../../../../core/messages/service/lms.ts';
 import type { SyncRow } from '../../../connections/outbox/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
 import { useLang, useWords } from '../../language.ts';
@@ -16,7 +15,7 @@ import { Empty, Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
 import { awaitsChoice, ChangedGrades, Points, settle } from './changed-grades.tsx';
-import { FaultText, PairForm } from './shared-fields.tsx';
+import { FaultText, PairForm, useColumnName } from './shared-fields.tsx';
 import { WorksheetPanel } from './worksheet.tsx';
 
 const tones = {
@@ -54,7 +53,7 @@ export function SyncTab(): ReactElement {
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const name = useWords(kindWords);
-  const columnName = useWords(columnWords);
+  const columnName = useColumnName();
   const { slug, base } = useAssignment();
   const { id: course, isInstructor } = useCourse();
   const { format } = new Intl.NumberFormat(useLang(), { maximumFractionDigits: 2 });

@@ -16,7 +16,7 @@ export function WorksheetPanel(): ReactElement {
   const t = useWords(connectionWords);
   const commonText = useWords(commonWords);
   const lang = useLang();
-  const { slug } = useAssignment();
+  const { slug, hasReport } = useAssignment();
   const [rows, setRows] = useState<Worksheet['rows']>([]);
   const replacing = rows.filter(({ replaces }) => replaces !== null);
   async function fill(entries: Entries): Promise<void> {
@@ -36,7 +36,7 @@ export function WorksheetPanel(): ReactElement {
         <Form submit={t('fill')} send={fill} onChange={() => setRows([])}>
           <div className="fields">
             <Input name="file" label={t('file')} type="file" accept=".csv,text/csv" required />
-            <ColumnSelect />
+            <ColumnSelect hasReport={hasReport} />
           </div>
         </Form>
         {replacing.length > 0 && <Notice tone="warn">{t('replacesSome', { count: replacing.length })}</Notice>}

@@ -13,6 +13,7 @@ import { Deadlines } from '../ui/deadlines.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input } from '../ui/fields.tsx';
 import { type Entries, Form } from '../ui/form.tsx';
+import { PackChoiceFields, packChoiceIn } from '../ui/pack-choice.tsx';
 import { Page } from '../ui/page.tsx';
 import { Empty } from '../ui/states.tsx';
 
@@ -23,11 +24,14 @@ export function Assignments(): ReactElement {
   const course = useCourse();
   const navigate = useNavigate();
   const create = async (entries: Entries) => {
+    // The form can be sent before the library has arrived, and the assignment then gets the default pack.
+    const { file, ...pack } = packChoiceIn(entries);
+    const choice = file ? { file } : entries.checked('source') && { pack };
     const { slug } = await send(
       'POST',
       '/courses/:course/assignments',
       { course: course.id },
-      { slug: entries.text('slug'), title: entries.text('title'), draft: entries.checked('draft') },
+      { slug: entries.text('slug'), title: entries.text('title'), draft: entries.checked('draft'), ...choice },
     );
     await queryClient.invalidateQueries({ queryKey: ['/courses'] });
     await navigate(`/assignments/${slug}/settings`);
@@ -44,6 +48,7 @@ export function Assignments(): ReactElement {
           pattern="[a-z0-9][a-z0-9\-]{0,59}"
           autoCapitalize="none"
         />
+        <PackChoiceFields offersText />
         <Checkbox
           name="draft"
           label={lifecycleText('startAsDraft')}

@@ -13,7 +13,6 @@ import { send, useGet } from '../client/api.ts';
 import { useAssignment } from '../client/scope.ts';
 import { type Address, attemptPath } from '../submission/address.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
-import { rubricParts } from '../ui/standing.tsx';
 import { When } from '../ui/when.tsx';
 
 interface Props {
@@ -71,11 +70,11 @@ function AttemptAt({
 export function AttemptSummary({ address, view }: Props): ReactElement {
   const t = useWords(reviewWords);
   const commonText = useWords(commonWords);
-  const { slug } = useAssignment();
+  const { slug, parts } = useAssignment();
   const student = useGet('/assignments/:slug/students/:person', { slug, person: view.authors[0]?.id ?? 0 }).data;
   return (
     <div className="row attempt-summary">
-      {rubricParts.map((part) => {
+      {parts.map((part) => {
         const acceptance = view.acceptances[part];
         return (
           <div key={part} className="row">

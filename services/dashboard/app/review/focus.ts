@@ -7,6 +7,8 @@ export interface Concern {
   criterion?: string | null;
 }
 
+export const awaitsMark = ({ judges, level }: CriterionGrade): boolean => judges === 'hand' && level === null;
+
 /** The criterion to open first. It stays within the concern's rubric, and otherwise avoids a report that is not there. */
 export function firstCriterion(grade: Grade, concern: Concern | undefined): CriterionGrade | undefined {
   const criteria = grade.rubrics
@@ -14,6 +16,7 @@ export function firstCriterion(grade: Grade, concern: Concern | undefined): Crit
     .flatMap((rubric) => rubric.criteria);
   return (
     criteria.find(({ id }) => id === concern?.criterion) ??
+    criteria.find(awaitsMark) ??
     criteria.find(({ needsReview }) => needsReview) ??
     criteria.find(({ points, outOf }) => points < outOf) ??
     criteria[0]

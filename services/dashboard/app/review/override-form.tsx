@@ -8,7 +8,7 @@ import { Prose } from '../../grade/marks.tsx';
 import { taskTitle } from '../../grade/remarks.ts';
 import { useLang, useWords } from '../../language.ts';
 import { send } from '../client/api.ts';
-import { useIsArchived } from '../client/scope.ts';
+import { useCourse, useIsArchived } from '../client/scope.ts';
 import type { Address } from '../submission/address.ts';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Input, type Options, Select } from '../ui/fields.tsx';
@@ -60,10 +60,14 @@ export function OverrideForm({ submission, grade, rubric, part, criterion, targe
   });
   if (handedInTasks(criterion).length > 1) targets.push(['every', t('everyTask')]);
   const blank: Options = target ? [] : [['', '–']];
+  // A first mark corrects nothing, so it needs no justification.
+  const isMark = criterion.judges === 'hand';
+  const courseLang = useCourse().language;
   const save = async (entries: Entries) => {
+    const given = entries.text('reason') || (isMark ? reviewWords.markedByHand[courseLang] : '');
     for (const task of tasks) {
       const override = { rubric: part, criterion: criterion.id, level: level ?? 0, task };
-      await send('POST', '/submissions/:id/overrides', submission, { ...override, reason: entries.text('reason') });
+      await send('POST', '/submissions/:id/overrides', submission, { ...override, reason: given });
     }
     if (!reason.current) return;
     reason.current.value = '';
@@ -97,9 +101,9 @@ export function OverrideForm({ submission, grade, rubric, part, criterion, targe
       <Input
         ref={reason}
         name="reason"
-        label={commonText('reason')}
-        help={t('reasonHelp')}
-        required
+        label={isMark ? t('markComment') : commonText('reason')}
+        help={t(isMark ? 'markHelp' : 'reasonHelp')}
+        required={!isMark}
         maxLength={2000}
         autoComplete="off"
       />

@@ -38,7 +38,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
   const evidenceOf = (id: CriterionId | undefined) => {
     const criterion = criteria.find((each) => each.id === id);
     if (!criterion) return { places: [], pages: [], tasks: [] };
-    return { ...evidenceLocationsOf(grade, criterion), tasks: handedInTasks(criterion) };
+    return { ...evidenceLocationsOf(grade, criterion, rubric), tasks: handedInTasks(criterion) };
   };
   const evidenceAt = (id: CriterionId | undefined, step: number) => {
     const { places, pages } = evidenceOf(id);
@@ -105,7 +105,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
 
   return (
     <DestinationsContext value={{ openPlace, openPage: turn }}>
-      <div className="panes">
+      <div className={view.assignment.hasReport ? 'panes' : 'panes without-report'}>
         <RubricPane
           submission={address}
           grade={grade}
@@ -147,7 +147,7 @@ export function Panes({ address, view, grade, rubric, concern }: Props): ReactEl
             </Loaded>
           </Scroller>
         </section>
-        <ReportPane address={address} view={view} page={page} onTurn={turn} />
+        {view.assignment.hasReport && <ReportPane address={address} view={view} page={page} onTurn={turn} />}
       </div>
       {file && commentLine !== null && (
         <Dialog title={commentText('commentOnLine')} onClose={() => setCommentLine(null)}>

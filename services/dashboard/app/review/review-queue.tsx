@@ -13,7 +13,7 @@ import { useAssignment, useCourse } from '../client/scope.ts';
 import { ConfirmButton } from '../ui/actions.tsx';
 import { Panel } from '../ui/page.tsx';
 import { namesOf } from '../ui/person.tsx';
-import { pointsOrDash, rubricParts } from '../ui/standing.tsx';
+import { pointsOrDash } from '../ui/standing.tsx';
 import { Empty, Loaded } from '../ui/states.tsx';
 import { type Column, Table } from '../ui/table.tsx';
 import { entryPath, type QueueEntry, queueEntriesOf } from './queue-entries.ts';
@@ -40,7 +40,7 @@ export function Reasons({ items }: { items: ReviewItem[] }): ReactElement {
 export function ReviewQueue(): ReactElement {
   const t = useWords(reviewWords);
   const commonText = useWords(commonWords);
-  const { slug, base } = useAssignment();
+  const { slug, base, parts } = useAssignment();
   const { isInstructor } = useCourse();
   const query = useGet('/assignments/:slug/review-queue', { slug }, () => 5);
   const entries = queueEntriesOf(query.data ?? []);
@@ -82,7 +82,7 @@ export function ReviewQueue(): ReactElement {
                 cell: (entry) => <Link to={`${base}/review/${entryPath(entry)}`}>{namesOf(entry.students)}</Link>,
               },
               { title: t('why'), cell: ({ items }) => <Reasons items={items} /> },
-              ...rubricParts.map(
+              ...parts.map(
                 (part): Column<QueueEntry> => ({
                   title: commonText(part),
                   numeric: true,

@@ -145,14 +145,16 @@ function Review({
       )}
       <footer className="row">
         <span className="unseen">{t('keys')}</span>
-        {shortcuts.map(([keys, meaning]) => (
-          <span key={keys}>
-            {keys.split(' ').map((key) => (
-              <kbd key={key}>{key}</kbd>
-            ))}{' '}
-            {t(meaning)}
-          </span>
-        ))}
+        {shortcuts
+          .filter(([, meaning]) => view.assignment.hasReport || meaning !== 'keyPage')
+          .map(([keys, meaning]) => (
+            <span key={keys}>
+              {keys.split(' ').map((key) => (
+                <kbd key={key}>{key}</kbd>
+              ))}{' '}
+              {t(meaning)}
+            </span>
+          ))}
       </footer>
     </main>
   );

@@ -17,6 +17,7 @@ import { useGet } from '../client/api.ts';
 import type { Address } from '../submission/address.ts';
 import { DismissButton, DismissedFindings } from './dismissals.tsx';
 import type { Target } from './focus.ts';
+import { awaitsMark } from './focus.ts';
 import { OverrideForm, OverrideInForce } from './override-form.tsx';
 
 interface Props {
@@ -81,7 +82,7 @@ export function RubricPane({
                   <b className="grow">{criterion.title}</b>
                   {criterion.needsReview && (
                     <Badge tone="warn">
-                      <Eye role="img" aria-label={gradeText('needsReview')} />
+                      {awaitsMark(criterion) ? t('toMark') : <Eye role="img" aria-label={gradeText('needsReview')} />}
                     </Badge>
                   )}
                   <LevelMark level={criterion.level} />

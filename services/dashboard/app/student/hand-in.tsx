@@ -11,7 +11,6 @@ import { HandInWarnings } from '../submission/hand-in-warnings.tsx';
 import { DialogButton } from '../ui/dialog.tsx';
 import { Checkbox, Input, Select } from '../ui/fields.tsx';
 import { type Entries, Form, type Sending } from '../ui/form.tsx';
-import { rubricParts } from '../ui/standing.tsx';
 import { When } from '../ui/when.tsx';
 import { codeForReport } from './code-for-report.ts';
 
@@ -48,14 +47,14 @@ function RepositoryFields({ work }: { work: StudentView }): ReactElement {
 
 function CodeForm({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
-  const { slug, base } = useAssignment();
+  const { slug, base, parts } = useAssignment();
   const courseId = useCourse().id;
   const navigate = useNavigate();
   const { code, profiling, submissions } = work;
   const [isReportOnly, setReportOnly] = useState(!code.open);
   const [isUpload, setUpload] = useState(Boolean(submissions[0]?.uploadName));
   const [hasFile, setHasFile] = useState(false);
-  const parts = rubricParts.filter((part) => (part === 'code' ? !isReportOnly : isReportOnly || hasFile));
+  const handedIn = parts.filter((part) => (part === 'code' ? !isReportOnly : isReportOnly || hasFile));
   const submit = async (entries: Entries, { idempotencyKey }: Sending) => {
     const { id } = await send(
       'POST',
@@ -111,17 +110,18 @@ function CodeForm({ work }: { work: StudentView }): ReactElement {
           disabled={!code.open}
         />
       )}
-      <HandInWarnings person={work.student.id} parts={parts} />
+      <HandInWarnings person={work.student.id} parts={handedIn} />
     </Form>
   );
 }
 
 export function HandInCode({ work }: { work: StudentView }): ReactElement {
   const t = useWords(submissionWords);
+  const { hasReport } = useAssignment();
   const { code, profiling } = work;
   return (
     <DialogButton
-      label={t(code.open ? 'handInCode' : 'handInForReport')}
+      label={t(code.open || !hasReport ? 'handInCode' : 'handInForReport')}
       icon={Send}
       kind={code.open ? 'primary' : undefined}
       disabled={!code.open && !profiling.open}

@@ -20,7 +20,7 @@ import { useAssignment } from '../client/scope.ts';
 import { withoutReviewMarks } from '../submission/accepted.ts';
 import { Facts, Page, Panel } from '../ui/page.tsx';
 import { nameOf } from '../ui/person.tsx';
-import { pointsOrDash, rubricParts, StandingBadge } from '../ui/standing.tsx';
+import { pointsOrDash, StandingBadge } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
@@ -29,9 +29,10 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
   const t = useWords(appealWords);
   const commonText = useWords(commonWords);
   const assignmentText = useWords(assignmentWords);
-  const { ec4, other } = standing;
+  const { parts, totalName, whole } = useAssignment();
+  const { total, other } = standing;
   const rows = [
-    ...rubricParts.map((part) => {
+    ...parts.map((part) => {
       const { counted, state } = standing[part].standing;
       return {
         title: commonText(part),
@@ -47,7 +48,7 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
       ? []
       : [
           {
-            title: assignmentText('other'),
+            title: assignmentText('other', { whole }),
             state: null,
             earned: other,
             penalty: 0,
@@ -87,15 +88,15 @@ function Arithmetic({ record: { standing, grounds, otherShare, courseShare } }: 
           },
         ]}
       />
-      {ec4 && (
+      {total && (
         <p className="padded">
           <b>
             {t('total', {
-              points: short(ec4.points),
-              outOf: short(ec4.outOf),
-              share: courseShare,
-              percent: short(ec4.coursePercent),
-            })}
+              points: short(total.points),
+              outOf: short(total.outOf),
+              name: totalName,
+            })}{' '}
+            {courseShare > 0 && t('ofCourse', { share: courseShare, percent: short(total.coursePercent) })}
           </b>
         </p>
       )}

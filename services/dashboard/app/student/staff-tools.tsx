@@ -71,7 +71,7 @@ export function OtherMarkButton({ work }: { work: StudentView }): ReactElement {
       { revision, points: entries.number('points'), reason: entries.optional('reason') ?? undefined },
     );
   return (
-    <DialogButton label={useWords(assignmentWords)('other')}>
+    <DialogButton label={useWords(assignmentWords)('other', { whole: useAssignment().whole })}>
       <Form submit={commonText('save')} send={save} revision={work.revision ?? undefined}>
         <Input
           name="points"

@@ -1,10 +1,11 @@
-import { FileText } from 'lucide-react';
+import { Download, FileText } from 'lucide-react';
 import type { ReactElement } from 'react';
 import { Link, useParams } from 'react-router';
 import { labels } from '../../../../core/messages/grade/labels.ts';
 import { appealWords } from '../../../../core/messages/pages/appeals.ts';
 import { assignmentWords } from '../../../../core/messages/pages/assignment.ts';
 import { commonWords } from '../../../../core/messages/pages/common.ts';
+import { packWords } from '../../../../core/messages/pages/rubric.ts';
 import { submissionWords } from '../../../../core/messages/pages/submission.ts';
 import type { StudentView } from '../../../grades/students/contract.ts';
 import { Badge } from '../../grade/marks.tsx';
@@ -12,13 +13,12 @@ import { Score } from '../../grade/summary.tsx';
 import { useWords } from '../../language.ts';
 import { percent, short } from '../../numbers.ts';
 import { RequestsAbout } from '../appeals/requests.tsx';
-import { useGet } from '../client/api.ts';
+import { urlOf, useGet } from '../client/api.ts';
 import { useAssignment, useCourse, useScope } from '../client/scope.ts';
 import { submissionPath } from '../submission/address.ts';
 import { RunBadge } from '../submission/progress.tsx';
 import { Page, Panel } from '../ui/page.tsx';
 import { nameOf, namesOf } from '../ui/person.tsx';
-import { rubricParts } from '../ui/standing.tsx';
 import { Loaded } from '../ui/states.tsx';
 import { Table } from '../ui/table.tsx';
 import { When } from '../ui/when.tsx';
@@ -30,10 +30,11 @@ function Work({ work }: { work: StudentView }): ReactElement {
   const commonText = useWords(commonWords);
   const assignmentText = useWords(assignmentWords);
   const appealText = useWords(appealWords);
+  const packText = useWords(packWords);
   const label = useWords(labels);
-  const { title, base } = useAssignment();
+  const { slug, title, base, parts, hasOtherMark, totalName, whole } = useAssignment();
   const course = useCourse();
-  const { student, team, ec4, other, submissions } = work;
+  const { student, team, total, other, submissions } = work;
   const subtitle = [course.isStaff ? student.login : course.name, team && `${team.name}: ${namesOf(team.members)}`]
     .filter(Boolean)
     .join(' · ');
@@ -43,26 +44,34 @@ function Work({ work }: { work: StudentView }): ReactElement {
       subtitle={subtitle}
       back={course.isStaff ? { to: `${base}/gradebook`, label: assignmentText('gradebook') } : undefined}
       actions={
-        course.isStaff && (
+        course.isStaff ? (
           <>
-            {course.isInstructor && <OtherMarkButton work={work} />}
+            {course.isInstructor && hasOtherMark && <OtherMarkButton work={work} />}
             <Link className="button" to={`${base}/students/${student.id}/record`}>
               <FileText aria-hidden /> {appealText('record')}
             </Link>
           </>
+        ) : (
+          <a className="button" download href={urlOf('/assignments/:slug/public-pack.zip', { slug })}>
+            <Download aria-hidden /> {packText('downloadPublic')}
+          </a>
         )
       }
     >
-      {ec4 && (
-        <Score title="EC4" score={{ ...ec4, pointsIfResolved: ec4.points }}>
+      {total && (
+        <Score title={totalName} score={{ ...total, pointsIfResolved: total.points }}>
           <small>
-            {other !== null && `${assignmentText('other')}: ${short(other)} · `}
-            {percent(ec4.coursePercent)} {label('ofCourse')}
+            {[
+              other !== null && `${assignmentText('other', { whole })}: ${short(other)}`,
+              total.coursePercent > 0 && `${percent(total.coursePercent)} ${label('ofCourse')}`,
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </small>
         </Score>
       )}
       <div className="columns">
-        {rubricParts.map((part) => (
+        {parts.map((part) => (
           <RubricCard key={part} work={work} part={part} />
         ))}
       </div>

@@ -60,7 +60,7 @@ export function Feedback({ address, view, grade }: Props): ReactElement {
   const isWithheld: Record<string, boolean> = {
     findings: view.withheld.length > 0 && grade.findings.length + grade.notes.length === 0,
     measurements: grade.tasks.length === 0,
-    report: view.withheld.includes('profiling'),
+    report: !view.assignment.hasReport || view.withheld.includes('profiling'),
   };
   const offered = sections.filter((each) => !isWithheld[each]);
   const tab = offered.find((each) => each === search.get('tab')) ?? 'levels';

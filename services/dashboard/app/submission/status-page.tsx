@@ -22,7 +22,10 @@ export function StatusPage(): ReactElement {
             <Page
               title={view.assignment.title}
               subtitle={namesOf(view.authors)}
-              actions={view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />}
+              actions={
+                view.assignment.hasReport &&
+                view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />
+              }
             >
               <SubmissionBody address={address} view={view} />
             </Page>

@@ -39,7 +39,9 @@ export function SubmissionPage(): ReactElement {
           actions={
             <>
               <RevokeLink id={id} />
-              {view.status !== 'failed' && <UploadReport address={address} onSent={() => setSearch({})} />}
+              {view.assignment.hasReport && view.status !== 'failed' && (
+                <UploadReport address={address} onSent={() => setSearch({})} />
+              )}
               {isStaff && <RegradeButtons view={view} />}
               {view.grade &&
                 (isStaff ? (

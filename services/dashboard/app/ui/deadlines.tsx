@@ -9,11 +9,17 @@ import { When } from './when.tsx';
 export function Deadlines({ slug }: { slug: string }): ReactNode {
   const t = useWords(assignmentWords);
   const commonText = useWords(commonWords);
-  const rules = useGet('/assignments/:slug', { slug }).data?.rules;
+  const { rules, hasReport } = useGet('/assignments/:slug', { slug }).data ?? {};
   const due = ({ dueAt }: RubricRules) => (dueAt ? <When at={dueAt} /> : t('noDeadline'));
   return rules ? (
     <>
-      {commonText('code')}: {due(rules.code)} · {commonText('profiling')}: {due(rules.profiling)}
+      {commonText('code')}: {due(rules.code)}
+      {hasReport && (
+        <>
+          {' '}
+          · {commonText('profiling')}: {due(rules.profiling)}
+        </>
+      )}
     </>
   ) : (
     '\u00a0'

@@ -14,6 +14,8 @@ export interface Entries {
   number(name: string): number | null;
   checked(name: string): boolean;
 
+  /** The values of the ticked boxes that share a name. */
+  all(name: string): string[];
   file(name: string): File | null;
   /** Untrimmed, for a password or a file's text. */
   raw(name: string): string;
@@ -29,6 +31,7 @@ export function entriesOf(form: HTMLFormElement): Entries {
     optional: (name) => text(name) || null,
     number: (name) => (text(name) === '' ? null : Number(text(name))),
     checked: (name) => data.has(name),
+    all: (name) => data.getAll(name).map(String),
 
     file(name) {
       const file = data.get(name);

@@ -6,8 +6,6 @@ import { Badge, type Tone } from '../../grade/marks.tsx';
 import { useWords } from '../../language.ts';
 import { short } from '../../numbers.ts';
 
-export const rubricParts = ['code', 'profiling'] as const;
-
 export const standingTones: Record<StandingState, Tone> = {
   released: 'good',
   held: 'info',
