@@ -27,10 +27,10 @@ import { openClass } from '../class-uploads/open-class.ts';
 import { renderPage } from '../dashboard/page/render-page.tsx';
 import { loadConfig } from '../runtime/config.ts';
 import { version } from '../runtime/version.ts';
-import { formatGrade } from './format-grade.ts';
+import { formatGrade } from './display/format-grade.ts';
+import { readSourceLines } from './display/source-lines.ts';
 import { choosePack, type GradeEnvironment, type GradeOptions } from './grade-command.ts';
 import { readListedFiles } from './listed-files.ts';
-import { readSourceLines } from './source-lines.ts';
 
 export interface BatchOptions extends Pick<GradeOptions, 'lang' | 'lane' | 'pack' | 'rubric'> {
   out: string;

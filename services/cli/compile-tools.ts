@@ -1,8 +1,8 @@
 // Run by set-up. Opening a grader compiles its native tools into the cache, so a first grade does not wait for them.
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { messageOf } from '../runtime/log.ts';
+import { processTerminal } from './display/terminal.ts';
 import { interruptible, openGraderUntil } from './interruptible.ts';
-import { processTerminal } from './terminal.ts';
 
 const { tell } = processTerminal();
 const cachedWithinMs = 3000;

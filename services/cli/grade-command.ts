@@ -11,7 +11,6 @@ import { reportLabels } from '../../core/messages/grade/report-labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
 import { batchMessage } from '../../core/messages/service/class-uploads.ts';
 import { notAPdf } from '../../core/messages/service/service.ts';
-import { loadPack } from '../../core/pack/load-pack.ts';
 import { defaultPack, type Pack, PackError, packFromRubric } from '../../core/pack/pack.ts';
 import { score } from '../../core/scoring/score.ts';
 import type { Grader } from '../../workers/grader/grader.ts';
@@ -24,9 +23,10 @@ import { withScratch } from '../../workers/system/scratch.ts';
 import { isOneProject, refuseDownloadOfClass, refuseFoldersOfClass } from '../class-uploads/layouts/many-students.ts';
 import { decodeText } from '../csv/decode-text.ts';
 import { applyCorrection, mistakeIn } from '../submissions/review/correction.ts';
-import { formatGrade } from './format-grade.ts';
-import { readSourceLines } from './source-lines.ts';
-import type { Terminal } from './terminal.ts';
+import { formatGrade } from './display/format-grade.ts';
+import { readSourceLines } from './display/source-lines.ts';
+import type { Terminal } from './display/terminal.ts';
+import { openPack } from './packs/open-pack.ts';
 
 export interface GradeOptions {
   lang: Lang;
@@ -68,7 +68,7 @@ export async function choosePack({
   lang,
 }: Pick<GradeOptions, 'pack' | 'rubric' | 'lang'>): Promise<Pack> {
   if (rubric !== undefined) return readRubric(rubric);
-  return pack === undefined ? defaultPack : loadPack(pack, lang);
+  return pack === undefined ? defaultPack : openPack(pack, lang);
 }
 
 async function readCorrection(file: string, lang: Lang): Promise<string> {

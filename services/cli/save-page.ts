@@ -5,8 +5,8 @@ import type { Grade } from '../../core/grade/grade.ts';
 import { kernelWords } from '../../core/messages/pages/kernels.ts';
 import { withScratch } from '../../workers/system/scratch.ts';
 import { renderPage } from '../dashboard/page/render-page.tsx';
+import type { Terminal } from './display/terminal.ts';
 import { readListedFiles } from './listed-files.ts';
-import type { Terminal } from './terminal.ts';
 
 interface Graded {
   subject: string;

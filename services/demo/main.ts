@@ -1,7 +1,7 @@
 import { Command, Option } from 'commander';
 import { type Lang, langs } from '../../core/language.ts';
+import { processTerminal } from '../cli/display/terminal.ts';
 import { interruptible } from '../cli/interruptible.ts';
-import { processTerminal } from '../cli/terminal.ts';
 import { messageOf } from '../runtime/log.ts';
 import { demo } from './demo.ts';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { Redis } from 'ioredis';
 import { expect, it, onTestFinished } from 'vitest';
-import { doctorCommand } from '../../services/cli/doctor-command.ts';
+import { doctorCommand } from '../../services/cli/doctor/doctor-command.ts';
 import { listenOnLoopback } from '../support/git-server.ts';
 import { startRedis } from '../support/storage-servers.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';

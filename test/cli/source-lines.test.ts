@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
-import { readSourceLines } from '../../services/cli/source-lines.ts';
+import { readSourceLines } from '../../services/cli/display/source-lines.ts';
 import { preparedEvidence } from '../support/prepared-grader.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
 

@@ -1,7 +1,7 @@
 import { cp } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it, onTestFinished } from 'vitest';
-import { doctorCommand } from '../../services/cli/doctor-command.ts';
+import { doctorCommand } from '../../services/cli/doctor/doctor-command.ts';
 import { openGrader } from '../../workers/grader/open-grader.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
 import { packageRoot } from '../../workers/system/package-root.ts';

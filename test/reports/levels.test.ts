@@ -4,7 +4,7 @@ import type { Grade } from '../../core/grade/grade.ts';
 import type { Override } from '../../core/grade/override.ts';
 import { defaultRubric, defaultRubricText, parseRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
-import { formatGrade } from '../../services/cli/format-grade.ts';
+import { formatGrade } from '../../services/cli/display/format-grade.ts';
 import { sampleFact } from '../support/sample-evidence.ts';
 import { h100Evidence } from './labelled.ts';
 import { typedReport } from './typed-page.ts';

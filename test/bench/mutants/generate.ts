@@ -1,10 +1,11 @@
 // Chooses the benchmark's mutants from all those that the operators can make.
+
+import { interleaved, shuffled } from '../../../workers/pack-check/seeded-order.ts';
 import { deviceFaults } from './device-faults.ts';
 import { hostFaults } from './host-faults.ts';
 import { hostRewrites } from './host-rewrites.ts';
 import { kernelRewrites } from './kernel-rewrites.ts';
 import type { Program } from './programs.ts';
-import { interleaved, shuffled } from './seeded-order.ts';
 import type { Operator } from './sites.ts';
 import { textRewrites } from './text-rewrites.ts';
 

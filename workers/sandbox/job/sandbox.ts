@@ -70,7 +70,7 @@ export interface Outcome {
 
 /** Runs untrusted commands. Whatever the command does is an `Outcome`; only the sandbox's own failure throws. */
 export interface Sandbox {
-  readonly name: 'bubblewrap' | 'docker';
+  readonly name: 'bubblewrap' | 'docker' | 'none';
   /** If set, a running job sees changes to a `read` mount only when its source is under this folder. */
   readonly sharedFolder?: string | undefined;
   run(job: Job): Promise<Outcome>;

@@ -1,10 +1,10 @@
-import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
-import { loadConfig } from '../runtime/config.ts';
+import { graderSettingsFromEnv } from '../../../workers/settings/grader-settings.ts';
+import { loadConfig } from '../../runtime/config.ts';
+import { paragraph } from '../display/layout.ts';
+import { type Display, paint, type Style, type Terminal } from '../display/terminal.ts';
 import type { Check } from './check.ts';
 import { hostChecks } from './host-checks.ts';
-import { paragraph } from './layout.ts';
 import { storageChecks } from './storage-checks.ts';
-import { type Display, paint, type Style, type Terminal } from './terminal.ts';
 
 const styles: Record<Check['state'], Style> = { ok: 'green', warning: 'yellow', failed: 'red', skipped: 'dim' };
 const stateWidth = 9;

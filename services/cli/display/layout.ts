@@ -1,4 +1,4 @@
-import { printable } from '../../core/messages/findings/render.ts';
+import { printable } from '../../../core/messages/findings/render.ts';
 import { type Display, paint, type Style } from './terminal.ts';
 
 export type Cell = string | { text: string; style: Style | undefined };

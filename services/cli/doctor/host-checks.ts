@@ -1,12 +1,12 @@
 import { readFile } from 'node:fs/promises';
 import { release } from 'node:os';
 import { execa } from 'execa';
-import { openGrader, openGraders } from '../../workers/grader/open-grader.ts';
-import { cuptiAdvice, findCupti } from '../../workers/lanes/gpu/cupti.ts';
-import { sanitizerProblem } from '../../workers/lanes/gpu/sanitizer/sanitizer-options.ts';
-import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
-import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
-import type { GraderSettings } from '../../workers/settings/grader-settings.ts';
+import { openGrader, openGraders } from '../../../workers/grader/open-grader.ts';
+import { cuptiAdvice, findCupti } from '../../../workers/lanes/gpu/cupti.ts';
+import { sanitizerProblem } from '../../../workers/lanes/gpu/sanitizer/sanitizer-options.ts';
+import type { Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
+import { openSandbox } from '../../../workers/sandbox/open-sandbox.ts';
+import type { GraderSettings } from '../../../workers/settings/grader-settings.ts';
 import { type Check, check } from './check.ts';
 import { gpuTraps } from './gpu-traps.ts';
 import { listCards } from './nvidia-smi.ts';

@@ -1,8 +1,8 @@
 import { chmod } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
-import { temporaryFolder } from '../../test/support/temporary-folder.ts';
-import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
+import { temporaryFolder } from '../../../test/support/temporary-folder.ts';
+import type { Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
 import { listCards, parseCards } from './nvidia-smi.ts';
 
 // Written in nvidia-smi's format, not captured from it.

@@ -1,6 +1,6 @@
-import type { Grade } from '../../core/grade/grade.ts';
-import { type ReportGrade, type Verdict, verdictSchema } from '../../core/grade/report-grade.ts';
-import { reportLabels, verdictLabels } from '../../core/messages/grade/report-labels.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
+import { type ReportGrade, type Verdict, verdictSchema } from '../../../core/grade/report-grade.ts';
+import { reportLabels, verdictLabels } from '../../../core/messages/grade/report-labels.ts';
 import { type Cell, paragraph, table } from './layout.ts';
 import type { Display, Style } from './terminal.ts';
 

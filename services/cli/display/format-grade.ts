@@ -1,7 +1,7 @@
-import type { LaunchProfile, Place } from '../../core/evidence/evidence.ts';
-import type { CriterionGrade, Finding, Grade, Remark, RubricGrade, TaskStatus } from '../../core/grade/grade.ts';
-import { labels, limiterLabels, statusLabels, totalTitle } from '../../core/messages/grade/labels.ts';
-import { reportLabels } from '../../core/messages/grade/report-labels.ts';
+import type { LaunchProfile, Place } from '../../../core/evidence/evidence.ts';
+import type { CriterionGrade, Finding, Grade, Remark, RubricGrade, TaskStatus } from '../../../core/grade/grade.ts';
+import { labels, limiterLabels, statusLabels, totalTitle } from '../../../core/messages/grade/labels.ts';
+import { reportLabels } from '../../../core/messages/grade/report-labels.ts';
 import { reportLines } from './format-report.ts';
 import { type Cell, paragraph, quotation, table } from './layout.ts';
 import type { SourceLines } from './source-lines.ts';
@@ -32,11 +32,11 @@ function pointsOf(grade: Grade, { points, pointsIfResolved, outOf }: Grade['tota
   return `${short(points)}/${short(outOf)}${upTo}`;
 }
 
-function section(display: Display, title: string, lines: string[]): string[] {
+export function section(display: Display, title: string, lines: string[]): string[] {
   return lines.length === 0 ? [] : [paint(display, title, 'bold'), ...lines, ''];
 }
 
-function taskLines(grade: Grade, display: Display): string[] {
+export function taskLines(grade: Grade, display: Display): string[] {
   const rows = grade.tasks.map((task): Cell[] => [
     task.title,
     { text: statusLabels[task.status][grade.lang], style: statusStyles[task.status] },
@@ -78,7 +78,7 @@ function costOf(grade: Grade, costs: Finding['costs']): string {
  * Prints one entry for each kind of remark on a task, so that twenty unchecked calls do not bury the rest. Remarks
  * about missing measurements are merged across tasks.
  */
-function remarkLines(
+export function remarkLines(
   grade: Grade,
   display: Display,
   source: SourceLines,

@@ -1,5 +1,5 @@
 import { styleText } from 'node:util';
-import { printable } from '../../core/messages/findings/render.ts';
+import { printable } from '../../../core/messages/findings/render.ts';
 
 export type Style = 'bold' | 'dim' | 'green' | 'yellow' | 'red';
 

@@ -1,4 +1,4 @@
-import { messageOf } from '../runtime/log.ts';
+import { messageOf } from '../../runtime/log.ts';
 
 export interface Check {
   name: string;

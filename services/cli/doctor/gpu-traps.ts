@@ -1,3 +1,4 @@
+import type { Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
 import type { Check } from './check.ts';
 import type { Card } from './nvidia-smi.ts';
 
@@ -9,7 +10,7 @@ export interface GpuHost {
   kernelRelease: string;
   /** The major version of the sandbox's nvcc. */
   cuda: number;
-  sandbox: 'docker' | 'bubblewrap';
+  sandbox: Sandbox['name'];
   /** The GPUs named by `WARPGRADE_GPUS`. Null means all of them. */
   chosen: string[] | null;
 }

@@ -1,7 +1,7 @@
 import { join, resolve } from 'node:path';
-import type { Place } from '../../core/evidence/evidence.ts';
-import type { Grade } from '../../core/grade/grade.ts';
-import { readText } from '../../workers/system/read-text.ts';
+import type { Place } from '../../../core/evidence/evidence.ts';
+import type { Grade } from '../../../core/grade/grade.ts';
+import { readText } from '../../../workers/system/read-text.ts';
 
 const mostBytes = 2 ** 20;
 

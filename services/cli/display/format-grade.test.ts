@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, it } from 'vitest';
-import { defaultRubric } from '../../core/rubric/rubric.ts';
-import { score } from '../../core/scoring/score.ts';
-import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/sample-evidence.ts';
+import { defaultRubric } from '../../../core/rubric/rubric.ts';
+import { score } from '../../../core/scoring/score.ts';
+import { sampleEvidence, sampleFact, sampleSolution } from '../../../test/support/sample-evidence.ts';
 import { formatGrade } from './format-grade.ts';
 
 const plain = { colour: false, columns: 100 };

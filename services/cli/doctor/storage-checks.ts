@@ -4,7 +4,7 @@ import { access, constants, stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { Redis } from 'ioredis';
 import pg from 'pg';
-import type { StorageConfig } from '../runtime/config.ts';
+import type { StorageConfig } from '../../runtime/config.ts';
 import { type Check, check } from './check.ts';
 
 const connectMs = 5000;

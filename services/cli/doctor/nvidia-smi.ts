@@ -1,6 +1,6 @@
 import { parse } from 'csv-parse/sync';
 import { execa } from 'execa';
-import type { Sandbox } from '../../workers/sandbox/job/sandbox.ts';
+import type { Sandbox } from '../../../workers/sandbox/job/sandbox.ts';
 
 /** A GPU as nvidia-smi describes it. A field is null when nvidia-smi does not give it. */
 export interface Card {
