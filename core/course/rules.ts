@@ -40,6 +40,7 @@ export const rulesSchema = z.strictObject({
   profiling: rubricRulesSchema.prefault({}),
   teams: z.boolean().default(false).describe("A submission counts for everyone in its student's team."),
   withholdStudy: z.boolean().default(false).describe('Students get the study only once their report is due.'),
+  shareReferences: z.boolean().default(false).describe("Students may download the references of the pack's own tasks."),
   repoPattern: z
     .string()
     .max(500)

@@ -9,6 +9,7 @@ import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
 import { readTables } from '../../services/backup/catalogue.ts';
 import { backupCommand, restoreCommand } from '../../services/backup/commands.ts';
 import { dump } from '../../services/backup/dump.ts';
+import { packColumns } from '../../services/courses/stored-packs.ts';
 import { loadConfig } from '../../services/runtime/config.ts';
 import { createLog } from '../../services/runtime/log.ts';
 import { saveBytes } from '../../services/storage/artefacts.ts';
@@ -19,6 +20,7 @@ import { connectToPostgres } from '../../services/storage/server-storage.ts';
 import { resultCacheOf } from '../../services/submissions/runs/result-cache.ts';
 import { finishExamination } from '../../services/submissions/runs/runs.ts';
 import { preparedEvidence } from '../support/prepared-grader.ts';
+import { samplePack } from '../support/sample-pack.ts';
 import { builtFor, pinnedRun } from '../support/store-fixture.ts';
 import { createTestStorage, type TestStorage } from '../support/test-storage.ts';
 
@@ -70,6 +72,8 @@ beforeAll(async () => {
   const examined = await builtFor(db, await pinnedRun(db, 'Muñoz \\N "😀", {NULL}'), 'gpu', 'sm_90');
   await finishExamination(db, examined, preparedEvidence('line\n\ttab \u2028'), { study: true });
   await pinnedRun(db, 'waiting');
+  const pack = samplePack('', { 'starter/data.bin': randomBytes(1000) });
+  await db.assignment.update({ where: { id: 1 }, data: await packColumns(db, pack) });
   await saveBytes(db, randomBytes(5 * 2 ** 20 + 1));
   await db.otherMark.create({ data: { assignmentId: 1, personId: 2, points: 0.1 + 0.2 } });
   await db.gitCredential.create({

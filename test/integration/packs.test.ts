@@ -184,6 +184,9 @@ it('keeps an uploaded pack whole, in copies too, and gives students none of its 
   await student.browser.get(`${lab.path}/pack.zip`).expect(403);
   const given = await unzipped(student.browser.get(`${lab.path}/public-pack.zip`));
   expect(given.map(([path]) => path)).toEqual(['pack.yml', 'starter/main.h', 'tests/small.out']);
+  await api.put(lab.path, { title: 'Lab', rules: { shareReferences: true } }).expect(200);
+  const shared = await unzipped(student.browser.get(`${lab.path}/public-pack.zip`));
+  expect(shared.filter((file) => file.join().includes('CANARY')).map(([path]) => path)).toEqual(['tasks/scale.cpp']);
 
   const { rubric } = await json(`${lab.path}/rubric`);
   await api.put(`${lab.path}/rubric`, { rubric: { ...rubric, courseShare: 9 } }).expect(202);

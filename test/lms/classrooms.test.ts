@@ -70,6 +70,17 @@ describe('Moodle', () => {
     expect([moodle.token, token].filter((secret) => everything.includes(secret))).toEqual([]);
   });
 
+  it('takes no PDF for a pack with no report, and sends its total as soon as the code is released', async () => {
+    const { moodle, course, html } = await moodleCourse();
+    await campus.admin.put(`${course.path}/pack`, { tasks: ['vector-add', 'gemm'] }).expect(202);
+    const report = { assignment: course.slug, activity: '5', column: 'profiling' };
+    await campus.admin.post(`${course.at}/links`, report).expect(409, /no-report-asked/);
+    moodle.handIn(4, { userid: 57, html, files: { 'informe.pdf': pdfs.poor } });
+    await course.link({ activity: '4' });
+    await course.synced([{ state: 'sent', grade: { column: 'total', points: 100, outOf: 100 } }]);
+    expect(moodle.grades.get('4 57')).toMatchObject({ grade: 20, comment: expect.not.stringMatching(/profiling/i) });
+  });
+
   it('keeps the code on time when the report is added after its deadline, and sends each rubric once it is released', async () => {
     const code = { dueAt: inHours(-2), latePercentPerDay: 50 };
     const { moodle, course, html } = await moodleCourse({ code, profiling: { dueAt: inHours(48) } });

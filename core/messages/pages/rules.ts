@@ -8,6 +8,10 @@ export const rulesWords = {
     es: 'Por equipos: una entrega cuenta para todo el equipo',
     en: 'In teams: a submission counts for the whole team',
   },
+  shareReferences: {
+    es: 'Dar a los estudiantes las referencias de mis propias tareas, para que comprueben su trabajo antes de entregar',
+    en: 'Give students the references of my own tasks, so that they can check their work before handing in',
+  },
   withholdStudy: {
     es: 'Ocultar el barrido, el Roofline y el perfil hasta que venza el informe',
     en: 'Withhold the sweep, the Roofline and the profile until the report is due',

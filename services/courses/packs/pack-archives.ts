@@ -2,11 +2,12 @@ import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
 import { parse, stringify } from 'yaml';
+import type { Rules } from '../../../core/course/rules.ts';
 import type { Lang } from '../../../core/language.ts';
-import { isOfHiddenTest } from '../../../core/pack/instructor-tests.ts';
 import { loadPack } from '../../../core/pack/load-pack.ts';
 import type { Pack } from '../../../core/pack/pack.ts';
 import { filesOf } from '../../../core/pack/pack.ts';
+import { publicPartOf } from '../../../core/pack/public-part.ts';
 import { packFileName } from '../../../core/rubric/built-in-files.ts';
 import { plainYaml } from '../../../core/rubric/plain-yaml.ts';
 import { Allowance } from '../../../workers/stages/unpack/allowance.ts';
@@ -42,8 +43,9 @@ function zipOf(pack: Pack, isWanted: (path: string) => boolean): Buffer {
 
 export const wholeArchive = (pack: Pack): Buffer => zipOf(pack, () => true);
 
-/** It lists what may go out, so that a new kind of file stays private until someone decides otherwise. */
-const isPublic = (path: string): boolean =>
-  path === packFileName || path.startsWith('starter/') || (path.startsWith('tests/') && !isOfHiddenTest(path));
-
-export const publicArchive = (pack: Pack): Buffer => zipOf(pack, isPublic);
+/** The references that the instructor wrote go out only with `shareReferences`. The library's come with Warpgrade anyway. */
+export function publicArchive(pack: Pack, { shareReferences }: Pick<Rules, 'shareReferences'>): Buffer {
+  const ownTasks = pack.tasks.flatMap((task) => (task.description && !task.isFromLibrary ? task : []));
+  const withheld = shareReferences ? [] : ownTasks.flatMap(({ references }) => references.map(({ path }) => path));
+  return zipOf(publicPartOf(pack), (path) => !withheld.includes(path));
+}

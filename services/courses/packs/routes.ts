@@ -1,3 +1,4 @@
+import { rulesSchema } from '../../../core/course/rules.ts';
 import { asDownload } from '../../http/caching.ts';
 import type { ApiContext } from '../../http/context.ts';
 import { askedLang } from '../../http/errors.ts';
@@ -18,7 +19,7 @@ export function packRoutes(serve: Serve, { store: { db } }: ApiContext): void {
   });
 
   serve(api.downloadPublicPack, async ({ scope: { assignment }, reply }) => {
-    const archive = publicArchive(await readPack(db, assignment.packDigest));
+    const archive = publicArchive(await readPack(db, assignment.packDigest), rulesSchema.parse(assignment.rules));
     asDownload(reply, `${assignment.slug}.zip`);
     return archive;
   });

@@ -110,6 +110,7 @@ function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement
           profiling: hasReport ? rulesFrom(entries, 'profiling', rules.profiling) : rules.profiling,
           teams: entries.checked('teams'),
           withholdStudy: entries.checked('withholdStudy'),
+          shareReferences: entries.checked('shareReferences'),
           repoPattern: entries.optional('repoPattern'),
         },
       },
@@ -129,6 +130,7 @@ function RulesForm({ assignment }: { assignment: AssignmentView }): ReactElement
         </div>
         <div className="stack tight">
           <Checkbox name="teams" label={t('teams')} defaultChecked={rules.teams} />
+          <Checkbox name="shareReferences" label={t('shareReferences')} defaultChecked={rules.shareReferences} />
           {hasReport && (
             <Checkbox name="withholdStudy" label={t('withholdStudy')} defaultChecked={rules.withholdStudy} />
           )}
