@@ -2,6 +2,7 @@
 # Gets a checkout ready, doing only what is still missing.
 #   set-up.sh run    what `warpgrade` needs
 #   set-up.sh test   also the servers and tools that the tests start
+#   set-up.sh check  only what `warpgrade check` needs, Node included
 set -euo pipefail
 cd "$(dirname "$0")/.."
 purpose=${1:-run}
@@ -36,10 +37,16 @@ install_packages() {
 system_packages() {
   local missing=() pair language
   local wanted=(bwrap:bubblewrap git:git make:make g++:g++ addr2line:binutils cmake:cmake prlimit:util-linux)
-  wanted+=(pdftotext:poppler-utils ssh:openssh-client)
-  [[ $purpose == test ]] && wanted+=(redis-server:redis-server chromium:chromium)
+  local languages=(eng spa)
+  if [[ $purpose == check ]]; then
+    wanted+=(proot:proot)
+    languages=()
+  else
+    wanted+=(pdftotext:poppler-utils ssh:openssh-client)
+  fi
+  [[ $purpose == test ]] && wanted+=(redis-server:redis-server chromium:chromium proot:proot)
   for pair in "${wanted[@]}"; do have "${pair%:*}" || missing+=("${pair#*:}"); done
-  for language in eng spa; do
+  for language in "${languages[@]}"; do
     [[ $(tesseract --list-langs 2>/dev/null) == *$language* ]] || missing+=(tesseract-ocr "tesseract-ocr-$language")
   done
   if [[ $purpose == test ]] && ! have initdb && ! compgen -G '/usr/lib/postgresql/*/bin/initdb' >/dev/null; then
@@ -50,6 +57,17 @@ system_packages() {
 
 # An installer's shell hook defines a function, which a script cannot see, and one of these variables.
 for conda in micromamba "${MAMBA_EXE:-}" mamba conda "${CONDA_EXE:-}" ''; do have "$conda" && break; done
+
+node_runtime() {
+  local is_recent='const [a, b] = process.versions.node.split(".").map(Number); a > 22 || (a == 22 && b >= 12) || (a == 20 && b >= 19)'
+  [[ $(node --print "$is_recent" 2>/dev/null) == true ]] && return
+  [[ $conda ]] || fail 'it needs Node 20.19, or 22.12 or later (https://nodejs.org).'
+  say 'fetching Node from conda-forge into .cache/node'
+  rm -rf .cache/node
+  "$conda" create --yes --quiet --prefix "$PWD/.cache/node" --override-channels --channel conda-forge nodejs=22 >&2 ||
+    fail 'Node could not be fetched. Try again.'
+  PATH=$PWD/.cache/node/bin:$PATH
+}
 
 cuda_compiler() {
   local folder
@@ -113,6 +131,14 @@ cuda_compiler
 if [[ $purpose == test ]]; then
   docker_engine
   gitea_server
+fi
+if [[ $purpose == check ]]; then
+  node_runtime
+  dependencies
+  # The check shows no pages, and compiles its native tools itself.
+  npm run --silent generate >&2
+  npx tsc >&2
+  exit
 fi
 dependencies
 npm run --silent build >&2
