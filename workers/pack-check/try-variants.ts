@@ -31,12 +31,16 @@ function gradeBy({ id, kernel }: TaskGrade, evidence: Evidence, pack: Pack): Gra
   return score({ ...evidence, solutions }, pack.rubric, [], 'en');
 }
 
+/** A student's program may have no check of its own, so the one in the instructor's must not do the pack's work. */
+const restsOnOwnCheck = ({ code, variant }: Finding): boolean => variant === 'own-run' || code.endsWith('self-check');
+
 /** Tidiness and speed are left out, because neither shows that the fault was noticed. */
 function faultsIn({ findings, rubrics }: Grade, task: TaskId): string[] {
   const criteria = rubrics.find(({ id }) => id === 'code')?.criteria ?? [];
   const telling = criteria.filter(({ judges }) => judges !== 'quality' && judges !== 'speed').map(({ id }) => id);
   const isTelling = ({ costs }: Finding): boolean => costs.some(({ criterion }) => telling.includes(criterion));
-  return uniq(findings.filter((one) => (one.task ?? task) === task && isTelling(one)).map(({ code }) => code));
+  const ofTask = findings.filter((one) => (one.task ?? task) === task);
+  return uniq(ofTask.filter((one) => isTelling(one) && !restsOnOwnCheck(one)).map(({ code }) => code));
 }
 
 function verdictOf(task: TaskId, variant: Grade, original: Grade): Verdict {
@@ -78,7 +82,7 @@ export function variantTrier(pack: Pack, original: Evidence, examine: SolutionEx
   async function judgeSurvivorsTwice(task: TaskGrade, replaced: Record<string, string>): Promise<Verdict | null> {
     const verdict = await judge(task, pack, replaced);
     const tolerance = pack.tasks.find(({ id }) => id === task.id)?.description?.tolerance ?? 0;
-    if (verdict?.outcome !== 'survived' || tolerance <= defaultTolerance) return verdict;
+    if (!verdict || verdict.outcome === 'caught' || tolerance <= defaultTolerance) return verdict;
     const again = await judge(task, tightPack, replaced);
     return again?.outcome === 'caught' ? { ...again, outcome: 'tolerated' } : verdict;
   }

@@ -81,8 +81,8 @@ const authoringWords = {
     en: 'SURVIVES: the tolerance is too loose. With the default one it is caught: {by}',
   },
   survived: {
-    es: 'SOBREVIVE: una tolerancia menor no ayuda, así que quizá el cambio no altera el resultado. Comprueba que es así.',
-    en: 'SURVIVES: a tighter tolerance does not help, so the change may leave the result the same. Check that it does.',
+    es: 'SOBREVIVE: una tolerancia menor no ayuda, así que quizá el cambio no altera el resultado, al menos con datos aleatorios. Si lo altera, añade una prueba que lo muestre.',
+    en: 'SURVIVES: a tighter tolerance does not help, so the change may leave the result the same, at least on random data. If it matters, add a test that shows it.',
   },
   noneCaught: {
     es: 'No se detectó ninguna variante de {task}.',
