@@ -29,7 +29,7 @@ tasks:
 
   transpose:
     title: { es: Traspuesta, en: Transposition }
-    names: [transpo, traspu, transpu, traspo, mat transpo, not conv, not mul]
+    names: [transpo, traspu, transpu, traspo, mat transpo, not conv, not mul, not sort]
     sizes: [rows, columns]
     inputs: { in: rows * columns }
     outputs: { out: rows * columns }
@@ -74,9 +74,18 @@ tasks:
     otherForms:
       - reference: tasks/histogram-ranges.cpp
         sizes: [n]
-        fixedSizes: { bins: [], limit: [128, 256, 100] }
-        variants: { binning: [letters, in_proportion, equal_widths] }
+        fixedSizes: { bins: [], limit: [256, 128, 100, 1000, 1024] }
+        where: limit > bins
+        variants: { binning: [in_proportion, equal_widths] }
         inputs: { data: { length: n, below: limit } }
+        outputs: { counts: bins }
+        work: n
+      - reference: tasks/histogram-letters.cpp
+        sizes: [n]
+        fixedSizes: [bins]
+        where: 27 > bins
+        # The codes of the letters a to z.
+        inputs: { data: { length: n, from: 97, below: 123, integers: true } }
         outputs: { counts: bins }
         work: n
 
@@ -92,6 +101,7 @@ tasks:
       border: [zeros, clamped, wrapped, frame_untouched, frame_zero, frame_copied]
       anchor: [centred, ahead, behind]
       flipped: [0, 1]
+    where: n > width
     inputs: { in: n, mask: width }
     outputs: { out: n }
     work: n * width

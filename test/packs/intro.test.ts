@@ -72,3 +72,27 @@ int main() {
 }`;
   expect(statusesOf(await examineWith(pack, { 'main.cu': source }))).toEqual(everyTask('missing'));
 });
+
+const counting = (bin, first) => `
+__global__ void histogram(const char* text, int* counts, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) atomicAdd(&counts[${bin}], 1);
+}
+int main() {
+  char* text;
+  int* counts;
+  cudaMallocManaged(&text, 1000);
+  cudaMallocManaged(&counts, 7 * sizeof(int));
+  for (int i = 0; i < 1000; i++) text[i] = ${first} + i % 26;
+  cudaMemset(counts, 0, 7 * sizeof(int));
+  histogram<<<4, 256>>>(text, counts, 1000);
+  return cudaDeviceSynchronize();
+}`;
+
+it.each([
+  ['correct', "'a'"],
+  ['unrecognised', "'A'"],
+])('finds a histogram %s that counts on its letters starting at %s', async (status, first) => {
+  const grade = await examineWith(pack, { 'main.cu': counting(`(text[i] - ${first}) / 4`, first) });
+  expect(statusesOf(grade).histogram).toBe(status);
+});

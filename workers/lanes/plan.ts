@@ -26,11 +26,12 @@ function windowsOf({ bytes, returnBytes }: TrialBuffer): { offset: number; bytes
   return [{ offset: 0, bytes: end }, ...between, { offset: tail, bytes: bytes - tail }];
 }
 
-/** The two numbers that plan.h reads for every kind of pattern. Their meaning depends on the kind. */
+/** The three numbers that plan.h reads for every kind of pattern. Their meaning depends on the kind. */
 function patternNumbers(pattern: Pattern): Token[] {
-  if (pattern.kind === 'cycle') return [pattern.period, pattern.first];
-  if ('value' in pattern) return [0, pattern.value];
-  return ['seed' in pattern ? pattern.seed : 0, 'range' in pattern ? pattern.range : 0];
+  if (pattern.kind === 'cycle') return [pattern.period, 0, pattern.first];
+  if ('value' in pattern) return [0, pattern.value, 0];
+  const range = 'range' in pattern ? pattern.range : 0;
+  return ['seed' in pattern ? pattern.seed : 0, range, 'first' in pattern ? pattern.first : 0];
 }
 
 function bufferTokens(buffer: TrialBuffer, pathOf: PathOf): Token[] {

@@ -9,6 +9,7 @@ import { namesOtherWork } from '../../core/tasks/reference/other-work.ts';
 import { engineTasks, taskByName } from '../../core/tasks/tasks.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { ranOnGuesses } from '../stages/observe/observe.ts';
+import { isKernelFault } from '../stages/observe/trace.ts';
 import type { Binding } from '../stages/recognise/binding.ts';
 import { usualBlockSizes } from '../stages/recognise/chains.ts';
 import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
@@ -91,12 +92,27 @@ function ownCheckContradicts({ binding, hostBehaviour }: KernelFindings): boolea
   return hostBehaviour.selfCheck === 'strict' && !maskHidesIt && !comparison?.uncovered;
 }
 
+/**
+ * Whether our data may be what broke the kernel. One that takes its data as indices may rightly count on a range that we
+ * can only guess, so only the program's own run, or a race, shows it to be at fault.
+ */
+function mayHaveOtherRange(findings: KernelFindings): boolean {
+  const { binding, verdict, run } = findings;
+  const { reading, sequence } = binding;
+  const isGuessed = reading?.isOpenEnded && sequence.buffers.some(({ rule }) => rule && rule.kind !== 'numbers');
+  if (!isGuessed || !sequence.launches.some(({ kernel }) => kernel.indexesByData)) return false;
+  const races = verdict.facts.some(({ code, variant }) => code === 'shared-race' || variant === 'lost-update');
+  const failedByItself = hasFailed(findings) || run.observation.trace.calls.some(isKernelFault);
+  const wasRefused = sequence.launches.some(({ call }) => call.code !== 0);
+  return !races && !failedByItself && !wasRefused;
+}
+
 /** Why a result that differs from our reference may still be what the student meant to compute. */
 function reasonToAsk(findings: KernelFindings): Reason | null {
   const { binding, hostBehaviour } = findings;
   if (binding.reading?.presumed === 'convention' && !passesOwnCheck(hostBehaviour)) return 'no-match';
   if (binding.basis === 'agrees') return null;
-  if (isAboutOtherWork(binding) || isNamedOtherwise(binding)) return 'no-match';
+  if (isAboutOtherWork(binding) || isNamedOtherwise(binding) || mayHaveOtherRange(findings)) return 'no-match';
   if (isFaultConfirmed(findings)) return null;
   if (maySolveAnotherProblem(findings)) return 'no-match';
   if (ownRunContradicts(findings)) return 'own-run-agrees';

@@ -71,6 +71,16 @@ it('needs a name to take a line of threads with no sizes for a matrix', () => {
   expect(readings(sum, [1024], 1024, { isPlanar: true })[0]?.needsName).toBe(false);
 });
 
+it('needs a name to take the length of a chunk for the side of a matrix', () => {
+  expect(readings(sum, [1024], 1024, { integers: [256] }).every(({ needsName }) => needsName)).toBe(true);
+  expect(readings(sum, [1024], 1024, { integers: [256, 4] })[0]?.needsName).toBe(false);
+});
+
+it('reads only the sizes that meet the condition', () => {
+  expect(readings({ ...product, where: 'columns > rows' }, [600, 30], 20)).toHaveLength(1);
+  expect(readings({ ...product, where: 'rows > columns' }, [600, 30], 20)).toEqual([]);
+});
+
 it('has no reading for a kernel with another input', () => {
   expect(readings(product, [600, 30, 30], 20)).toEqual([]);
 });

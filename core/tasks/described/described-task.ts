@@ -11,7 +11,7 @@ import {
 } from '../reference/task.ts';
 import { slotChoices } from '../reference/vectors.ts';
 import { type DescribedTask, type Form, formsOf, type TaskDescription, variantWordsOf } from './description.ts';
-import { type Fit, fitSizes, type Room } from './fit-sizes.ts';
+import { type Fit, fitSizes, type Room, statesAllSizes } from './fit-sizes.ts';
 import { lengthsAt, readingOf, type TaskForm, workOf } from './form-reading.ts';
 import { formulaOf } from './formula.ts';
 import { nameTestOf } from './names.ts';
@@ -109,7 +109,7 @@ function* readingsIn(taskForm: TaskForm, shape: Shape, description: TaskDescript
             presumed: wordsIn(variant, form).some((word) => needsOwnCheck.includes(word))
               ? ('convention' as const)
               : undefined,
-            needsName: fit.isGuessed && !shape.isPlanar,
+            needsName: fit.isAmbiguous && !shape.isPlanar && !statesAllSizes(form, fit, shape),
           };
           for (const slots of slotsFor(form, placement, shape, length))
             yield* readingOf(taskForm, { ...placement, values: { ...fit.values, ...chosen }, slots }, flags);

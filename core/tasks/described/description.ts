@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { TaskId } from '../../evidence/evidence.ts';
-import { parseFormula } from './formula.ts';
+import { formulaOf, parseFormula } from './formula.ts';
 
 /** Each name becomes a variable of the C++ reference. */
 const name = z.string().regex(/^[A-Za-z][A-Za-z0-9_]{0,39}$/, 'must be a C++ name, such as rows or row_starts');
@@ -24,6 +24,8 @@ const inputSchema = arrayOf(
     integers: z.boolean().default(false),
     /** The data is whole numbers from 0 to just under this, such as indices or pixels. */
     below: formula.optional(),
+    /** With `below`, the least value in place of 0. */
+    from: z.int().min(0).default(0),
     /** The data rises from 0 to this, as the starts of a sparse matrix's rows do. */
     risesTo: formula.optional(),
   }),
@@ -60,6 +62,12 @@ const formFields = {
     .default({}),
   inputs: z.record(name, inputSchema).refine(atMost(8), 'may be at most 8'),
   outputs: z.record(name, outputSchema).refine(atMost(6), 'may be at most 6'),
+  /** A condition that the sizes have to meet, such as `n > width`. */
+  where: z
+    .string()
+    .max(200)
+    .refine((text) => /^[^>]+>[^>]+$/.test(text) && text.split('>').every(parseFormula), 'must be like n > width')
+    .optional(),
   /** About how many terms the task adds up. Default: the length of its longest array. */
   work: formula.optional(),
   /** The C++ file, by its path in the pack. Default: `tasks/ID.cpp`. */
@@ -80,6 +88,7 @@ function checkNames(form: Form, context: z.RefinementCtx): void {
   };
 
   checkFormula(['work'], form.work);
+  for (const side of form.where?.split('>') ?? []) checkFormula(['where'], side);
   for (const [array, { length, below, risesTo }] of Object.entries(inputs)) {
     for (const text of [length, below, risesTo]) checkFormula(['inputs', array], text);
   }
@@ -116,6 +125,11 @@ export const taskDescriptionSchema = z
   })
   .superRefine(checkNames);
 export type TaskDescription = z.infer<typeof taskDescriptionSchema>;
+
+export function meetsCondition({ where }: Form, values: Readonly<Record<string, number>>): boolean {
+  const [larger = 1, smaller = 0] = where?.split('>').map((side) => formulaOf(side).valueFor(values)) ?? [];
+  return larger > smaller;
+}
 
 export const formsOf = (description: TaskDescription): Form[] => [description, ...description.otherForms];
 

@@ -1,5 +1,6 @@
+import { partition, uniq } from 'es-toolkit';
 import type { Shape, Sizes } from '../reference/task.ts';
-import type { Form } from './description.ts';
+import { type Form, meetsCondition } from './description.ts';
 import type { Formula } from './formula.ts';
 
 /** An array's length as the task gives it, and the room in the buffer that is taken to hold it. */
@@ -15,6 +16,8 @@ export interface Fit {
   values: Sizes;
   /** Neither an argument nor a buffer's length gave some size, so it was guessed from the product of several. */
   isGuessed: boolean;
+  /** The buffers' lengths give only the product of some sizes, and not each of them. */
+  isAmbiguous: boolean;
 }
 
 const mostStated = 6;
@@ -48,7 +51,8 @@ function candidates(form: Form, rooms: Room[], shape: Shape, given: Sizes): Fit[
   const names = [...form.sizes, ...Object.keys(form.fixedSizes)];
   const stated = [...new Set(shape.integers)].filter((value) => value > 0).slice(0, mostStated);
 
-  function extend({ values, isGuessed }: Fit): Fit[] {
+  function extend(fit: Fit): Fit[] {
+    const { values, isGuessed, isAmbiguous } = fit;
     const openIn = ({ length }: Room): string[] => length.names.filter((name) => !(name in values));
     const holds = ({ length, count }: Room): boolean =>
       length.valueFor(values) >= 1 && length.valueFor(values) <= count;
@@ -56,7 +60,7 @@ function candidates(form: Form, rooms: Room[], shape: Shape, given: Sizes): Fit[
     const open = names.filter((name) => !(name in values));
     const roomsThatGive = (name: string): Room[] => rooms.filter((room) => openIn(room).join() === name);
     const name = open.find((one) => roomsThatGive(one).length > 0) ?? open[0];
-    if (name === undefined) return [{ values, isGuessed }];
+    if (name === undefined) return meetsCondition(form, values) ? [fit] : [];
 
     const filling = roomsThatGive(name).flatMap((room) => valueThatFills(name, room, values));
     const usual = form.fixedSizes[name];
@@ -69,11 +73,18 @@ function candidates(form: Form, rooms: Room[], shape: Shape, given: Sizes): Fit[
     return [...new Set([...shown, ...guesses])]
       .filter((value) => value >= least)
       .flatMap((value) =>
-        extend({ values: { ...values, [name]: value }, isGuessed: isGuessed || !shown.includes(value) }),
+        extend({
+          values: { ...values, [name]: value },
+          isGuessed: isGuessed || !shown.includes(value),
+          isAmbiguous: isAmbiguous || shared !== undefined,
+        }),
       );
   }
-  return extend({ values: given, isGuessed: false });
+  return extend({ values: given, isGuessed: false, isAmbiguous: false });
 }
+
+export const statesAllSizes = ({ sizes }: Form, { values }: Fit, { integers }: Shape): boolean =>
+  sizes.every((name) => integers.includes(values[name] ?? 0));
 
 /** The sizes at which a form's arrays may lie in these buffers, the likeliest first. `given` are its numeric variants. */
 export function fitSizes(form: Form, rooms: Room[], shape: Shape, given: Sizes): Fit[] {
@@ -87,7 +98,7 @@ export function fitSizes(form: Form, rooms: Room[], shape: Shape, given: Sizes):
     fixed.every(({ length, count, isInput }) => isInput || 2 * length.valueFor(values) > count);
   const slacks = ({ values }: Fit): number[] => varying.map(({ length, count }) => count / length.valueFor(values));
   const fills = (fit: Fit): boolean => slacks(fit).every((slack) => slack === 1);
-  const isStated = ({ values }: Fit): boolean => form.sizes.every((name) => shape.integers.includes(values[name] ?? 0));
+  const isStated = (fit: Fit): boolean => statesAllSizes(form, fit, shape);
   // Buffers that were made for a larger problem all have about as much room to spare.
   const isInProportion = (fit: Fit): boolean => Math.max(...slacks(fit)) <= 8 * Math.min(...slacks(fit));
   const nearlyFills = (fit: Fit): boolean => !fit.isGuessed && slacks(fit).every((slack) => slack < 1.25);
@@ -95,8 +106,12 @@ export function fitSizes(form: Form, rooms: Room[], shape: Shape, given: Sizes):
   const all = candidates(form, rooms, shape, given).filter(usesFixedOutputs);
   // Where the arguments name the whole problem, a grid that misses part of it must not pass for a smaller one.
   const whole = all.filter((fit) => fills(fit) && isStated(fit));
-  const others = all.filter((fit) => fills(fit) || nearlyFills(fit) || (isStated(fit) && isInProportion(fit)));
-  const rank = (fit: Fit): number => 2 * Number(fit.isGuessed) + Number(!isStated(fit));
-  const ranked = others.toSorted((a, b) => rank(a) - rank(b) || Math.min(...slacks(a)) - Math.min(...slacks(b)));
-  return (whole.length > 0 ? whole : ranked).slice(0, mostFits);
+  if (whole.length > 0) return whole.slice(0, mostFits);
+  // Arguments that leave room in every buffer name a smaller problem. Those that fill only some are likelier a coincidence.
+  const stated = all.filter((fit) => isStated(fit) && isInProportion(fit));
+  const smaller = stated.filter((fit) => slacks(fit).every((slack) => slack > 1));
+  const [filling, guessed] = partition(all.filter(fills), ({ isGuessed }) => !isGuessed);
+  const rough = filling.length > 0 ? [] : [...stated, ...all.filter(nearlyFills)];
+  const tightestFirst = smaller.toSorted((a, b) => Math.min(...slacks(a)) - Math.min(...slacks(b)));
+  return uniq([...tightestFirst, ...filling, ...rough, ...guessed]).slice(0, mostFits);
 }

@@ -14,7 +14,7 @@ import {
   type Task,
   type TotalResult,
 } from '../reference/task.ts';
-import type { Form } from './description.ts';
+import { type Form, meetsCondition } from './description.ts';
 import { elementsOf, totalOf } from './expected.ts';
 import { formulaOf } from './formula.ts';
 import type { Placement } from './placements.ts';
@@ -44,9 +44,9 @@ export const numberNamesOf = ({ sizes, fixedSizes, scalars, variants }: Form): s
 
 /** What the data of an input has to be. Null if any numbers will do. */
 export function ruleOf(input: Form['inputs'][string], values: Sizes): ValueRule | null {
-  const { below, risesTo, positive, fractional } = input;
+  const { below, from, risesTo, positive, fractional } = input;
   if (risesTo) return { kind: 'rising', last: formulaOf(risesTo).valueFor(values) };
-  if (below) return { kind: 'below', limit: formulaOf(below).valueFor(values) };
+  if (below) return { kind: 'below', least: from, limit: formulaOf(below).valueFor(values) };
   return positive || fractional ? { kind: 'numbers', isPositive: positive, isFractional: fractional } : null;
 }
 
@@ -86,7 +86,7 @@ function problemOf(taskForm: TaskForm, assumed: Assumptions, output: [Operand, n
   const call = callOf(taskForm, assumed.inputs, values);
   const count = call.outputLengths[position] ?? 0;
   const isPossible = [...lengthsAt(form.inputs, values), ...call.outputLengths].every((length) => length >= 1);
-  const work = isPossible ? workOf(form, values) : 0;
+  const work = isPossible && meetsCondition(form, values) ? workOf(form, values) : 0;
   const target = { call, position, operand, tolerance, terms: Math.max(2, work / count) };
   const finish = Object.values(form.outputs)[position]?.finish;
   const rules = zip(assumed.inputs, Object.values(form.inputs)).flatMap(([input, described]) => {

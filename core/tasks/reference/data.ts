@@ -3,10 +3,11 @@ import { type ElementType, roundToHalf } from './element.ts';
 /**
  * Input data as a function of the index, so that gigabytes of it cost the worker no memory and are never sent.
  * `integers` are 1 to `range` with a random sign, and never 0, so that a dropped element always shows. `indices` are
- * 0 to just under `range`.
+ * `range` whole numbers, starting at `first`.
  */
 export type DataPattern =
-  | { kind: 'integers' | 'positive-integers' | 'indices'; seed: number; range: number }
+  | { kind: 'integers' | 'positive-integers'; seed: number; range: number }
+  | { kind: 'indices'; seed: number; range: number; first: number }
   | { kind: 'fractions' | 'positive-fractions'; seed: number }
   | { kind: 'cycle'; period: number; first: number }
   | { kind: 'constant'; value: number };
@@ -14,7 +15,7 @@ export type DataPattern =
 /** What a task asks of the data in one of its inputs. */
 export type ValueRule =
   | { kind: 'numbers'; isPositive: boolean; isFractional: boolean }
-  | { kind: 'below'; limit: number }
+  | { kind: 'below'; least: number; limit: number }
   | { kind: 'rising'; last: number };
 
 /**
@@ -37,7 +38,9 @@ function scramble(seed: number, index: number): number {
 /** A constant is a cycle of one element. Random data has a period of 0 here. */
 function cycleOf(pattern: DataPattern): { period: number; first: number } {
   if (pattern.kind === 'cycle') return pattern;
-  return pattern.kind === 'constant' ? { period: 1, first: pattern.value } : { period: 0, first: 0 };
+  return pattern.kind === 'constant'
+    ? { period: 1, first: pattern.value }
+    : { period: 0, first: pattern.kind === 'indices' ? pattern.first : 0 };
 }
 
 /**
@@ -58,7 +61,7 @@ export function readerOf(pattern: DataPattern, type: ElementType, filled = Numbe
     if (index >= filled) return 0;
     if (period > 0) return (index % period) + first;
     const h = scramble(seed, index < dataPeriod ? index : index % dataPeriod);
-    if (isIndex) return Math.floor((h >>> 0) * scale * range);
+    if (isIndex) return first + Math.floor((h >>> 0) * scale * range);
     if (range > 0) return (1 + (((h >>> 16) * range) >>> 16)) * (1 - 2 * (h & signBit));
     const exact = (h >>> 0) * scale + least;
     if (isDouble) return exact;

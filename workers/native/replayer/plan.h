@@ -23,7 +23,7 @@ struct Buffer {
   std::string type, pattern, module, symbol;
   size_t bytes, padBytes, filledBytes;
   uint32_t seed;
-  double value;
+  double value, least;
   Bytes literal;
   // What follows the filled bytes, or -1 to leave it as allocated.
   int restByte;
@@ -81,8 +81,8 @@ std::istream& operator>>(std::istream& in, std::vector<T>& items) {
 inline std::istream& operator>>(std::istream& in, Window& w) { return in >> w.offset >> w.bytes; }
 inline std::istream& operator>>(std::istream& in, Pointer& p) { return in >> p.at >> p.buffer >> p.offset; }
 inline std::istream& operator>>(std::istream& in, Buffer& b) {
-  return in >> b.type >> b.bytes >> b.padBytes >> b.module >> b.symbol >> b.pattern >> b.seed >> b.value >> b.literal >>
-         b.filledBytes >> b.restByte >> b.windows;
+  return in >> b.type >> b.bytes >> b.padBytes >> b.module >> b.symbol >> b.pattern >> b.seed >> b.value >> b.least >>
+         b.literal >> b.filledBytes >> b.restByte >> b.windows;
 }
 inline std::istream& operator>>(std::istream& in, Step& s) {
   return in >> s.module >> s.kernel >> s.grid[0] >> s.grid[1] >> s.grid[2] >> s.block[0] >> s.block[1] >> s.block[2] >>
@@ -108,9 +108,9 @@ void generate(const Buffer& buffer, unsigned char* into, size_t first, size_t co
   } else if (buffer.pattern == "positive-fractions") {
     for (size_t i = 0; i < count; i++) out[i] = T(scramble(buffer.seed, first + i) * 0x1p-32);
   } else if (buffer.pattern == "indices") {
-    for (size_t i = 0; i < count; i++) out[i] = T(int64_t(scramble(buffer.seed, first + i) * 0x1p-32 * buffer.value));
+    for (size_t i = 0; i < count; i++) out[i] = T(buffer.least + int64_t(scramble(buffer.seed, first + i) * 0x1p-32 * buffer.value));
   } else if (buffer.pattern == "cycle") {
-    for (size_t i = 0; i < count; i++) out[i] = T((first + i) % buffer.seed + buffer.value);
+    for (size_t i = 0; i < count; i++) out[i] = T((first + i) % buffer.seed + buffer.least);
   } else {
     uint32_t range = buffer.value, signBit = !std::is_unsigned_v<T> && buffer.pattern == "integers";
     for (size_t i = 0; i < count; i++) {

@@ -5,7 +5,7 @@ import type { Reader } from '../../../core/tasks/reference/data.ts';
 import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
 import { type Expected, finished } from '../../../core/tasks/reference/sum.ts';
 import type { Data, ElementsResult, Operand, Reading, TotalResult } from '../../../core/tasks/reference/task.ts';
-import { partsOf } from '../../../core/tasks/reference/task.ts';
+import { type Problem, partsOf } from '../../../core/tasks/reference/task.ts';
 import { givesToLibrary, isRepeatOf, type Launch, leftIn, type Write } from '../observe/data-flow.ts';
 import type { Observed } from '../observe/runs.ts';
 import { type Call, isKernelFault } from '../observe/trace.ts';
@@ -121,8 +121,10 @@ function totalSample(result: TotalResult, data: Data, got: Reader, output: Opera
 /**
  * Whether the recorder kept every input to its end. If not, a long sum would be NaN after all the work of adding it up.
  */
-const isWhole = (reading: Reading, data: Data): boolean =>
-  reading.at(reading.sizes).lengths.every(([operand, length]) => !Number.isNaN(data.reader(operand)(length - 1)));
+function isWhole({ call, lengths }: Problem, data: Data): boolean {
+  const arrays = call?.inputs ?? lengths.map(([operand, length]) => ({ operand, length }));
+  return arrays.every(({ operand, length }) => !Number.isNaN(data.reader(operand)(length - 1)));
+}
 
 /** How many elements at the start of the output the program had set to zero. */
 function zeroedElements(sequence: Sequence, output: SequenceBuffer, { type }: Operand): number {
@@ -151,7 +153,7 @@ async function judgeOutput(
   // What an earlier kernel left in a total may be meant to be added to.
   const hasKnownStart = output.role !== 'accumulator' || output.prior.by !== 'device';
   const needsAllInput = result.kind === 'total' || result.cumulative || problem.call;
-  if (!hasKnownStart || (needsAllInput && !isWhole(reading, data))) return { is: 'unknown' };
+  if (!hasKnownStart || (needsAllInput && !isWhole(problem, data))) return { is: 'unknown' };
   await computeReferences([{ problem, data }]);
 
   // In a zeroed output, a partial sum of zero on our data looked unwritten, so the replay does not tell how many there

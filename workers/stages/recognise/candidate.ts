@@ -6,7 +6,7 @@ import { hintFor, withHintedRoles } from './hinted.ts';
 import { bestMatches, type Match, tellingShare } from './match.ts';
 import type { Probe } from './probe.ts';
 import { hasVariedData, type Sequence } from './sequence.ts';
-import { setupsWithMoreInputs, underRules } from './setups.ts';
+import { setupsWithOtherInputs, underRules } from './setups.ts';
 import { shapeOf } from './shape-of.ts';
 import { judge } from './trial.ts';
 
@@ -48,7 +48,7 @@ type Setup = Pick<Candidate, 'sequence' | 'readings'>;
 /** The described tasks' readings, grouped by the data that they need. The first group is for the plain sequence. */
 function describedSetups(sequence: Sequence, tasks: Task[]): Setup[] {
   const described = tasks.filter((task) => task.described);
-  const withRoles = described.length > 0 ? [sequence, ...setupsWithMoreInputs(sequence)] : [sequence];
+  const withRoles = described.length > 0 ? [sequence, ...setupsWithOtherInputs(sequence)] : [sequence];
   const setups = new Map<string, Setup>([[JSON.stringify([0, []]), { sequence, readings: [] }]]);
   for (const [position, roles] of withRoles.entries()) {
     const shape = shapeOf(roles);

@@ -54,10 +54,11 @@ function underRule(plain: DataPattern, { rule, count }: Wanted, type: ElementTyp
   if (!rule) return plain;
   if (rule.kind === 'rising') return literalOf(risingValues(count, rule.last, 'seed' in plain ? secret : 0), type);
   if (rule.kind === 'below') {
-    const limit = Math.min(rule.limit, wholeLimitOf(type));
-    if (plain.kind === 'constant') return { kind: 'constant', value: Math.min(plain.value, limit - 1) };
-    if (plain.kind === 'cycle') return { kind: 'cycle', period: Math.min(plain.period, limit), first: 0 };
-    return { kind: 'indices', seed: secret, range: limit };
+    const first = rule.least;
+    const range = Math.max(1, Math.min(rule.limit, wholeLimitOf(type)) - first);
+    if (plain.kind === 'constant') return { kind: 'constant', value: first + Math.min(plain.value, range - 1) };
+    if (plain.kind === 'cycle') return { kind: 'cycle', period: Math.min(plain.period, range), first };
+    return { kind: 'indices', seed: secret, range, first };
   }
   if (!('seed' in plain)) return plain;
   const prefix = rule.isPositive ? 'positive-' : '';

@@ -63,9 +63,16 @@ function withUpdatedZeros(sequence: Sequence): Sequence | null {
   return withBuffersChanged(sequence, isUpdated, () => ({ role: 'input' }));
 }
 
-/** Setups in which more of the buffers are inputs, as a pack's task may have them. */
-export const setupsWithMoreInputs = (sequence: Sequence): Sequence[] =>
-  [withShortArrays, withUpdatedZeros].flatMap((setUp) => setUp(sequence) ?? []);
+/** A result that the kernel reads back as it works is first taken for a second input, if the host may have filled it. */
+function withUpdatedAsResult(sequence: Sequence): Sequence | null {
+  const isUpdated = ({ role, writers }: SequenceBuffer): boolean => role === 'input' && writers.length > 0;
+  const hasOtherInput = sequence.buffers.some((buffer) => buffer.role === 'input' && !isUpdated(buffer));
+  return hasOtherInput ? withBuffersChanged(sequence, isUpdated, () => ({ role: 'accumulator' })) : null;
+}
+
+/** Setups in which other buffers are the inputs. A described task is read only where it has a use for each input. */
+export const setupsWithOtherInputs = (sequence: Sequence): Sequence[] =>
+  [withShortArrays, withUpdatedZeros, withUpdatedAsResult].flatMap((setUp) => setUp(sequence) ?? []);
 
 /** The setup in which the inputs' data keeps to a problem's rules. */
 export function underRules(sequence: Sequence, rules: Problem['rules'] = []): Sequence {
