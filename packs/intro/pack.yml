@@ -36,7 +36,7 @@ tasks:
 
   grayscale:
     title: { es: Escala de grises, en: Grayscale }
-    names: [gray, grey, gris, cinza, rgb gray, rgb grey, luma, lumin, not blur, not hist]
+    names: [gray, grey, gris, cinza, color conver, colour conver, rgb bw, luma, lumin, not blur, not hist]
     allowsOtherVariants: true
     tolerance: 0.001
     sizes: [width, height]
@@ -91,7 +91,7 @@ tasks:
 
   convolution-1d:
     title: { es: Convolución 1D, en: 1D convolution }
-    names: [conv, 1d conv, not convert, not convers, not 2d, not 3d]
+    names: [conv, 1d conv, filt 1d, 1d filt, stencil 1d, 1d stencil, not convert, not convers, not 2d, not 3d]
     allowsOtherVariants: true
     # A mask that is off centre may be a convention, or a radius that was forgotten.
     needsOwnCheck: [ahead, behind]

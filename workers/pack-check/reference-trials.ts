@@ -2,6 +2,7 @@
 import { mapValues } from 'es-toolkit';
 import { awkwardSizesOf, variantsOf } from '../../core/tasks/described/described-task.ts';
 import type { Form } from '../../core/tasks/described/description.ts';
+import { meetsCondition } from '../../core/tasks/described/description.ts';
 import { callOf, lengthsAt, ruleOf, type TaskForm } from '../../core/tasks/described/form-reading.ts';
 import { type Reader, readerOf, risingValues, type ValueRule } from '../../core/tasks/reference/data.ts';
 import type { Computed, Data, Operand, Sizes } from '../../core/tasks/reference/task.ts';
@@ -30,10 +31,12 @@ export function plainTrialsOf(form: Form): Trial[] {
 }
 
 export const isPossible = (form: Form, { values }: Trial): boolean =>
-  [...lengthsAt(form.inputs, values), ...lengthsAt(form.outputs, values)].every((length) => length >= 1);
+  [...lengthsAt(form.inputs, values), ...lengthsAt(form.outputs, values)].every((length) => length >= 1) &&
+  meetsCondition(form, values);
 
 function readerFor(rule: ValueRule | null, length: number, seed: number): Reader {
-  if (rule?.kind === 'below') return readerOf({ kind: 'indices', seed, range: rule.limit }, 'f64');
+  if (rule?.kind === 'below')
+    return readerOf({ kind: 'indices', seed, first: rule.least, range: rule.limit - rule.least }, 'f64');
   if (rule?.kind === 'rising') {
     const values = risingValues(length, rule.last, seed);
     return (index) => values[index] ?? 0;

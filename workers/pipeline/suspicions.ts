@@ -6,6 +6,7 @@ import { dotProduct } from '../../core/tasks/dot-product.ts';
 import { gemm } from '../../core/tasks/gemm.ts';
 import { reduction } from '../../core/tasks/reduction.ts';
 import { namesOtherWork } from '../../core/tasks/reference/other-work.ts';
+import { partsOf } from '../../core/tasks/reference/task.ts';
 import { engineTasks, taskByName } from '../../core/tasks/tasks.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { ranOnGuesses } from '../stages/observe/observe.ts';
@@ -54,6 +55,14 @@ function mayBeAnotherTask({ binding }: KernelFindings): boolean {
   return !isNamed && !hidden && !comparison?.uncovered;
 }
 
+/** Whether the kernel also leaves something for another step to go on with, as a scan leaves each block's total. */
+function mayBeOneStep({ task, reading, sequence }: Binding): boolean {
+  if (!task.described || !reading) return false;
+  const results = partsOf(reading).map(({ output }) => output.buffer);
+  const lastStep = sequence.steps.length - 1;
+  return sequence.buffers.some(({ writers }, index) => writers.includes(lastStep) && !results.includes(index));
+}
+
 /**
  * Whether the kernel may be right for a variant of its task, such as other weights or a matrix that is stored
  * transposed.
@@ -64,7 +73,9 @@ function mayBeAVariant(findings: KernelFindings): boolean {
   if (verdict.explained || comparison?.uncovered || hasFailed(findings)) return false;
   const onVariedData = reading && hasVariedData(sequence, reading.data);
   const isTransposed = task === gemm && verdict.facts.some(({ variant }) => variant === 'transposed');
-  return Boolean(reading?.speculative || reading?.isOpenEnded || (isTransposed && onVariedData));
+  return Boolean(
+    reading?.speculative || reading?.isOpenEnded || mayBeOneStep(binding) || (isTransposed && onVariedData),
+  );
 }
 
 const passesOwnCheck = ({ selfCheck, failsOwnCheck }: HostBehaviour): boolean =>
