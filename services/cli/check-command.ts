@@ -8,6 +8,7 @@ import { stageLabels } from '../../core/messages/grade/labels.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
 import { checkWords } from '../../core/messages/service/student-check.ts';
 import { publicPartOf } from '../../core/pack/public-part.ts';
+import { defaultPackName } from '../../core/rubric/built-in-files.ts';
 import { weightOf } from '../../core/rubric/rubric-schema.ts';
 import { score } from '../../core/scoring/score.ts';
 import { openGrader } from '../../workers/grader/open-grader.ts';
@@ -23,9 +24,10 @@ import { withScratch } from '../../workers/system/scratch.ts';
 import { type CheckVerdict, formatCheck, verdictOf } from './display/format-check.ts';
 import { readSourceLines } from './display/source-lines.ts';
 import type { Terminal } from './display/terminal.ts';
-import { choosePack, type GradeEnvironment, type GradeOptions } from './grade-command.ts';
+import type { GradeEnvironment, GradeOptions } from './grade-command.ts';
 import { openGraderUntil } from './interruptible.ts';
-import { isBuiltIn } from './packs/open-pack.ts';
+import { isBuiltIn, openPack } from './packs/open-pack.ts';
+import { withheldTasksOf } from './packs/withheld-references.ts';
 import { annotationsOf, type Repository } from './reports/annotations.ts';
 import { codeQualityOf, sarifOf, workflowCommandsOf } from './reports/formats.ts';
 
@@ -104,7 +106,7 @@ export async function checkCommand(
 ): Promise<CheckVerdict> {
   const { env, terminal, signal } = environment;
   const { lang, sarif, codeQuality } = options;
-  const pack = publicPartOf(await choosePack(options));
+  const pack = publicPartOf(await openPack(options.pack ?? defaultPackName, lang, { mayLackReferences: true }));
   for (const file of [sarif, codeQuality]) if (file !== undefined) await access(dirname(file), constants.W_OK);
   const settings = graderSettingsFromEnv(env);
   const progress = (stage: keyof typeof stageLabels): void => terminal.tell(stageLabels[stage][lang]);
@@ -124,6 +126,8 @@ export async function checkCommand(
     const annotations = annotationsOf(grade, repository);
     if (options.githubAnnotations) for (const command of workflowCommandsOf(annotations)) terminal.print(command);
     terminal.print(formatCheck(grade, terminal, repository.source));
+    const withheld = withheldTasksOf(pack).join(', ');
+    if (withheld) terminal.print(`${checkWords.withheld[lang]} ${withheld}`);
     if (sarif !== undefined) await writeJson(sarif, sarifOf(annotations, lang));
     if (codeQuality !== undefined) await writeJson(codeQuality, codeQualityOf(annotations));
     return verdictOf(grade);

@@ -1,6 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { zipSync } from 'fflate';
 import { expect, it } from 'vitest';
 import { filesOf } from '../../core/pack/pack.ts';
 import { checkCommand } from '../../services/cli/check-command.ts';
@@ -28,6 +29,18 @@ it('shows findings on their lines and no grade, on a machine with no sandbox', a
   const [{ results }] = JSON.parse(await readFile(join(top, 'out.sarif'), 'utf8')).runs;
   const physicalLocation = { artifactLocation: { uri: 'lab%201/main.cu' }, region: { startLine: 15 } };
   expect(results[0]).toMatchObject({ ruleId: 'out-of-bounds', level: 'error', locations: [{ physicalLocation }] });
+});
+
+it('runs the visible tests and leaves the task undecided, when the pack comes without its reference', async () => {
+  const description = (await readFile(join(examplePack, 'pack.yml'), 'utf8')).replace('quality', 'tests');
+  const top = await temporaryFolder({
+    'main.cu': await readFile(join(examplePack, 'solution/main.cu')),
+    'lab.zip': Buffer.from(zipSync({ 'pack.yml': Buffer.from(description), 'tests/a.out': Buffer.from('DONE') })),
+  });
+  const { stdout } = await warpgrade(top, 'check', '--pack', 'lab.zip', '--lang', 'en', '--lane', 'cpu');
+  expect(stdout).toMatch(
+    /Squared difference +unrecognised.*test-failed.*without their reference: squared-difference$/s,
+  );
 });
 
 it.each([['--pack=no-such-pack'], ['--no-such-option']])(

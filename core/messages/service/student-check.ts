@@ -19,6 +19,10 @@ export const checkWords = {
     es: 'No se pudo saber si algún kernel resuelve esta tarea.',
     en: 'The check could not tell whether a kernel solves this task.',
   },
+  withheld: {
+    es: 'Estas tareas quedan sin decidir, hagas lo que hagas, porque el paquete viene sin su referencia:',
+    en: 'These tasks stay undecided whatever you do, because the pack comes without their reference:',
+  },
   aboutRule: {
     es: 'Un hallazgo de Warpgrade. Su mensaje dice qué se observó y qué hacer. No es una nota.',
     en: 'A finding of Warpgrade. Its message says what was seen and what to do. It is not a grade.',
