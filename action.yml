@@ -13,7 +13,7 @@ inputs:
     default: es
   code-scanning:
     description: "With true, the findings also go to code scanning. The job then needs the permission security-events: write."
-    default: 'false'
+    default: "false"
 
 outputs:
   status:
