@@ -4,8 +4,41 @@ report: { mostPages: 6, pointsPerExtraPage: 0 }
 
 thresholds:
   # Any whole number of warps.
-  blockSizes: [32, 64, 96, 128, 160, 192, 224, 256, 288, 320, 352, 384, 416, 448, 480, 512,
-    544, 576, 608, 640, 672, 704, 736, 768, 800, 832, 864, 896, 928, 960, 992, 1024]
+  blockSizes:
+    [
+      32,
+      64,
+      96,
+      128,
+      160,
+      192,
+      224,
+      256,
+      288,
+      320,
+      352,
+      384,
+      416,
+      448,
+      480,
+      512,
+      544,
+      576,
+      608,
+      640,
+      672,
+      704,
+      736,
+      768,
+      800,
+      832,
+      864,
+      896,
+      928,
+      960,
+      992,
+      1024,
+    ]
   sharedReuse: 2
   storeLanes: 75
   loadLanes: 33.33
@@ -33,7 +66,8 @@ criteria:
       2: { es: Hay pequeñas diferencias de punto flotante, en: There are small floating-point differences }
       1: { es: Los resultados son incorrectos, en: The results are wrong }
     statusCaps: { imprecise: 2, wrong: 1, crashed: 1 }
-    caps: { shared-race: 3, barrier-misuse: 3, imprecise-result: 2, wrong-result: 1, kernel-crash: 1, timeout/kernel: 1 }
+    caps:
+      { shared-race: 3, barrier-misuse: 3, imprecise-result: 2, wrong-result: 1, kernel-crash: 1, timeout/kernel: 1 }
     mentions: { shared-race: 3, barrier-misuse: 3, imprecise-result: 2, wrong-result: 1 }
 
   launch:

@@ -7,7 +7,7 @@ tasks:
     title: SAXPY
     names: [axpy, daxpy]
     sizes: [n]
-    scalars: { a: [2, 2.5, 3, 0.5] }
+    scalars: { a: [2, 3, 5] }
     inputs: { x: n, y: n }
     outputs: { y: n }
 
@@ -20,9 +20,11 @@ tasks:
 
   matrix-vector:
     title: { es: Producto matriz-vector, en: Matrix-vector product }
-    names: [mat vec, vec mat, mat vet, gemv, sgemv, dgemv, mxv, not sparse, not add, not sum]
+    names: [mat vec, vec mat, mat vet, gemv, sgemv, dgemv, mxv, mv mul, not sparse, not add, not sum]
     sizes: [rows, columns]
     variants: { order: [by_rows, by_columns] }
+    # With a matrix that is stored by rows, reading it by columns is a common fault.
+    needsOwnCheck: [by_columns]
     inputs: { matrix: rows * columns, x: columns }
     outputs: { y: rows }
     work: rows * columns

@@ -71,9 +71,9 @@ export async function choosePack({
   return pack === undefined ? defaultPack : openPack(pack, lang);
 }
 
-async function readCorrection(file: string, lang: Lang): Promise<string> {
+async function readCorrection(file: string, pack: Pack, lang: Lang): Promise<string> {
   const text = await readHintsText(file);
-  const mistake = mistakeIn(text, lang);
+  const mistake = mistakeIn(text, lang, Object.keys(pack.rubric.tasks));
   if (mistake) throw new Error(`${file}:${mistake.line}: ${mistake.message}`);
   return text;
 }
@@ -158,7 +158,7 @@ export async function gradeCommand(
 
   // Mistakes in the options are found before the slow stages start.
   const pack = await choosePack(options);
-  const correction = options.hints === undefined ? null : await readCorrection(options.hints, lang);
+  const correction = options.hints === undefined ? null : await readCorrection(options.hints, pack, lang);
   if (options.evidence !== undefined) await access(dirname(options.evidence), constants.W_OK);
   if (options.html !== undefined) await access(dirname(options.html), constants.W_OK);
   if (options.failingCases !== undefined) await mkdir(options.failingCases, { recursive: true });

@@ -9,7 +9,7 @@ const [pack, git] = await Promise.all([
   run`npm pack --dry-run --ignore-scripts --json`,
   run({
     lines: true,
-  })`git ls-files core services workers prisma/migrations :!services/demo :!services/dashboard/app :!*.md`,
+  })`git ls-files core services workers packs prisma/migrations :!core/ec4-rubric.yml :!services/demo :!services/dashboard/app :!*.md`,
 ]);
 const packed: string[] = JSON.parse(pack.stdout)[0].files.map(({ path }: { path: string }) => path);
 const isTypeScript = (path: string) => /\.tsx?$/.test(path);

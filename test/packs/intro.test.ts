@@ -27,6 +27,9 @@ it('finds each task of the solution correct, with no kernel named after its task
   const grade = await examineWith(pack, Object.fromEntries(names.map((name) => [name, rename(solution[name])])));
   expect(statusesOf(grade)).toEqual(everyTask('correct'));
   expect(grade.notes).toEqual([]);
+  // The scan is written for one block, so it is not measured on a larger grid.
+  const grown = (task) => grade.tasks.find(({ id }) => id === task).measurements.filled;
+  expect([grown('scan'), grown('saxpy')]).toEqual([null, expect.anything()]);
 });
 
 it('shows a fault in each task with a witness', async () => {
@@ -95,4 +98,25 @@ it.each([
 ])('finds a histogram %s that counts on its letters starting at %s', async (status, first) => {
   const grade = await examineWith(pack, { 'main.cu': counting(`(text[i] - ${first}) / 4`, first) });
   expect(statusesOf(grade).histogram).toBe(status);
+});
+
+it('asks about a maximum whose blocks combine their results with nothing to order them', async () => {
+  const source = `
+__global__ void largest(const float* data, float* best, int n) {
+  float own = 0;
+  for (int i = 0; i < 64; i++) own = fmaxf(own, data[64 * blockIdx.x + i]);
+  best[blockIdx.x] = own;
+  for (int other = 1; other < gridDim.x && blockIdx.x == 0; other++) best[0] = fmaxf(best[0], best[other]);
+}
+int main() {
+  float *data, *best;
+  cudaMallocManaged(&data, 4096 * sizeof(float));
+  cudaMallocManaged(&best, 64 * sizeof(float));
+  for (int i = 0; i < 4096; i++) data[i] = i;
+  largest<<<64, 1>>>(data, best, 4096);
+  return cudaDeviceSynchronize();
+}`;
+  expect((await examineWith(pack, { 'main.cu': source })).notes).toContainEqual(
+    expect.objectContaining({ code: 'block-order', task: 'maximum' }),
+  );
 });

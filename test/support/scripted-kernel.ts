@@ -98,6 +98,7 @@ export function recogniseScripted(scripted: ScriptedKernel, seed: string, tasks 
       pointers.map(({ offset, isOutput = false }) => [offset, { read: !isOutput, written: isOutput, type }]),
     ),
     uses: {},
+    literals: [],
   };
   const trace = traceOf(scripted);
   const launches = launchesOf({ trace, kernels: new Map([[name, kernel]]) });

@@ -11,6 +11,8 @@ import { programSource } from './program-source.ts';
 /** A mistake in a pack's C++. Each line of the message starts with its place in the pack. */
 export class BrokenReference extends Error {
   override name = 'BrokenReference';
+  /** An error that crosses from a pool process loses its name, and keeps its cause. */
+  override cause = 'BrokenReference';
 }
 
 export const programName = (task: TaskId, form: number): string => `${task}.${form}`;

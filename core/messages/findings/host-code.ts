@@ -104,12 +104,12 @@ export const hostResults = {
     es: {
       message:
         'El programa no supera su propia verificación. Con sus datos, de tamaño {size}, el elemento {index} llega al host como {got} y debería valer {expected}.',
-      hint: 'El kernel acierta con nuestros datos. Revisa qué hay en cada arreglo al lanzarlo, y de dónde copias el resultado.',
+      hint: 'Con nuestros datos, el kernel queda dentro de la tolerancia. Revisa qué hay en cada arreglo al lanzarlo, y de dónde copias el resultado.',
     },
     en: {
       message:
         'The program fails its own check. On its own data, at size {size}, element {index} reaches the host as {got} and should be {expected}.',
-      hint: 'The kernel is right on our data. Check what each array holds at the launch, and where you copy the result from.',
+      hint: 'On our data, the kernel is within the tolerance. Check what each array holds at the launch, and where you copy the result from.',
     },
   },
 } satisfies Wordings;

@@ -22,6 +22,7 @@ it.each([
   ['calcularFuerzas', true],
   ['matrix_times_vector', true],
   ['matvec', true],
+  ['ex4MatVecMult', true],
   ['formatVector', false],
   ['sparseMatVec', false],
 ])('fits the name %s: %s', (name, fits) => {
@@ -44,6 +45,7 @@ function readings(described, inputs, output, launch = {}) {
     outputs: operands.slice(-1),
     integers: [],
     reals: [],
+    literals: [],
     extent: [256, 1],
   };
   return describedTask({ id: 'task', description, references: [] }).readings({ ...shape, ...launch });
@@ -79,6 +81,13 @@ it('needs a name to take the length of a chunk for the side of a matrix', () => 
 it('reads only the sizes that meet the condition', () => {
   expect(readings({ ...product, where: 'columns > rows' }, [600, 30], 20)).toHaveLength(1);
   expect(readings({ ...product, where: 'rows > columns' }, [600, 30], 20)).toEqual([]);
+});
+
+it("takes a scalar from the kernel's code, and leaves a result that then differs to a person", () => {
+  const scaled = { sizes: ['n'], scalars: ['a'], inputs: { x: 'n' }, outputs: { y: 'n' } };
+  const [reading] = readings(scaled, [100], 100, { literals: [4.5] });
+  expect([reading.at(reading.sizes).call.numbers, reading.isOpenEnded]).toEqual([[100, 4.5], true]);
+  expect(readings(scaled, [100], 100, { reals: [3] })).toMatchObject([{ isOpenEnded: false }]);
 });
 
 it('has no reading for a kernel with another input', () => {

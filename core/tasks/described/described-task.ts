@@ -58,15 +58,15 @@ function wordsIn(variant: Sizes, form: Form): string[] {
   return worded.flatMap((name) => words[variant[name] ?? -1] ?? []);
 }
 
-/** A scalar is one of the kernel's arguments, or else a usual value that is written into its code. */
-function scalarChoices({ scalars, fixedSizes }: Form, { reals, integers }: Shape, { values }: Fit) {
+/** A scalar is one of the kernel's arguments, or else is written into its code. The compiler may hide it there, as in x + x. */
+function scalarChoices({ scalars, fixedSizes }: Form, { reals, integers, literals }: Shape, { values }: Fit) {
   const fixed = pick(values, Object.keys(fixedSizes));
   // An integer of 0 or 1 is far more often an offset or a switch, and as a factor would make one task of another.
   const mayBeScalar = (integer: number): boolean => integer > 1 && !Object.values(values).includes(integer);
   const passed = [...reals, ...integers.filter(mayBeScalar)].slice(0, 4);
   const lists = Object.entries(scalars).map(([name, usual]): [string, number[]] => [
     name,
-    [...new Set([...passed, ...usual])],
+    [...new Set([...passed, ...literals.slice(0, 4), ...usual])],
   ]);
   const choices = combinations(lists).map((chosen) => ({
     chosen,

@@ -21,7 +21,9 @@ const nearMiss = /\b(mat\w* (mul\w* )?vec|matvec|[sd]?gemv|(arg)?(max|min\b|mini
 const filter = /conv|stencil|filt/;
 
 export const wordsOf = (name: string): string =>
-  name.replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|[_.-]/g, ' ').toLowerCase();
+  name
+    .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|(?<=\d)(?=[A-Z][a-z])|[_.-]/g, ' ')
+    .toLowerCase();
 
 /** Whether the name is that of a filter in so many dimensions. */
 export function namesFilterIn(dimensions: 1 | 3, name: string): boolean {

@@ -23,6 +23,8 @@ export interface Shape {
   outputs: Operand[];
   integers: number[];
   reals: number[];
+  /** The floating-point numbers in the first kernel's code. */
+  literals: number[];
   blocks: number;
   threadsPerBlock: number;
   /** The grid or the block has a second dimension. */

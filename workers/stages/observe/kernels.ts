@@ -47,9 +47,11 @@ export interface Kernel extends CompiledKernel, DataUse {
   /** By a pointer's byte offset, or a variable's name. A pointer that is never followed is absent. */
   buffers: Map<number | string, BufferUse>;
   uses: Record<
-    'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf' | 'textures',
+    'shared' | 'shuffles' | 'sharedAtomics' | 'volatileShared' | 'lowPrecision' | 'printf' | 'textures' | 'blockIndex',
     boolean
   >;
+  /** The floating-point numbers that are written into its arithmetic. */
+  literals: number[];
   /** The width of the kernel's stores to shared memory, which may differ from that of its input. */
   sharedElementBytes: number | null;
   lines: { globalLoad: Place; sharedStore: Place };
@@ -78,9 +80,24 @@ function featuresUsedBy(instructions: Instruction[]): Kernel['uses'] {
     sharedAtomics: has(/^(atom|red)$/, /shared/),
     volatileShared: has(/^ld$/, /volatile/),
     textures: has(/^(tex|tld4|suld|sust|sured)$/),
+    blockIndex: instructions.some(({ operands }) =>
+      operands.flatMap(namesIn).some((name) => name.startsWith('%ctaid')),
+    ),
     lowPrecision: has(/./, /f16|tf32/),
     printf: matching(instructions, /^call$/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),
   };
+}
+
+/** PTX writes a floating-point number as its bits: `0f` and eight hexadecimal digits, or `0d` and sixteen. */
+function literalsOf(instructions: Instruction[]): number[] {
+  const texts = matching(instructions, /^(add|sub|mul|fma|div|mov)$/)
+    .flatMap(({ operands }) => operands)
+    .flatMap((operand) => (operand.kind === 'number' && /^0[fd]/i.test(operand.text) ? operand.text : []));
+  const values = texts.map((text) => {
+    const bits = Buffer.from(text.slice(2), 'hex');
+    return bits.length === 8 ? bits.readDoubleBE() : bits.readFloatBE();
+  });
+  return [...new Set(values)].filter((value) => value !== 0 && Number.isFinite(value));
 }
 
 /** Works out which parameters are numbers and which are buffers, from the signature and from what the code does. */
@@ -172,6 +189,7 @@ function describe(
     name,
     module,
     uses: featuresUsedBy(instructions),
+    literals: literalsOf(instructions),
     sharedElementBytes: storedType ? bytesOfType(storedType) : null,
     lines: {
       globalLoad: lineOf(matching(instructions, /^ld$/, /global/)[0]),

@@ -15,6 +15,8 @@ const mostWork = 2 ** 32;
 /** The problem with every size and the grid multiplied alike, which needs no knowledge of the host's grid formula. */
 export function grown(sequence: Sequence, reading: Reading, plan: SizePlan, factor: number): Grown | null {
   const { grid, block } = sequence.first.call;
+  // In a kernel that is written for one block, each new block would do the whole of the larger problem again.
+  if (!sequence.first.kernel.uses.blockIndex) return null;
   const resizing = resize(sequence, reading, plan, (name) => sizeOf(reading.sizes, name) * factor);
   const { work, result } = reading.at(resizing.sizes);
   const allGrew = Object.entries(reading.sizes).every(([name, size]) => resizing.sizes[name] === size * factor);

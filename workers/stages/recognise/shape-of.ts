@@ -39,6 +39,7 @@ export function shapeOf({ buffers, scalars, first, steps }: Sequence): Shape {
       .slice(0, 6),
     integers: values(false).slice(0, 16),
     reals: values(true),
+    literals: first.kernel.literals,
     blocks: volume(grid),
     threadsPerBlock: volume(block),
     isPlanar: grid[1] > 1 || block[1] > 1,

@@ -62,6 +62,10 @@ function isCopy(texts: string[], { known }: Opening): boolean {
   return known.size === sizeBefore;
 }
 
+/** Students keep the assignment's pack beside their work, for the check before handing in. */
+const isPublicPack = (files: string[]): boolean =>
+  files.includes('pack.yml') && files.every((file) => /^(pack\.yml$|(tasks|starter|tests)\/)/.test(file));
+
 async function openArchive(tree: string, path: string, shownAs: string, depth: number, opening: Opening) {
   if (depth > innerLimits.depth || ++opening.archives > innerLimits.archives) {
     throw new CheckoutError('archive-nested', { path: shownAs, depth: innerLimits.depth, count: innerLimits.archives });
@@ -69,6 +73,7 @@ async function openArchive(tree: string, path: string, shownAs: string, depth: n
   await withScratch(async (into) => {
     const { skipped } = await extract({ file: join(tree, path), name: shownAs, into, allowance: opening.allowance });
     const knownBefore = opening.known.size;
+    if (knownBefore > 0 && isPublicPack(await listFiles(into))) return;
     await openInner(into, opening, depth + 1, shownAs);
     const hasCuda = (await readCudaFiles(into)).size > 0;
     const hasOtherWork = (await listFiles(into)).some((file) => isSource(file) || isPdf(file));

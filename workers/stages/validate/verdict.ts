@@ -149,8 +149,9 @@ export function verdictOf(
   const explained = overruns || has('shared-race') || has('barrier-misuse') || hasLostUpdate !== null;
 
   const looksSound = isRight && !has('out-of-bounds') && !has('shared-race');
-  // At one of our sizes, an unguarded index may be the only reason why two blocks touch the same element.
-  const reliable = inspected.filter(({ size }) => looksSound || size === 'own');
+  // At one of our sizes, an unguarded index that runs into the next row may be why two blocks touch the same element.
+  const hasRows = Object.keys(binding.reading?.sizes ?? {}).length > 1;
+  const reliable = inspected.filter(({ size }) => looksSound || !hasRows || size === 'own');
   const blocks = betweenBlocks(binding, isRight ? reliable : []);
   if (blocks.wrong) return { facts: [blocks.wrong, ...hazards], doubts, explained: true, overruns };
 
