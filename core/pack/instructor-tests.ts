@@ -30,10 +30,10 @@ export interface InstructorTest extends z.infer<typeof settingsSchema> {
   expected: string;
 }
 
-/** Hidden tests are told by their folder alone, so that pack.yml holds no secret and can be handed out. */
-export const isOfHiddenTest = (path: string): boolean => /^tests\/hidden\//i.test(path);
-
 const testOwning = (path: string): string => path.replace(/\.files\/.*|\.(in|out|yml)$/, '');
+
+/** Hidden tests are told by their folder alone, so that pack.yml holds no secret and can be handed out. */
+export const isOfHiddenTest = (path: string): boolean => /^tests\/(.*\/)?hidden\//i.test(testOwning(path));
 
 function settingsIn(text: string, lang: Lang): z.infer<typeof settingsSchema> {
   return readYaml(text, lang, (values, error) => {

@@ -11,6 +11,7 @@ const privateFiles = {
   'tests/hidden/canary.out': 'canary',
   'tests/hidden/canary.files/data': 'canary',
   'tests/Hidden/other.out': 'canary',
+  'tests/scale/hidden/large.out': 'canary',
 };
 const publicFiles = { 'starter/main.cu': '', 'tests/a.out': '1', 'tests/a.in': '2', 'tests/a.files/data': '3' };
 const pointsOf = ({ rubric }: Pack) => Object.entries(rubric.code.criteria).map(([id, { points }]) => [id, points]);
