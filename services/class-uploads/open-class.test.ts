@@ -86,6 +86,25 @@ it("fails only the student whose entry is damaged, and follows no link into anot
   expect((await read(tar)).work).toEqual({ ana: ['a.h'], luis: ['a.cu'] });
 });
 
+it.each([
+  ['course/lab/', {}],
+  ['lab/', { '.listing': '' }],
+])("follows no link into another's folder when the class is under %s", async (top, more) => {
+  const tar = tarOf({
+    ...more,
+    [`${top}ana/a.h`]: '',
+    [`${top}ana/b.h`]: { type: 'SymbolicLink', linkpath: 'a.h' },
+    [`${top}ana/a.cu`]: { type: 'SymbolicLink', linkpath: '../luis/a.cu' },
+    [`${top}luis/a.cu`]: 'a',
+  });
+  expect((await read(tar)).work).toEqual({ ana: ['a.h', 'b.h'], luis: ['a.cu'] });
+});
+
+it('fails only the student whose folders are too deep', async () => {
+  const zip = zipOf({ 'ana/a.cu': 'a', [`ana/${'x/'.repeat(40)}a.h`]: '', 'luis/a.cu': 'a' });
+  expect((await read(zip)).work).toEqual({ ana: 'archive-damaged', luis: ['a.cu'] });
+});
+
 it("refuses one student's project", async () => {
   await expect(read({ Makefile: '', 'src/a.cu': '', 'b.cu': '' })).rejects.toMatchObject({
     problem: { code: 'not-a-class' },

@@ -51,13 +51,25 @@ async function targetOf(link: Entry): Promise<string> {
   return target.normalize('NFC');
 }
 
+/** How many names of a path in a class's archive say whose it is. The hand-ins may lie under several top folders. */
+function ownerDepth(paths: string[]): number {
+  let level = paths.map((path) => path.split('/'));
+  for (let depth = 1; ; depth++) {
+    // A name that starts with a dot is nobody's hand-in.
+    const visible = level.filter(([name]) => !name?.startsWith('.'));
+    const isOneFolder = new Set(visible.map(([name]) => name)).size === 1 && visible.every(({ length }) => length > 1);
+    if (!isOneFolder) return depth;
+    level = visible.map((names) => names.slice(1));
+  }
+}
+
 /** Makes each link a copy of what it names in the archive, so that nothing ever follows one on the host. */
 async function copyLinks(sizes: Map<string, number>, links: TreeLink[], request: ExtractRequest) {
   const { into, allowance, isOfClass } = request;
   const listed = [...sizes].map(([path, size]) => ({ path, size, origin: path }));
   const { files, skipped } = planTree(listed, links, { ...defaultCheckoutLimits, ...allowance.limits });
-  const hasOneTop = new Set(files.map(({ path }) => path.split('/')[0])).size === 1;
-  const ownerOf = (path: string) => path.split('/', hasOneTop ? 2 : 1).join('/');
+  const depth = ownerDepth(files.map(({ path }) => path));
+  const ownerOf = (path: string) => path.split('/', depth).join('/');
   for (const { path, origin, size } of files.slice(listed.length)) {
     if (isOfClass && ownerOf(path) !== ownerOf(origin)) continue;
     allowance.takeFiles(1);
@@ -100,8 +112,9 @@ async function writeEntries(entries: AsyncIterable<Entry> | Entry[], request: Ex
     const isLeftOut = path === '' || isClutter(path);
     allowance.takeFiles(isLeftOut || entry.kind === 'folder' ? clutterWeight : 1);
     if (isLeftOut) continue;
-    if (path.split('/').length > mostFolderDepth || links.length > mostLinks) throw damaged(name);
+    if (links.length > mostLinks) throw damaged(name);
     try {
+      if (path.split('/').length > mostFolderDepth) throw damaged(name);
       if (entry.kind === 'folder') await makeFolder(path);
       else if (entry.kind === 'link') links.push({ path, target: await targetOf(entry) });
       else await write(entry, path);
