@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { cp, mkdir, readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
+import { cp, mkdir, readdir, readFile, rename, rm, stat, writeFile } from 'node:fs/promises';
 import { dirname, join, posix } from 'node:path';
 import { CheckoutError } from '../../../core/git/checkout-error.ts';
 import type { CheckoutProblem } from '../../../core/messages/service/checkout.ts';
@@ -66,6 +66,20 @@ function isCopy(texts: string[], { known }: Opening): boolean {
 const isPublicPack = (files: string[]): boolean =>
   files.includes('pack.yml') && files.every((file) => /^(pack\.yml$|(tasks|starter|tests)\/)/.test(file));
 
+/** Windows' Notepad and some LMSs add `.txt` to a name. The build would pass such a file over. */
+async function restoreExtensions(tree: string): Promise<void> {
+  const files = await listFiles(tree);
+  for (const path of files.filter((file) => /\.cuh?\.txt$/i.test(file))) {
+    const meant = path.slice(0, -'.txt'.length);
+    if (!files.some((file) => `${file}/`.startsWith(`${meant}/`))) await rename(join(tree, path), join(tree, meant));
+  }
+}
+
+/** The names of a tree's source files and reports, without their folders. */
+async function namesOfWork(tree: string): Promise<string[]> {
+  return (await listFiles(tree)).filter((file) => isSource(file) || isPdf(file)).map((file) => posix.basename(file));
+}
+
 async function openArchive(tree: string, path: string, shownAs: string, depth: number, opening: Opening) {
   if (depth > innerLimits.depth || ++opening.archives > innerLimits.archives) {
     throw new CheckoutError('archive-nested', { path: shownAs, depth: innerLimits.depth, count: innerLimits.archives });
@@ -76,9 +90,11 @@ async function openArchive(tree: string, path: string, shownAs: string, depth: n
     if (knownBefore > 0 && isPublicPack(await listFiles(into))) return;
     await openInner(into, opening, depth + 1, shownAs);
     const hasCuda = (await readCudaFiles(into)).size > 0;
-    const hasOtherWork = (await listFiles(into)).some((file) => isSource(file) || isPdf(file));
-    // A copy of the code that lies beside it stays closed, and so does data, which a build may expect to find so.
-    if (hasCuda ? opening.known.size === knownBefore : !hasOtherWork) return;
+    // A copy of the CUDA source may come with the only copy of a header or of the report.
+    const namesBeside = new Set(hasCuda ? await namesOfWork(tree) : []);
+    const hasOtherWork = (await namesOfWork(into)).some((name) => !namesBeside.has(name));
+    // A copy of the work that lies beside it stays closed, and so does data, which a build may expect to find so.
+    if (opening.known.size === knownBefore && !hasOtherWork) return;
     await rm(join(tree, path));
     await cp(await topOf(into), freePath(join(tree, stemOf(path))), { recursive: true });
     opening.skipped.push(...skipped);
@@ -107,6 +123,7 @@ async function openNotebook(tree: string, path: string, shownAs: string, opening
 
 /** Opens, where they lie, the archives and notebooks of a tree that add something to it. */
 export async function openInner(tree: string, opening: Opening, depth = 1, within = ''): Promise<void> {
+  await restoreExtensions(tree);
   isCopy([...(await readCudaFiles(tree)).values()], opening);
   const files = (await listFiles(tree)).filter((path) => !isClutter(path));
   for (const path of files.filter(isNotebookName)) await openNotebook(tree, path, posix.join(within, path), opening);

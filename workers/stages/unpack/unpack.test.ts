@@ -78,6 +78,19 @@ it.each<[string, string, string | Buffer, string[]]>([
     zipOf({ 'a.cu': add, 'n.ipynb': notebookOf(`%%writefile a.cu\n${add}`) }),
     ['a.cu', 'n.ipynb'],
   ],
+  [
+    'a copy that comes with its header',
+    'a.zip',
+    zipOf({ 'a.cu': add, 'all.zip': zipOf({ 'a.cu': add, 'sizes.h': '#define N 8' }) }),
+    ['a.cu', 'all/a.cu', 'all/sizes.h'],
+  ],
+  [
+    'a copy that comes with the report',
+    'a.zip',
+    zipOf({ 'a.cu': add, 'all.zip': zipOf({ 'a.cu': add, 'informe.pdf': '%PDF-' }) }),
+    ['a.cu', 'all/a.cu', 'all/informe.pdf'],
+  ],
+  ['an archive of files that Notepad named', 'a.zip', zipOf({ 'in.zip': zipOf({ 'a.cu.txt': add }) }), ['in/a.cu']],
   ['data in an archive', 'a.zip', zipOf({ 'a.cu': add, 'x.zip': zipOf({ 'x.bin': '1' }) }), ['a.cu', 'x.zip']],
   ['archives as deep as allowed', 'a.zip', nested(3), ['in/a.cu']],
 ])('opens %s', async (_, name, content, files) => {

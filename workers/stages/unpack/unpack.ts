@@ -1,4 +1,4 @@
-import { copyFile, cp, mkdir, rename, stat } from 'node:fs/promises';
+import { copyFile, cp, mkdir, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { CheckoutError } from '../../../core/git/checkout-error.ts';
 import type { CheckoutProblem } from '../../../core/messages/service/checkout.ts';
@@ -46,15 +46,6 @@ export async function unpackUpload(
   });
 }
 
-/** Windows' Notepad and some LMSs add `.txt` to a name. The build would pass such a file over. */
-async function restoreExtensions(tree: string): Promise<void> {
-  const files = await listFiles(tree);
-  for (const path of files.filter((file) => /\.cuh?\.txt$/i.test(file))) {
-    const meant = path.slice(0, -'.txt'.length);
-    if (!files.some((file) => `${file}/`.startsWith(`${meant}/`))) await rename(join(tree, path), join(tree, meant));
-  }
-}
-
 /**
  * Makes a tree ready to build, by opening the archives and notebooks in it, and returns what it left out. It throws a
  * `CheckoutError` when a grade would mislead: there is no CUDA source, or some may be in a file that cannot be opened.
@@ -62,7 +53,6 @@ async function restoreExtensions(tree: string): Promise<void> {
 export async function openWork(tree: string, allowance = new Allowance()): Promise<CheckoutProblem[]> {
   const opening: Opening = { allowance, known: new Set(), archives: 0, skipped: [], unopened: [] };
   await openInner(tree, opening);
-  await restoreExtensions(tree);
   const hasCuda = opening.known.size > 0 || (await readCudaFiles(tree)).size > 0;
   const files = await listFiles(tree);
   const needed = opening.unopened.find(({ mayHoldCode }) => !hasCuda || mayHoldCode);
