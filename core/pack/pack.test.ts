@@ -101,3 +101,14 @@ it.each([
 ])('puts a starter file among %j at %s', (files, path) => {
   expect(starterPaths(['main.cu'], files).get('main.cu')).toBe(path);
 });
+
+it.each([
+  [['src/add.cu'], ''],
+  [['common/add.cu'], ''],
+  [['README.md', 'part1/add.cu'], ''],
+  [['informe.pdf', 'lab/add.cu'], 'lab/'],
+  [['lab/src/add.cu'], 'lab/'],
+  [['lab.ipynb', 'lab.ipynb.cells/add.cu'], 'lab.ipynb.cells/'],
+])('puts a starter with a Makefile among %j in "%s"', (files, folder) => {
+  expect(starterPaths(['Makefile', 'common/timer.h'], files).get('Makefile')).toBe(`${folder}Makefile`);
+});

@@ -17,7 +17,19 @@ export function starterPaths(starter: readonly string[], files: readonly string[
 
 function folderOfSources(starter: readonly string[], files: readonly string[]): string {
   const [only, ...others] = new Set(files.filter((file) => /\.cuh?$/i.test(file)).map((file) => posix.dirname(file)));
-  // A starter with folders of its own is laid out from the root, as when its Makefile builds the student's src/.
+  // A starter with folders of its own starts at the project's top, as when its Makefile builds the student's src/.
   const isFlat = starter.every((path) => !path.includes('/') && !/^makefile$|^cmakelists/i.test(path));
-  return only && only !== '.' && others.length === 0 && isFlat ? `${only}/` : '';
+  return only && only !== '.' && others.length === 0 && isFlat ? `${only}/` : topOfProject(starter, files);
+}
+
+/** An archive or a notebook within a hand-in is opened into a folder, which is then the top of the project. */
+function topOfProject(starter: readonly string[], files: readonly string[]): string {
+  const project = files.filter((file) => !/\.(pdf|ipynb)$/i.test(file));
+  const top = /^[^/]+\//.exec(project[0] ?? '')?.[0];
+  if (!top || !project.every((file) => file.startsWith(top))) return '';
+  const isPartOfLayout =
+    /^(src|sources?|include|kernels?)\/$/i.test(top) || starter.some((path) => path.startsWith(top));
+  if (isPartOfLayout) return '';
+  const inside = project.map((file) => file.slice(top.length));
+  return top + topOfProject(starter, inside);
 }
