@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { compareOutput } from './compare-output.ts';
+import { compareOutput, mayComeFromCut } from './compare-output.ts';
 
 it.each([
   ['sum = 1.5\n', 'sum=1.50001\r\n\r\n', 'whole', null],
@@ -12,4 +12,14 @@ it.each([
   ['sum 4', 'took 3 ms, sum 44', 'part', 2],
 ] as const)('compares %j with %j as a %s', (expected, output, match, index) => {
   expect(compareOutput(output, { expected, match, tolerance: 1e-4 })?.index ?? null).toBe(index);
+});
+
+it.each([
+  ['sum 4', 'aa bb cc d\nd ee', 'part', true],
+  ['aa bb cc dd ee', 'aa bb cc d\nd ee', 'whole', true],
+  ['xx bb cc dd ee', 'aa bb cc d\nd ee', 'whole', false],
+  ['sum 4', 'aa bb cc d\n', 'part', false],
+] as const)('knows whether %j may have been cut out of %j as a %s', (expected, output, match, mayBeCut) => {
+  const expectation = { expected, match, tolerance: 0 };
+  expect(mayComeFromCut(output, 10, expectation, compareOutput(output, expectation))).toBe(mayBeCut);
 });

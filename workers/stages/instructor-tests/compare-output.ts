@@ -44,3 +44,16 @@ export function compareOutput(output: string, { expected, match, tolerance }: Ex
     got: excerpt(got, best.start + best.length),
   };
 }
+
+/** Whether a difference may come from our keeping only the ends of a long output, each of `keptBytes`. */
+export function mayComeFromCut(
+  output: string,
+  keptBytes: number,
+  { match }: Expectation,
+  { index }: Difference,
+): boolean {
+  const bytes = Buffer.from(output);
+  // A line end is put between the two ends, even where it splits a word.
+  if (bytes.length <= keptBytes + 1) return false;
+  return match === 'part' || index >= wordsOf(bytes.toString('utf8', 0, keptBytes)).length - 1;
+}

@@ -8,8 +8,8 @@ import type { RunCommand } from '../../source/commands/run-commands.ts';
 import { withScratch } from '../../system/scratch.ts';
 import { writeFiles } from '../../system/write-files.ts';
 import { type Observation, observe } from '../observe/observe.ts';
-import type { Host } from '../observe/program-job.ts';
-import { compareOutput } from './compare-output.ts';
+import { type Host, keptOutputBytes } from '../observe/program-job.ts';
+import { compareOutput, mayComeFromCut } from './compare-output.ts';
 
 export interface Testing {
   pack: Pack;
@@ -50,9 +50,11 @@ function outcomeOf(test: InstructorTest, { program, run, ending, shortfall }: Ob
   if (ending.kind === 'stopped') {
     return fact('test-failed/timeout', place, { ...which, seconds: host.allowance.programSeconds });
   }
-  return difference && run.status === test.status
-    ? fact('test-failed/output', place, { ...which, ...difference })
-    : fact('test-failed/status', place, { ...which, status: run.status, expected: test.status });
+  if (!difference || run.status !== test.status) {
+    return fact('test-failed/status', place, { ...which, status: run.status, expected: test.status });
+  }
+  if (mayComeFromCut(run.output, keptOutputBytes, test, difference)) return 'undecided';
+  return fact('test-failed/output', place, { ...which, ...difference });
 }
 
 /** Only the test's input, arguments and data files enter the sandbox. Its output is compared outside. */
