@@ -57,6 +57,16 @@ describe('a figure', () => {
     });
   });
 
+  it('is that of the best correct kernel, and asks a person about one that was not measured', () => {
+    const both = (other: number, changes = {}) => ({
+      solutions: [...measuring(70).solutions, { ...measuring(other).solutions[0], kernel: 'tiled', ...changes }],
+    });
+    expect(graded(loads, both(95))).toMatchObject({ level: 4, needsReview: false, findings: [] });
+    expect(graded(loads, both(10))).toMatchObject({ level: 2, needsReview: false });
+    expect(graded(loads, both(95, { auxiliary: true })).level).toBe(2);
+    expect(graded(loads, both(95, { measurements: null }))).toMatchObject({ level: 2, needsReview: true });
+  });
+
   it('earns nothing for a wrong kernel', () => {
     expect(graded(loads, wrong)).toMatchObject({ level: 1, descriptor: 'It counts only with a right result' });
   });
@@ -89,6 +99,18 @@ describe('techniques', () => {
       level: 4,
       needsReview: true,
     });
+  });
+
+  it('are not missed because a naive kernel is kept beside the one that has them', () => {
+    const solutions = [sampleSolution('scale'), sampleSolution('scale', { kernel: 'byWarp' })];
+    const evidence = { solutions, ...using(use('shuffles', { kernel: 'byWarp' })) };
+    expect(graded(rules, evidence)).toMatchObject({ level: 4, needsReview: false, findings: [] });
+  });
+
+  it.each(['scale', 'other'])('ask a person when only the kernel %s of two uses a forbidden one', (kernel) => {
+    const solutions = [sampleSolution('scale'), sampleSolution('scale', { kernel: 'other' })];
+    const evidence = { solutions, ...using(use('atomics', { kernel })) };
+    expect(graded('judges: techniques, forbidden: [atomics]', evidence)).toMatchObject({ level: 4, needsReview: true });
   });
 
   it('are undecided where they were not looked for', () => {

@@ -52,12 +52,33 @@ export const withoutRightResult = ({ facts }: AssessedSolution): Verdict => ({
   descriptor: descriptors.needsRightResult,
 });
 
-/** A row for each task, in which `judge` sees only a graded kernel that has run. */
-export function taskRows(works: TaskWork[], rubric: Rubric, judge: (graded: AssessedSolution) => Verdict): Row[] {
-  const verdictOn = (graded: AssessedSolution): Verdict =>
-    neverRan(graded) ? { ...judgeNeverRan(graded), descriptor: descriptorForNeverRan(graded) } : judge(graded);
+/** A kernel that breaks a rule may be kept for comparison, or may be the one that earns another criterion. */
+const doubtsAboutForbidden = ({ findings = [] }: Verdict): Fact[] =>
+  findings
+    .filter(({ variant }) => variant === 'forbidden')
+    .map((use) => fact('instructor-decides/technique', use, { technique: String(use.values.technique) }));
+
+/** A better verdict on another solution replaces this one. If that one is undecided, it only asks for a review. */
+function withAlternatives(verdict: Verdict, alternatives: Verdict[]): Verdict {
+  const isBetter = (other: Verdict, than: Verdict): boolean =>
+    than.decided ? other.best > than.best : other.best === topLevel;
+  const best = alternatives.reduce((kept, other) => (other.decided && isBetter(other, kept) ? other : kept), verdict);
+  const open = best.decided ? alternatives.filter((other) => isBetter(other, best)) : [];
+  const worse = [verdict, ...alternatives].filter((other) => other.best < best.best);
+  const doubts = [...open.flatMap(({ reasons }) => reasons), ...worse.flatMap(doubtsAboutForbidden)];
+  return { ...best, reasons: [...best.reasons, ...doubts] };
+}
+
+/**
+ * A row for each task, in which `judge` sees only kernels that have run. The graded kernel is chosen without regard to
+ * these criteria, and may be a naive one that is kept for comparison, so the student's other correct ones count too.
+ */
+export function taskRows(works: TaskWork[], rubric: Rubric, judge: (solution: AssessedSolution) => Verdict): Row[] {
+  const verdictOn = (solution: AssessedSolution): Verdict =>
+    neverRan(solution) ? { ...judgeNeverRan(solution), descriptor: descriptorForNeverRan(solution) } : judge(solution);
+  const counts = ({ status, auxiliary }: AssessedSolution): boolean => status === 'correct' && !auxiliary;
   return works.map((work) => {
-    const verdict = work.graded && verdictOn(work.graded);
+    const verdict = work.graded && withAlternatives(verdictOn(work.graded), work.others.filter(counts).map(verdictOn));
     const judgement = judgeWork(work, topLevel, (graded) => verdict ?? verdictOn(graded));
     return { ...verdict, ...judgement, task: work.id, weight: weightOf(rubric, work.id), optional: false };
   });
