@@ -5,6 +5,7 @@ import type { Grade } from '../../core/grade/grade.ts';
 import type { Lang } from '../../core/language.ts';
 import { checkoutMessage } from '../../core/messages/service/checkout.ts';
 import { batchMessage } from '../../core/messages/service/class-uploads.ts';
+import { serviceMessages } from '../../core/messages/service/service.ts';
 import type { Pack } from '../../core/pack/pack.ts';
 import { score } from '../../core/scoring/score.ts';
 import { checkout } from '../../workers/stages/checkout/checkout.ts';
@@ -86,7 +87,9 @@ export async function gradeHandIn(batch: Batch, handIn: ClassHandIn, triesLeft =
     if (!isTheirs && triesLeft > 1) return gradeHandIn(batch, handIn, triesLeft - 1);
     const detail = error instanceof CheckoutError ? error.messageIn(lang) : messageOf(error).slice(0, 300);
     const cause = isTheirs ? detail : batchMessage('ourFault', lang, { detail });
-    const html = textPage(handIn.sender.name, [cause], lang);
-    return { grade: null, cause, isOurFault: !isTheirs, notices: [], html, text: `${cause}\n` };
+    // The detail of our fault may quote a reference or describe this machine, so only the instructor's table has it.
+    const told = isTheirs ? cause : serviceMessages['grader-fault'][lang];
+    const html = textPage(handIn.sender.name, [told], lang);
+    return { grade: null, cause, isOurFault: !isTheirs, notices: [], html, text: `${told}\n` };
   }
 }

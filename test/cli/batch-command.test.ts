@@ -71,7 +71,7 @@ it('leaves out of the sheet for Canvas whoever has no grade or waits for a revie
 });
 
 it('resumes, and grades again only what was unfinished, has changed or met a fault of ours', async () => {
-  const { run, rows, replace } = await classOf({
+  const { run, rows, read, replace } = await classOf({
     'ana/add.cu': 'model a',
     'eva/add.cu': 'model e',
     'luis/add.cu': 'model l',
@@ -81,6 +81,7 @@ it('resumes, and grades again only what was unfinished, has changed or met a fau
   const examine = (text: string) => text === 'model e' && Promise.reject(new Error('The GPU fell off the bus'));
   expect(await run({ examine })).toBe(false);
   expect((await rows())[1]).toMatchObject({ points: '', cause: expect.stringContaining('fell off the bus') });
+  expect(String(await read('students/eva.html'))).not.toContain('fell off the bus');
 
   await replace({ 'luis/add.cu': 'flawed' });
   const stop = new AbortController();
