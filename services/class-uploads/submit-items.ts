@@ -81,6 +81,12 @@ async function submitItem(intake: Intake, item: ClassUploadItem, student: Member
 const studentsOf = async ({ db, scope }: Intake): Promise<Member[]> =>
   (await readMembers(db, scope.course.id)).filter(({ role }) => role === 'student');
 
+/** Moodle numbers groups and participants apart, and each site does so afresh, so a number alone may be another's. */
+function identityOf(stored: unknown): string {
+  const { key, name } = storedSenderSchema.parse(stored);
+  return `${key} ${name}`;
+}
+
 /** Makes a submission of each waiting hand-in that is one student's beyond doubt, and notes why the others wait. */
 export async function submitMatches(intake: Intake, uploadId: number): Promise<void> {
   const { db, scope } = intake;
@@ -99,12 +105,10 @@ export async function submitMatches(intake: Intake, uploadId: number): Promise<v
     orderBy: { id: 'asc' },
   });
   // Whoever a sender was found to be in an earlier download, they still are.
-  const known = new Map(
-    settled.map(({ sender, submission }) => [storedSenderSchema.parse(sender).key, submission?.studentId]),
-  );
+  const known = new Map(settled.map(({ sender, submission }) => [identityOf(sender), submission?.studentId]));
   for (const [i, item] of upload.items.entries()) {
     if (!isWaiting(item)) continue;
-    const match = known.get(storedSenderSchema.parse(item.sender).key) ?? matches[i];
+    const match = known.get(identityOf(item.sender)) ?? matches[i];
     const student = students.find(({ id }) => id === match);
     if (student) await submitItem(intake, item, student);
     else await noteObstacle(db, item, obstacleWords[match === 'doubt' ? 'doubt' : 'stranger']);

@@ -105,6 +105,8 @@ it("makes a class's hand-ins the roster's submissions, on time and once, and sho
   ]);
   const feedback = await api.get(`${path}/${second.id}/feedback.zip?column=code`).responseType('blob').expect(200);
   expect(Object.keys(unzipSync(feedback.body))).toHaveLength(3);
+  const sameNumber = await upload({ 'Los Warps_11_assignsubmission_file/add.cu': 'flawed' });
+  expect(sameNumber.items).toMatchObject([{ student: null, canBeGiven: true }]);
   expect((await api.post(path).attach('file', Buffer.from('junk'), 'all.zip').expect(400)).body.errorCode).toBe(
     'archive-damaged',
   );
