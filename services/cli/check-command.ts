@@ -29,7 +29,7 @@ import { openGraderUntil } from './interruptible.ts';
 import { isBuiltIn, openPack } from './packs/open-pack.ts';
 import { withheldTasksOf } from './packs/withheld-references.ts';
 import { annotationsOf, type Repository } from './reports/annotations.ts';
-import { codeQualityOf, sarifOf, workflowCommandsOf } from './reports/formats.ts';
+import { asPlainLog, codeQualityOf, sarifOf, workflowCommandsOf } from './reports/formats.ts';
 
 export interface CheckOptions extends Pick<GradeOptions, 'lang' | 'lane' | 'pack'> {
   sarif?: string;
@@ -124,8 +124,9 @@ export async function checkCommand(
     const grade = { ...scored, tasks: scored.tasks.filter(({ id }) => weightOf(pack.rubric, id) > 0) };
     const repository = await repositoryOf(target, copy, grade);
     const annotations = annotationsOf(grade, repository);
+    const findings = formatCheck(grade, terminal, repository.source);
     if (options.githubAnnotations) for (const command of workflowCommandsOf(annotations)) terminal.print(command);
-    terminal.print(formatCheck(grade, terminal, repository.source));
+    terminal.print(options.githubAnnotations ? asPlainLog(findings) : findings);
     const withheld = withheldTasksOf(pack).join(', ');
     if (withheld) terminal.print(`${checkWords.withheld[lang]} ${withheld}`);
     if (sarif !== undefined) await writeJson(sarif, sarifOf(annotations, lang));

@@ -4,7 +4,7 @@ import { score } from '../../../core/scoring/score.ts';
 import { sampleFact, sampleSolution } from '../../../test/support/sample-evidence.ts';
 import { evidenceFor } from '../../../test/support/sample-pack.ts';
 import { type Annotation, annotationsOf } from './annotations.ts';
-import { codeQualityOf, sarifOf, workflowCommandsOf } from './formats.ts';
+import { asPlainLog, codeQualityOf, sarifOf, workflowCommandsOf } from './formats.ts';
 
 const pack = packFromRubric('tasks: [vector-add, gemm]');
 
@@ -76,4 +76,8 @@ it("keeps a student's text as text in each format", () => {
   expect(workflowCommandsOf([awkward])).toEqual([
     '::error file=mi práctica/a%2Cb#%3A.cu,line=7,title=device-leak::{0} f[1](x) 5%25%0A::stop',
   ]);
+});
+
+it('turns workflow commands off around quoted text', () => {
+  expect(asPlainLog('::error::quoted')).toMatch(/^::stop-commands::([\w-]{36})\n::error::quoted\n::\1::$/);
 });

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { uniq } from 'es-toolkit';
 import type { Lang } from '../../../core/language.ts';
 import { checkWords } from '../../../core/messages/service/student-check.ts';
@@ -57,4 +58,10 @@ export function workflowCommandsOf(annotations: Annotation[]): string[] {
     const properties = `file=${property(path)},line=${line},title=${property(rule)}`;
     return `::${level === 'note' ? 'notice' : level} ${properties}::${text.replace(/[%\r\n]/g, encodeURIComponent)}`;
   });
+}
+
+/** Keeps a workflow from taking a quoted line of source or of output for one of its commands. */
+export function asPlainLog(text: string): string {
+  const token = randomUUID();
+  return `::stop-commands::${token}\n${text}\n::${token}::`;
 }
