@@ -1,6 +1,5 @@
 import { setImmediate as yieldToOthers } from 'node:timers/promises';
 import { File, FingerprintIndex, Region, TokenizedFile } from '@dodona/dolos-core';
-import { starterPaths } from '../../../core/pack/starter.ts';
 import { plainTokens } from './plain-tokens.ts';
 
 export interface Work {
@@ -103,24 +102,11 @@ function withMatches({ left, right, similarity }: Pair, index: FingerprintIndex)
   return { left: left.id, right: right.id, similarity, matches };
 }
 
-/**
- * The pairs that share most of what the rest of the class does not, most similar first. `starter` has the paths of the
- * pack's starter files, whose copies are left out.
- */
-export async function compareWorks(
-  works: AsyncIterable<Work> | Work[],
-  starter: string[] = [],
-): Promise<SimilarWorks[]> {
+/** The pairs that share most of what the rest of the class does not, most similar first. */
+export async function compareWorks(works: AsyncIterable<Work> | Work[]): Promise<SimilarWorks[]> {
   const index = new FingerprintIndex(kgramTokens, windowKgrams);
   const indexed = new Map<TokenizedFile, Indexed>();
-  for await (const whole of works) {
-    const given = [
-      ...starterPaths(
-        starter,
-        whole.files.map(({ path }) => path),
-      ).values(),
-    ];
-    const work = { ...whole, files: whole.files.filter(({ path }) => !given.includes(path)) };
+  for await (const work of works) {
     const file = await tokenise(work);
     index.addFiles([file]);
     const sources = work.files.map(({ path, text }) => ({ path, lastLine: text.split('\n').length }));
