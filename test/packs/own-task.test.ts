@@ -69,6 +69,24 @@ it('finds a fault that is in only one of the outputs', async () => {
   );
 });
 
+it('calls a nameless kernel wrong that comes very close, and asks a person to confirm it', async () => {
+  const source = program().replaceAll('pull', 'k').replace('weight[j] *', '1.1f * weight[j] *');
+  const grade = await examineWith(packWith(reference), { 'main.cu': source });
+  expect([statusesOf(grade), grade.notes.map(({ code }) => code)]).toEqual([
+    { pull: 'wrong' },
+    ['identified-by-shape'],
+  ]);
+});
+
+it('counts every element that a short grid misses, though only a sample is computed', async () => {
+  const cleared = 'cudaMemset(arrays[0], 0, bytes); cudaMemset(arrays[4], 0, bytes); pull<<<2, 256>>>';
+  const grade = await examineWith(packWith(reference), { 'main.cu': program().replace('pull<<<3, 256>>>', cleared) });
+  expect(grade.findings.find(({ code }) => code === 'uncovered-elements')?.witness).toMatchObject({
+    count: 188,
+    index: 512,
+  });
+});
+
 it('blames the host when one of the outputs is fetched only in part', async () => {
   const grade = await examineWith(packWith(reference), { 'main.cu': program(undefined, 'n') });
   expect(grade.findings).toContainEqual(expect.objectContaining({ code: 'wrong-result', variant: 'short-copy' }));

@@ -13,6 +13,7 @@ import { ranOnGuesses } from '../stages/observe/observe.ts';
 import { isKernelFault } from '../stages/observe/trace.ts';
 import type { Binding } from '../stages/recognise/binding.ts';
 import { usualBlockSizes } from '../stages/recognise/chains.ts';
+import { mirrorsOwnTask } from '../stages/recognise/match.ts';
 import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import { hasVariedData } from '../stages/recognise/sequence.ts';
 import { type KernelFindings, kernelFacts, type ProgramResult } from './program-result.ts';
@@ -49,11 +50,13 @@ function isNamedOtherwise({ isNamed, sequence, task, tasks }: Binding): boolean 
   return !isNamed && named !== null && named !== task && !(named === reduction && task === dotProduct);
 }
 
-/** Whether only a likeness ties the kernel to the task, so that it may well be right for something else. */
-function mayBeAnotherTask({ binding }: KernelFindings): boolean {
-  const { isNamed, hidden, comparison } = binding;
-  return !isNamed && !hidden && !comparison?.uncovered;
-}
+/** Whether only a likeness ties the kernel to the task. */
+const isOnlyAlike = ({ isNamed, hidden, comparison }: Binding): boolean =>
+  !isNamed && !hidden && !comparison?.uncovered;
+
+/** Whether the likeness is weak enough for the kernel to be right for something else. */
+const mayBeAnotherTask = ({ binding }: KernelFindings): boolean =>
+  isOnlyAlike(binding) && !mirrorsOwnTask(binding.task, binding.comparison);
 
 /** Whether the kernel also leaves something for another step to go on with, as a scan leaves each block's total. */
 function mayBeOneStep({ task, reading, sequence }: Binding): boolean {
@@ -178,7 +181,10 @@ function doubtsOnRecognition(findings: KernelFindings): Fact[] {
   const { name: kernel, place } = sequence.first.kernel;
   const isWrong = statusOf(kernelFacts(findings)) === 'wrong';
   const isConfirmed = verdict.explained || hasFailed(findings);
-  const byShape = (basis === 'behaviour' && !isShapeBorneOut(findings)) || (isWrong && mayBeAVariant(findings));
+  const byLikeness = basis === 'near' && isOnlyAlike(binding) && !isConfirmed;
+  const byShape =
+    (basis === 'behaviour' && !isShapeBorneOut(findings)) ||
+    (isWrong && (mayBeAVariant(findings) || (byLikeness && mirrorsOwnTask(binding.task, binding.comparison))));
   const reasons = [
     isWrong && basis === 'name' && !isConfirmed && fact('identified-by-name', place, { kernel }),
     reading?.presumed === 'weights' &&

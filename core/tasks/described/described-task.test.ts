@@ -48,7 +48,10 @@ function readings(described, inputs, output, launch = {}) {
     literals: [],
     extent: [256, 1],
   };
-  return describedTask({ id: 'task', description, references: [] }).readings({ ...shape, ...launch });
+  return describedTask({ id: 'task', description, references: [], isFromLibrary: false }).readings({
+    ...shape,
+    ...launch,
+  });
 }
 
 it('works the sizes out from the lengths of the buffers, in whatever order they come', () => {
@@ -87,6 +90,7 @@ it("takes a scalar from the kernel's code, and leaves a result that then differs
   const scaled = { sizes: ['n'], scalars: ['a'], inputs: { x: 'n' }, outputs: { y: 'n' } };
   const [reading] = readings(scaled, [100], 100, { literals: [4.5] });
   expect([reading.at(reading.sizes).call.numbers, reading.isOpenEnded]).toEqual([[100, 4.5], true]);
+  expect(readings({ ...scaled, scalars: { a: [2] } }, [100], 100)).toMatchObject([{ isOpenEnded: false }]);
   expect(readings(scaled, [100], 100, { reals: [3] })).toMatchObject([{ isOpenEnded: false }]);
 });
 
@@ -96,6 +100,7 @@ it('has no reading for a kernel with another input', () => {
 
 it.each([
   [{ ...product, outputs: { y: 'row' } }, 'row is not one of the sizes'],
+  [{ ...product, reference: 'solution/main.cpp' }, expect.stringContaining('tasks/')],
   [{ ...product, scalars: ['x'] }, 'the name x is used twice'],
   [
     { ...product, outputs: { y: { length: 'rows', finish: 'sum' } } },

@@ -66,12 +66,12 @@ function scalarChoices({ scalars, fixedSizes }: Form, { reals, integers, literal
   const passed = [...reals, ...integers.filter(mayBeScalar)].slice(0, 4);
   const lists = Object.entries(scalars).map(([name, usual]): [string, number[]] => [
     name,
-    [...new Set([...passed, ...literals.slice(0, 4), ...usual])],
+    [...new Set([...passed, ...usual, ...literals.slice(0, 4)])],
   ]);
   const choices = combinations(lists).map((chosen) => ({
     chosen,
     explainsReals: reals.every((real) => Object.values({ ...fixed, ...chosen }).includes(real)),
-    isAssumed: Object.values(chosen).some((value) => !reals.includes(value)),
+    assumed: Object.keys(chosen).filter((name) => !reals.includes(chosen[name] ?? Number.NaN)),
   }));
   return choices.toSorted((a, b) => Number(b.explainsReals) - Number(a.explainsReals));
 }
@@ -98,16 +98,19 @@ function slotsFor(form: Form, { outputs: [output] }: Placement, shape: Shape, le
 }
 
 function* readingsIn(taskForm: TaskForm, shape: Shape, description: TaskDescription): Generator<Reading> {
-  const { form } = taskForm;
+  const { form, task } = taskForm;
   const { allowsOtherVariants, needsOwnCheck } = description;
+  // The values that an instructor lists are those of the lab's text, while the library's are only common ones.
+  const mayHaveAnyValue = (scalar: string): boolean =>
+    task.described?.isFromLibrary || form.scalars[scalar]?.length === 0;
   for (const placement of placementsOf(form, shape)) {
     for (const variant of variantsOf(form)) {
       for (const fit of fitSizes(form, roomsOf(form, placement), shape, variant)) {
         const length = elementsIn(pick(fit.values, form.sizes));
-        for (const { chosen, explainsReals, isAssumed } of scalarChoices(form, shape, fit)) {
+        for (const { chosen, explainsReals, assumed } of scalarChoices(form, shape, fit)) {
           const flags = {
             explainsReals,
-            isOpenEnded: allowsOtherVariants || isAssumed,
+            isOpenEnded: allowsOtherVariants || assumed.some(mayHaveAnyValue),
             presumed: wordsIn(variant, form).some((word) => needsOwnCheck.includes(word))
               ? ('convention' as const)
               : undefined,

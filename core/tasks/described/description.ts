@@ -70,8 +70,8 @@ const formFields = {
     .optional(),
   /** About how many terms the task adds up. Default: the length of its longest array. */
   work: formula.optional(),
-  /** The C++ file, by its path in the pack. Default: `tasks/ID.cpp`. */
-  reference: z.string().max(200).optional(),
+  /** The C++ file. Default: `tasks/ID.cpp`. Students may be given it, so it cannot be in a folder that is kept from them. */
+  reference: z.string().max(200).startsWith('tasks/').optional(),
 };
 
 const plainFormSchema = z.strictObject(formFields);

@@ -22,8 +22,8 @@ export interface Comparison {
   first: Difference | null;
   /** The indices of the checked elements that are outside the bound. */
   wrong: number[];
-  /** Elements that had to be written and were not. */
-  uncovered: { count: number; index: number; expected?: number | undefined; got?: number } | null;
+  /** Elements that had to be written and were not. `from` is the first, where `index` is only the first that was checked. */
+  uncovered: { count: number; index: number; from?: number; expected?: number | undefined; got?: number } | null;
   /** The kernel wrote past the result, so the problem is larger than this reading takes it to be. */
   overreaches: boolean;
   /** The cosine of the angle between what was expected and what came out. */
@@ -169,6 +169,12 @@ function compareElements(
   }
   // In an output that was not poisoned, a wrong formula now and then gives the very value that was there before.
   if (!output.poisoned && counts.uncovered && counts.uncovered.count <= counts.wrong.length) counts.uncovered = null;
+  // Only a sample may have been looked at, but nothing after the last change was written.
+  const tail = output.lastChanged + 1;
+  if (!output.poisoned && counts.uncovered && counts.uncovered.index >= tail && result.required === result.count) {
+    counts.uncovered.count = result.count - tail;
+    if (counts.uncovered.index > tail) counts.uncovered.from = tail;
+  }
   if (output.poisoned && !output.partial && !known?.hasFreeElements && output.changed < result.required) {
     counts.uncovered = { index: output.firstUnchanged, ...counts.uncovered, count: result.required - output.changed };
   }

@@ -10,6 +10,7 @@ import {
   bestMatches,
   isNear,
   type Match,
+  mirrorsOwnTask,
   passesOnConstants,
   sharesElements,
   shortSum,
@@ -50,7 +51,9 @@ function isClose(match: Match, candidate: Candidate): boolean {
   const { task, speculative } = match.reading;
   // A mere likeness counts for nothing against a name that says otherwise. Every a·x + y resembles a sum of vectors.
   const isLikelyUnnamed = (!task.described && task !== vectorAdd) || candidate.failed === true;
-  const isLikely = candidate.named ? task === candidate.named : isLikelyUnnamed;
+  const isLikely = candidate.named
+    ? task === candidate.named
+    : isLikelyUnnamed || mirrorsOwnTask(task, match.comparison);
   return mayBeMeant(match.reading, candidate) && isNear(match) && (sharesElements(match) || (isLikely && !speculative));
 }
 

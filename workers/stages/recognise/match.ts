@@ -1,6 +1,6 @@
 import { volume } from '../../../core/evidence/launches.ts';
 import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
-import { elementsIn, isTotal, type Reading } from '../../../core/tasks/reference/task.ts';
+import { elementsIn, isTotal, type Reading, type Task } from '../../../core/tasks/reference/task.ts';
 import type { Probe } from './probe.ts';
 import type { Sequence } from './sequence.ts';
 import { judge } from './trial.ts';
@@ -55,6 +55,10 @@ export const isNear = (match: Match): boolean =>
   !isTotal(match.reading) &&
   !match.comparison.overreaches &&
   (sharesElements(match) || (match.comparison.checked >= 64 && match.comparison.similarity >= 0.6));
+
+/** Whether a kernel comes so close to an instructor's own task that it is hardly meant for anything else. */
+export const mirrorsOwnTask = (task: Task, comparison: Comparison | null): boolean =>
+  task.described?.isFromLibrary === false && comparison !== null && comparison.similarity >= 0.9;
 
 /**
  * Finds a total that equals the sum of just the elements that the grid reaches, which shows that the grid is too small.

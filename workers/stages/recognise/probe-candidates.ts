@@ -9,7 +9,7 @@ import type { Executor } from '../../lanes/lane.ts';
 import type { Hints } from '../../source/commands/hints.ts';
 import type { Candidate } from './candidate.ts';
 import { agreed, candidateOf, wasCutShort, writesFew } from './candidate.ts';
-import { bestMatches, tellingShare } from './match.ts';
+import { bestMatches, isNear, tellingShare } from './match.ts';
 import type { Probe } from './probe.ts';
 import { probeEach } from './probe.ts';
 import type { Sequence } from './sequence.ts';
@@ -109,13 +109,14 @@ const rightRetry = (retries: Candidate[]): Candidate | undefined =>
     return right && (!right.reading.leftToHost || writesFew(right.reading, retry));
   });
 
-/** A faulty kernel is described best by the setup in which it gets the most right. */
+/** A faulty kernel is described best by the setup in which it gets the most right, or else comes closest. */
 function closestSetup(candidate: Candidate): Candidate | undefined {
-  const shareOf = ({ matches }: Candidate): number => tellingShare(matches[0]);
-  const closest = maxBy(candidate.otherSetups, shareOf);
+  const closenessOf = ({ matches }: Candidate): number =>
+    Math.max(0, ...matches.map((match) => tellingShare(match) + (isNear(match) ? match.comparison.similarity : 0)));
+  const closest = maxBy(candidate.otherSetups, closenessOf);
   const hasOnlyCrashed = candidate.probe?.replayed.status === 'crashed' && closest?.probe?.replayed.status === 'ok';
   const isNamedToo = closest?.readings.some(({ task }) => task === candidate.named);
-  return closest && (shareOf(closest) > shareOf(candidate) + 0.1 || (hasOnlyCrashed && isNamedToo))
+  return closest && (closenessOf(closest) > closenessOf(candidate) + 0.1 || (hasOnlyCrashed && isNamedToo))
     ? closest
     : undefined;
 }

@@ -55,8 +55,8 @@ function wholeNumberFacts(binding: Binding, launchAt: Place): Fact[] {
   if (isLowPrecision && onlyImprecise(comparison)) return [fact('imprecise-result', kernel.place, difference)];
   const wrong = fact(binding.hidden ? 'wrong-result/hidden' : 'wrong-result/differs', kernel.place, difference);
   if (!comparison.uncovered) return [wrong];
-  const { count, index } = comparison.uncovered;
-  return [wrong, fact('uncovered-elements/own-size', launchAt, { size: difference.size, count, index })];
+  const { count, index, from = index } = comparison.uncovered;
+  return [wrong, fact('uncovered-elements/own-size', launchAt, { size: difference.size, count, index: from })];
 }
 
 /** What is amiss on a second launch or on fractions, with a kernel that is right on whole numbers. */
@@ -101,7 +101,7 @@ function otherSizeFacts({ sequence }: Binding, checked: Checked[]): Fact[] {
         fact('uncovered-elements/other-size', at, {
           size: describeSizes(sizes),
           count: uncovered.count,
-          index: uncovered.index,
+          index: uncovered.from ?? uncovered.index,
         }),
       ];
     return [fact('uncovered-elements/other-size-differs', at, differenceOf(comparison, sizes, 'integers'))];
