@@ -3,8 +3,10 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, it } from 'vitest';
 import type { Grade } from '../../core/grade/grade.ts';
+import { defaultPack } from '../../core/pack/pack.ts';
 import { defaultRubric } from '../../core/rubric/rubric.ts';
 import { score } from '../../core/scoring/score.ts';
+import { engineTasks } from '../../core/tasks/tasks.ts';
 import { openLane } from '../../workers/grader/open-grader.ts';
 import { profile, profilerOf } from '../../workers/lanes/gpu/profiler/profile.ts';
 import { inspect } from '../../workers/lanes/gpu/sanitizer/inspect.ts';
@@ -37,7 +39,12 @@ beforeAll(async () => {
     lane.withExecutor(built, folder, async (executor) => {
       const host = { sandbox, folder, recorder, allowance: settings.allowance, executor: { ...executor, ...changes } };
       return score(
-        await examine(built, host, lane, { seed: 'seed', limits: settings.budget }),
+        await examine(built, host, lane, {
+          pack: defaultPack,
+          tasks: engineTasks,
+          seed: 'seed',
+          limits: settings.budget,
+        }),
         defaultRubric,
         [],
         'en',
