@@ -3,8 +3,8 @@ import { expect, it } from 'vitest';
 import { sampleEvidence, sampleFact, sampleSolution } from '../../test/support/sample-evidence.ts';
 import { gradeSchema } from '../grade/grade.ts';
 import { findingWordings } from '../messages/findings/catalogue.ts';
+import { packFindings } from '../messages/findings/pack-criteria.ts';
 import { defaultRubric } from '../rubric/rubric.ts';
-import { taskCriterionIds } from '../scoring/code/code-levels.ts';
 import { score } from '../scoring/score.ts';
 import { capOf } from '../scoring/sheets/judgement.ts';
 import { evidenceSchema } from './evidence.ts';
@@ -12,9 +12,12 @@ import { statusOf } from './status.ts';
 import { proofs } from './witness.ts';
 
 it('asks for a proof of every finding that can lower a task', () => {
-  const lowers = (key) =>
-    taskCriterionIds.some((id) => capOf(sampleFact(key), defaultRubric.code.criteria[id].caps) < 4);
-  expect(Object.keys(findingWordings).filter(lowers).sort()).toEqual(Object.keys(proofs).sort());
+  const onTasks = Object.values(defaultRubric.code.criteria).filter(({ judges }) => judges !== 'quality');
+  const lowers = (key) => onTasks.some(({ caps }) => capOf(sampleFact(key), caps) < 4);
+  // A pack's findings set the level of a criterion of their own kind, and need no cap.
+  const ofPacks = Object.keys(packFindings).filter((key) => key !== 'speed/on-target');
+  const costly = [...Object.keys(findingWordings).filter(lowers), ...ofPacks];
+  expect(costly.sort()).toEqual(Object.keys(proofs).sort());
 });
 
 it('shows both ends of a race, and a wrong value beside the right one', () => {
