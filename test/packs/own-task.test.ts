@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
 import { parsePack } from '../../core/pack/pack.ts';
+import { openGrader } from '../../workers/grader/open-grader.ts';
 import { BrokenReference } from '../../workers/references/compile.ts';
+import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
+import { startDockerEngine, whyNoDocker } from '../support/docker-engine.ts';
 import { examineWith, statusesOf } from '../support/with-pack.ts';
 
 const description = `
@@ -57,6 +60,21 @@ it('grades a task with several outputs that only its pack knows', async () => {
   const grade = await examineWith(packWith(reference), { 'main.cu': program() });
   expect(statusesOf(grade)).toEqual({ pull: 'correct' });
 });
+
+it.skipIf(whyNoDocker)(
+  `compiles and runs a reference in Docker too${whyNoDocker ? ` (skipped: ${whyNoDocker})` : ''}`,
+  async () => {
+    const engine = await startDockerEngine();
+    try {
+      const grader = await openGrader(graderSettingsFromEnv({ ...process.env, ...engine.env, WARPGRADE_LANE: 'cpu' }));
+      // The comment keeps the reference from being found among those that another test has compiled.
+      const pack = packWith(`${reference}\n// In Docker.`);
+      expect(statusesOf(await examineWith(pack, { 'main.cu': program() }, grader))).toEqual({ pull: 'correct' });
+    } finally {
+      await engine.stop();
+    }
+  },
+);
 
 it('finds a fault that is in only one of the outputs', async () => {
   const grade = await examineWith(packWith(reference), { 'main.cu': program('j ? strength * dy : 0') });
