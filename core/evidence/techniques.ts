@@ -1,5 +1,5 @@
 /** What a kernel's own instructions show. */
-export const deviceTechniques = [
+const deviceTechniques = [
   'shared-memory',
   'constant-memory',
   'atomics',
@@ -10,7 +10,7 @@ export const deviceTechniques = [
 export type DeviceTechnique = (typeof deviceTechniques)[number];
 
 /** What belongs to a program as a whole. */
-export const programTechniques = [
+const programTechniques = [
   'streams',
   'events',
   'graphs',

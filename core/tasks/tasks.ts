@@ -25,6 +25,9 @@ export function tasksOf(definitions: TaskDefinition[], runner = noRunner): Task[
   });
 }
 
+/** The assignment's tasks, and those of the engine that it does not set. A kernel may be named after any of them. */
+export const withEngineTasks = (tasks: Task[]): Task[] => [...new Set([...tasks, ...engineTasks])];
+
 export const idsOf = (tasks: Task[]): TaskId[] => tasks.map(({ id }) => id);
 
 export const tasksNamedBy = (name: string, candidates: Task[]): Task[] =>
@@ -48,6 +51,6 @@ export function taskByName(kernel: string, file: string | null, candidates = eng
  * which was not set, as `convolution` fits filters in one and in two dimensions, claims neither.
  */
 export function claimedTask(kernel: string, file: string | null, tasks: Task[]): Task | null {
-  const task = taskByName(kernel, file, [...new Set([...tasks, ...engineTasks])]);
+  const task = taskByName(kernel, file, withEngineTasks(tasks));
   return task && tasks.includes(task) ? task : null;
 }

@@ -5,8 +5,8 @@ import { askedColumn } from '../grades/outbox/columns.ts';
 import { columnSchema } from '../grades/outbox/payload.ts';
 import { markStandingsStale, updateDueStandings } from '../grades/standings/update-standings.ts';
 import { unknownAssignment } from '../http/errors.ts';
-import type { AssignmentHead, Database } from '../storage/database.ts';
-import type { Connection, Link, Prisma } from '../storage/generated/client.ts';
+import type { Database } from '../storage/database.ts';
+import type { Assignment, Connection, Link, Prisma } from '../storage/generated/client.ts';
 import { storable } from '../storage/storable.ts';
 import { notFor, refuse } from './access.ts';
 import { classroomOf, isClassroom } from './clients.ts';
@@ -49,7 +49,7 @@ type LinkTarget = Pick<
 async function findTarget(
   context: ConnectionContext,
   connection: Connection,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   { column, activity, intake, trigger }: NewLink,
   lang: Lang,
 ): Promise<LinkTarget> {

@@ -5,13 +5,13 @@ import { rubricOf, rulesOf } from '../courses/assignments/assignment-rules.ts';
 import { isSameColumn } from '../grades/outbox/columns.ts';
 import type { Column } from '../grades/outbox/payload.ts';
 import { isTotal } from '../grades/outbox/payload.ts';
-import type { AssignmentHead, Database } from '../storage/database.ts';
-import type { Connection } from '../storage/generated/client.ts';
+import type { Database } from '../storage/database.ts';
+import type { Assignment, Connection } from '../storage/generated/client.ts';
 import { advantageOf } from './clients.ts';
 import type { ConnectionContext } from './context.ts';
 import type { LineItem } from './systems/lti/advantage.ts';
 
-export async function describeColumn(db: Database, assignment: AssignmentHead, column: Column, lang: Lang) {
+export async function describeColumn(db: Database, assignment: Assignment, column: Column, lang: Lang) {
   const { code, profiling } = await rubricOf(db, assignment.id);
   const rules = isTotal(column) ? null : rulesOf(assignment)[column];
   return {
@@ -26,7 +26,7 @@ export async function describeColumn(db: Database, assignment: AssignmentHead, c
 export async function columnFor(
   context: ConnectionContext,
   connection: Connection,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   column: Column,
   lang: Lang,
 ): Promise<LineItem> {

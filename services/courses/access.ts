@@ -2,8 +2,8 @@ import type { TokenHolder } from '../http/caller.ts';
 import { unknown, unknownAssignment } from '../http/errors.ts';
 import { nameSchema, numeralSchema, type Role } from '../http/schemas.ts';
 import type { AssignmentScope, CourseScope } from '../http/scope.ts';
-import type { AssignmentHead, Database } from '../storage/database.ts';
-import type { Course } from '../storage/generated/client.ts';
+import type { Database } from '../storage/database.ts';
+import type { Assignment, Course } from '../storage/generated/client.ts';
 import { isOutOfSight } from './sight.ts';
 
 export async function roleIn(db: Database, { personId, admin }: TokenHolder, courseId: number): Promise<Role | null> {
@@ -20,7 +20,7 @@ export async function courseScope(db: Database, holder: TokenHolder, given: unkn
 }
 
 /** An assignment that a slug or a name may stand for. */
-export type Candidate = AssignmentHead & { course: Course; role: Role | null };
+export type Candidate = Assignment & { course: Course; role: Role | null };
 
 /**
  * Finds the assignments with this slug or name, and a person's role in each course. It is one statement, because every

@@ -9,7 +9,8 @@ import { asksForReport, tasksJudgedFor } from '../../core/rubric/rubric-schema.t
 import { libraryTasks } from '../../core/rubric/task-entries.ts';
 import { versionOf } from '../../core/tasks/definition.ts';
 import { unknown } from '../http/errors.ts';
-import type { AssignmentHead, Transaction } from '../storage/database.ts';
+import type { Transaction } from '../storage/database.ts';
+import type { Assignment } from '../storage/generated/client.ts';
 import type { PackOutline } from './contract.ts';
 
 /** Names a version of a pack by its files. Null stands for the default pack, which is not stored. */
@@ -17,7 +18,7 @@ export type PackDigest = string | null;
 
 const hashOf = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('hex');
 
-export const packDigestOf = ({ files }: Pack): PackDigest =>
+const packDigestOf = ({ files }: Pack): PackDigest =>
   isDeepStrictEqual(files, defaultPack.files) ? null : hashOf(files);
 
 /** Returns the digest to refer to, in the same transaction, since a version that nothing refers to is swept away. */
@@ -28,10 +29,7 @@ export async function storePack(tx: Transaction, pack: Pack): Promise<PackDigest
 }
 
 /** The columns of an assignment that follow from its pack. */
-export async function packColumns(
-  tx: Transaction,
-  pack: Pack,
-): Promise<Pick<AssignmentHead, 'packDigest' | 'hasReport'>> {
+export async function packColumns(tx: Transaction, pack: Pack): Promise<Pick<Assignment, 'packDigest' | 'hasReport'>> {
   return { packDigest: await storePack(tx, pack), hasReport: asksForReport(pack.rubric) };
 }
 
@@ -66,7 +64,7 @@ export async function readPack(tx: Transaction, digest: PackDigest): Promise<Pac
 }
 
 /** The assignment's pack, or an earlier version that one of its own grades was scored with. */
-export async function readVersionOf(tx: Transaction, assignment: AssignmentHead, version?: string): Promise<Pack> {
+export async function readVersionOf(tx: Transaction, assignment: Assignment, version?: string): Promise<Pack> {
   if (version === undefined || version === assignment.packDigest) return readPack(tx, assignment.packDigest);
   const grades = await tx.grade.count({ where: { packDigest: version, submission: { assignmentId: assignment.id } } });
   if (grades === 0) throw unknown('version');

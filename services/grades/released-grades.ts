@@ -4,7 +4,8 @@ import type { RubricId } from '../../core/grade/grade.ts';
 import { withoutFloatNoise } from '../../core/grade/rounding.ts';
 import type { Counted, Standing } from '../../core/grade/standing-schema.ts';
 import { rubricOf, rulesOf } from '../courses/assignments/assignment-rules.ts';
-import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
+import type { Database, Transaction } from '../storage/database.ts';
+import type { Assignment } from '../storage/generated/client.ts';
 import { readOwnStandings } from './stored-standings.ts';
 
 export interface Released extends Counted {
@@ -24,7 +25,7 @@ export function releasedIn({ state, counted }: Standing, { columnOutOf }: Rubric
  */
 export async function releasedGrades(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personId: number,
 ): Promise<Record<RubricId, Released | null> & { total: Total | null }> {
   const standings = await readOwnStandings(tx, assignment.id, personId);

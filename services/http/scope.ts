@@ -1,5 +1,4 @@
-import type { AssignmentHead } from '../storage/database.ts';
-import type { Course } from '../storage/generated/client.ts';
+import type { Assignment, Course } from '../storage/generated/client.ts';
 import type { Role } from './schemas.ts';
 
 /** The course that a request's path names, and the caller's role in it. */
@@ -11,7 +10,7 @@ export interface CourseScope {
 }
 
 export interface AssignmentScope extends CourseScope {
-  assignment: AssignmentHead;
+  assignment: Assignment;
 }
 
 export interface SubmissionScope<Submission = { id: string }> extends AssignmentScope {

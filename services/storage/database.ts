@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Assignment, Prisma, PrismaClient } from './generated/client.ts';
+import type { Prisma, PrismaClient } from './generated/client.ts';
 
 export type Database = PrismaClient;
 export type Transaction = Prisma.TransactionClient;
@@ -29,6 +29,3 @@ export async function lockSubmission(tx: Transaction, id: string): Promise<void>
     SELECT 1 FROM "Person" WHERE id IN (SELECT "personId" FROM "Authorship" WHERE "submissionId" = ${id}::uuid)
     ORDER BY id FOR NO KEY UPDATE`;
 }
-
-/** An assignment's own row. Its pack is large, and is stored apart. */
-export type AssignmentHead = Assignment;

@@ -6,13 +6,14 @@ import { codeOnlyMessages } from '../../core/messages/service/packs.ts';
 import type { DeclineCode } from '../../core/messages/service/service.ts';
 import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import { readOwnStandings } from '../grades/stored-standings.ts';
-import type { AssignmentHead, Transaction } from '../storage/database.ts';
+import type { Transaction } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
+import type { Assignment } from '../storage/generated/client.ts';
 
 /** Why a rubric takes no attempt from a student at this time, or null if it does. */
 export async function whyClosed(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personId: number,
   studentRules: Record<RubricId, StudentRules>,
   rubric: RubricId,
@@ -32,7 +33,7 @@ export async function whyClosed(
  */
 export async function admit(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personId: number,
   studentRules: Record<RubricId, StudentRules>,
   rubrics: RubricId[],
@@ -50,7 +51,7 @@ export async function admit(
 }
 
 /** Uploading a report to a superseded submission gets its code graded after all, so it needs a free code attempt. */
-export async function admitRestoring(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<void> {
+export async function admitRestoring(tx: Transaction, assignment: Assignment, personId: number): Promise<void> {
   const { attempts } = (await readStudentRules(tx, assignment, personId)).code.terms;
   if (attempts === null) return;
   const { attemptsUsed } = (await readOwnStandings(tx, assignment.id, personId)).code;

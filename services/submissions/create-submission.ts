@@ -12,8 +12,9 @@ import { lockAuthors } from '../courses/roster/authors.ts';
 import { lifecycleOf, requirePublished } from '../courses/states.ts';
 import { updateStandings } from '../grades/standings/update-standings.ts';
 import { backlogOf } from '../queue/turns.ts';
-import type { AssignmentHead, Database, Transaction } from '../storage/database.ts';
+import type { Database, Transaction } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
+import type { Assignment } from '../storage/generated/client.ts';
 import type { Job } from '../storage/job-queues.ts';
 import { queryTogether } from '../storage/json-queries.ts';
 import { type SavedFile, type Upload, withSavedFile } from '../storage/saved-files.ts';
@@ -22,7 +23,7 @@ import { type Limits, refuseIfBacklogged } from './back-pressure.ts';
 import { type KeptReport, keptReportKey, keptReportOf, readKeptReport } from './kept-report.ts';
 
 export interface NewSubmission {
-  assignment: AssignmentHead;
+  assignment: Assignment;
   student: string;
   /** Empty for an upload. */
   repoUrl: string;

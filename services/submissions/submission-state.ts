@@ -4,8 +4,8 @@ import { adminName } from '../accounts/people.ts';
 import type { ExceptionJson } from '../courses/assignments/assignment-rules.ts';
 import type { NamedPerson } from '../courses/names.ts';
 import type { AcceptanceKey, GradeFlags } from '../grades/finality.ts';
-import type { AssignmentHead, Database } from '../storage/database.ts';
-import type { Course, Run, Submission } from '../storage/generated/client.ts';
+import type { Database } from '../storage/database.ts';
+import type { Assignment, Course, Run, Submission } from '../storage/generated/client.ts';
 import type { JobStatus, RunStatus } from '../storage/generated/enums.ts';
 import type { Failure } from './runs/failure.ts';
 
@@ -44,7 +44,7 @@ type Plain =
 
 /** Everything that a submission's view depends on, except the grade and study documents. Times are ISO 8601. */
 export interface SubmissionState extends Pick<Submission, Plain> {
-  assignment: AssignmentHead;
+  assignment: Assignment;
   course: Course;
   receivedAt: string;
   skipped: CheckoutProblem[];
@@ -63,7 +63,7 @@ export interface SubmissionState extends Pick<Submission, Plain> {
 
 interface Rows {
   submissions: Omit<SubmissionState, 'assignment' | 'course'>[] | null;
-  assignments: (AssignmentHead & { course: Course })[] | null;
+  assignments: (Assignment & { course: Course })[] | null;
 }
 
 const iso = 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"';

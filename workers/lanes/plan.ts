@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Output } from '../../core/tasks/reference/compare.ts';
-import { readerOf } from '../../core/tasks/reference/data.ts';
+import { literalReader, readerOf } from '../../core/tasks/reference/data.ts';
 import { bytesOf, decoders } from '../../core/tasks/reference/element.ts';
 import type { DeviceModule } from '../programs/built.ts';
 import { readIfThere } from '../system/scratch.ts';
@@ -93,12 +93,11 @@ const reportSchema = z.object({
 /** The value that an element had before the trial. */
 function initialValues({ pattern, type, filledBytes, restByte }: TrialBuffer): (index: number) => number {
   const width = bytesOf(type);
-  const decode = (bytes: Uint8Array, at = 0): number => decoders[type](new DataView(Uint8Array.from(bytes).buffer), at);
+  const decode = (bytes: Uint8Array): number => decoders[type](new DataView(bytes.buffer), 0);
   const rest = decode(new Uint8Array(8).fill(restByte ?? 0));
   const repeated = pattern.kind === 'byte' ? decode(new Uint8Array(8).fill(pattern.value)) : 0;
   let filled = (_index: number): number => repeated;
-  const literal = Buffer.from('hex' in pattern ? pattern.hex : '', 'hex');
-  if (pattern.kind === 'literal') filled = (index) => decode(literal.subarray(index * width, (index + 1) * width));
+  if (pattern.kind === 'literal') filled = literalReader(pattern.hex, type);
   else if (pattern.kind !== 'byte') filled = readerOf(pattern, type);
   return (index) => ((index + 1) * width <= filledBytes ? filled(index) : rest);
 }

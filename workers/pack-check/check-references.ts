@@ -5,10 +5,11 @@ import type { Pack } from '../../core/pack/pack.ts';
 import { describedTask } from '../../core/tasks/described/described-task.ts';
 import { type Form, formsOf, variantWordsOf } from '../../core/tasks/described/description.ts';
 import type { TaskForm } from '../../core/tasks/described/form-reading.ts';
+import { isPossible } from '../../core/tasks/described/form-reading.ts';
 import { BrokenReference } from '../references/compile.ts';
 import { referenceRunner } from '../references/runner.ts';
 import type { Sandbox } from '../sandbox/job/sandbox.ts';
-import { isPossible, plainTrialsOf, type Ran, runTrials, type Trial } from './reference-trials.ts';
+import { plainTrialsOf, type Ran, runTrials, type Trial } from './reference-trials.ts';
 
 /** Each line starts with its place in the pack. Only mistakes make the pack unsound. */
 export interface Remarks {
@@ -84,7 +85,7 @@ async function ignoredInputs(taskForm: TaskForm, plain: Ran[]): Promise<Problem[
 async function problemsOf(taskForm: TaskForm, source: string, said: string[]): Promise<Problem[]> {
   const { form } = taskForm;
   const all = plainTrialsOf(form);
-  const possible = all.filter((trial) => isPossible(form, trial));
+  const possible = all.filter((trial) => isPossible(form, trial.values));
   if (possible.length === 0) return [{ key: 'noUsableSize', trial: all[0] }];
 
   const plain = await runTrials(taskForm, possible);

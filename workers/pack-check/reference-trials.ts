@@ -2,7 +2,6 @@
 import { mapValues } from 'es-toolkit';
 import { awkwardSizesOf, variantsOf } from '../../core/tasks/described/described-task.ts';
 import type { Form } from '../../core/tasks/described/description.ts';
-import { meetsCondition } from '../../core/tasks/described/description.ts';
 import { callOf, lengthsAt, ruleOf, type TaskForm } from '../../core/tasks/described/form-reading.ts';
 import { type Reader, readerOf, risingValues, type ValueRule } from '../../core/tasks/reference/data.ts';
 import type { Computed, Data, Operand, Sizes } from '../../core/tasks/reference/task.ts';
@@ -29,10 +28,6 @@ export function plainTrialsOf(form: Form): Trial[] {
     awkwardSizesOf(form).map((sizes) => ({ variant, values: { ...sizes, ...fixed, ...scalars, ...choices } })),
   );
 }
-
-export const isPossible = (form: Form, { values }: Trial): boolean =>
-  [...lengthsAt(form.inputs, values), ...lengthsAt(form.outputs, values)].every((length) => length >= 1) &&
-  meetsCondition(form, values);
 
 function readerFor(rule: ValueRule | null, length: number, seed: number): Reader {
   if (rule?.kind === 'below')

@@ -7,7 +7,7 @@ import { gemm } from '../../core/tasks/gemm.ts';
 import { reduction } from '../../core/tasks/reduction.ts';
 import { namesOtherWork } from '../../core/tasks/reference/other-work.ts';
 import { partsOf } from '../../core/tasks/reference/task.ts';
-import { engineTasks, taskByName } from '../../core/tasks/tasks.ts';
+import { taskByName, withEngineTasks } from '../../core/tasks/tasks.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { ranOnGuesses } from '../stages/observe/observe.ts';
 import { isKernelFault } from '../stages/observe/trace.ts';
@@ -46,7 +46,7 @@ export function isAboutOtherWork({ basis, isNamed, sequence, task }: Binding): b
 
 /** Whether the kernel is named after another task. A dot product that is called a reduction does not count. */
 function isNamedOtherwise({ isNamed, sequence, task, tasks }: Binding): boolean {
-  const named = taskByName(sequence.first.kernel.name, null, [...new Set([...tasks, ...engineTasks])]);
+  const named = taskByName(sequence.first.kernel.name, null, withEngineTasks(tasks));
   return !isNamed && named !== null && named !== task && !(named === reduction && task === dotProduct);
 }
 

@@ -28,7 +28,7 @@ export const obstacleWords = {
 } satisfies Record<string, Localised>;
 
 /** What `warpgrade batch` prints and writes. */
-export const batchCommandWords = {
+const batchCommandWords = {
   found: { es: '{count} entregas ({layout})', en: '{count} hand-ins ({layout})' },
   stray: {
     es: '{name} no es la entrega de nadie, y no se califica',

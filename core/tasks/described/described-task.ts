@@ -1,4 +1,4 @@
-import { pick, zip } from 'es-toolkit';
+import { pick } from 'es-toolkit';
 import {
   type ArrayTraits,
   elementsIn,
@@ -15,7 +15,7 @@ import { type Fit, fitSizes, type Room, statesAllSizes } from './fit-sizes.ts';
 import { lengthsAt, readingOf, type TaskForm, workOf } from './form-reading.ts';
 import { formulaOf } from './formula.ts';
 import { nameTestOf } from './names.ts';
-import { type Placement, placementsOf } from './placements.ts';
+import { type Placement, placedArrays, placementsOf } from './placements.ts';
 
 /** Each reading may cost a run of the reference. The likeliest come first, so those beyond this are seldom missed. */
 const mostReadings = 1000;
@@ -76,13 +76,12 @@ function scalarChoices({ scalars, fixedSizes }: Form, { reals, integers, literal
   return choices.toSorted((a, b) => Number(b.explainsReals) - Number(a.explainsReals));
 }
 
-function roomsOf(form: Form, { inputs, outputs }: Placement): Room[] {
-  const arrays = [...zip(inputs, Object.values(form.inputs)), ...zip(outputs, Object.values(form.outputs))];
-  return arrays.map(([{ count, isAddedTo = false }, { length }], position) => ({
+function roomsOf(form: Form, placement: Placement): Room[] {
+  return placedArrays(form, placement).map(([{ count, isAddedTo = false }, { length }], position) => ({
     isAddedTo,
     length: formulaOf(length),
     count,
-    isInput: position < inputs.length,
+    isInput: position < placement.inputs.length,
   }));
 }
 
@@ -103,20 +102,20 @@ function* readingsIn(taskForm: TaskForm, shape: Shape, description: TaskDescript
   // The values that an instructor lists are those of the lab's text, while the library's are only common ones.
   const mayHaveAnyValue = (scalar: string): boolean =>
     task.described?.isFromLibrary || form.scalars[scalar]?.length === 0;
+  const variants = variantsOf(form).map((values) => {
+    const isDoubtful = wordsIn(values, form).some((word) => needsOwnCheck.includes(word));
+    return { values, presumed: isDoubtful ? ('convention' as const) : undefined };
+  });
   for (const placement of placementsOf(form, shape)) {
-    for (const variant of variantsOf(form)) {
-      for (const fit of fitSizes(form, roomsOf(form, placement), shape, variant)) {
-        const length = elementsIn(pick(fit.values, form.sizes));
+    const rooms = roomsOf(form, placement);
+    for (const { values, presumed } of variants) {
+      for (const fit of fitSizes(form, rooms, shape, values)) {
+        const needsName = fit.isAmbiguous && !shape.isPlanar && !statesAllSizes(form, fit, shape);
+        const slotOptions = slotsFor(form, placement, shape, elementsIn(pick(fit.values, form.sizes)));
         for (const { chosen, explainsReals, assumed } of scalarChoices(form, shape, fit)) {
-          const flags = {
-            explainsReals,
-            isOpenEnded: allowsOtherVariants || assumed.some(mayHaveAnyValue),
-            presumed: wordsIn(variant, form).some((word) => needsOwnCheck.includes(word))
-              ? ('convention' as const)
-              : undefined,
-            needsName: fit.isAmbiguous && !shape.isPlanar && !statesAllSizes(form, fit, shape),
-          };
-          for (const slots of slotsFor(form, placement, shape, length))
+          const isOpenEnded = allowsOtherVariants || assumed.some(mayHaveAnyValue);
+          const flags = { explainsReals, isOpenEnded, presumed, needsName };
+          for (const slots of slotOptions)
             yield* readingOf(taskForm, { ...placement, values: { ...fit.values, ...chosen }, slots }, flags);
         }
       }

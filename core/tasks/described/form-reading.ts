@@ -1,4 +1,4 @@
-import { zip } from 'es-toolkit';
+import { uniqBy, zip } from 'es-toolkit';
 import type { ValueRule } from '../reference/data.ts';
 import { bytesOf } from '../reference/element.ts';
 import {
@@ -17,7 +17,7 @@ import {
 import { type Form, meetsCondition } from './description.ts';
 import { elementsOf, totalOf } from './expected.ts';
 import { formulaOf } from './formula.ts';
-import type { Placement } from './placements.ts';
+import { type Placement, placedArrays } from './placements.ts';
 
 /** One of a task's forms, with the means to run its reference. */
 export interface TaskForm {
@@ -53,6 +53,11 @@ export function ruleOf(input: Form['inputs'][string], values: Sizes): ValueRule 
 export const lengthsAt = (arrays: Record<string, { length: string }>, values: Sizes): number[] =>
   Object.values(arrays).map(({ length }) => formulaOf(length).valueFor(values));
 
+/** Whether the task has a problem at these values: no array is empty, and the form's condition holds. */
+export const isPossible = (form: Form, values: Sizes): boolean =>
+  [...lengthsAt(form.inputs, values), ...lengthsAt(form.outputs, values)].every((length) => length >= 1) &&
+  meetsCondition(form, values);
+
 export function workOf({ work, inputs, outputs }: Form, values: Sizes): number {
   return work
     ? formulaOf(work).valueFor(values)
@@ -72,9 +77,8 @@ export function callOf(taskForm: TaskForm, inputs: Operand[], values: Sizes): Re
 }
 
 /** The arrays whose length follows the sizes, each with its formula. */
-function varyingArrays(form: Form, { inputs, outputs }: Placement): [Operand, string][] {
-  const arrays = [...zip(inputs, Object.values(form.inputs)), ...zip(outputs, Object.values(form.outputs))];
-  return arrays
+function varyingArrays(form: Form, placement: Placement): [Operand, string][] {
+  return placedArrays(form, placement)
     .filter(([, { length }]) => formulaOf(length).names.some((name) => form.sizes.includes(name)))
     .map(([operand, { length }]) => [operand, length]);
 }
@@ -85,8 +89,7 @@ function problemOf(taskForm: TaskForm, assumed: Assumptions, output: [Operand, n
   const values = { ...assumed.values, ...sizes };
   const call = callOf(taskForm, assumed.inputs, values);
   const count = call.outputLengths[position] ?? 0;
-  const isPossible = [...lengthsAt(form.inputs, values), ...call.outputLengths].every((length) => length >= 1);
-  const work = isPossible && meetsCondition(form, values) ? workOf(form, values) : 0;
+  const work = isPossible(form, values) ? workOf(form, values) : 0;
   const target = { call, position, operand, tolerance, terms: Math.max(2, work / count) };
   const finish = Object.values(form.outputs)[position]?.finish;
   const rules = zip(assumed.inputs, Object.values(form.inputs)).flatMap(([input, described]) => {
@@ -102,7 +105,7 @@ function problemOf(taskForm: TaskForm, assumed: Assumptions, output: [Operand, n
     work,
     rules,
     // An input that is overwritten with a shorter result keeps its own length.
-    lengths: lengths.filter(([array], i) => lengths.findIndex(([other]) => other === array) === i),
+    lengths: uniqBy(lengths, ([array]) => array),
     result: assumed.slots && finish ? totalOf(target, { slots: assumed.slots, finish }) : elementsOf(target, count),
   };
 }

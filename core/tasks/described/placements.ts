@@ -1,3 +1,4 @@
+import { zip } from 'es-toolkit';
 import { isFloat } from '../reference/element.ts';
 import type { Operand, Shape } from '../reference/task.ts';
 import type { Form } from './description.ts';
@@ -7,6 +8,12 @@ export interface Placement {
   inputs: Operand[];
   outputs: Operand[];
 }
+
+/** Each of a form's arrays with the buffer that holds it, the inputs first. */
+export const placedArrays = (form: Form, { inputs, outputs }: Placement): [Operand, { length: string }][] => [
+  ...zip(inputs, Object.values(form.inputs)),
+  ...zip(outputs, Object.values(form.outputs)),
+];
 
 /** All the orders of six arrays. With more, the later ones are tried only where their names and order suggest. */
 const mostOrders = 720;

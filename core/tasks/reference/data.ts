@@ -1,4 +1,4 @@
-import { type ElementType, roundToHalf } from './element.ts';
+import { bytesOf, decoders, type ElementType, roundToHalf } from './element.ts';
 
 /**
  * Input data as a function of the index, so that gigabytes of it cost the worker no memory and are never sent.
@@ -67,6 +67,14 @@ export function readerOf(pattern: DataPattern, type: ElementType, filled = Numbe
     if (isDouble) return exact;
     return isHalf ? roundToHalf(exact) : Math.fround(exact);
   };
+}
+
+/** Reads the elements whose bytes are given in hexadecimal. Any after those are zero. */
+export function literalReader(hex: string, type: ElementType): Reader {
+  const bytes = Buffer.from(hex, 'hex');
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const width = bytesOf(type);
+  return (index) => ((index + 1) * width <= bytes.length ? decoders[type](view, index * width) : 0);
 }
 
 /** That many whole numbers that never fall, from 0 to `last`. Their steps are uneven, and some may be 0. */

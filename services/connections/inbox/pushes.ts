@@ -2,8 +2,8 @@ import { isReadOnly } from '../../../core/course/lifecycle.ts';
 import { ownersOf, ownRepository } from '../../courses/repositories/repository-owners.ts';
 import { authorsFor } from '../../courses/roster/authors.ts';
 import { Refusal } from '../../http/errors.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Connection, InboxItem } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Connection, InboxItem } from '../../storage/generated/client.ts';
 import type { Role } from '../../storage/generated/enums.ts';
 import { forgeOf } from '../clients.ts';
 import { faultOf } from '../common/sync-error.ts';
@@ -36,7 +36,7 @@ export async function receivePush(
   return count > 0 ? 'received' : 'repeated';
 }
 
-async function studentsOwning(db: Database, assignment: AssignmentHead, url: string): Promise<number[]> {
+async function studentsOwning(db: Database, assignment: Assignment, url: string): Promise<number[]> {
   return (await ownersOf(db, assignment, url)).flatMap(({ personId, role }) => (role === 'student' ? personId : []));
 }
 

@@ -1,10 +1,9 @@
-import type { AssignmentHead } from '../../storage/database.ts';
-import type { Link } from '../../storage/generated/client.ts';
+import type { Assignment, Link } from '../../storage/generated/client.ts';
 import type { Upload } from '../../storage/saved-files.ts';
 
 /** What an inbox item becomes once its student, assignment and repository are known. */
 export interface SubmissionDraft {
-  link: Link & { assignment: AssignmentHead };
+  link: Link & { assignment: Assignment };
   personId: number;
   repoUrl: string;
   ref: string | null;

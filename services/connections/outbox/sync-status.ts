@@ -1,14 +1,15 @@
 import { namesIn } from '../../courses/names.ts';
 import { outboxPayloadSchema } from '../../grades/outbox/payload.ts';
 import { gradeSubject } from '../../grades/outbox/record.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { faultSchema } from '../common/kinds.ts';
 import type { ConnectionContext } from '../context.ts';
 import { resend } from '../resend.ts';
 import type { SyncRow } from './contract.ts';
 
 /** The state of each grade that is to leave for an LMS, and of each commit status that has not been delivered. */
-export async function readSyncStatus(db: Database, assignment: AssignmentHead): Promise<SyncRow[]> {
+export async function readSyncStatus(db: Database, assignment: Assignment): Promise<SyncRow[]> {
   const messages = await db.outboxMessage.findMany({
     where: {
       link: { assignmentId: assignment.id },

@@ -4,7 +4,7 @@ import type { StudentRules } from '../../../core/course/standing.ts';
 import { termsFor } from '../../../core/course/terms.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Rubric } from '../../../core/rubric/rubric.ts';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
 import { type Assignment, type Exception, Prisma } from '../../storage/generated/client.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
@@ -64,7 +64,7 @@ export const exceptionsOf = (assignmentId: number, personIds: number[]): JsonQue
 
 export async function readStudentRules(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personId: number,
 ): Promise<Record<RubricId, StudentRules>> {
   const [exceptions] = await queryTogether(tx, exceptionsOf(assignment.id, [personId]));

@@ -5,8 +5,8 @@ import type { Pack } from '../../../core/pack/pack.ts';
 import { Refusal } from '../../http/errors.ts';
 import { revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
-import type { Course, Prisma } from '../../storage/generated/client.ts';
+import type { Database, Transaction } from '../../storage/database.ts';
+import type { Assignment, Course, Prisma } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { lockCourse } from '../lock-course.ts';
 import { packColumns } from '../stored-packs.ts';
@@ -15,7 +15,7 @@ import type { AssignmentView } from './contract.ts';
 import { rulesToShow, rulesToStore } from './course-time.ts';
 
 /** The zone is part of the revision, because a form holds its times as clock times in that zone. */
-export const assignmentRevision = (assignment: AssignmentHead, timeZone: string): string =>
+export const assignmentRevision = (assignment: Assignment, timeZone: string): string =>
   revisionOf([assignment.title, rulesOf(assignment), timeZone]);
 
 export function viewAssignment({ assignment, course, role }: AssignmentScope): AssignmentView {
@@ -37,7 +37,7 @@ export async function insertAssignment(
   tx: Transaction,
   name: string,
   given: Omit<Prisma.AssignmentCreateManyInput, 'slug'>,
-): Promise<AssignmentHead> {
+): Promise<Assignment> {
   const { courseId } = given;
   await lockCourse(tx, courseId);
   const slugs = slugsFor(name, courseId);
@@ -55,7 +55,7 @@ export function createAssignment(
   course: Course,
   { slug, title, rules, draft }: { slug: string; title: string; rules: Rules; draft: boolean },
   pack: Pack,
-): Promise<AssignmentHead> {
+): Promise<Assignment> {
   const data = { title, draft, courseId: course.id, rules: storable(rulesToStore(rules, course.timeZone)) };
   return db.$transaction(async (tx) => insertAssignment(tx, slug, { ...data, ...(await packColumns(tx, pack)) }));
 }

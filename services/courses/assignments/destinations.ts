@@ -1,11 +1,11 @@
 import { stateOf } from '../../../core/course/lifecycle.ts';
 import { peopleWithLogin } from '../../accounts/people.ts';
 import { unknownAssignment } from '../../http/errors.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Course } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Course } from '../../storage/generated/client.ts';
 
 interface Destination {
-  assignment: AssignmentHead;
+  assignment: Assignment;
   course: Course;
 }
 

@@ -2,8 +2,8 @@ import { nameOf } from '../../../core/course/assignment-name.ts';
 import type { TokenHolder } from '../../http/caller.ts';
 import { forbidden, unknown } from '../../http/errors.ts';
 import type { AssignmentScope, CourseScope } from '../../http/scope.ts';
-import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
-import type { Course } from '../../storage/generated/client.ts';
+import type { Database, Transaction } from '../../storage/database.ts';
+import type { Assignment, Course } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { courseScope } from '../access.ts';
 import { rulesOf } from '../assignments/assignment-rules.ts';
@@ -21,7 +21,7 @@ async function insertCopy(
   target: Course,
   { slug, title, shiftDays }: Omit<AssignmentCopy, 'course'>,
   actorId: number,
-): Promise<AssignmentHead> {
+): Promise<Assignment> {
   const source = await tx.assignment.findUniqueOrThrow({ where: { id: sourceId }, include: { course: true } });
   const copy = await insertAssignment(tx, slug ?? nameOf(source.slug), {
     courseId: target.id,
@@ -38,7 +38,7 @@ async function insertCopy(
 export async function copyAssignment(
   db: Database,
   holder: TokenHolder,
-  source: AssignmentHead,
+  source: Assignment,
   given: AssignmentCopy,
 ): Promise<AssignmentScope> {
   const target = await courseScope(db, holder, given.course);

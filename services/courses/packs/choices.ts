@@ -25,7 +25,7 @@ import type { Library, PackChoice } from './contract.ts';
 import { packInArchive, packText } from './pack-archives.ts';
 
 /** `pack` with another pack.yml. */
-export const withPackText = (pack: Pack, text: string, lang: Lang): Pack =>
+const withPackText = (pack: Pack, text: string, lang: Lang): Pack =>
   parsePack(new Map<string, Uint8Array | string>(filesOf(pack)).set(packFileName, text), lang);
 
 /** `pack` with another rubric. A rubric names the pack's own tasks by their version alone, so they keep their descriptions. */

@@ -1,6 +1,7 @@
 import querystring from 'node:querystring';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { Prisma } from '../../storage/generated/client.ts';
 import type { Role } from '../../storage/generated/enums.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
@@ -26,7 +27,7 @@ const enrolled = Prisma.sql`
   FROM "Enrolment" e JOIN "Person" p ON p.id = e."personId" LEFT JOIN "Team" t ON t.id = e."teamId"`;
 
 /** The repositories that the staff have registered for a student, in the roster or by the assignment's pattern. */
-function urlsOf(assignment: AssignmentHead, { repoUrl, student, gitUser, team }: Registered): string[] {
+function urlsOf(assignment: Assignment, { repoUrl, student, gitUser, team }: Registered): string[] {
   const values: Record<string, string | null> = { student, gitUser, team };
   const filled = rulesOf(assignment).repoPattern?.replace(/\{(\w+)\}/g, (whole, name: string) => {
     const value = values[name];
@@ -35,17 +36,13 @@ function urlsOf(assignment: AssignmentHead, { repoUrl, student, gitUser, team }:
   return [repoUrl, filled?.includes('{') ? null : filled].flatMap((url) => url ?? []);
 }
 
-const isGivenTo = (assignment: AssignmentHead, person: Registered, url: string): boolean =>
+const isGivenTo = (assignment: Assignment, person: Registered, url: string): boolean =>
   urlsOf(assignment, person).some((own) => canonical(own) === canonical(url));
 
 export const registeredRepositories = (courseId: number, personIds: number[]): JsonQuery<Registered[]> =>
   rowsOf(Prisma.sql`${enrolled} WHERE e."courseId" = ${courseId} AND e."personId" = ANY(${idsIn(personIds)})`);
 
-export async function repositoriesOf(
-  tx: Transaction,
-  assignment: AssignmentHead,
-  personIds: number[],
-): Promise<string[]> {
+export async function repositoriesOf(tx: Transaction, assignment: Assignment, personIds: number[]): Promise<string[]> {
   const [rows] = await queryTogether(tx, registeredRepositories(assignment.courseId, personIds));
   return rows.flatMap((row) => urlsOf(assignment, row));
 }
@@ -53,7 +50,7 @@ export async function repositoriesOf(
 /** The members to whom a repository is registered. SQL finds the likely ones, and the exact comparison is done here. */
 export async function ownersOf(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   url: string,
 ): Promise<Pick<Registered, 'personId' | 'role'>[]> {
   const wanted = canonical(url);
@@ -74,7 +71,7 @@ export async function ownersOf(
 /** The URL as the staff wrote it, if `url` is a repository that is registered to one of the authors. */
 export async function ownRepository(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   authors: number[],
   url: string,
 ): Promise<string | undefined> {
@@ -87,7 +84,7 @@ export const rosterHasRepositories = (courseId: number): JsonQuery<boolean> => (
 
 export async function refuseOthersRepository(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   url: string,
   { authors, inRoster }: { authors: Registered[]; inRoster: boolean },
 ): Promise<void> {

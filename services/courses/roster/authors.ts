@@ -1,6 +1,7 @@
 import { personFor } from '../../accounts/people.ts';
-import { type AssignmentHead, lockPeople, type Transaction } from '../../storage/database.ts';
+import { lockPeople, type Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { rulesOf } from '../assignments/assignment-rules.ts';
 
 /** The id of a member of the course. An unknown login is enrolled as a student, or declined if enrolment is closed. */
@@ -19,7 +20,7 @@ async function enrolIfOpen(tx: Transaction, courseId: number, externalId: string
 }
 
 /** The people for whom a student's work counts right now: their team in a team assignment, or else only the student. */
-export async function authorsFor(tx: Transaction, assignment: AssignmentHead, personId: number): Promise<number[]> {
+export async function authorsFor(tx: Transaction, assignment: Assignment, personId: number): Promise<number[]> {
   if (!rulesOf(assignment).teams) return [personId];
   const { courseId } = assignment;
   const mates = await tx.enrolment.findMany({
@@ -31,7 +32,7 @@ export async function authorsFor(tx: Transaction, assignment: AssignmentHead, pe
 /** Locks the people for whom a student's work counts. An unknown login is enrolled first, if enrolment is open. */
 export async function lockAuthors(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   externalId: string,
 ): Promise<{ studentId: number; authors: number[] }> {
   // Finding and locking in one statement is faster, but a team cannot do it: its locks must be taken by rising id.

@@ -1,13 +1,13 @@
 import { auditKindSchema } from '../../../core/audit-kinds.ts';
 import { namesIn } from '../../courses/names.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Prisma } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Prisma } from '../../storage/generated/client.ts';
 import type { AuditEventView } from './contract.ts';
 import { auditEventSchema } from './contract.ts';
 
 export async function readAuditEvents(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   query: Pick<Prisma.AuditEventFindManyArgs, 'where' | 'orderBy' | 'take'>,
 ): Promise<AuditEventView[]> {
   const rows = await db.auditEvent.findMany({ ...query, where: { ...query.where, assignmentId: assignment.id } });
@@ -28,7 +28,7 @@ export async function readAuditEvents(
 /** One page of the audit trail, newest first. `next` is the `before` of the following page. */
 export async function readAuditPage(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   { student, before, limit }: { student?: number | undefined; before?: number | undefined; limit: number },
 ): Promise<{ events: AuditEventView[]; next: number | null }> {
   const found = await readAuditEvents(db, assignment, {

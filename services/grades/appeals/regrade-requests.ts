@@ -1,9 +1,9 @@
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { unknown } from '../../http/errors.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead } from '../../storage/database.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { storable, storableText } from '../../storage/storable.ts';
 import { updateAuthorStandings } from '../standings/update-standings.ts';
 import type { RegradeRequest } from '../stored-requests.ts';
@@ -48,7 +48,7 @@ export function answerRequest(
   });
 }
 
-export async function findRequest(db: Database, assignment: AssignmentHead, id: number): Promise<RegradeRequest> {
+export async function findRequest(db: Database, assignment: Assignment, id: number): Promise<RegradeRequest> {
   const [request] = await readRequests(db, assignment, { id });
   if (!request) throw unknown('request');
   return request;

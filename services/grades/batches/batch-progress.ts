@@ -1,7 +1,7 @@
 import { namesIn } from '../../courses/names.ts';
 import { unknown } from '../../http/errors.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Batch } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Batch } from '../../storage/generated/client.ts';
 import type { BatchItemView, BatchView } from './contract.ts';
 
 type Points = { code: number; profiling: number } | null;
@@ -77,7 +77,7 @@ export async function listBatches(db: Database, assignmentId: number): Promise<B
 
 export async function viewBatch(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   id: number,
 ): Promise<BatchView & { items: BatchItemView[] }> {
   const progress = await findBatchProgress(db, assignment.id, id);

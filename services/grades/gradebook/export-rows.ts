@@ -4,7 +4,8 @@ import { totalOf } from '../../../core/course/total.ts';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { type Counted, nothingHandedIn, type Standing } from '../../../core/grade/standing-schema.ts';
 import { rubricOf, rulesOf } from '../../courses/assignments/assignment-rules.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import type { Standings } from '../stored-standings.ts';
 import type { LeftOutReason, Missing } from './contract.ts';
 import { type ClassRow, readClass } from './gradebook.ts';
@@ -58,7 +59,7 @@ function exportedStanding(row: ClassRow, id: RubricId, terms: Terms, missing: Mi
   return { standing: { ...nothingHandedIn, state: outcome, counted: zero }, outcome } as const;
 }
 
-export async function readExportRows(db: Database, assignment: AssignmentHead, missing: Missing): Promise<ExportRow[]> {
+export async function readExportRows(db: Database, assignment: Assignment, missing: Missing): Promise<ExportRow[]> {
   const rows = await readClass(db, assignment);
   const rubric = await rubricOf(db, assignment.id);
   const rules = rulesOf(assignment);

@@ -3,7 +3,8 @@ import { nothingHandedIn, type Standing } from '../../../core/grade/standing-sch
 import { adminName } from '../../accounts/people.ts';
 import { rubricOf } from '../../courses/assignments/assignment-rules.ts';
 import type { NamedPerson } from '../../courses/names.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { updateDueStandings } from '../standings/update-standings.ts';
 import type { Standings } from '../stored-standings.ts';
 
@@ -24,7 +25,7 @@ type Stored = NamedPerson &
 /**
  * One row for each student of the course, ordered by login. Only the stored standings are read, not the submissions.
  */
-export async function readClass(db: Database, { id, courseId }: AssignmentHead): Promise<ClassRow[]> {
+export async function readClass(db: Database, { id, courseId }: Assignment): Promise<ClassRow[]> {
   await updateDueStandings(db, id);
   const rubric = await rubricOf(db, id);
   const rows = await db.$queryRaw<Stored[]>`

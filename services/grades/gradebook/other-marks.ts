@@ -3,8 +3,8 @@ import { audit } from '../../courses/audit.ts';
 import { contentsOf, refuseProblems } from '../../csv/csv-upload.ts';
 import { refuseIfStale, revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead } from '../../storage/database.ts';
 import { type Database, lockPeople, type Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { updateStandings } from '../standings/update-standings.ts';
 import type { MarksForm, MarksImport } from './contract.ts';
 import { readClass } from './gradebook.ts';
@@ -21,7 +21,7 @@ async function storedMarks(tx: Transaction, assignmentId: number): Promise<Map<n
  */
 export function setOtherMarks(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   marks: Map<number, number | null>,
   by: { actorId: number; reason?: string | undefined },
   checkUnchanged?: (tx: Transaction) => Promise<void>,

@@ -2,7 +2,8 @@ import { isAboutReport } from '../../../core/course/withhold.ts';
 import { withoutFloatNoise } from '../../../core/grade/rounding.ts';
 import { type Standing, type StandingState, standingStateSchema } from '../../../core/grade/standing-schema.ts';
 import type { Lang } from '../../../core/language.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { readGradeDocument } from '../grade-documents.ts';
 import type { Distribution, Overview } from './contract.ts';
 import type { ClassRow } from './gradebook.ts';
@@ -58,7 +59,7 @@ async function commonFindings(db: Database, rows: ClassRow[], lang: Lang): Promi
   );
 }
 
-export async function readOverview(db: Database, assignment: AssignmentHead, lang: Lang): Promise<Overview> {
+export async function readOverview(db: Database, assignment: Assignment, lang: Lang): Promise<Overview> {
   const rows = await readClass(db, assignment);
   return {
     students: rows.length,

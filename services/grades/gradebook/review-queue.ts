@@ -1,11 +1,12 @@
 import { rubricIds } from '../../../core/course/rules.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { readRequests } from '../stored-requests.ts';
 import type { ReviewItem } from './contract.ts';
 import type { ClassRow } from './gradebook.ts';
 
 /** Lists open regrade requests, oldest first, and then each attempt in doubt once, however many students share it. */
-export async function reviewQueue(db: Database, assignment: AssignmentHead, rows: ClassRow[]): Promise<ReviewItem[]> {
+export async function reviewQueue(db: Database, assignment: Assignment, rows: ClassRow[]): Promise<ReviewItem[]> {
   const requests = (await readRequests(db, assignment, { answer: null })).reverse();
   const rowOf = new Map(rows.map((row) => [row.student.id, row]));
   const asked = requests.map(({ id, submission, rubric, student }): ReviewItem => {

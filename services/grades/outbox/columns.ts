@@ -3,8 +3,9 @@ import { totalNameOf } from '../../../core/course/total.ts';
 import type { Rubric } from '../../../core/rubric/rubric-schema.ts';
 import { asksForReport } from '../../../core/rubric/rubric-schema.ts';
 import { readRubric } from '../../courses/stored-packs.ts';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { type Column, columnSchema, isTotal } from './payload.ts';
 
 /** The name that an assignment gives a column, whichever of the total's two names was asked for. */
@@ -20,7 +21,7 @@ export const columnsOf = (rubric: Rubric): Column[] => [
 ];
 
 /** Like `columnNamed`, but declines the column of a report that the assignment does not ask for. */
-export async function askedColumn(tx: Transaction, assignment: AssignmentHead, column: Column): Promise<Column> {
+export async function askedColumn(tx: Transaction, assignment: Assignment, column: Column): Promise<Column> {
   if (column === 'profiling' && !assignment.hasReport) throw new Declined('no-report-asked');
   return columnNamed(await readRubric(tx, assignment.packDigest), column);
 }

@@ -2,7 +2,8 @@ import { rubricIds } from '../../../core/course/rules.ts';
 import { storedGrade } from '../../../core/grade/grade.ts';
 import type { Lang } from '../../../core/language.ts';
 import { readRubric } from '../../courses/stored-packs.ts';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { releasedGrades } from '../released-grades.ts';
 import { columnNamed } from './columns.ts';
 import type { Column, OutgoingGrade } from './payload.ts';
@@ -11,7 +12,7 @@ import { isTotal } from './payload.ts';
 /** The grade that an LMS column should hold for a student. Null means that nothing may be sent, and is never a 0. */
 export async function outgoingGrade(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personId: number,
   column: Column,
   lang: Lang,

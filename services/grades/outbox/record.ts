@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import type { RunStatus } from '../../storage/generated/enums.ts';
 import { outgoingGrade } from './outgoing-grade.ts';
 import type { CommitStatus, OutboxPayload } from './payload.ts';
@@ -67,7 +68,7 @@ async function recordStatus(tx: Transaction, id: string): Promise<void> {
  */
 export async function recordOutgoing(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   personIds: number[],
   submissionIds: string[],
 ): Promise<void> {

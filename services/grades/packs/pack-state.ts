@@ -7,25 +7,25 @@ import { packText } from '../../courses/packs/pack-archives.ts';
 import type { PackDigest } from '../../courses/stored-packs.ts';
 import { needsRegrade, readPack } from '../../courses/stored-packs.ts';
 import { revisionOf } from '../../http/revisions.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Prisma } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Prisma } from '../../storage/generated/client.ts';
 import { readClass } from '../gradebook/gradebook.ts';
 import { selectSubmissions } from '../gradebook/selection.ts';
 import { previewRubric } from '../policy/rubric-preview.ts';
 import type { PackPreview, PackView } from './contract.ts';
 
-export const packRevision = ({ packDigest }: AssignmentHead): string => revisionOf(packDigest);
+export const packRevision = ({ packDigest }: Assignment): string => revisionOf(packDigest);
 
 const packFaultSchema = z.object({ isInPack: z.literal(true), detail: z.string() });
 
 /** Where the last attempt counts, no other can come to count, and regrading them all would waste the GPU. */
-async function submissionsThatMayCount(db: Database, assignment: AssignmentHead): Promise<Prisma.SubmissionWhereInput> {
+async function submissionsThatMayCount(db: Database, assignment: Assignment): Promise<Prisma.SubmissionWhereInput> {
   const rules = rulesOf(assignment);
   const onlyLastCounts = rubricIds.every((id) => rules[id].counts === 'last');
   return onlyLastCounts ? { id: { in: await selectSubmissions(db, assignment) } } : { assignmentId: assignment.id };
 }
 
-export async function viewPack(db: Database, assignment: AssignmentHead): Promise<PackView> {
+export async function viewPack(db: Database, assignment: Assignment): Promise<PackView> {
   const pack = await readPack(db, assignment.packDigest);
   const lastRuns = await db.run.findMany({
     where: { submission: { ...(await submissionsThatMayCount(db, assignment)), source: { removedAt: null } } },
@@ -53,7 +53,7 @@ export async function viewPack(db: Database, assignment: AssignmentHead): Promis
   };
 }
 
-export async function previewPack(db: Database, assignment: AssignmentHead, pack: Pack): Promise<PackPreview> {
+export async function previewPack(db: Database, assignment: Assignment, pack: Pack): Promise<PackPreview> {
   const rows = await readClass(db, assignment);
   const submissions = rows.flatMap(({ student, code: { counted, review } }) => {
     const attempt = counted ?? review;

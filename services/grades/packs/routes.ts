@@ -7,7 +7,7 @@ import { enqueue } from '../../http/context.ts';
 import { langOf } from '../../http/errors.ts';
 import { refuseIfStale } from '../../http/revisions.ts';
 import type { Serve } from '../../http/router.ts';
-import type { AssignmentHead } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { readBatchProgress } from '../batches/batch-progress.ts';
 import { batchJob } from '../batches/batches.ts';
 import { changePack } from '../policy/assignment-changes.ts';
@@ -17,7 +17,7 @@ import { addTrial, trialJob, viewTrial } from './trials.ts';
 
 export function packChangeRoutes(serve: Serve, context: ApiContext): void {
   const { db } = context.store;
-  const packAskedFor = async (request: FastifyRequest, { packDigest }: AssignmentHead, choice: PackChoice) =>
+  const packAskedFor = async (request: FastifyRequest, { packDigest }: Assignment, choice: PackChoice) =>
     chosenPack(chooserOf(db, request), choice, await readPack(db, packDigest));
 
   serve(api.getPack, ({ scope }) => viewPack(db, scope.assignment));

@@ -6,9 +6,9 @@ import { score } from '../../../core/scoring/score.ts';
 import { needsRegrade, readRubric, storePack } from '../../courses/stored-packs.ts';
 import { unknown } from '../../http/errors.ts';
 import { refuseIfRemoved } from '../../storage/artefacts.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
-import type { PackTrial } from '../../storage/generated/client.ts';
+import type { Assignment, PackTrial } from '../../storage/generated/client.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import { storable, storableText } from '../../storage/storable.ts';
 import { readGradeDocument } from '../grade-documents.ts';
@@ -30,12 +30,7 @@ export const trialJob = ({ id, submissionId }: Pick<PackTrial, 'id' | 'submissio
 });
 
 /** A trial that needs no run is done at once. The job of any other has to be queued. */
-export function addTrial(
-  db: Database,
-  assignment: AssignmentHead,
-  submissionId: string,
-  pack: Pack,
-): Promise<PackTrial> {
+export function addTrial(db: Database, assignment: Assignment, submissionId: string, pack: Pack): Promise<PackTrial> {
   const assignmentId = assignment.id;
   return db.$transaction(async (tx) => {
     const submission = await tx.submission.findFirst({ where: { id: submissionId, assignmentId } });

@@ -8,9 +8,9 @@ import { lockCourse } from '../../courses/lock-course.ts';
 import type { PackDigest } from '../../courses/stored-packs.ts';
 import { packColumns, readRubric } from '../../courses/stored-packs.ts';
 import { refuseIfStale } from '../../http/revisions.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
-import type { Batch } from '../../storage/generated/client.ts';
+import type { Assignment, Batch } from '../../storage/generated/client.ts';
 import { storable } from '../../storage/storable.ts';
 import { addBatch } from '../batches/batches.ts';
 import { markStandingsStale, updateStandingsInGroups } from '../standings/update-standings.ts';
@@ -18,10 +18,10 @@ import { markStandingsStale, updateStandingsInGroups } from '../standings/update
 /** Stores an assignment's title and rules. Every student's standing is up to date by the time this returns. */
 export async function changeRules(
   db: Database,
-  { id, courseId }: AssignmentHead,
+  { id, courseId }: Assignment,
   data: { title: string; rules: Rules },
   { actorId, revision }: { actorId: number; revision?: string | undefined },
-): Promise<AssignmentHead> {
+): Promise<Assignment> {
   const cause = { kind: 'rules-changed', actorId } as const;
   const { after, isChange } = await db.$transaction(async (tx) => {
     await lockCourse(tx, courseId);
@@ -52,7 +52,7 @@ interface PackChange {
 /** Stores a pack, which new runs and grades follow at once. Returns the batch that will rescore the existing grades. */
 export function changePack(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   pack: Pack,
   { madeFrom, ...by }: PackChange,
 ): Promise<Batch> {

@@ -10,7 +10,8 @@ import type { Rubric } from '../../../core/rubric/rubric.ts';
 import { asksForReport } from '../../../core/rubric/rubric-schema.ts';
 import { score } from '../../../core/scoring/score.ts';
 import { rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import type { ClassRow } from '../gradebook/gradebook.ts';
 import { readClass } from '../gradebook/gradebook.ts';
 import { readHandIns } from '../hand-ins.ts';
@@ -37,12 +38,7 @@ async function rescored(db: Database, handIn: HandIn, rubric: Rubric): Promise<H
 }
 
 /** Works out a student's standings under another rubric, without writing anything. */
-async function standingsUnder(
-  db: Database,
-  assignment: AssignmentHead,
-  row: ClassRow,
-  rubric: Rubric,
-): Promise<Standings> {
+async function standingsUnder(db: Database, assignment: Assignment, row: ClassRow, rubric: Rubric): Promise<Standings> {
   const rules = rulesOf(assignment);
   const personId = row.student.id;
   // Only under the rule `best` can new points change which attempt counts, so only then are all attempts rescored.
@@ -64,7 +60,7 @@ const summaryOf = ({ counted, state }: Standing) => ({
 });
 
 /** Lists the students whose grade would change under another rubric. */
-export async function previewRubric(db: Database, assignment: AssignmentHead, rubric: Rubric): Promise<RubricPreview> {
+export async function previewRubric(db: Database, assignment: Assignment, rubric: Rubric): Promise<RubricPreview> {
   const graded = (await readClass(db, assignment)).filter(({ total }) => total !== null);
   const movers: RubricPreview['movers'] = [];
   for (const row of graded) {

@@ -1,7 +1,7 @@
 import { namesIn } from '../../courses/names.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
-import type { Batch } from '../../storage/generated/client.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment, Batch } from '../../storage/generated/client.ts';
 import type { Job } from '../../storage/job-queues.ts';
 import { readBatchProgress } from '../batches/batch-progress.ts';
 import { batchJob, createBatch } from '../batches/batches.ts';
@@ -27,7 +27,7 @@ export async function startComparison(
   return { batch, jobs: [batchJob(batch)] };
 }
 
-export async function viewLatestComparison(db: Database, assignment: AssignmentHead): Promise<Similarity> {
+export async function viewLatestComparison(db: Database, assignment: Assignment): Promise<Similarity> {
   const batch = await latestComparison(db, assignment.id);
   const pairs = similarPairSchema.array().parse(batch?.result ?? []);
   const authors = await db.authorship.findMany({

@@ -2,7 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import type { RubricId } from '../../../core/grade/grade.ts';
 import type { Standing } from '../../../core/grade/standing-schema.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { recordOutgoing } from '../outbox/record.ts';
 
 export interface GradeChange {
@@ -36,7 +37,7 @@ const outline = ({ state, counted }: Standing) => ({
  */
 export async function gradesMayHaveChanged(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   { personIds, changes, cause, revised, isLinked }: StandingsUpdate,
 ): Promise<void> {
   const entries = changes.map(({ personId, rubric, before, after }) => ({

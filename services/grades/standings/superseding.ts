@@ -4,7 +4,8 @@ import type { RubricId } from '../../../core/grade/grade.ts';
 import { audit, type Cause, type Entry } from '../../courses/audit.ts';
 import { unfinishedStatuses } from '../../queue/run-status.ts';
 import { nextTurn } from '../../queue/turns.ts';
-import type { AssignmentHead, Transaction } from '../../storage/database.ts';
+import type { Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import type { StoredHandIn } from '../hand-ins.ts';
 
 /** The runs that may be superseded: first runs past their checkout. A regrade was asked for, so it is never skipped. */
@@ -54,7 +55,7 @@ async function restore(tx: Transaction, { id: submissionId, studentId }: StoredH
  */
 export async function reviseSuperseded(
   tx: Transaction,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   handIns: Map<number, StoredHandIn[]>,
   {
     studentRulesFor,

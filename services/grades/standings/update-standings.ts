@@ -5,7 +5,8 @@ import { nextChange, standingsOf, wronglyScoredOverdue } from '../../../core/cou
 import type { Terms } from '../../../core/course/terms.ts';
 import { exceptionFrom, exceptionsOf, rulesOf, studentRulesOf } from '../../courses/assignments/assignment-rules.ts';
 import { audit, type Cause } from '../../courses/audit.ts';
-import type { AssignmentHead, Database, Transaction } from '../../storage/database.ts';
+import type { Database, Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { Prisma } from '../../storage/generated/client.ts';
 import { type JsonQuery, queryTogether, rowsOf } from '../../storage/json-queries.ts';
 import { idsIn } from '../../storage/prepared.ts';
@@ -31,7 +32,7 @@ async function lockWithCoauthors(tx: Transaction, assignmentId: number, personId
   return rows.map(({ id }) => id);
 }
 
-interface AssignmentState extends AssignmentHead {
+interface AssignmentState extends Assignment {
   stored: Record<number, Partial<Standings>>;
   isLinked: boolean;
 }

@@ -9,15 +9,15 @@ import { authorsFor } from '../../courses/roster/authors.ts';
 import { invalidField } from '../../http/errors.ts';
 import { refuseIfStale, revisionOf } from '../../http/revisions.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import { type AssignmentHead, type Database, lockPeople, type Transaction } from '../../storage/database.ts';
+import { type Database, lockPeople, type Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
-import type { Exception } from '../../storage/generated/client.ts';
+import type { Assignment, Exception } from '../../storage/generated/client.ts';
 import { storableText } from '../../storage/storable.ts';
 import { readHandIns } from '../hand-ins.ts';
 import { updateStandings } from '../standings/update-standings.ts';
 
 export interface Target {
-  assignment: AssignmentHead;
+  assignment: Assignment;
   personId: number;
   rubric: RubricId;
 }

@@ -1,7 +1,8 @@
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { namesIn } from '../../courses/names.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import { type AssignmentHead, type Database, lockSubmission, type Transaction } from '../../storage/database.ts';
+import { type Database, lockSubmission, type Transaction } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { acceptanceKeyOf, finalityOf } from '../finality.ts';
 import { gradeThatStands } from '../holds.ts';
 import { updateAuthorStandings } from '../standings/update-standings.ts';
@@ -19,7 +20,7 @@ async function heldIn(tx: Transaction, submissionId: string): Promise<{ grade: G
   ];
 }
 
-export async function listSuccessors(db: Database, assignment: AssignmentHead): Promise<Successor[]> {
+export async function listSuccessors(db: Database, assignment: Assignment): Promise<Successor[]> {
   const submissions = await db.submission.findMany({
     where: { assignmentId: assignment.id, grades: { some: { OR: [{ codeHeld: true }, { profilingHeld: true }] } } },
     select: { id: true, authors: true },

@@ -1,7 +1,8 @@
 import type { RubricId } from '../../../core/grade/grade.ts';
 import { checkListed, classStandings, selectSubmissions } from '../../grades/gradebook/selection.ts';
 import type { AssignmentScope } from '../../http/scope.ts';
-import type { AssignmentHead, Database } from '../../storage/database.ts';
+import type { Database } from '../../storage/database.ts';
+import type { Assignment } from '../../storage/generated/client.ts';
 import { type Accepting, acceptGrade } from './acceptances.ts';
 import type { DecisionResult, Outcome } from './contract.ts';
 import { askForGpuRerun } from './gpu-reruns.ts';
@@ -29,7 +30,7 @@ type Acceptable = Accepting & { id: string };
 /** Leaves out reports that were not read: their points are no judgement, so each must be accepted by itself. */
 async function acceptableInBulk(
   db: Database,
-  assignment: AssignmentHead,
+  assignment: Assignment,
   only: RubricId | undefined,
 ): Promise<Acceptable[]> {
   const standings = await classStandings(db, assignment, only && [only]);
@@ -51,7 +52,7 @@ export async function acceptGrades(
   return applyToEach(items, ({ id, ...accepting }) => acceptGrade(db, id, personId, accepting));
 }
 
-export async function askForGpuReruns(db: Database, assignment: AssignmentHead, listed?: string[]): Promise<Outcome> {
+export async function askForGpuReruns(db: Database, assignment: Assignment, listed?: string[]): Promise<Outcome> {
   const items = (await selectSubmissions(db, assignment, listed)).map((id) => ({ id }));
   return applyToEach(items, ({ id }) => askForGpuRerun(db, id));
 }

@@ -1,7 +1,7 @@
 import type { TaskId } from '../../../core/evidence/evidence.ts';
 import { namesChore, namesFilterIn, namesOtherWork } from '../../../core/tasks/reference/other-work.ts';
 import type { Reading, Task } from '../../../core/tasks/reference/task.ts';
-import { engineTasks, idsOf, stemOf, taskByName, tasksNamedBy } from '../../../core/tasks/tasks.ts';
+import { engineTasks, idsOf, stemOf, taskByName, tasksNamedBy, withEngineTasks } from '../../../core/tasks/tasks.ts';
 import type { SourceKernel } from '../../programs/built.ts';
 import type { KernelTraits } from '../../programs/kernel-traits.ts';
 import type { Kernel } from '../observe/kernels.ts';
@@ -69,7 +69,7 @@ function mayBeMeantFor(task: Task, kernel: SourceKernel, tasks: Task[]): boolean
   if (namesChore(name) || (traits && !task.described?.fits(traits))) return false;
   // Our words for other work were chosen against our own tasks. One of them may well describe an instructor's task.
   if (!task.described?.isFromLibrary) return true;
-  return !namesOtherWork(name) && tasksNamedBy(name, [...tasks, ...engineTasks]).length === 0;
+  return !namesOtherWork(name) && tasksNamedBy(name, withEngineTasks(tasks)).length === 0;
 }
 
 function allBut(possible: TaskId[], kernel: SourceKernel, tasks: Task[]): TaskId[] {

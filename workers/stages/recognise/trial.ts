@@ -2,8 +2,8 @@ import type { Dim3 } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
 import { hasReference } from '../../../core/tasks/reference/calls.ts';
 import { type Comparison, combined, compare } from '../../../core/tasks/reference/compare.ts';
-import { type Reader, readerOf, type ValueRule } from '../../../core/tasks/reference/data.ts';
-import { bytesOf, decoders, type ElementType, isFloat } from '../../../core/tasks/reference/element.ts';
+import { literalReader, readerOf, type ValueRule } from '../../../core/tasks/reference/data.ts';
+import { bytesOf, isFloat } from '../../../core/tasks/reference/element.ts';
 import type { Expected } from '../../../core/tasks/reference/sum.ts';
 import { type Data, isTotal, partsOf, type Reading, type Sizes } from '../../../core/tasks/reference/task.ts';
 import type { Address, Pattern, Replayed, Trial, TrialBuffer, TrialLaunch } from '../../lanes/lane.ts';
@@ -122,13 +122,6 @@ function contentsOf(
   // A variable starts with the value in its declaration, which loading the module has put there.
   if (symbol && prior.by === 'device') return { ...zeros, filledBytes: 0, restByte: null };
   return asLeft(whole({ kind: 'byte', value: prior.by === 'fill' ? (prior.restByte ?? 0) : 0 }));
-}
-
-function literalReader(hex: string, type: ElementType): Reader {
-  const bytes = Buffer.from(hex, 'hex');
-  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-  const width = bytesOf(type);
-  return (index) => ((index + 1) * width <= bytes.length ? decoders[type](view, index * width) : 0);
 }
 
 function dataOf(buffers: TrialBuffer[]): Data {

@@ -16,7 +16,7 @@ import { formatOf, isArchiveName, isClutter, isNotebookName, stemOf } from './fi
 import { filesOfNotebook } from './notebook.ts';
 
 /** How many archives may lie one inside another within a hand-in, and how many it may hold in all. */
-export const innerLimits = { depth: 3, archives: 100, notebookBytes: 32 * 2 ** 20 };
+const innerLimits = { depth: 3, archives: 100, notebookBytes: 32 * 2 ** 20 };
 
 /** An archive or a notebook that could not be opened. */
 export interface Unopened {
