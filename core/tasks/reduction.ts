@@ -1,5 +1,7 @@
+import { once } from 'es-toolkit/function';
+import { dataPeriod, type Reader } from './reference/data.ts';
 import { namedLike } from './reference/other-work.ts';
-import { Sum } from './reference/sum.ts';
+import { type Expected, Sum } from './reference/sum.ts';
 import {
   type Data,
   type Operand,
@@ -20,16 +22,36 @@ interface Scan {
   segment: number;
 }
 
-function runningSums({ input, inclusive, segment }: Scan, data: Data): (index: number) => Sum {
+/** Gives the sum of the first `terms` elements of data that repeats for `length` elements, from one pass over its period. */
+function periodicSums(read: Reader, length: number): (terms: number) => Expected {
+  const values = new Float64Array(dataPeriod + 1);
+  const squares = new Float64Array(dataPeriod + 1);
+  for (const sum = new Sum(); sum.terms < dataPeriod; ) {
+    sum.add(read(sum.terms));
+    values[sum.terms] = sum.value;
+    squares[sum.terms] = sum.squares;
+  }
+  function upTo(table: Float64Array, terms: number): number {
+    const filled = Math.min(terms, length);
+    return Math.floor(filled / dataPeriod) * (table[dataPeriod] ?? 0) + (table[filled % dataPeriod] ?? 0);
+  }
+  return (terms) => ({ value: upTo(values, terms), norm: Math.sqrt(upTo(squares, terms)), terms });
+}
+
+function runningSums({ input, inclusive, segment }: Scan, data: Data): (index: number) => Expected {
   const read = data.reader(input);
+  const periodicLength = data.periodicLength?.(input) ?? 0;
+  const isPeriodic = periodicLength > 2 * dataPeriod && segment === Number.POSITIVE_INFINITY;
+  const overPeriods = once(() => periodicSums(read, periodicLength));
   let start = 0;
   let sum = new Sum();
   return (index) => {
+    const end = inclusive ? index + 1 : index;
+    if (isPeriodic && index >= dataPeriod) return overPeriods()(end);
     if (index - start >= segment) {
       start = index - (index % segment);
       sum = new Sum();
     }
-    const end = inclusive ? index + 1 : index;
     while (start + sum.terms < end) sum.add(read(start + sum.terms));
     return sum;
   };

@@ -6,6 +6,7 @@ import { dotProduct } from './dot-product.ts';
 import { gemm } from './gemm.ts';
 import { reduction } from './reduction.ts';
 import { agrees } from './reference/compare.ts';
+import { dataPeriod, readerOf } from './reference/data.ts';
 import { taskByName } from './tasks.ts';
 import { vectorAdd } from './vector-add.ts';
 
@@ -117,4 +118,22 @@ it.each([
   ['dotReduce', 'dot.cu', undefined],
 ])('guesses by the names %s and %s: %s', (kernel, file, id) => {
   expect(taskByName(kernel, file)?.id).toBe(id);
+});
+
+it('a scan over several periods of data, and the zeros after them, equals adding one element after another', () => {
+  const filled = 2 * dataPeriod + 77;
+  const n = filled + 10;
+  const read = readerOf({ kind: 'integers', seed: 5, range }, 'f32', filled);
+  const { shape } = sampleProblem(reduction, { inputs: [8], output: 8, integers: [8], seed: 5, range });
+  const [inclusive] = reduction.readings(shape).filter((one) => one.at(one.sizes).result.kind === 'elements');
+  const sumsWith = (periodicLength: number) => {
+    const expectedAt = inclusive
+      .at({ n })
+      .result.expected({ reader: () => read, periodicLength: () => periodicLength });
+    return [5, dataPeriod - 1, dataPeriod, 2 * dataPeriod - 1, filled - 1, n - 1].map((index) => {
+      const { value, norm, terms } = expectedAt(index);
+      return { value, norm, terms };
+    });
+  };
+  expect(sumsWith(filled)).toEqual(sumsWith(0));
 });

@@ -52,5 +52,5 @@ export function sampleProblem(task: Task, options: ProblemOptions) {
       .readings(shape)
       .map((reading) => compare(reading, reading.at(reading.sizes), data, written, range !== undefined, 1e7));
   }
-  return { values: inputs.map((input) => valuesOf(input.count, data.reader(input))), comparisons };
+  return { values: inputs.map((input) => valuesOf(input.count, data.reader(input))), shape, comparisons };
 }

@@ -19,9 +19,9 @@ export type Finish = 'sum' | 'max' | 'min';
 /** A compensated sum: the reference has to be more accurate than a kernel that works in double precision. */
 export class Sum implements Expected {
   terms = 0;
+  squares = 0;
   private total = 0;
   private lost = 0;
-  private squares = 0;
 
   add(term: number): this {
     const next = this.total + term;
