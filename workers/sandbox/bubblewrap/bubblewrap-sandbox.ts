@@ -16,11 +16,10 @@ import { SandboxError } from '../job/sandbox-error.ts';
 import type { HostTools } from '../python/host-python.ts';
 import { bubblewrapArguments, descriptors } from './bubblewrap-arguments.ts';
 import { collectFolder } from './collect-folder.ts';
-import { memoryUse } from './memory-use.ts';
+import { memoryUse, msToNextCheck } from './memory-use.ts';
 import { interruptCommand, lowerPriority, signalIfRunning } from './process-tree.ts';
 import { syscallFilter } from './syscall-filter.ts';
 
-const memoryCheckMs = 40;
 const startMs = 30_000;
 const killedExitCode = 137;
 const infoSchema = z.object({ 'child-pid': z.number().int().positive() });
@@ -123,8 +122,9 @@ async function firstLimitBroken(
   const decided = new AbortController();
   const { signal } = decided;
   async function overMemory(): Promise<'memory'> {
-    do await sleep(memoryCheckMs, undefined, { signal });
-    while (memoryUse(root, writable) <= limits.memoryBytes);
+    for (let used = 0; used <= limits.memoryBytes; used = memoryUse(root, writable)) {
+      await sleep(msToNextCheck(limits.memoryBytes - used), undefined, { signal });
+    }
     return 'memory';
   }
   try {

@@ -1,4 +1,6 @@
 import { readdirSync, readFileSync, statfsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { GiB } from '../job/limits.ts';
 
 /** About what the kernel spends on an empty file in a tmpfs. */
 const inodeBytes = 1024;
@@ -41,3 +43,10 @@ export function memoryUse(root: string, writable: string[]): number {
   const ofProcesses = unlessGone(() => sumOver(pids(), (pid) => processBytes(`${root}/proc/${pid}`)));
   return ofProcesses + sumOver(writable, (folder) => folderBytes(root + folder));
 }
+
+const shortestWaitMs = 40;
+/** About as fast as a job can take memory, with a thread on every core. */
+const fastestBytesPerMs = (4 * GiB * availableParallelism()) / 1000;
+
+/** Measuring a build's dozens of processes is slow, so it waits until the job could have used up the room that it has. */
+export const msToNextCheck = (roomBytes: number): number => Math.max(shortestWaitMs, roomBytes / fastestBytesPerMs);

@@ -36,12 +36,22 @@ export function interruptCommand(init: number): void {
   if (command) signalIfRunning(command.pid, 'SIGTERM');
 }
 
+const recentMs = 500;
+let recent = { at: Number.NEGATIVE_INFINITY, children: new Map<number, number[]>() };
+
+/** A dozen slow programs each have their priority lowered once a second, and one list of the host's processes serves all. */
+function recentChildren(init: number): Map<number, number[]> {
+  const isUsable = performance.now() - recent.at < recentMs && recent.children.has(init);
+  if (!isUsable) recent = { at: performance.now(), children: childrenByParent() };
+  return recent.children;
+}
+
 /**
  * Lowers the priority of every thread under a sandbox's process 1. The job cannot raise it again, and new threads
  * inherit it.
  */
 export function lowerPriority(init: number): void {
-  const children = childrenByParent();
+  const children = recentChildren(init);
   const processes = new Set([init]);
   for (const pid of processes) {
     for (const child of children.get(pid) ?? []) processes.add(child);

@@ -2,6 +2,12 @@
 mapfile -d '' -t words <"$1"
 log=/out/steps/${1##*/}
 
+# Waits on a pipe that nobody writes to. Starting `sleep` twenty times a second would take a share of a busy core.
+pause() {
+  [[ $silent ]] || exec {silent}<> <(:)
+  read -r -t "$1" -u "$silent"
+}
+
 # make MAKEFILE JOBS
 step_make() {
   cd "${1%/*}" || return
@@ -43,7 +49,7 @@ step_link() {
   # Steps start in order, so each of these compilations is under way or over.
   for object in "${@:2}"; do
     [[ $object == -- ]] && break
-    until [[ -e $object.tried ]]; do sleep 0.05; done
+    until [[ -e $object.tried ]]; do pause 0.05; done
   done
   [[ -e $main ]] || return
   # From an archive the linker takes only what the program uses, and the first of two definitions.
