@@ -23,3 +23,15 @@ it.each<[Check, string, Seen | null, Hazard[] | null]>([
   });
   expect(found).toEqual([expected]);
 });
+
+it.each([
+  ['screens a small trial with much padding', { bytes: 4000, padBytes: 2 ** 26 }, []],
+  ['sends a large trial straight to the tool', { bytes: 2 ** 27, padBytes: 0 }, [byTool]],
+])('%s', async (_, buffer, expected) => {
+  const trial = { ...trialOf('_Z1a'), buffers: [buffer] };
+  const found = await screenAndInspect([{ check: 'racecheck', subject: {}, trial }], {
+    onEngine: async (asked) => asked.map(() => clean),
+    underSanitizer: async (asked) => asked.map(() => [byTool]),
+  });
+  expect(found).toEqual([expected]);
+});

@@ -1,19 +1,20 @@
+import { sumBy } from 'es-toolkit/math';
 import { MiB } from '../../../sandbox/job/limits.ts';
 import { allFinished } from '../../../system/all-finished.ts';
 import type { Seen } from '../../cpu/inspect.ts';
-import { bytesOfTrial, type Check, engineChecks, type Hazard, type Inspection } from '../../lane.ts';
+import { type Check, engineChecks, type Hazard, type Inspection } from '../../lane.ts';
 
 export interface Inspectors {
   onEngine(inspections: Inspection[]): Promise<(Seen | null)[]>;
   underSanitizer(inspections: Inspection[]): Promise<(Hazard[] | null)[]>;
 }
 
-/** The engine keeps a record for every byte, so a larger trial goes straight to the GPU. */
+/** The engine keeps a record for every byte, so a larger trial goes straight to the GPU. Padding costs it next to nothing. */
 const mostScreenedBytes = 64 * MiB;
 
 const isEngineOnly = ({ check }: Inspection): boolean => engineChecks.some((only) => only === check);
 const isScreened = ({ check, trial }: Inspection): boolean =>
-  check !== 'memcheck' && bytesOfTrial(trial) <= mostScreenedBytes;
+  check !== 'memcheck' && sumBy(trial.buffers, ({ bytes }) => bytes) <= mostScreenedBytes;
 
 /** synccheck misses a barrier that some threads skip if they end soon after, so there the engine's finding stands. */
 const engineDecides: readonly Check[] = ['synccheck', ...engineChecks];
