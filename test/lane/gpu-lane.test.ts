@@ -1,17 +1,18 @@
-import { once } from 'node:events';
-import { readFile } from 'node:fs/promises';
+import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
 import type { Engine, LoadedEngine } from '../../workers/lanes/cpu/engine.ts';
 import { openGpuLane } from '../../workers/lanes/gpu/gpu-lane.ts';
-import { acquire, withLease } from '../../workers/lanes/gpu/lease/lease.ts';
+import { withLease } from '../../workers/lanes/gpu/lease/lease.ts';
 import type { Built, Program } from '../../workers/programs/built.ts';
 import { GiB } from '../../workers/sandbox/job/limits.ts';
 import type { Job, Outcome } from '../../workers/sandbox/job/sandbox.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { graderSettingsFromEnv } from '../../workers/settings/grader-settings.ts';
-import { cardNamed, passed, playingBack, type ToolRun, trialOf } from '../support/captured-tools.ts';
+import { cardNamed } from '../support/captured-tools.ts';
 import { withOwnLocks } from '../support/lease-probes.ts';
+import { onStandInDriver, sumOf } from '../support/stand-in-driver.ts';
+import { temporaryFolder } from '../support/temporary-folder.ts';
 
 const settings = graderSettingsFromEnv(process.env);
 const real = await openSandbox(settings.sandbox);
@@ -26,8 +27,8 @@ const device = {
   memoryBytes: 8 * GiB,
 };
 
-async function openPlayedLane(answer: () => ToolRun = () => ({ results: [passed] })) {
-  const { setup, asked } = playingBack(answer);
+async function openPlayedLane() {
+  const setup = await onStandInDriver(real);
   async function run(job: Job): Promise<Outcome> {
     if (job.command.includes('--version') && job.command[0] !== 'bash') return saying('Version 2025.3.1');
     if (job.command[1] === 'device') return saying(JSON.stringify(device));
@@ -36,16 +37,19 @@ async function openPlayedLane(answer: () => ToolRun = () => ({ results: [passed]
     return (job.gpu ? setup.sandbox : real).run(job);
   }
   const engine: Engine = (_built, _folder, work) => work({} as LoadedEngine);
-  return { asked, lane: await openGpuLane({ ...real, run }, Promise.resolve(engine), settings) };
+  return { jobs: setup.jobs, lane: await openGpuLane({ ...real, run }, Promise.resolve(engine), settings) };
 }
 
-it("compiles our own kernel for the device, and gives the replayer that and the driver's setting", async () => {
-  const { lane, asked } = await openPlayedLane();
-  await lane.withExecutor({} as Built, '/built', (executor) => executor.replay([trialOf('_Z3add')]));
+it("compiles our own kernels for the device, and gives the replayer those and the driver's setting", async () => {
+  const { lane, jobs } = await openPlayedLane();
+  const built = await temporaryFolder();
+  await mkdir(join(built, 'modules'));
+  await lane.withExecutor({} as Built, built, (executor) => executor.replay([sumOf(1)]));
 
-  expect(asked).toMatchObject([{ job: { env: { CUDA_DEVICE_MAX_CONNECTIONS: '1' } } }]);
-  const kernels = asked[0]?.job.mounts?.find(({ target }) => target === '/kernels')?.source ?? '';
+  expect(jobs).toMatchObject([{ env: { CUDA_DEVICE_MAX_CONNECTIONS: '1' } }]);
+  const kernels = jobs[0]?.mounts?.find(({ target }) => target === '/kernels')?.source ?? '';
   expect((await readFile(join(kernels, 'poison.cubin'))).includes('.text.warpgrade_poison\0')).toBe(true);
+  expect((await readFile(join(kernels, 'data.cubin'))).includes('.text.count_changes_4\0')).toBe(true);
 });
 
 it('does not wait for the GPU when it has nothing to run', async () => {
@@ -54,29 +58,6 @@ it('does not wait for the GPU when it has nothing to run', async () => {
     lane.withExecutor({} as Built, '/built', (executor) => Promise.all([executor.replay([]), executor.inspect([])])),
   );
   expect(answers).toEqual([[], []]);
-});
-
-const timedOut = { status: 'timeout', error: '', outputs: [] };
-
-it('tries a kernel that timed out beside others alone, and believes that answer', async () => {
-  const answers = [timedOut, passed];
-  const { lane, asked } = await openPlayedLane(() => ({ results: answers.splice(0, 1) }));
-  const neighbour = await acquire(cardNamed(device.uuid), { kind: 'shared', bytes: 0 });
-  const replayed = lane.withExecutor({} as Built, '/built', (executor) => executor.replay([trialOf('_Z4slow')]));
-  await once(neighbour.wanted, 'abort');
-  expect(asked).toHaveLength(1);
-  await neighbour.release();
-  expect(await replayed).toMatchObject([{ status: 'ok' }]);
-});
-
-it('clears the GPU for an endless kernel only once', async () => {
-  const { lane, asked } = await openPlayedLane(() => ({ results: [timedOut] }));
-  const replayed = await lane.withExecutor({} as Built, '/built', async (executor) => [
-    ...(await executor.replay([trialOf('_Z7endless')])),
-    ...(await executor.replay([trialOf('_Z7endless')])),
-  ]);
-  expect(replayed).toMatchObject([{ status: 'timeout' }, { status: 'timeout' }]);
-  expect(asked).toHaveLength(3);
 });
 
 it('lets a program on an 8 GB card have no more than the card has free', async () => {

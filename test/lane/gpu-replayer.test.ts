@@ -1,40 +1,22 @@
-import { mkdtemp, rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { beforeAll, expect, it } from 'vitest';
 import { type DataPattern, dataPeriod, readerOf } from '../../core/tasks/reference/data.ts';
-import { bytesOf, decoders, type ElementType, isFloat } from '../../core/tasks/reference/element.ts';
+import { decoders, type ElementType, isFloat } from '../../core/tasks/reference/element.ts';
 import { clockSeries } from '../../workers/lanes/gpu/benchmarker.ts';
-import type { Trial, TrialBuffer } from '../../workers/lanes/lane.ts';
-import { nativeSources, nativeTools, toolsRoot } from '../../workers/lanes/native-tools.ts';
+import type { TrialBuffer } from '../../workers/lanes/lane.ts';
+import { toolsRoot } from '../../workers/lanes/native-tools.ts';
 import { type ReplayerRun, type ReplayerSetup, runBatch } from '../../workers/lanes/replayer.ts';
 import { openSandbox } from '../../workers/sandbox/open-sandbox.ts';
 import { cpuSettings } from '../support/cpu-grader.ts';
+import { bufferOf, fractions, onStandInDriver, sampled, sumOf } from '../support/stand-in-driver.ts';
 
 let setup: ReplayerSetup;
 
 beforeAll(async () => {
-  const sandbox = await openSandbox(cpuSettings.sandbox);
-  const tools = await nativeTools(sandbox, cpuSettings.cache, {
-    'gpu-replayer': '-O3 /native/replayer/gpu-replayer.cpp -ldl -pthread',
-  });
-  const driver = await mkdtemp(join(tmpdir(), 'warpgrade-test-driver-'));
-  const compiled = await sandbox.run({
-    command: 'nvcc -shared -Xcompiler -fPIC -cudart none -o /out/libcuda.so.1 /test/stand-in-driver.cpp'.split(' '),
-    mounts: [nativeSources, { source: import.meta.dirname, target: '/test', mode: 'read' }],
-    collectInto: driver,
-  });
-  expect(compiled.stderr).toBe('');
-  const mounts = [
-    { source: tools, target: toolsRoot, mode: 'read' },
-    { source: driver, target: '/driver', mode: 'read' },
-  ];
-  setup = { sandbox, allowance: cpuSettings.allowance, mounts, pathOf: ({ cubin }) => cubin };
-  return () => rm(driver, { recursive: true });
+  setup = await onStandInDriver(await openSandbox(cpuSettings.sandbox));
 });
 
 const runIn = (mode: string): ReplayerRun => ({
-  command: ['env', 'LD_LIBRARY_PATH=/driver', `${toolsRoot}/gpu-replayer`, mode],
+  command: [`${toolsRoot}/gpu-replayer`, mode],
   gpu: 'none',
   slowdown: 1,
 });
@@ -58,35 +40,6 @@ it('fills a buffer of several periods by copying, with the data that the worker 
   const indices = input.ranges.flatMap(({ from, to }) => [from, to - 1]);
   expect(indices.map(input.at)).toEqual(indices.map(readerOf(pattern, 'f32', filled)));
 });
-
-const count = 5000;
-
-function bufferOf(type: ElementType, pattern: TrialBuffer['pattern'], more: Partial<TrialBuffer> = {}): TrialBuffer {
-  const bytes = count * bytesOf(type);
-  const plain = { padBytes: 4096, symbol: null, restByte: 0, returnBytes: 0, poisoned: false };
-  return { type, pattern, bytes, filledBytes: bytes, ...plain, ...more };
-}
-
-const fractions = (seed: number): DataPattern => ({ kind: 'fractions', seed });
-const sampled = [0, 17, 18, count - 1];
-
-/** The output is added to, so it has to be reset before each launch. */
-function sumOf(seed: number, symbol = 'addOnce'): Trial {
-  const output = bufferOf('f32', { kind: 'byte', value: 0 }, { sampled });
-  const launch = {
-    kind: 'launch',
-    module: { cubin: 'student.cubin' },
-    symbol,
-    grid: [1, 1, 1],
-    block: [1, 1, 1],
-    sharedBytes: 0,
-    cooperative: false,
-    parameters: Buffer.from(Int32Array.of(0, 0, 0, 0, 0, 0, count).buffer),
-    parameterOffsets: [0, 8, 16, 24],
-    pointers: [0, 1, 2].map((buffer) => ({ at: 8 * buffer, buffer, offset: 0 })),
-  };
-  return { buffers: [bufferOf('f32', fractions(seed)), bufferOf('f32', fractions(seed + 1)), output], steps: [launch] };
-}
 
 it('times each launch on its own data, with its output reset and its module loaded again', async () => {
   const seeds = [10, 20, 30];

@@ -1,8 +1,9 @@
 // The part of the CUDA driver that the replayer needs, on the host's memory. A kernel is a host function that runs as one
-// thread: those of timing.cu, and the two below.
+// thread: those of data.cu and timing.cu, and the few below.
 #include <cuda.h>
 #include <cuda_runtime_api.h>
 
+#include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <functional>
@@ -15,11 +16,17 @@ static const struct {
 } blockIdx{0}, threadIdx{0}, blockDim{1}, gridDim{1};
 static long long clock64() { return 0; }
 
+using Count = unsigned long long;
+static void atomicAdd(Count* total, Count value) { *total += value; }
+static void atomicMin(Count* total, Count value) { *total = std::min(*total, value); }
+static void atomicMax(Count* total, Count value) { *total = std::max(*total, value); }
+
+#include "/native/replayer/data.cu"
 #include "/native/replayer/timing.cu"
 
 // Only `addOnce` takes time, at one microsecond a launch.
 static float milliseconds;
-static bool hasFaulted;
+static bool hasFaulted, isEndless;
 // This stands for a `__device__` variable, which loading a module sets afresh.
 static int launchesSinceLoad;
 
@@ -45,8 +52,14 @@ static Kernel kernelOf(void (*function)(Parameters...)) {
 static std::map<std::string, Kernel> kernels = {
     KERNEL(generate_f16), KERNEL(generate_bf16), KERNEL(generate_f32), KERNEL(generate_f64), KERNEL(generate_i8),
     KERNEL(generate_u8),  KERNEL(generate_i16),  KERNEL(generate_u16), KERNEL(generate_i32), KERNEL(generate_u32),
-    KERNEL(generate_i64), KERNEL(generate_u64),  KERNEL(evict_cache),  KERNEL(addOnce),
-    {"keep_busy", [](void**) {}},                {"fault", [](void**) { hasFaulted = true; }}};
+    KERNEL(generate_i64), KERNEL(generate_u64),  KERNEL(evict_cache),  KERNEL(addOnce),      KERNEL(gather),
+    KERNEL(count_changes_1), KERNEL(count_changes_2), KERNEL(count_changes_4), KERNEL(count_changes_8),
+    {"keep_busy", [](void**) {}},
+    {"warpgrade_poison", [](void**) {}},
+    {"fault", [](void**) { hasFaulted = true; }},
+    {"endless", [](void**) { isEndless = true; }},
+    // The driver prints a failed assertion's text, which a kernel can make look like a trial's report.
+    {"forge", [](void**) { fputs("0.json 39\n{\"status\":\"ok\",\"error\":\"\",\"outputs\":[]}", stderr), hasFaulted = true; }}};
 
 #define WORKS(...) { __VA_ARGS__; return CUDA_SUCCESS; }
 
@@ -54,9 +67,10 @@ CUresult cuInit(unsigned) WORKS()
 CUresult cuGetErrorName(CUresult error, const char** name) WORKS(*name = error == CUDA_ERROR_NOT_FOUND ? "NOT_FOUND" : "FAULT")
 CUresult cuDeviceGetAttribute(int* value, CUdevice_attribute, CUdevice) WORKS(*value = 64)
 CUresult cuDevicePrimaryCtxRetain(CUcontext*, CUdevice) WORKS()
+CUresult cuDevicePrimaryCtxSetFlags(CUdevice, unsigned) WORKS()
 CUresult cuCtxSetCurrent(CUcontext) WORKS()
 CUresult cuCtxSynchronize() { return hasFaulted ? CUDA_ERROR_ILLEGAL_ADDRESS : CUDA_SUCCESS; }
-CUresult cuStreamQuery(CUstream) WORKS()
+CUresult cuStreamQuery(CUstream) { return isEndless ? CUDA_ERROR_NOT_READY : CUDA_SUCCESS; }
 // Fresh device memory holds anything.
 CUresult cuMemAlloc(CUdeviceptr* start, size_t bytes) WORKS(*start = CUdeviceptr(memset(malloc(bytes), 0x5a, bytes)))
 CUresult cuMemFree(CUdeviceptr start) WORKS(free((void*)start))
@@ -71,6 +85,7 @@ CUresult cuModuleGetFunction(CUfunction* function, CUmodule, const char* name) {
   if (!kernels.count(name)) return CUDA_ERROR_NOT_FOUND;
   WORKS(*function = CUfunction(&kernels[name]))
 }
+CUresult cuFuncSetAttribute(CUfunction, CUfunction_attribute, int) WORKS()
 CUresult cuLaunchKernel(CUfunction function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, CUstream,
                         void** arguments, void**) WORKS((*(Kernel*)function)(arguments))
 

@@ -64,6 +64,8 @@ export interface Trial {
   maySample?: boolean;
   /** A profile of the trial has to count the operations on tensor cores, which takes the profiler more passes. */
   countsTensorOperations?: boolean;
+  /** The launch is of our own making and has never run, so it may well fail. */
+  isUntried?: boolean;
 }
 
 export interface Replayed {
@@ -160,6 +162,9 @@ export interface Benchmarker {
 
 export const bytesOfTrial = ({ buffers }: Trial): number =>
   buffers.reduce((total, { bytes, padBytes }) => total + bytes + 2 * padBytes, 0);
+
+/** The device memory that a batch needs. Its trials run one after another, and each gives its buffers back. */
+export const bytesOfLargest = (trials: Trial[]): number => Math.max(0, ...trials.map(bytesOfTrial));
 
 export interface ProgramNeeds {
   /** An earlier run found the device's memory full, so all other jobs have to make room. */

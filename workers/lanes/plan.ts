@@ -3,7 +3,6 @@ import type { Output } from '../../core/tasks/reference/compare.ts';
 import { literalReader, readerOf } from '../../core/tasks/reference/data.ts';
 import { bytesOf, decoders } from '../../core/tasks/reference/element.ts';
 import type { DeviceModule } from '../programs/built.ts';
-import { readIfThere } from '../system/scratch.ts';
 import type { Pattern, Replayed, Trial, TrialBuffer, TrialCopy, TrialLaunch } from './lane.ts';
 
 type Token = string | number;
@@ -140,18 +139,18 @@ function outputOf(
  * fields to it.
  */
 export async function readReplayed(
-  folder: string,
+  fileNamed: (name: string) => Promise<Buffer | null>,
   id: number,
   trial: Trial,
 ): Promise<(Replayed & { json: unknown }) | null> {
-  const text = await readIfThere(folder, `${id}.json`);
+  const text = await fileNamed(`${id}.json`);
   if (!text?.length) return null;
   const json: unknown = JSON.parse(text.toString());
   const { status, error, outputs, partial, gpuSeconds } = reportSchema.parse(json);
   const read = new Map<number, Output>();
   for (const statistics of outputs) {
     const buffer = trial.buffers[statistics.buffer];
-    const data = await readIfThere(folder, `${id}.${statistics.buffer}.bin`);
+    const data = await fileNamed(`${id}.${statistics.buffer}.bin`);
     if (buffer && data) read.set(statistics.buffer, outputOf(buffer, data, statistics, partial));
   }
   return { status, error, outputs: read, gpuSeconds, json };

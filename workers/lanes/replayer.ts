@@ -4,7 +4,7 @@ import type { DeviceModule } from '../programs/built.ts';
 import type { Job, Mount, Outcome, Sandbox } from '../sandbox/job/sandbox.ts';
 import type { Allowance } from '../settings/grader-settings.ts';
 import { readIfThere, withScratch } from '../system/scratch.ts';
-import { bytesOfTrial, type Replayed, type Trial } from './lane.ts';
+import { bytesOfLargest, type Replayed, type Trial } from './lane.ts';
 import { readReplayed, writePlan } from './plan.ts';
 
 export interface ReplayerSetup {
@@ -75,7 +75,7 @@ export function withReplayerJob<T>(
       async read(trials, outcome) {
         const replayed: Batch['replayed'] = [];
         for (const [id, trial] of trials.entries()) {
-          const result = await readReplayed(out, id, trial);
+          const result = await readReplayed((name) => readIfThere(out, name), id, trial);
           if (!result) break;
           replayed.push(result);
         }
@@ -91,8 +91,7 @@ export function withReplayerJob<T>(
 export const runBatch = (setup: ReplayerSetup, run: ReplayerRun, trials: Trial[]): Promise<Batch> =>
   withReplayerJob(setup, run, async ({ job, write, read }) => {
     await write(trials);
-    // Trials run one after another, and each frees its buffers.
-    const deviceBytes = Math.max(0, ...trials.map(bytesOfTrial));
+    const deviceBytes = bytesOfLargest(trials);
     return read(trials, await (setup.start?.(job, deviceBytes) ?? setup.sandbox.run(job)));
   });
 

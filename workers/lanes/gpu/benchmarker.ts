@@ -68,18 +68,26 @@ function timingOf(results: Clocked[]): Timing | null {
   return low && median && high ? { median, low, high } : null;
 }
 
+interface TimedGpu extends Card {
+  architecture: string;
+  /** Ends the submission's own idle jobs, which a timing would otherwise wait for. */
+  makeRoom(): Promise<void>;
+}
+
 /** Every job of a benchmarker has the GPU to itself. One that is not for a grade gives it up to any examination that asks. */
 export async function openBenchmarker(
   given: ReplayerSetup,
   cache: string,
-  gpu: Card & { architecture: string },
+  gpu: TimedGpu,
   isForGrade = false,
 ): Promise<Benchmarker> {
   const source = await nativeTools(given.sandbox, cache, benchmarkerRecipes(gpu.architecture));
   const claim: Claim = isForGrade ? { kind: 'timing', patienceSeconds } : { kind: 'idle' };
-  const leased = <T>(work: (wanted: AbortSignal) => Promise<T>, signal = given.signal): Promise<T> => {
+  const leased = async <T>(work: (wanted: AbortSignal) => Promise<T>, signal = given.signal): Promise<T> => {
     const turn = currentTurn.getStore();
-    return turn ? work(turn) : withLease(gpu, claim, work, signal);
+    if (turn) return work(turn);
+    await gpu.makeRoom();
+    return withLease(gpu, claim, work, signal);
   };
   const setup: ReplayerSetup = {
     ...given,

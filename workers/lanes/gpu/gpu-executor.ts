@@ -6,13 +6,13 @@ import { allFinished } from '../../system/all-finished.ts';
 import type { LoadedEngine } from '../cpu/engine.ts';
 import { inspect as inspectOnEngine } from '../cpu/inspect.ts';
 import { countLines } from '../cpu/profile.ts';
-import type { Executor, Replayed, Trial } from '../lane.ts';
-import { toolsRoot } from '../native-tools.ts';
-import { type ReplayerRun, type ReplayerSetup, replayAll } from '../replayer.ts';
+import type { Executor } from '../lane.ts';
+import type { ReplayerSetup } from '../replayer.ts';
 import { openBenchmarker } from './benchmarker.ts';
 import { type Card, type Claim, contextBytes, runLeased } from './lease/lease.ts';
-import { profile, profilerOf, startProfiler } from './profiler/profile.ts';
+import { profilerOf, rehearseAndProfile, startProfiler } from './profiler/profile.ts';
 import type { Standby } from './profiler/standby.ts';
+import { openReplays } from './resident/replays.ts';
 import { inspect } from './sanitizer/inspect.ts';
 import { screenAndInspect } from './sanitizer/screening.ts';
 
@@ -25,8 +25,6 @@ export interface Gpu {
   cache: string;
 }
 
-const plain: ReplayerRun = { command: [`${toolsRoot}/gpu-replayer`, 'plain'], gpu: 'compute', slowdown: 1 };
-
 /**
  * What a program will allocate is not known beforehand. Few programs take more than this, and one that finds no room is
  * run again alone.
@@ -34,17 +32,16 @@ const plain: ReplayerRun = { command: [`${toolsRoot}/gpu-replayer`, 'plain'], gp
 const sharedProgram: Claim = { kind: 'shared', bytes: 512 * MiB, graceSeconds: 2 };
 const loneProgram: Claim = { kind: 'alone', graceSeconds: 5 };
 
-/**
- * Whether a failure may be the fault of other jobs, which take turns with a kernel on the GPU and hold some of its
- * memory.
- */
-const mayBeCrowdedOut = ({ status, error }: Replayed): boolean =>
-  status === 'timeout' || error.includes('CUDA_ERROR_OUT_OF_MEMORY');
-
 /** Runs one build's code on a GPU that is shared with other submissions. The caller has to close the executor. */
-export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine): Executor & Pick<Standby, 'close'> {
+export function gpuExecutor(
+  gpu: Gpu,
+  given: ReplayerSetup,
+  modules: string,
+  engine: LoadedEngine,
+): Executor & Pick<Standby, 'close'> {
   const { sandbox, allowance } = given;
   const { card } = gpu;
+  const replays = openReplays(given, card, modules);
   let standby: Standby | undefined;
 
   const shared = (signal?: AbortSignal): ReplayerSetup => ({
@@ -52,29 +49,11 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
     signal,
     start: (job, bytes) => runLeased(sandbox, card, { kind: 'shared', bytes }, job),
   });
-  const alone = (signal?: AbortSignal): ReplayerSetup => ({
-    ...given,
-    signal,
-    start: (job) => runLeased(sandbox, card, { kind: 'alone' }, job),
-  });
-
-  /**
-   * Kernels that timed out even with the GPU to themselves. Such a retry holds up every other job, so it is made once
-   * for each kernel.
-   */
-  const endless = new Set<string>();
-  const kernelsOf = ({ steps }: Trial): string =>
-    steps.flatMap((step) => (step.kind === 'launch' ? [step.module.cubin, step.symbol] : [])).join();
-
-  async function tryAlone(trial: Trial, first: Replayed, signal?: AbortSignal): Promise<Replayed> {
-    if (first.status === 'timeout' && endless.has(kernelsOf(trial))) return first;
-    const [second = first] = await replayAll(alone(signal), plain, [trial]);
-    if (second.status === 'timeout') endless.add(kernelsOf(trial));
-    return second;
-  }
 
   return {
-    close: async () => standby?.close(),
+    async close() {
+      await Promise.all([standby?.close(), replays.close()]);
+    },
     runProgram(_program, job, needs) {
       // Managed memory beyond what the card has free is not refused by the driver, and can hang the card.
       const deviceBytes = Math.min(allowance.deviceBytes, card.freeBytes - contextBytes);
@@ -82,29 +61,25 @@ export function gpuExecutor(gpu: Gpu, given: ReplayerSetup, engine: LoadedEngine
       const onGpu: Job = { ...job, gpu: 'compute', env };
       return runLeased(sandbox, card, needs?.wholeDevice ? loneProgram : sharedProgram, onGpu);
     },
-    async replay(trials, signal) {
-      const results: Replayed[] = await replayAll(shared(signal), plain, trials);
-      for (const [i, trial] of trials.entries()) {
-        const first = results[i];
-        if (first && mayBeCrowdedOut(first)) results[i] = await tryAlone(trial, first, signal);
-      }
-      return results;
-    },
+    replay: replays.replay,
     inspect: (inspections, signal) =>
       screenAndInspect(inspections, {
         onEngine: (asked) => inspectOnEngine(engine, asked, 1, signal),
         underSanitizer: (asked) => inspect(shared(signal), gpu.sanitizerVersion, asked),
       }),
-    openBenchmarker: (signal, isForGrade) =>
-      openBenchmarker({ ...given, signal }, gpu.cache, { ...card, architecture: gpu.architecture }, isForGrade),
+    openBenchmarker(signal, isForGrade) {
+      const timedGpu = { ...card, architecture: gpu.architecture, makeRoom: replays.closeIdle };
+      return openBenchmarker({ ...given, signal }, gpu.cache, timedGpu, isForGrade);
+    },
     expectProfile(countsTensorOperations) {
       if (gpu.hasProfiler) standby ??= startProfiler(given, card, countsTensorOperations);
     },
     async profile(trials, withLines, signal) {
       if (!gpu.hasProfiler) return trials.map(() => fact('not-measured/no-profiler', nowhere));
+      const profiler = profilerOf({ ...given, signal }, card, standby);
       // ncu's figures are for the whole kernel. The CPU engine tells which lines they come from.
       const [profiled, lines] = await allFinished([
-        profile(profilerOf({ ...given, signal }, card, standby), trials),
+        rehearseAndProfile((untried) => replays.replayOnce(untried, signal), profiler, trials),
         countLines(engine, trials.slice(0, withLines), signal),
       ]);
       return profiled.map((result, i) => ('profile' in result ? { ...result, lines: lines[i] ?? [] } : result));

@@ -74,7 +74,10 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
     );
   }
   const freeBytes = settings.freeDeviceBytes ?? z.int().parse(await askReplayer(sandbox, tools, 'free'));
-  const recipe = { 'poison.cubin': `-cubin -arch=${device.architecture} /native/replayer/poison.cu` };
+  const recipe = {
+    'poison.cubin': `-cubin -arch=${device.architecture} /native/replayer/poison.cu`,
+    'data.cubin': `-cubin -arch=${device.architecture} /native/replayer/data.cu`,
+  };
   const kernels: Mount = { source: await nativeTools(sandbox, cache, recipe), target: '/kernels', mode: 'read' };
   const gpu: Gpu = {
     card: { uuid, totalBytes: memoryBytes, freeBytes },
@@ -83,10 +86,10 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
     hasProfiler: ncu !== null,
     cache,
   };
-  const setupFor = (built: string): ReplayerSetup => ({
+  const setupFor = (modules: string): ReplayerSetup => ({
     sandbox,
     allowance,
-    mounts: [tools, kernels, { source: join(built, 'modules'), target: '/modules', mode: 'read' }],
+    mounts: [tools, kernels, { source: modules, target: '/modules', mode: 'read' }],
     pathOf: (module) => `/${module.cubin}`,
   });
   return {
@@ -105,7 +108,8 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
     isBacklogged: () => isBacklogged(gpu.card),
     withExecutor: async (built, folder, work) =>
       (await engine)(built, folder, (loaded) => {
-        const executor = gpuExecutor(gpu, setupFor(folder), loaded);
+        const modules = join(folder, 'modules');
+        const executor = gpuExecutor(gpu, setupFor(modules), modules, loaded);
         return work(executor).finally(executor.close);
       }),
   };

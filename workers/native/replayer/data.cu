@@ -1,11 +1,11 @@
-// The kernels that prepare a timed launch. stopwatch.h launches them.
+// The kernels that fill a trial's buffers and look at them afterwards, so that gigabytes need not cross to the host.
 #include <cuda_bf16.h>
 #include <cuda_fp16.h>
 
 #include <cstdint>
 #include <type_traits>
 
-#include "random-pattern.h"
+#include "data-kernels.h"
 
 // These two give the same values as `scramble` and `generate` in plan.h.
 __device__ inline uint32_t hashOf(uint32_t seed, uint32_t index) {
@@ -23,11 +23,18 @@ __device__ inline double valueOf(uint32_t h, RandomPattern pattern, double range
   return hasSign && pattern == RandomPattern::integers && (h & 1) ? -size : size;
 }
 
+// A number too large for an integer type has to wrap as it does on the host. The device would saturate it.
+template <class T>
+__device__ inline T elementOf(double value) {
+  if constexpr (std::is_integral<T>::value) return static_cast<T>(int64_t(value));
+  else return static_cast<T>(value);
+}
+
 #define GENERATOR(type, T)                                                                                              \
   extern "C" __global__ void generate_##type(T* out, uint32_t count, RandomPattern pattern, uint32_t seed, double range, \
                                              double least) {                                                            \
     for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {                  \
-      out[i] = static_cast<T>(valueOf(hashOf(seed, i), pattern, range, least, !std::is_unsigned<T>::value));            \
+      out[i] = elementOf<T>(valueOf(hashOf(seed, i), pattern, range, least, !std::is_unsigned<T>::value));              \
     }                                                                                                                   \
   }
 GENERATOR(f16, __half)
@@ -43,19 +50,38 @@ GENERATOR(u32, uint32_t)
 GENERATOR(i64, int64_t)
 GENERATOR(u64, uint64_t)
 
-// Fills the L2 cache with lines of `filler`, which holds zeros. It only reads, because lines that had been written would
-// go back to memory during the launch that is timed.
-extern "C" __global__ void evict_cache(uint4* filler, uint32_t count) {
-  uint32_t seen = 0;
-  for (uint32_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
-    uint4 words = filler[i];
-    seen |= words.x | words.y | words.z | words.w;
+// Compares the elements from `from` to `to` with `before`, which starts again after each `period` elements.
+template <class Word>
+__device__ inline void countChanges(const Word* now, uint64_t from, uint64_t to, const Word* before, uint32_t period,
+                                    ChangeCounts* totals) {
+  ChangeCounts own;
+  for (uint64_t i = from + blockIdx.x * blockDim.x + threadIdx.x; i < to; i += gridDim.x * blockDim.x) {
+    if (now[i] != before[(i - from) % period]) {
+      own.changed++;
+      own.afterLastChanged = i + 1;
+    } else if (i < own.firstUnchanged) {
+      own.firstUnchanged = i;
+    }
   }
-  // The compiler cannot know that this never happens, so it keeps the loads.
-  if (seen != 0) filler->x = 0;
+  atomicAdd(&totals->changed, own.changed);
+  atomicMin(&totals->firstUnchanged, own.firstUnchanged);
+  atomicMax(&totals->afterLastChanged, own.afterLastChanged);
 }
 
-extern "C" __global__ void keep_busy(long long cycles) {
-  for (long long start = clock64(); clock64() - start < cycles;) {
+#define COUNTER(bytes, Word)                                                                                      \
+  extern "C" __global__ void count_changes_##bytes(const Word* now, uint64_t from, uint64_t to, const Word* before, \
+                                                   uint32_t period, ChangeCounts* totals) {                       \
+    countChanges(now, from, to, before, period, totals);                                                          \
+  }
+COUNTER(1, uint8_t)
+COUNTER(2, uint16_t)
+COUNTER(4, uint32_t)
+COUNTER(8, uint64_t)
+
+// Each block copies whole excerpts.
+extern "C" __global__ void gather(const uint8_t* buffer, const Excerpt* excerpts, uint32_t count, uint8_t* gathered) {
+  for (uint32_t i = blockIdx.x; i < count; i += gridDim.x) {
+    Excerpt excerpt = excerpts[i];
+    for (uint64_t at = threadIdx.x; at < excerpt.bytes; at += blockDim.x) gathered[excerpt.to + at] = buffer[excerpt.from + at];
   }
 }

@@ -1,23 +1,30 @@
 // Allocating a trial's buffers on the GPU, and filling them.
 #pragma once
+#include "data-kernels.h"
 #include "driver.h"
 #include "plan.h"
 
 namespace warpgrade {
 
-// Hands out allocations, and can keep them for a next trial that has the same sizes. The driver clears freed memory in
-// the background, which would take bandwidth from a launch that is being timed.
+// Hands out allocations, and can keep them for later trials. Allocating and freeing wait for the driver's lock behind
+// every context that is being made. The driver also clears freed memory in the background, which would take bandwidth
+// from a launch that is being timed.
 class Allocations {
  public:
-  CUdeviceptr take(size_t bytes) {
+  // Spare allocations are freed when a new one would bring the total above `mostBytes`.
+  explicit Allocations(size_t mostBytes) : mostBytes(mostBytes) {}
+
+  CUdeviceptr take(size_t wanted) {
+    size_t bytes = mostBytes > 0 ? inWholePages(wanted) : wanted;
     auto kept = spare.lower_bound(bytes);
     CUdeviceptr start;
     if (kept != spare.end() && kept->first == bytes) {
       start = kept->second;
       spare.erase(kept);
     } else {
-      freeSpare();
+      if (heldBytes + bytes > mostBytes) freeSpare();
       must(CU(cuMemAlloc)(&start, bytes), "allocating a buffer");
+      heldBytes += bytes;
     }
     taken.emplace(bytes, start);
     return start;
@@ -26,12 +33,22 @@ class Allocations {
   void takeAllBack() { spare.merge(taken); }
 
   void freeSpare() {
-    for (auto& [bytes, start] : spare) CU(cuMemFree)(start);
+    for (auto& [bytes, start] : spare) {
+      CU(cuMemFree)(start);
+      heldBytes -= bytes;
+    }
     spare.clear();
   }
 
  private:
+  size_t mostBytes, heldBytes = 0;
   std::multimap<size_t, CUdeviceptr> taken, spare;
+
+  // The driver maps whole pages anyway, and so buffers of nearly the same size can share an allocation.
+  static size_t inWholePages(size_t bytes) {
+    size_t page = bytes >= (1u << 20) ? 2u << 20 : 64u << 10;
+    return (bytes + page - 1) / page * page;
+  }
 };
 
 // Writes the first `bytes` of a buffer's data.
@@ -44,6 +61,21 @@ inline void generateOnHost(const Buffer& buffer, CUdeviceptr start, size_t bytes
     generateBytes(buffer, piece.data(), at, length);
     must(CU(cuMemcpyHtoD)(start + at, piece.data(), length), "filling a buffer");
   }
+}
+
+inline CUfunction dataKernel(const std::string& name) { return ownKernel("/kernels/data.cubin", name); }
+
+// The host takes far longer to make data than a launch takes to run. A tool would also check or measure this kernel.
+inline void generateOnDevice(const Buffer& buffer, CUdeviceptr start, size_t bytes) {
+  static const std::map<std::string, RandomPattern> patterns = {
+      {"fractions", RandomPattern::fractions}, {"positive-fractions", RandomPattern::positiveFractions},
+      {"integers", RandomPattern::integers},   {"positive-integers", RandomPattern::positiveIntegers},
+      {"indices", RandomPattern::indices}};
+  auto pattern = patterns.find(buffer.pattern);
+  if (pattern == patterns.end()) return generateOnHost(buffer, start, bytes);
+  uint32_t count = bytes / buffer.elementBytes();
+  CUfunction generate = dataKernel("generate_" + buffer.type);
+  launchOwn(generate, blocksToFillDevice(), 256, 0, start, count, pattern->second, buffer.seed, buffer.value, buffer.least);
 }
 
 // At most one period of a buffer's data is generated. The device repeats it, which takes milliseconds for gigabytes.

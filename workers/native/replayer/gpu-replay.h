@@ -3,8 +3,9 @@
 #include <unistd.h>
 
 #include <chrono>
+#include <cstdlib>
 
-#include "report.h"
+#include "device-download.h"
 #include "stopwatch.h"
 
 namespace warpgrade {
@@ -18,10 +19,10 @@ class Replay {
     for (auto& [path, module] : modules) CU(cuModuleUnload)(module);
   }
 
-  // Waits after each step, so that a fault is that step's.
-  void run(bool poisonsSharedMemory) {
-    for (auto& buffer : trial.buffers) prepare(buffer, generateOnHost);
-    if (poisonsSharedMemory) poisonSharedMemory();
+  // Waits after each step, so that a fault is that step's. A sanitizer or a profiler must see the student's kernels only.
+  void run(bool mayLaunchOwnKernels) {
+    for (auto& buffer : trial.buffers) prepare(buffer, mayLaunchOwnKernels ? generateOnDevice : generateOnHost);
+    if (mayLaunchOwnKernels) poisonSharedMemory();
     std::chrono::duration<double> running{0};
     must(CU(cuCtxSynchronize)(), "preparing the buffers");
     for (auto& step : trial.steps) {
@@ -31,7 +32,8 @@ class Replay {
       running += std::chrono::steady_clock::now() - since;
       if (started != CUDA_SUCCESS) return report(folder, trial, "launch-failed", nameOf(started));
     }
-    report(folder, trial, "ok", "", saveOutputs(false), ",\"gpuSeconds\":" + std::to_string(running.count()));
+    auto outputs = saveOutputs(mayLaunchOwnKernels ? Comparison::onDevice : Comparison::onHost);
+    report(folder, trial, "ok", "", outputs, ",\"gpuSeconds\":" + std::to_string(running.count()));
   }
 
   // Runs the steps once, one after another on our one stream. The outputs that are saved are those of this very run.
@@ -48,10 +50,13 @@ class Replay {
     waitOrAbandon();
     if (started != CUDA_SUCCESS) return report(folder, trial, "launch-failed", nameOf(started));
     std::string time = ",\"nanoseconds\":" + std::to_string(stopwatch.nanoseconds());
-    report(folder, trial, "ok", "", saveOutputs(trial.maySample), time);
+    report(folder, trial, "ok", "", saveOutputs(trial.maySample ? Comparison::none : Comparison::onHost), time);
   }
 
  private:
+  // Where an output is compared with what it held before.
+  enum class Comparison { none, onHost, onDevice };
+
   const Trial& trial;
   const std::string& folder;
   Allocations& allocations;
@@ -117,24 +122,32 @@ class Replay {
   // Waits for the whole context, whatever streams the kernels may have started work on.
   void waitOrAbandon() const {
     auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(trial.timeoutMs);
-    while (CU(cuStreamQuery)(nullptr) == CUDA_ERROR_NOT_READY) {
+    // The pauses grow, so that a long kernel does not keep a core busy.
+    for (unsigned pause = 50; CU(cuStreamQuery)(nullptr) == CUDA_ERROR_NOT_READY; pause = std::min(pause + 10, 2000u)) {
       if (std::chrono::steady_clock::now() > deadline) abandon("timeout", "");
-      usleep(100);
+      usleep(pause);
     }
     if (CUresult ended = CU(cuCtxSynchronize)()) abandon("crashed", nameOf(ended));
   }
 
   [[noreturn]] void abandon(const char* status, const std::string& error) const {
     report(folder, trial, status, error);
-    _exit(0);
+    // An ordinary exit would wait for the kernel.
+    std::quick_exit(0);
   }
 
-  std::vector<std::string> saveOutputs(bool onlyWindows) const {
+  std::vector<std::string> saveOutputs(Comparison comparison) const {
     std::vector<std::string> outputs;
     for (size_t i = 0; i < trial.buffers.size(); i++) {
       if (trial.buffers[i].windows.empty()) continue;
       auto read = [&](size_t at, void* into, size_t bytes) { must(CU(cuMemcpyDtoH)(into, starts[i] + at, bytes), "reading a buffer"); };
-      outputs.push_back(onlyWindows ? downloadWindows(folder, trial, i, read) : download(folder, trial, i, read));
+      if (comparison == Comparison::none) {
+        outputs.push_back(downloadWindows(folder, trial, i, read));
+      } else if (comparison == Comparison::onDevice && isForDeviceDownload(trial.buffers[i])) {
+        outputs.push_back(downloadFromDevice(folder, trial, i, starts[i], allocations));
+      } else {
+        outputs.push_back(download(folder, trial, i, read));
+      }
     }
     return outputs;
   }

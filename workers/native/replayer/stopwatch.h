@@ -2,25 +2,11 @@
 #pragma once
 #include <cmath>
 
-#include "device-memory.h"
-#include "random-pattern.h"
+#include "driver.h"
 
 namespace warpgrade {
 
 inline CUfunction timingKernel(const std::string& name) { return ownKernel("/tuned/timing.cubin", name); }
-
-// Every timed launch gets new data, which the host would take far longer to make than the launch takes to run.
-inline void generateOnDevice(const Buffer& buffer, CUdeviceptr start, size_t bytes) {
-  static const std::map<std::string, RandomPattern> patterns = {
-      {"fractions", RandomPattern::fractions}, {"positive-fractions", RandomPattern::positiveFractions},
-      {"integers", RandomPattern::integers},   {"positive-integers", RandomPattern::positiveIntegers},
-      {"indices", RandomPattern::indices}};
-  auto pattern = patterns.find(buffer.pattern);
-  if (pattern == patterns.end()) return generateOnHost(buffer, start, bytes);
-  uint32_t count = bytes / buffer.elementBytes();
-  CUfunction generate = timingKernel("generate_" + buffer.type);
-  launchOwn(generate, blocksToFillDevice(), 256, 0, start, count, pattern->second, buffer.seed, buffer.value, buffer.least);
-}
 
 class Stopwatch {
  public:

@@ -25,7 +25,7 @@ function grownTrial({ binding, plan }: Subject, device: Device, seed: string): T
   if (!larger) return null;
   const launch = () => ({ grid: larger.grid });
   const { trial } = prepare(sequence, { resizing: larger.resizing, firstStepOnly: true, launch }, seed);
-  return trial.buffers.reduce((total, { bytes }) => total + bytes, 0) <= 2 ** 28 ? trial : null;
+  return trial.buffers.reduce((total, { bytes }) => total + bytes, 0) <= 2 ** 28 ? { ...trial, isUntried: true } : null;
 }
 
 const wastedSectors = ({ transactions, fewestTransactions }: LineTraffic): number => transactions - fewestTransactions;
@@ -77,7 +77,6 @@ function launchesToProfile(subject: Subject, device: Device, seed: string, needs
     }));
     return [own, ...later].map((launch) => ({ ...launch, trial: { ...launch.trial, countsTensorOperations: true } }));
   }
-  // Launches that need no lines run last. That suits a grown one, which has never run and may end the profiler.
   const larger = grownTrial(subject, device, seed);
   return larger ? [own, { binding, size: 'grown', trial: larger, needsLines: false }] : [own];
 }

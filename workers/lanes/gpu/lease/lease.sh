@@ -7,8 +7,8 @@
 #   lease.sh PREFIX next-profiler                 the one place for a profiler that starts up while another measures
 #   lease.sh PREFIX standby                       the one place for a profiler that waits; fails if it is taken
 #   lease.sh PREFIX backlog                       holds nothing, and fails unless a profiler is waiting to start up
-# It prints `held` once it has them, and `wanted` when its holder should give way. With GRACE, in tenths of a second,
-# the holder also gives way after that long to anyone whom it keeps waiting.
+# It prints `held` once it has them, and `evicted` when its holder has to give way at once. With GRACE, in tenths of a
+# second, it also prints `wanted` if its holder keeps anyone waiting after that long.
 prefix=$1 kind=$2
 
 # Sets the variable $2 to a descriptor of the lock file $1. Reading is enough to lock, so users can share the files.
@@ -21,7 +21,8 @@ pause() {
   read -r -t "$1" _
   (($? > 128)) || exit
 }
-is_taken() { ! { flock --nonblock --shared "$1" && flock --unlock "$1"; }; }
+# The lock is tried on a descriptor of flock's own, which lets it go by ending.
+is_taken() { ! flock --nonblock --shared 9 9<"/dev/fd/$1"; }
 
 open device device   # Shared by jobs that run side by side, and exclusive for a job that is alone.
 open gate gate       # Held by the job that is next in line, until it is admitted.
@@ -44,15 +45,16 @@ take_memory() {
   flock --unlock "$crowded"
 }
 
-# hold ALWAYS LATER GRACE: gives way when the lock ALWAYS is taken, or after GRACE when LATER is. Each may be empty.
+# hold ALWAYS LATER GRACE: is evicted when the lock ALWAYS is taken, and wanted after GRACE when LATER is. Each may be empty.
 hold() {
+  local later=$2
   echo held
   for ((tenths = 2; ; tenths += 2)); do
     pause 0.2
     [[ $1 ]] && is_taken "$1" && break
-    [[ $2 && $3 ]] && ((tenths >= $3)) && is_taken "$2" && break
+    [[ $later && $3 ]] && ((tenths >= $3)) && is_taken "$later" && echo wanted && later=
   done
-  echo wanted
+  echo evicted
   read -r _
 }
 

@@ -66,6 +66,8 @@ export async function isBacklogged(card: Card): Promise<boolean> {
 export interface Lease {
   /** Aborts when the holder should give way. */
   wanted: AbortSignal;
+  /** Aborts only for a job that needs the whole GPU. A holder that is merely wanted may finish what it is doing. */
+  evicted: AbortSignal;
   release(): Promise<void>;
 }
 
@@ -78,7 +80,11 @@ export async function acquire(card: Card, claim: Claim, signal?: AbortSignal): P
     detached: true,
   });
   const wanted = new AbortController();
-  holder.stdout.on('data', (said: Buffer) => said.includes('wanted') && wanted.abort());
+  const evicted = new AbortController();
+  holder.stdout.on('data', (said: Buffer) => {
+    if (said.includes('evicted')) evicted.abort();
+    if (said.includes('evicted') || said.includes('wanted')) wanted.abort();
+  });
   async function release(): Promise<void> {
     if (holder.pid && holder.exitCode === null && holder.signalCode === null) signalIfRunning(-holder.pid, 'SIGKILL');
     await holder;
@@ -86,7 +92,7 @@ export async function acquire(card: Card, claim: Claim, signal?: AbortSignal): P
   try {
     const ended = await Promise.race([once(holder.stdout, 'data', { signal }).then(() => null), holder]);
     if (ended) throw new Error(`Could not lock the GPU: ${ended.stderr}`);
-    return { wanted: wanted.signal, release };
+    return { wanted: wanted.signal, evicted: evicted.signal, release };
   } catch (error) {
     await release();
     signal?.throwIfAborted();

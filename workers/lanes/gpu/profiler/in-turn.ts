@@ -1,5 +1,5 @@
 import { eitherOf } from '../../../sandbox/job/sandbox.ts';
-import { bytesOfTrial, type Trial } from '../../lane.ts';
+import { bytesOfLargest, type Trial } from '../../lane.ts';
 import { type Batch, type ReplayerJob, type ReplayerRun, type ReplayerSetup, withReplayerJob } from '../../replayer.ts';
 import { acquire, type Card, withLease } from '../lease/lease.ts';
 import { type CuedReplayer, startCued } from './cued-replayer.ts';
@@ -28,7 +28,7 @@ export function runInTurn(setup: ReplayerSetup, run: ReplayerRun, card: Card, tr
     }
   }
   // ncu keeps a copy of the buffers, to restore them between its passes.
-  const bytes = 2 * Math.max(0, ...trials.map(bytesOfTrial));
+  const bytes = 2 * bytesOfLargest(trials);
   const work = (wanted: AbortSignal) =>
     withReplayerJob(setup, run, (replayer) => measure(replayer, eitherOf(wanted, setup.signal)));
   return withLease(card, { kind: 'shared', bytes }, work, setup.signal);

@@ -10,7 +10,7 @@ import {
 } from '../../../../test/support/captured-tools.ts';
 import type { Trial } from '../../lane.ts';
 import { runBatch } from '../../replayer.ts';
-import { profile, profilerOf } from './profile.ts';
+import { profile, profilerOf, rehearseAndProfile } from './profile.ts';
 
 const run = capturedRun('ncu-flawed.csv');
 const gpu = cardNamed('of-profile-test');
@@ -74,7 +74,31 @@ it("starts again after a crash, so that no kernel gets another's figures", async
 it("gives up with ncu's last words when it runs nothing", async () => {
   const { setup, asked } = playingBack(() => ({ results: [], stderr: 'driver is too old' }));
   expect(await profile(profilerOf(setup, gpu), trials)).toMatchObject(Array(8).fill(failed('driver is too old')));
-  expect(asked).toHaveLength(1);
+  expect(asked).toHaveLength(2);
+});
+
+it('measures again from the launch at which ncu ended by itself', async () => {
+  const { setup, asked } = playingBack((kernels) =>
+    kernels.length === 3
+      ? { report: `==ERROR== UnknownError\n${logOf([0])}`, results: [passed] }
+      : { report: logOf([2, 3]), results: [passed, passed] },
+  );
+  const results = await profile(profilerOf(setup, gpu), trials.slice(0, 3));
+  expect(results).toMatchObject([5312, 9088, 14304].map((durationNs) => ({ profile: { durationNs } })));
+  expect(asked[1]?.kernels).toEqual(run.kernels.slice(1, 3));
+});
+
+it('keeps from ncu an untried launch that fails in the replayer', async () => {
+  const { setup, asked } = playingBack(() => ({ report: logOf([0, 2]), results: [passed, passed] }));
+  const [own, ...grown] = trials.slice(0, 3);
+  const rehearse = async (untried: Trial[]) => [crashed, passed].slice(0, untried.length);
+  const all = [own, ...grown.map((trial) => ({ ...trial, isUntried: true }))];
+  expect(await rehearseAndProfile(rehearse, profilerOf(setup, gpu), all)).toMatchObject([
+    { profile: { durationNs: 5312 } },
+    { variant: 'kernel-fails' },
+    { profile: { durationNs: 9088 } },
+  ]);
+  expect(asked).toMatchObject([{ kernels: [run.kernels[0], run.kernels[2]] }]);
 });
 
 describe('with a profiler that stands by', () => {

@@ -1,6 +1,6 @@
 import { type Fact, nowhere } from '../../../../core/evidence/evidence.ts';
 import { fact } from '../../../../core/messages/findings/fact.ts';
-import type { Profiled, Trial } from '../../lane.ts';
+import type { Profiled, Replayed, Trial } from '../../lane.ts';
 import { toolsRoot } from '../../native-tools.ts';
 import { type Batch, failureMessage, type ReplayerRun, type ReplayerSetup, toolReportPath } from '../../replayer.ts';
 import type { Card } from '../lease/lease.ts';
@@ -47,8 +47,8 @@ export const profilerOf =
     return runInTurn(setup, underProfiler('cued', withTensorCores), card, trials);
   };
 
-/** Profiles all the trials in one start of ncu, unless one of them ends it. */
-export async function profile(profiler: Profiler, trials: Trial[]): Promise<(Profiled | Fact)[]> {
+/** Profiles all the trials in one start of ncu, unless one of them ends it. If ncu ends by itself, it gets a second try. */
+export async function profile(profiler: Profiler, trials: Trial[], mayRetry = true): Promise<(Profiled | Fact)[]> {
   if (trials.length === 0) return [];
   const { replayed, report, outcome } = await profiler(trials);
   if (report.includes('ERR_NVGPUCTRPERM')) return trials.map(() => fact('not-measured/counters-denied', nowhere));
@@ -56,7 +56,9 @@ export async function profile(profiler: Profiler, trials: Trial[]): Promise<(Pro
   const launches = parseNcuLog(report);
   // ncu numbers the launches that it saw, so its numbers are the trials' only up to the first that went wrong.
   const firstFault = trials.findIndex((_, i) => replayed[i]?.status !== 'ok');
-  const results = trials.slice(0, firstFault < 0 ? undefined : firstFault + 1).map(({ steps: [launch] }, id) => {
+  const isRetried = mayRetry && firstFault === replayed.length && outcome.stoppedBy === null;
+  const settled = firstFault < 0 ? trials : trials.slice(0, isRetried ? firstFault : firstFault + 1);
+  const results = settled.map(({ steps: [launch] }, id) => {
     const values = id === firstFault ? undefined : launches.get(id);
     if (!values || launch?.kind !== 'launch')
       return failed(/==ERROR== (.*)/.exec(report)?.[1] ?? failureMessage(outcome));
@@ -64,8 +66,23 @@ export async function profile(profiler: Profiler, trials: Trial[]): Promise<(Pro
     return typeof measured === 'string' ? failed(`${measured}: n/a`) : { profile: measured, lines: [] };
   });
   const rest = trials.slice(results.length);
-  return [
-    ...results,
-    ...(replayed.length > 0 ? await profile(profiler, rest) : rest.map(() => failed(failureMessage(outcome)))),
-  ];
+  if (replayed.length === 0 && !isRetried) return [...results, ...rest.map(() => failed(failureMessage(outcome)))];
+  return [...results, ...(await profile(profiler, rest, mayRetry && !isRetried))];
+}
+
+/**
+ * As `profile`, but a launch that has never run is first tried by `rehearse`. A fault under ncu would cost a new start
+ * of it, for which every other submission waits.
+ */
+export async function rehearseAndProfile(
+  rehearse: (trials: Trial[]) => Promise<Replayed[]>,
+  profiler: Profiler,
+  trials: Trial[],
+): Promise<(Profiled | Fact)[]> {
+  const untried = trials.filter(({ isUntried }) => isUntried);
+  const rehearsed = await rehearse(untried);
+  const failing = untried.filter((_, i) => rehearsed[i]?.status !== 'ok');
+  const sound = trials.filter((trial) => !failing.includes(trial));
+  const results = await profile(profiler, sound);
+  return trials.map((trial) => results[sound.indexOf(trial)] ?? fact('not-measured/kernel-fails', nowhere));
 }
