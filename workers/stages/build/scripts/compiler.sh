@@ -117,12 +117,31 @@ omit_header() {
   printf '%s\0' "<$name>" '//' "${error%%$'\n'*}" >>"$omitted.repairs"
 }
 
+# nvcc includes <cmath> in every file, and that brings in C++17's special functions, such as Bessel's, with a good part of
+# the standard library. Leaving them out saves up to two fifths of a compilation. A source that needs any of it then fails,
+# and is compiled again in full. With `using namespace std`, leaving names out could hide a clash, so it is not tried.
+choose_shortcut() {
+  local word
+  shortcut=
+  [[ $tool == nvcc && ! -e /tmp/headers-open-std ]] || return
+  for word in "${given[@]}"; do
+    [[ $word =~ \.(cu|cc|cpp|cxx)$ ]] && grep -qsE "$WARPGRADE_OPENS_STD" -- "$word" && return
+  done
+  shortcut=-D_GLIBCXX_BITS_SPECFUN_H
+}
+
+# Fails unless the shortcut was taken and the log has an error in the source.
+drop_shortcut() {
+  [[ $shortcut ]] && grep -qaE '[0-9]\)?: error' "$call.log" && shortcut=
+}
+
 compile() {
   repair_flags=() omitted=
+  choose_shortcut
   while :; do
-    "$tool" ${repair_flags:+-include "${0%/*}/removed-calls.h"} "${repair_flags[@]}" ${omitted:+"-I$omitted"} "${options[@]}" 2>"$call.log"
+    "$tool" $shortcut ${repair_flags:+-include "${0%/*}/removed-calls.h"} "${repair_flags[@]}" ${omitted:+"-I$omitted"} "${options[@]}" 2>"$call.log"
     status=$?
-    ((status != 0)) && { supply_removed_call || omit_header; } || break
+    ((status != 0)) && { drop_shortcut || supply_removed_call || omit_header; } || break
   done
   [[ $omitted ]] || return 0
   # If the code does use the library, its absence is the error to report.

@@ -39,6 +39,9 @@ run_waves() {
   export C_INCLUDE_PATH=$scripts/stand-ins:/tmp/headers CPLUS_INCLUDE_PATH=$scripts/stand-ins:/tmp/headers
   export CUDA_HOME CUDA_PATH=$CUDA_HOME CUDACXX=/tmp/wrappers/nvcc LIBRARY_PATH CPATH WARPGRADE_REAL_PATH=$PATH
   export PATH=/tmp/wrappers:$PATH LD_LIBRARY_PATH=/tmp/no-runtime:$LD_LIBRARY_PATH
+  # compiler.sh looks for this in each source, and cannot tell which headers that includes.
+  export WARPGRADE_OPENS_STD='using[[:space:]]+namespace[[:space:]]+std'
+  grep -rqsE --include='*.'{h,hh,hpp,hxx,cuh,inc,inl} "$WARPGRADE_OPENS_STD" /submission && : >/tmp/headers-open-std
   # Compilers allocate in small steps, and the page faults are a tenth of their time.
   export GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216
   exec setsid bash -c '
