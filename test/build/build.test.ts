@@ -467,3 +467,21 @@ describe('with no Makefile', () => {
     ]);
   });
 });
+
+describe("without C++17's special functions", () => {
+  it('builds a source that needs what they bring in, and reports no repair for it', async () => {
+    const needy = 'double most = std::max(std::beta(1.0, 2.0), std::numeric_limits<double>::min());\n';
+    const built = await buildOf({ 'a.cu': needy + program('first') });
+    expect(kernelsIn(built)).toEqual({ a: ['first'] });
+    expect(factsIn(built)).toEqual(['no-makefile/none']);
+  });
+
+  it.each([
+    ['its source', { 'a.cu': 'using namespace std;\nCLASH' }],
+    ['a header', { 'a.cu': '#include "open.h"\nCLASH', 'open.h': 'using  namespace std;\n' }],
+  ])('does not build a program that nvcc refuses for a clash with them, when %s opens std', async (_, files) => {
+    const clash = `float beta;\nfloat twice() { return 2 * beta; }\n${program('first')}`;
+    const built = await buildOf({ ...files, 'a.cu': files['a.cu'].replace('CLASH', clash) });
+    expect(built.failures).toMatchObject([{ message: expect.stringContaining('ambiguous') }]);
+  });
+});

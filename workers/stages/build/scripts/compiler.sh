@@ -130,9 +130,9 @@ choose_shortcut() {
   shortcut=-D_GLIBCXX_BITS_SPECFUN_H
 }
 
-# Fails unless the shortcut was taken and the log has an error in the source.
+# Fails unless the shortcut was taken and the log has an error in the source. No repair may be made for such an error.
 drop_shortcut() {
-  [[ $shortcut ]] && grep -qaE '[0-9]\)?: error' "$call.log" && shortcut=
+  [[ $shortcut ]] && grep -qaE '(\([0-9]+\)|:[0-9]+): error' "$call.log" && shortcut=
 }
 
 compile() {
