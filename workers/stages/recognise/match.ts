@@ -1,3 +1,4 @@
+import { partition } from 'es-toolkit/array';
 import { volume } from '../../../core/evidence/launches.ts';
 import { recomputeReferences } from '../../../core/tasks/reference/calls.ts';
 import { agrees, type Comparison } from '../../../core/tasks/reference/compare.ts';
@@ -29,30 +30,42 @@ function meritOf(comparison: Comparison): number {
   return 4 * Number(agrees(comparison)) + 2 * shareOf(comparison) + Math.round(comparison.similarity * 10) / 100;
 }
 
+const byMerit = (a: Match, b: Match): number => meritOf(b.comparison) - meritOf(a.comparison);
+
+/** A reading that a quick comparison finds mostly wrong is ranked on this many terms, a tenth of a full comparison's. */
+const roughBudget = 300_000;
+const isMostlyWrong = ({ comparison }: Match): boolean => comparison.checked >= 16 && shareOf(comparison) < 0.25;
+
 /**
  * The readings that best explain a probe's output, best first. A quick comparison of a few elements picks the readings
- * that are worth a full one.
+ * that are worth a closer one. The best always has a full comparison.
  */
 export function bestMatches(readings: Reading[], { prepared, replayed }: Probe): Match[] {
-  const ranked = (candidates: Reading[], budget?: number): Match[] => {
-    const matches: Match[] = [];
-    for (const reading of candidates) {
-      const comparison = judge(reading, reading.sizes, prepared, replayed, budget);
-      // A few elements may all be near zero by chance, so only a full comparison can be vacuous.
-      const isFull = budget === undefined;
-      if (!comparison || (isFull && agreesVacuously({ reading, comparison }))) continue;
-      if (isFull && agrees(comparison)) return [{ reading, comparison }];
-      matches.push({ reading, comparison });
-    }
-    return matches.sort((a, b) => meritOf(b.comparison) - meritOf(a.comparison));
-  };
-  const promising = ranked(readings, 0).filter(
-    ({ comparison }) => comparison.matched > 0 || comparison.similarity > 0.3,
-  );
+  function matchOf(reading: Reading, budget?: number): Match[] {
+    const comparison = judge(reading, reading.sizes, prepared, replayed, budget);
+    return comparison ? [{ reading, comparison }] : [];
+  }
+  const promising = readings
+    .flatMap((reading) => matchOf(reading, 0))
+    .filter(({ comparison }) => comparison.matched > 0 || comparison.similarity > 0.3)
+    .sort(byMerit);
   // A quick comparison passes every border rule, and similarity is the same for every divisor of a mask, so many
   // readings may look perfect. All of those then go on to the full comparison.
   const perfect = promising.filter(({ comparison }) => agrees(comparison)).slice(0, 4 * shortlist);
-  return ranked((perfect.length > shortlist ? perfect : promising.slice(0, shortlist)).map(({ reading }) => reading));
+  const chosen = perfect.length > shortlist ? perfect : promising.slice(0, shortlist);
+  const [farOff, close] = partition(chosen, isMostlyWrong);
+
+  // A few elements may all be near zero by chance, so only a full comparison can be vacuous.
+  const inFull = (reading: Reading): Match[] => matchOf(reading).filter((match) => !agreesVacuously(match));
+  const matches: Match[] = [];
+  for (const { reading } of close) {
+    const [match] = inFull(reading);
+    if (match && agrees(match.comparison)) return [match];
+    if (match) matches.push(match);
+  }
+  const [bestRough, ...otherRough] = farOff.flatMap(({ reading }) => matchOf(reading, roughBudget)).sort(byMerit);
+  const [best, ...others] = [...matches, ...(bestRough ? inFull(bestRough.reading) : [])].sort(byMerit);
+  return best ? [best, ...[...others, ...otherRough].sort(byMerit)] : [];
 }
 
 /**
