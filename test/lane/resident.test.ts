@@ -69,6 +69,16 @@ it('starts a new replayer for device code that came after the last one started',
   expect(jobs).toHaveLength(2);
 });
 
+it("gives each batch a fresh context if its kernels may leak the device's heap", async () => {
+  const compile = 'echo "$0" >a.cu && nvcc -cubin -arch=sm_90 a.cu -o /out/student.cubin';
+  const leaky = '__global__ void leak(int** out) { *out = new int; }';
+  await setup.sandbox.run({ command: ['bash', '-c', compile, leaky], collectInto: modules });
+  jobs.length = 0;
+  await replays.replay([sumOf(1)]);
+  await replays.replay([sumOf(2)]);
+  expect(jobs).toHaveLength(2);
+});
+
 it('starts a replayer with more memory for a batch that needs it', async () => {
   await replays.replay([sumOf(1)]);
   const large = sumOf(2, 'absent');
@@ -126,6 +136,7 @@ it('tries a kernel that timed out beside others alone, and only once', async () 
 
 it.each([
   ['a job that must be alone', { kind: 'alone' }],
+  ['a timing', { kind: 'timing', patienceSeconds: 3600 }],
   ['a job that needs its memory', { kind: 'shared', bytes: 6 * GiB }],
 ])('gives way, while it is idle, to %s', async (_, claim) => {
   const resident = startResident(setup, card, { kind: 'shared', bytes: GiB, graceSeconds: 0 }, GiB, 3_600_000);

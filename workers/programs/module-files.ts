@@ -1,4 +1,5 @@
 import { createHash, randomUUID } from 'node:crypto';
+import { existsSync } from 'node:fs';
 import { mkdir, rename, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
@@ -8,6 +9,7 @@ import { join } from 'node:path';
  */
 export async function saveModuleFile(folder: string, content: string | Buffer, extension: string): Promise<string> {
   const path = `modules/${createHash('sha256').update(content).digest('hex').slice(0, 16)}.${extension}`;
+  if (existsSync(join(folder, path))) return path;
   await mkdir(join(folder, 'modules'), { recursive: true });
   // Another program's replay may be reading the same file, and must not find it half written.
   const draft = join(folder, `module-${randomUUID()}`);

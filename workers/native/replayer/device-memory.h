@@ -23,7 +23,10 @@ class Allocations {
       spare.erase(kept);
     } else {
       if (heldBytes + bytes > mostBytes) freeSpare();
-      must(CU(cuMemAlloc)(&start, bytes), "allocating a buffer");
+      if (CU(cuMemAlloc)(&start, bytes) != CUDA_SUCCESS) {
+        freeSpare();
+        must(CU(cuMemAlloc)(&start, bytes), "allocating a buffer");
+      }
       heldBytes += bytes;
     }
     taken.emplace(bytes, start);

@@ -21,13 +21,21 @@ pause() {
   read -r -t "$1" _
   (($? > 128)) || exit
 }
-# The lock is tried on a descriptor of flock's own, which lets it go by ending.
-is_taken() { ! flock --nonblock --shared 9 9<"/dev/fd/$1"; }
+# Whether any of the named locks is taken. Each is tried on a descriptor of flock's own, which lets it go by ending.
+is_taken() {
+  local name
+  for name; do
+    flock --nonblock --shared --conflict-exit-code 75 9 9<"$prefix.$name"
+    (($? == 75)) && return
+  done
+  return 1
+}
 
 open device device   # Shared by jobs that run side by side, and exclusive for a job that is alone.
 open gate gate       # Held by the job that is next in line, until it is admitted.
 open evict evict     # Held while the next job waits to be alone.
 open crowded crowded # Held while the next job waits for memory.
+open timing timing   # Held while the next job waits for the sharers to end.
 
 take_memory() {
   local slots=$1 needed=$2 first=$RANDOM held=() i slot
@@ -45,14 +53,14 @@ take_memory() {
   flock --unlock "$crowded"
 }
 
-# hold ALWAYS LATER GRACE: is evicted when the lock ALWAYS is taken, and wanted after GRACE when LATER is. Each may be empty.
+# hold ALWAYS LATER GRACE: is evicted when the lock ALWAYS is taken, and wanted after GRACE when one of LATER is.
 hold() {
   local later=$2
   echo held
   for ((tenths = 2; ; tenths += 2)); do
     pause 0.2
     [[ $1 ]] && is_taken "$1" && break
-    [[ $later && $3 ]] && ((tenths >= $3)) && is_taken "$later" && echo wanted && later=
+    [[ $later && $3 ]] && ((tenths >= $3)) && is_taken $later && echo wanted && later=
   done
   echo evicted
   read -r _
@@ -61,20 +69,21 @@ hold() {
 case $kind in
   shared)
     flock "$gate" && flock --shared "$device" && take_memory "$3" "$4" && flock --unlock "$gate" || exit
-    hold "$evict" "$crowded" "$5"
+    # A job with no grace only stands by, so a timing need not wait for it either.
+    if [[ $5 == 0 ]]; then hold evict 'crowded timing' 0; else hold evict crowded "$5"; fi
     ;;
   alone)
     flock "$gate" && flock "$evict" && flock "$device" && flock --unlock "$evict" && flock --unlock "$gate" || exit
-    hold '' "$gate" "$3"
+    hold '' gate "$3"
     ;;
   timing)
-    flock "$gate" || exit
+    flock "$gate" && flock "$timing" || exit
     flock --wait "$3" "$device" || { flock "$evict" && flock "$device" && flock --unlock "$evict"; } || exit
-    flock --unlock "$gate" && hold
+    flock --unlock "$timing" && flock --unlock "$gate" && hold
     ;;
   idle)
-    until flock --nonblock "$device" && ! is_taken "$gate"; do flock --unlock "$device" && pause 0.25; done
-    hold "$gate"
+    until flock --nonblock "$device" && ! is_taken gate; do flock --unlock "$device" && pause 0.25; done
+    hold gate
     ;;
   counters)
     open counters counters

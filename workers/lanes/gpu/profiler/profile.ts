@@ -81,7 +81,8 @@ export async function rehearseAndProfile(
 ): Promise<(Profiled | Fact)[]> {
   const untried = trials.filter(({ isUntried }) => isUntried);
   const rehearsed = await rehearse(untried);
-  const failing = untried.filter((_, i) => rehearsed[i]?.status !== 'ok');
+  // A launch that was not run, as for want of memory, may still work under ncu.
+  const failing = untried.filter((_, i) => !['ok', 'not-run'].includes(rehearsed[i]?.status ?? 'not-run'));
   const sound = trials.filter((trial) => !failing.includes(trial));
   const results = await profile(profiler, sound);
   return trials.map((trial) => results[sound.indexOf(trial)] ?? fact('not-measured/kernel-fails', nowhere));

@@ -1,6 +1,9 @@
 import { readdir } from 'node:fs/promises';
+import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { uniq } from 'es-toolkit/array';
 import { MiB } from '../../../sandbox/job/limits.ts';
+import { readIfThere } from '../../../system/scratch.ts';
 import { bytesOfLargest, type Executor, type Replayed, type Trial } from '../../lane.ts';
 import type { ReplayerSetup } from '../../replayer.ts';
 import type { Card } from '../lease/lease.ts';
@@ -31,6 +34,15 @@ const mayBeCrowdedOut = ({ status, error }: Replayed): boolean =>
 const kernelsOf = ({ steps }: Trial): string =>
   steps.flatMap((step) => (step.kind === 'launch' ? [step.module.cubin, step.symbol] : [])).join();
 
+/** The heap behind a kernel's `malloc` and `new` belongs to the context, so what one batch leaks the next would lack. */
+async function usesDeviceHeap(trials: Trial[], modules: string): Promise<boolean> {
+  const cubins = trials.flatMap(({ steps }) =>
+    steps.flatMap((step) => (step.kind === 'launch' ? step.module.cubin : [])),
+  );
+  const images = await Promise.all(uniq(cubins).map((cubin) => readIfThere(modules, basename(cubin))));
+  return images.some((image) => image?.includes('malloc\0'));
+}
+
 async function closeAll(residents: Resident[]): Promise<void> {
   await Promise.all(residents.map((resident) => resident.close()));
 }
@@ -48,6 +60,7 @@ export function openReplays(setup: ReplayerSetup, card: Card, modules: string): 
    * for each kernel.
    */
   const endless = new Set<string>();
+  let isClosed = false;
 
   function startShared(bytes: number, moduleCount: number): Resident {
     const resident = startResident(setup, card, { kind: 'shared', bytes, graceSeconds: 0 }, bytes);
@@ -58,12 +71,16 @@ export function openReplays(setup: ReplayerSetup, card: Card, modules: string): 
   /** Runs as many of the trials as one replayer gets through. */
   async function runBatch(trials: Trial[], signal?: AbortSignal): Promise<Replayed[]> {
     const bytes = Math.max(leastDeviceBytes, bytesOfLargest(trials));
+    const mayLeakHeap = await usesDeviceHeap(trials, modules);
     const moduleCount = (await readdir(modules)).length;
     const suitable = (state: ResidentState): Resident | undefined =>
       inState(state).find((resident) => resident.deviceBytes >= bytes && residents.get(resident) === moduleCount);
     const givesUpAt = performance.now() + patienceMs;
     while (!suitable('free') && suitable('busy') && performance.now() < givesUpAt) await sleep(lookEveryMs);
-    return (suitable('free') ?? startShared(bytes, moduleCount)).run(trials, signal);
+    signal?.throwIfAborted();
+    if (isClosed) throw new Error('The examination has ended.');
+    const resident = suitable('free') ?? startShared(bytes, moduleCount);
+    return resident.run(trials, signal).finally(() => mayLeakHeap && resident.close());
   }
 
   async function replayOnce(trials: Trial[], signal?: AbortSignal): Promise<Replayed[]> {
@@ -83,7 +100,10 @@ export function openReplays(setup: ReplayerSetup, card: Card, modules: string): 
   return {
     replayOnce,
     closeIdle: () => closeAll(inState('free')),
-    close: () => closeAll([...residents.keys()]),
+    close() {
+      isClosed = true;
+      return closeAll([...residents.keys()]);
+    },
     async replay(trials, signal) {
       const results = await replayOnce(trials, signal);
       for (const [i, trial] of trials.entries()) {

@@ -30,11 +30,13 @@ export interface Resident {
   close(): Promise<void>;
 }
 
-/** This is shorter than a timing's patience, so that no timing has to evict an idle replayer. */
+/** The study waits for a GPU that nobody holds, so an idle replayer does not stay for long. */
 const defaultMaxIdleMs = 6000;
 const mostResultBytes = GiB;
 
 const cueOf = ({ plan }: ReplayerJob): string => join(plan, 'cue');
+
+const maySpoilContext = ({ status }: Replayed): boolean => status !== 'ok' && status !== 'launch-failed';
 
 class ResidentProcess implements Resident {
   private readonly closing = new AbortController();
@@ -88,8 +90,7 @@ class ResidentProcess implements Resident {
       });
       const results = await this.resultsOf(trials);
       if (outcome && results.length === 0) throw new Error(`The replayer ran nothing: ${this.lastWords(outcome)}`);
-      // After a fault the context is spoilt, and the process is about to end.
-      if (results.some(({ status }) => status === 'crashed' || status === 'timeout')) stop();
+      if (results.some(maySpoilContext)) stop();
       return results;
     } finally {
       signal?.removeEventListener('abort', stop);
@@ -102,6 +103,7 @@ class ResidentProcess implements Resident {
     this.lease = lease;
     lease.evicted.addEventListener('abort', () => this.closing.abort());
     lease.wanted.addEventListener('abort', () => this.isBusy || this.closing.abort());
+    if (lease.evicted.aborted) this.closing.abort();
     const command = [`${toolsRoot}/gpu-replayer`, 'resident', String(this.deviceBytes)];
     try {
       return await withReplayerJob(this.setup, { command, gpu: 'compute', slowdown: 1 }, (job) => this.serve(job));
