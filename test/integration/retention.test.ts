@@ -115,3 +115,21 @@ it('removes the files of attempts that nothing rests on, and says so wherever th
     }),
   );
 });
+
+it('removes an upload that could not be opened, and its report', async () => {
+  onTestFinished(startJobRunner({ config: loadConfig({}), store, log, grader: preparedGrader() }).close);
+  const { body } = await api
+    .post('/api/v1/submissions')
+    .field({ assignment: 'ec4', student: 'eli' })
+    .attach('file', Buffer.from('PK\x03\x04 cut short'), 'lab.zip')
+    .attach('report', Buffer.from('%PDF-'), 'a.pdf')
+    .expect(202);
+  const path = `/api/v1/submissions/${body.id}`;
+  await eventually(async () => expect((await api.poll(body.id)).status).toBe('failed'));
+  await applyRetention(store.db, loadConfig({}).retention);
+  await api.get(`${path}/upload`).expect(200);
+
+  await applyRetention(store.db, { attemptsMs: 0, studiesMs: null });
+  for (const rest of ['upload', 'reports/1/file.pdf']) await api.get(`${path}/${rest}`).expect(409, /files-removed/);
+  await api.post(`${path}/regrade`).expect(409, /files-removed/);
+});

@@ -35,7 +35,7 @@ export async function addRunWithin(tx: Transaction, id: string, regrade: Regrade
     if (hints !== last.hints) throw new Declined('run-under-way');
     return [];
   }
-  if (await isRemoved(tx, last.submission.sourceId)) {
+  if (await isRemoved(tx, last.submission.sourceId ?? last.submission.uploadId)) {
     if (regrade.inBulk) return [];
     throw new Declined('files-removed');
   }

@@ -8,7 +8,7 @@ import { Prisma } from '../../storage/generated/client.ts';
  * submissions are kept.
  */
 const expendable = (before: Date) => Prisma.sql`
-  SELECT s.id::text FROM "Submission" s JOIN "Artefact" source ON source.id = s."sourceId"
+  SELECT s.id::text FROM "Submission" s JOIN "Artefact" source ON source.id = COALESCE(s."sourceId", s."uploadId")
   WHERE source."removedAt" IS NULL AND s."receivedAt" < ${before} AND NOT s."awaitsGpu"
     -- What is in the bin has to come back whole.
     AND NOT (SELECT a.deleted OR c.deleted FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId"
@@ -50,11 +50,13 @@ async function removeAttempts(db: Database, before: Date, signal?: AbortSignal):
       // The check is repeated under the lock, in case a regrade, an upload or a choice of attempt came meanwhile.
       await lockSubmission(tx, id);
       if ((await tx.$queryRaw<unknown[]>`${expendable(before)} AND s.id = ${id}::uuid`).length === 0) return;
-      const { sourceId, reports } = await tx.submission.findUniqueOrThrow({
+      const { sourceId, uploadId, reports } = await tx.submission.findUniqueOrThrow({
         where: { id },
         include: { reports: true },
       });
-      await remove(tx, { id: { in: [...reports.map(({ fileId }) => fileId), ...(sourceId ? [sourceId] : [])] } });
+      // An upload that could not be opened has no source, and is itself the student's work.
+      const files = [sourceId, uploadId, ...reports.map(({ fileId }) => fileId)].filter((file) => file !== null);
+      await remove(tx, { id: { in: files } });
       await tx.reportPage.deleteMany({ where: { submissionId: id } });
       removed++;
     });
