@@ -79,7 +79,7 @@ it.each<[string, Claim, string, Claim]>([
   expect(order).toEqual(['holder', 'other', 'holder']);
 });
 
-it('is backlogged only while a profiler waits to start up', async () => {
+it('is backlogged while a profiler waits to start up', async () => {
   const first = await acquire(card, { kind: 'next-profiler' });
   expect(await isBacklogged(card)).toBe(false);
   const second = withLease(card, { kind: 'next-profiler' }, () => isBacklogged(card));

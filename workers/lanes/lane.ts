@@ -171,6 +171,8 @@ export interface ProgramNeeds {
   wholeDevice?: boolean;
   /** On a first look, the cpu lane may give up early on kernels that compute for long. */
   isFirstLook?: boolean;
+  /** Wraps each wait for the device, which is no time of the submission's. */
+  whileQueued?<T>(wait: () => Promise<T>): Promise<T>;
 }
 
 /** Executes the device code of one build. Results come in the order asked. An aborted `signal` ends the work and throws. */

@@ -3,15 +3,23 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { tasksNeedingTotals } from '../../core/rubric/rubric-schema.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
+import type { Executor } from '../lanes/lane.ts';
 import type { Program } from '../programs/built.ts';
 import { experiment } from '../stages/experiment/experiment.ts';
 import { hostBehaviourOf } from '../stages/experiment/host-behaviour.ts';
-import { hostUntil } from '../stages/observe/program-job.ts';
+import { type Host, hostUntil } from '../stages/observe/program-job.ts';
 import { observeProgram } from '../stages/observe/runs.ts';
 import type { WatchMode } from '../stages/observe/watch.ts';
 import { profile } from '../stages/profile/profile.ts';
 import { allFinished } from '../system/all-finished.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
+
+/** The host for a submission's programs. They end with its budget, whose clock stops while one waits to start. */
+function budgetedHost({ host, budget }: Examination): Host {
+  const runProgram: Executor['runProgram'] = (program, job, needs) =>
+    host.executor.runProgram(program, job, { ...needs, whileQueued: budget.uncounted });
+  return hostUntil(budget.ends, { ...host, executor: { ...host.executor, runProgram } });
+}
 
 /** Watches a program run. The result has no runs if the budget had no time for the program. */
 export async function watch(
@@ -19,9 +27,9 @@ export async function watch(
   watchMode: WatchMode,
   examination: Examination,
 ): Promise<ExaminedProgram> {
-  const { built, host, lane, budget, commands, scratch, timed } = examination;
+  const { built, lane, budget, commands, scratch, timed } = examination;
   const observe = async () =>
-    observeProgram(hostUntil(budget.ends, host), program, built, commands.get(program.path) ?? [], {
+    observeProgram(budgetedHost(examination), program, built, commands.get(program.path) ?? [], {
       notes: await mkdtemp(join(scratch, 'program-')),
       watchMode,
       silenceSeconds: lane.pace.silenceSeconds,
@@ -46,14 +54,14 @@ const coresForEach = Math.ceil(availableParallelism() / 2);
 
 /** Finds out what the host code does for each of these kernels. */
 export async function experimentOn(kernels: RecognisedKernel[], examination: Examination): Promise<void> {
-  const { host, budget, timed } = examination;
+  const { timed } = examination;
   const runs = [...new Set(kernels.map(({ run }) => run))];
   await allFinished(
     runs.map(async (run) => {
       const own = kernels.filter((kernel) => kernel.run === run);
       const sequences = own.map(({ binding }) => binding.sequence);
       const found = await timed('experiment', () =>
-        experiment(run, sequences, hostUntil(budget.ends, host), coresForEach),
+        experiment(run, sequences, budgetedHost(examination), coresForEach),
       );
       for (const kernel of own) kernel.hostBehaviour = hostBehaviourOf(kernel.binding.sequence, run, found);
     }),

@@ -9,7 +9,8 @@ import { countLines } from '../cpu/profile.ts';
 import type { Executor } from '../lane.ts';
 import type { ReplayerSetup } from '../replayer.ts';
 import { openBenchmarker } from './benchmarker.ts';
-import { type Card, type Claim, contextBytes, runLeased } from './lease/lease.ts';
+import { type Card, contextBytes, runLeased } from './lease/lease.ts';
+import { type ProgramClaim, runInProgramTurn } from './lease/program-turn.ts';
 import { profilerOf, rehearseAndProfile, startProfiler } from './profiler/profile.ts';
 import type { Standby } from './profiler/standby.ts';
 import { openReplays } from './resident/replays.ts';
@@ -29,8 +30,8 @@ export interface Gpu {
  * What a program will allocate is not known beforehand. Few programs take more than this, and one that finds no room is
  * run again alone.
  */
-const sharedProgram: Claim = { kind: 'shared', bytes: 512 * MiB, graceSeconds: 2 };
-const loneProgram: Claim = { kind: 'alone', graceSeconds: 5 };
+const sharedProgram: ProgramClaim = { kind: 'shared', bytes: 512 * MiB, graceSeconds: 2 };
+const loneProgram: ProgramClaim = { kind: 'alone', graceSeconds: 5 };
 
 /** Runs one build's code on a GPU that is shared with other submissions. The caller has to close the executor. */
 export function gpuExecutor(
@@ -59,7 +60,13 @@ export function gpuExecutor(
       const deviceBytes = Math.min(allowance.deviceBytes, card.freeBytes - contextBytes);
       const env = { ...job.env, WARPGRADE_DEVICE_BYTES: String(deviceBytes), WARPGRADE_WATCH_DRIVER: '1' };
       const onGpu: Job = { ...job, gpu: 'compute', env };
-      return runLeased(sandbox, card, needs?.wholeDevice ? loneProgram : sharedProgram, onGpu);
+      return runInProgramTurn(
+        sandbox,
+        card,
+        needs?.wholeDevice ? loneProgram : sharedProgram,
+        onGpu,
+        needs?.whileQueued,
+      );
     },
     replay: replays.replay,
     inspect: (inspections, signal) =>

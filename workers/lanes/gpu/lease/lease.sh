@@ -3,10 +3,11 @@
 #   lease.sh PREFIX alone [GRACE]                 the whole GPU, from which all sharers are evicted
 #   lease.sh PREFIX timing SECONDS                the whole GPU, whose sharers get that long to end before they are evicted
 #   lease.sh PREFIX idle                          the whole GPU, once nobody else wants it
+#   lease.sh PREFIX start PLACES                  one of that many places for a program that has yet to make its context
 #   lease.sh PREFIX counters                      the performance counters, which serve one profiler at a time
 #   lease.sh PREFIX next-profiler                 the one place for a profiler that starts up while another measures
 #   lease.sh PREFIX standby                       the one place for a profiler that waits; fails if it is taken
-#   lease.sh PREFIX backlog                       holds nothing, and fails unless a profiler is waiting to start up
+#   lease.sh PREFIX backlog                       holds nothing, and fails unless a job is waiting to start
 # It prints `held` once it has them, and `evicted` when its holder has to give way at once. With GRACE, in tenths of a
 # second, it also prints `wanted` if its holder keeps anyone waiting after that long.
 prefix=$1 kind=$2
@@ -34,23 +35,32 @@ is_taken() {
 open device device   # Shared by jobs that run side by side, and exclusive for a job that is alone.
 open gate gate       # Held by the job that is next in line, until it is admitted.
 open evict evict     # Held while the next job waits to be alone.
-open crowded crowded # Held while the next job waits for memory.
+open crowded crowded # Held once the next job has waited a second for memory.
 open timing timing   # Held while the next job waits for the sharers to end.
+open queue queue     # Shared by the profilers that wait to start up.
+open line line       # Held by the program that is next in line to start.
 
-take_memory() {
-  local slots=$1 needed=$2 first=$RANDOM held=() i slot
+microseconds() { now=${EPOCHREALTIME//[!0-9]/}; }
+
+# take_slots NAME SLOTS NEEDED [LOCK]: takes NEEDED of the SLOTS locks of that name, and holds LOCK while that takes long.
+# On a busy card some job ends every moment, and nobody should be made to give way for a wait that short.
+take_slots() {
+  local name=$1 slots=$2 needed=$3 first=$RANDOM held=() i slot now
+  microseconds
+  local patience_ends=$((now + 1000000))
   while :; do
     for ((i = 0; i < slots && ${#held[@]} < needed; i++)); do
       slot=$(((first + i) % slots))
       [[ ${held[slot]} ]] && continue
-      open "memory-$slot" memory
-      if flock --nonblock "$memory"; then held[slot]=1; else exec {memory}<&-; fi
+      open "$name-$slot" descriptor
+      if flock --nonblock "$descriptor"; then held[slot]=1; else exec {descriptor}<&-; fi
     done
     ((${#held[@]} == needed)) && break
-    flock "$crowded"
+    microseconds
+    [[ $4 ]] && ((now > patience_ends)) && flock "$4"
     pause 0.05
   done
-  flock --unlock "$crowded"
+  [[ ! $4 ]] || flock --unlock "$4"
 }
 
 # hold ALWAYS LATER GRACE: is evicted when the lock ALWAYS is taken, and wanted after GRACE when one of LATER is.
@@ -68,7 +78,7 @@ hold() {
 
 case $kind in
   shared)
-    flock "$gate" && flock --shared "$device" && take_memory "$3" "$4" && flock --unlock "$gate" || exit
+    flock "$gate" && flock --shared "$device" && take_slots memory "$3" "$4" "$crowded" && flock --unlock "$gate" || exit
     # A job with no grace only stands by, so a timing need not wait for it either.
     if [[ $5 == 0 ]]; then hold evict 'crowded timing' 0; else hold evict crowded "$5"; fi
     ;;
@@ -85,13 +95,15 @@ case $kind in
     until flock --nonblock "$device" && ! is_taken gate; do flock --unlock "$device" && pause 0.25; done
     hold gate
     ;;
+  start)
+    flock "$line" && take_slots start "$3" 1 && flock --unlock "$line" && hold
+    ;;
   counters)
     open counters counters
     flock "$counters" && hold
     ;;
   next-profiler)
     open next next
-    open queue queue
     flock --shared "$queue" && flock "$next" && flock --unlock "$queue" && hold
     ;;
   standby)
@@ -99,7 +111,6 @@ case $kind in
     flock --nonblock "$standby" && hold
     ;;
   backlog)
-    open queue queue
-    ! flock --nonblock "$queue"
+    is_taken line gate || ! flock --nonblock "$queue"
     ;;
 esac

@@ -32,6 +32,8 @@ export type Claim =
   | { kind: 'timing'; patienceSeconds: number }
   /** Alone, for as long as nobody else wants the GPU. */
   | { kind: 'idle' }
+  /** The right to start a program, which is held until that program has its context. */
+  | { kind: 'start' }
   /** The performance counters, which serve one profiler at a time. This claim is always taken after another one. */
   | { kind: 'counters' }
   /** The right to start a profiler, which is held until that profiler has the counters. */
@@ -40,6 +42,11 @@ export type Claim =
   | { kind: 'standby' };
 
 const mostSlots = 64;
+/**
+ * The driver makes one context at a time, and every call of a profiler or a replayer waits behind all that are being
+ * made. This many keep it busy.
+ */
+export const mostStarting = 8;
 
 /** Memory is handed out in slots, whose size depends only on the card so that all processes agree on it. */
 export function slotsFor({ totalBytes, freeBytes }: Card, bytes: number): { slots: number; needed: number } {
@@ -49,6 +56,7 @@ export function slotsFor({ totalBytes, freeBytes }: Card, bytes: number): { slot
 }
 
 function argumentsFor(card: Card, claim: Claim): string[] {
+  if (claim.kind === 'start') return [claim.kind, String(mostStarting)];
   if (claim.kind === 'timing') return [claim.kind, String(claim.patienceSeconds)];
   const hasGrace = 'graceSeconds' in claim && claim.graceSeconds !== undefined;
   const grace = hasGrace ? [Math.ceil(10 * Number(claim.graceSeconds))] : [];
@@ -58,7 +66,7 @@ function argumentsFor(card: Card, claim: Claim): string[] {
 
 const prefixOf = ({ uuid }: Card): string => join(tmpdir(), `warpgrade-gpu-${uuid}`);
 
-/** Whether a profiler cannot even start for those before it, which is the first sign that the GPU has more work than it can do. */
+/** Whether a job cannot even start for those before it, which is the first sign that the GPU has more work than it can do. */
 export async function isBacklogged(card: Card): Promise<boolean> {
   return (await execa('bash', [script, prefixOf(card), 'backlog'], { reject: false })).exitCode === 0;
 }

@@ -74,7 +74,7 @@ it("starts again after a crash, so that no kernel gets another's figures", async
 it("gives up with ncu's last words when it runs nothing", async () => {
   const { setup, asked } = playingBack(() => ({ results: [], stderr: 'driver is too old' }));
   expect(await profile(profilerOf(setup, gpu), trials)).toMatchObject(Array(8).fill(failed('driver is too old')));
-  expect(asked).toHaveLength(2);
+  expect(asked).toHaveLength(3);
 });
 
 it('measures again from the launch at which ncu ended by itself', async () => {

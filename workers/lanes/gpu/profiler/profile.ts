@@ -47,8 +47,15 @@ export const profilerOf =
     return runInTurn(setup, underProfiler('cued', withTensorCores), card, trials);
   };
 
-/** Profiles all the trials in one start of ncu, unless one of them ends it. If ncu ends by itself, it gets a second try. */
-export async function profile(profiler: Profiler, trials: Trial[], mayRetry = true): Promise<(Profiled | Fact)[]> {
+/** On a busy GPU, about one start of ncu in eight ends with an error that is no fault of the kernel's. */
+const mostRetries = 2;
+
+/** Profiles all the trials in one start of ncu, unless one of them ends it or it ends by itself. */
+export async function profile(
+  profiler: Profiler,
+  trials: Trial[],
+  retries = mostRetries,
+): Promise<(Profiled | Fact)[]> {
   if (trials.length === 0) return [];
   const { replayed, report, outcome } = await profiler(trials);
   if (report.includes('ERR_NVGPUCTRPERM')) return trials.map(() => fact('not-measured/counters-denied', nowhere));
@@ -56,7 +63,7 @@ export async function profile(profiler: Profiler, trials: Trial[], mayRetry = tr
   const launches = parseNcuLog(report);
   // ncu numbers the launches that it saw, so its numbers are the trials' only up to the first that went wrong.
   const firstFault = trials.findIndex((_, i) => replayed[i]?.status !== 'ok');
-  const isRetried = mayRetry && firstFault === replayed.length && outcome.stoppedBy === null;
+  const isRetried = retries > 0 && firstFault === replayed.length && outcome.stoppedBy === null;
   const settled = firstFault < 0 ? trials : trials.slice(0, isRetried ? firstFault : firstFault + 1);
   const results = settled.map(({ steps: [launch] }, id) => {
     const values = id === firstFault ? undefined : launches.get(id);
@@ -67,7 +74,7 @@ export async function profile(profiler: Profiler, trials: Trial[], mayRetry = tr
   });
   const rest = trials.slice(results.length);
   if (replayed.length === 0 && !isRetried) return [...results, ...rest.map(() => failed(failureMessage(outcome)))];
-  return [...results, ...(await profile(profiler, rest, mayRetry && !isRetried))];
+  return [...results, ...(await profile(profiler, rest, isRetried ? retries - 1 : retries))];
 }
 
 /**
