@@ -47,7 +47,7 @@ export const profilerOf =
     return runInTurn(setup, underProfiler('cued', withTensorCores), card, trials);
   };
 
-/** On a busy GPU, about one start of ncu in eight ends with an error that is no fault of the kernel's. */
+/** On a busy GPU, about one start of ncu in seven ends with an error that is no fault of the kernel's. */
 const mostRetries = 2;
 
 /** Profiles all the trials in one start of ncu, unless one of them ends it or it ends by itself. */
