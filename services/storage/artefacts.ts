@@ -40,6 +40,12 @@ export async function isRemoved(tx: Transaction, id: string | null): Promise<boo
   return id !== null && (await tx.artefact.count({ where: { id, removedAt: { not: null } } })) > 0;
 }
 
+/** Whether the retention policy has removed a submission's source, upload or reports. */
+export async function hasRemovedFiles(tx: Transaction, id: string): Promise<boolean> {
+  const owners = [{ submission: { id } }, { uploadOf: { id } }, { report: { submissionId: id } }];
+  return (await tx.artefact.count({ where: { removedAt: { not: null }, OR: owners } })) > 0;
+}
+
 export async function refuseIfRemoved(tx: Transaction, id: string | null): Promise<void> {
   if (await isRemoved(tx, id)) throw new Declined('files-removed');
 }

@@ -1,6 +1,6 @@
 import { readStudentRules } from '../courses/assignments/assignment-rules.ts';
 import { updateAuthorStandings } from '../grades/standings/update-standings.ts';
-import { refuseIfRemoved } from '../storage/artefacts.ts';
+import { hasRemovedFiles } from '../storage/artefacts.ts';
 import { type Database, lockSubmission } from '../storage/database.ts';
 import { Declined } from '../storage/declined.ts';
 import type { Job } from '../storage/job-queues.ts';
@@ -32,7 +32,7 @@ export function addUpload(
       const earlier = requestKey === null ? null : await tx.report.findFirst({ where: { submissionId, requestKey } });
       if (earlier && earlier.digest !== file.digest) throw new Declined('key-reused');
       if (earlier) return [];
-      const { assignment, studentId, reports, runs, sourceId, uploadId } = await tx.submission.findUniqueOrThrow({
+      const { assignment, studentId, reports, runs, sourceId } = await tx.submission.findUniqueOrThrow({
         where: { id: submissionId },
         include: {
           assignment: true,
@@ -42,7 +42,7 @@ export function addUpload(
       });
       const failure = failureSchema.nullable().parse(runs[0]?.failure ?? null);
       if (!sourceId && isStudentsToFix(failure)) throw new Declined('no-code-for-report');
-      await refuseIfRemoved(tx, sourceId ?? uploadId);
+      if (await hasRemovedFiles(tx, submissionId)) throw new Declined('files-removed');
       if (reports[0]?.digest === file.digest) return [];
       const studentRules = await readStudentRules(tx, assignment, studentId);
       await admit(tx, assignment, studentId, studentRules, ['profiling'], receivedAt);

@@ -10,6 +10,7 @@ import { applyRetention } from '../../services/submissions/runs/retention.ts';
 import { finishExamination } from '../../services/submissions/runs/runs.ts';
 import { finishStudy } from '../../services/submissions/runs/studies.ts';
 import { type ApiClient, apiClient, eventually } from '../support/api-client.ts';
+import { startGitServer } from '../support/git-server.ts';
 import { preparedEvidence, preparedGrader } from '../support/prepared-grader.ts';
 import { builtFor, pinnedRun } from '../support/store-fixture.ts';
 import { createTestStorage, type TestStorage } from '../support/test-storage.ts';
@@ -23,7 +24,10 @@ let api: ApiClient;
 
 beforeAll(async () => {
   storage = await createTestStorage('servers');
-  const config = loadConfig({ ...storage.env, WARPGRADE_ADMIN_TOKEN: adminToken }, { port: 0 });
+  const config = loadConfig(
+    { ...storage.env, WARPGRADE_ADMIN_TOKEN: adminToken, WARPGRADE_GIT_HOSTS: '127.0.0.1' },
+    { port: 0 },
+  );
   service = await startService({ config, log, openGrader: async () => [], tell: () => {} });
   store = await openStore(config.storage, log);
   api = apiClient(service.url);
@@ -131,5 +135,25 @@ it('removes an upload that could not be opened, and its report', async () => {
 
   await applyRetention(store.db, { attemptsMs: 0, studiesMs: null });
   for (const rest of ['upload', 'reports/1/file.pdf']) await api.get(`${path}/${rest}`).expect(409, /files-removed/);
+  await api.post(`${path}/regrade`).expect(409, /files-removed/);
+});
+
+it('removes the report of a submission whose repository could not be fetched', async () => {
+  const git = await startGitServer();
+  onTestFinished(git.close);
+  const config = loadConfig({ WARPGRADE_GIT_HOSTS: '127.0.0.1' });
+  onTestFinished(startJobRunner({ config, store, log, grader: preparedGrader() }).close);
+  const { url: repoUrl } = await git.repository();
+  const { body } = await api
+    .post('/api/v1/submissions')
+    .field({ assignment: 'ec4', student: 'fay', repoUrl })
+    .attach('report', Buffer.from('%PDF-'), 'a.pdf')
+    .expect(202);
+  const path = `/api/v1/submissions/${body.id}`;
+  await eventually(async () => expect((await api.poll(body.id)).status).toBe('failed'));
+  await api.get(`${path}/reports/1/file.pdf`).expect(200);
+
+  await applyRetention(store.db, { attemptsMs: 0, studiesMs: null });
+  await api.get(`${path}/reports/1/file.pdf`).expect(409, /files-removed/);
   await api.post(`${path}/regrade`).expect(409, /files-removed/);
 });

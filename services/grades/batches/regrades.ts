@@ -1,6 +1,6 @@
 import { jobFields, unfinishedStatuses } from '../../queue/run-status.ts';
 import { bulkTurn, nextTurn } from '../../queue/turns.ts';
-import { isRemoved } from '../../storage/artefacts.ts';
+import { hasRemovedFiles } from '../../storage/artefacts.ts';
 import { type Database, lockSubmission, type Transaction } from '../../storage/database.ts';
 import { Declined } from '../../storage/declined.ts';
 import type { Lane } from '../../storage/generated/enums.ts';
@@ -35,7 +35,7 @@ export async function addRunWithin(tx: Transaction, id: string, regrade: Regrade
     if (hints !== last.hints) throw new Declined('run-under-way');
     return [];
   }
-  if (await isRemoved(tx, last.submission.sourceId ?? last.submission.uploadId)) {
+  if (await hasRemovedFiles(tx, id)) {
     if (regrade.inBulk) return [];
     throw new Declined('files-removed');
   }

@@ -8,8 +8,11 @@ import { Prisma } from '../../storage/generated/client.ts';
  * submissions are kept.
  */
 const expendable = (before: Date) => Prisma.sql`
-  SELECT s.id::text FROM "Submission" s JOIN "Artefact" source ON source.id = COALESCE(s."sourceId", s."uploadId")
-  WHERE source."removedAt" IS NULL AND s."receivedAt" < ${before} AND NOT s."awaitsGpu"
+  SELECT s.id::text FROM "Submission" s
+  -- A submission's files are removed together, so any one of them tells. One that could not be fetched has only reports.
+  JOIN "Artefact" kept ON kept.id = COALESCE(s."sourceId", s."uploadId",
+    (SELECT "fileId" FROM "Report" WHERE "submissionId" = s.id LIMIT 1))
+  WHERE kept."removedAt" IS NULL AND s."receivedAt" < ${before} AND NOT s."awaitsGpu"
     -- What is in the bin has to come back whole.
     AND NOT (SELECT a.deleted OR c.deleted FROM "Assignment" a JOIN "Course" c ON c.id = a."courseId"
       WHERE a.id = s."assignmentId")
