@@ -163,6 +163,9 @@ export interface Benchmarker {
 export const bytesOfTrial = ({ buffers }: Trial): number =>
   buffers.reduce((total, { bytes, padBytes }) => total + bytes + 2 * padBytes, 0);
 
+/** As `bytesOfTrial`, without the padding. */
+export const dataBytesOfTrial = ({ buffers }: Trial): number => buffers.reduce((total, { bytes }) => total + bytes, 0);
+
 /** The device memory that a batch needs. Its trials run one after another, and each gives its buffers back. */
 export const bytesOfLargest = (trials: Trial[]): number => Math.max(0, ...trials.map(bytesOfTrial));
 

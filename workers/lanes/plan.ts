@@ -6,6 +6,8 @@ import type { DeviceModule } from '../programs/built.ts';
 import type { Pattern, Replayed, Trial, TrialBuffer, TrialCopy, TrialLaunch } from './lane.ts';
 
 type Token = string | number;
+/** Gives one of the files that a replayer wrote, or null if it did not get that far. */
+type FileReader = (name: string) => Promise<Buffer | null>;
 type PathOf = (module: DeviceModule) => string;
 
 const pageBytes = 4096;
@@ -138,8 +140,8 @@ function outputOf(
  * Reads what the replayer's report.h wrote about a trial. `json` is the whole report, for a lane whose replayer adds
  * fields to it.
  */
-export async function readReplayed(
-  fileNamed: (name: string) => Promise<Buffer | null>,
+async function readTrial(
+  fileNamed: FileReader,
   id: number,
   trial: Trial,
 ): Promise<(Replayed & { json: unknown }) | null> {
@@ -154,4 +156,15 @@ export async function readReplayed(
     if (buffer && data) read.set(statistics.buffer, outputOf(buffer, data, statistics, partial));
   }
   return { status, error, outputs: read, gpuSeconds, json };
+}
+
+/** One result for each trial that the replayer got through, from the first. */
+export async function readReplayed(fileNamed: FileReader, trials: Trial[]): Promise<(Replayed & { json: unknown })[]> {
+  const results = [];
+  for (const [id, trial] of trials.entries()) {
+    const result = await readTrial(fileNamed, id, trial);
+    if (!result) break;
+    results.push(result);
+  }
+  return results;
 }

@@ -73,12 +73,7 @@ export function withReplayerJob<T>(
       },
       write: (trials) => writeFile(join(plan, 'plan.txt'), writePlan(trials, timeoutMs, setup.pathOf)),
       async read(trials, outcome) {
-        const replayed: Batch['replayed'] = [];
-        for (const [id, trial] of trials.entries()) {
-          const result = await readReplayed((name) => readIfThere(out, name), id, trial);
-          if (!result) break;
-          replayed.push(result);
-        }
+        const replayed = await readReplayed((name) => readIfThere(out, name), trials);
         const file = run.keep && (await readIfThere(out, run.keep.name));
         if (run.keep && file) await writeFile(run.keep.to, file);
         return { replayed, report: (await readIfThere(out, 'report'))?.toString() ?? '', kept: Boolean(file), outcome };

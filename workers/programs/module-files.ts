@@ -9,6 +9,7 @@ import { join } from 'node:path';
  */
 export async function saveModuleFile(folder: string, content: string | Buffer, extension: string): Promise<string> {
   const path = `modules/${createHash('sha256').update(content).digest('hex').slice(0, 16)}.${extension}`;
+  // A replayer that is running has been given access to the file that is there, and might lack it to a new one.
   if (existsSync(join(folder, path))) return path;
   await mkdir(join(folder, 'modules'), { recursive: true });
   // Another program's replay may be reading the same file, and must not find it half written.

@@ -1,6 +1,6 @@
 import { addRunWithin } from '../../grades/batches/regrades.ts';
 import { currentGrade } from '../../grades/stored-grades.ts';
-import { isRemoved } from '../../storage/artefacts.ts';
+import { hasRemovedFiles } from '../../storage/artefacts.ts';
 import { type Database, lockSubmission } from '../../storage/database.ts';
 import type { Job } from '../../storage/job-queues.ts';
 
@@ -17,8 +17,7 @@ export function askForGpuRerun(
     const grade = await currentGrade(tx, id);
     if (!grade) return 'not-graded';
     if (!grade.provisional) return 'not-provisional';
-    const { sourceId } = await tx.submission.findUniqueOrThrow({ where: { id } });
-    if (await isRemoved(tx, sourceId)) return 'files-removed';
+    if (await hasRemovedFiles(tx, id)) return 'files-removed';
     await tx.submission.update({ where: { id }, data: { awaitsGpu: true } });
     return 'done';
   });

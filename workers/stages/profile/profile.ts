@@ -1,7 +1,7 @@
 import type { Dim3, Fact, LineTraffic, Measurements, Place, TaskId } from '../../../core/evidence/evidence.ts';
 import { volume } from '../../../core/evidence/launches.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
-import type { Device, Executor, Profiled, Trial } from '../../lanes/lane.ts';
+import { type Device, dataBytesOfTrial, type Executor, type Profiled, type Trial } from '../../lanes/lane.ts';
 import { profileEach } from '../../lanes/run-each.ts';
 import type { Binding } from '../recognise/binding.ts';
 import { prepare } from '../recognise/trial.ts';
@@ -25,7 +25,7 @@ function grownTrial({ binding, plan }: Subject, device: Device, seed: string): T
   if (!larger) return null;
   const launch = () => ({ grid: larger.grid });
   const { trial } = prepare(sequence, { resizing: larger.resizing, firstStepOnly: true, launch }, seed);
-  return trial.buffers.reduce((total, { bytes }) => total + bytes, 0) <= 2 ** 28 ? { ...trial, isUntried: true } : null;
+  return dataBytesOfTrial(trial) <= 2 ** 28 ? { ...trial, isUntried: true } : null;
 }
 
 const wastedSectors = ({ transactions, fewestTransactions }: LineTraffic): number => transactions - fewestTransactions;

@@ -88,7 +88,7 @@ class ResidentProcess implements Resident {
         if (this.lease?.evicted.aborted) return null;
         throw error;
       });
-      const results = await this.resultsOf(trials);
+      const results = await readReplayed(async (name) => this.files.get(name) ?? null, trials);
       if (outcome && results.length === 0) throw new Error(`The replayer ran nothing: ${this.lastWords(outcome)}`);
       if (results.some(maySpoilContext)) stop();
       return results;
@@ -145,16 +145,6 @@ class ResidentProcess implements Resident {
     await appendFile(cueOf(replayer), '.');
     await lastReport;
     return null;
-  }
-
-  private async resultsOf(trials: Trial[]): Promise<Replayed[]> {
-    const results: Replayed[] = [];
-    for (const [id, trial] of trials.entries()) {
-      const result = await readReplayed(async (name) => this.files.get(name) ?? null, id, trial);
-      if (!result) break;
-      results.push(result);
-    }
-    return results;
   }
 
   /** Once the process has sent a file, its standard error holds nothing else. */

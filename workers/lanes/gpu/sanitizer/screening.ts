@@ -1,8 +1,7 @@
-import { sumBy } from 'es-toolkit/math';
 import { MiB } from '../../../sandbox/job/limits.ts';
 import { allFinished } from '../../../system/all-finished.ts';
 import type { Seen } from '../../cpu/inspect.ts';
-import { type Check, engineChecks, type Hazard, type Inspection } from '../../lane.ts';
+import { type Check, dataBytesOfTrial, engineChecks, type Hazard, type Inspection } from '../../lane.ts';
 
 export interface Inspectors {
   onEngine(inspections: Inspection[]): Promise<(Seen | null)[]>;
@@ -14,7 +13,7 @@ const mostScreenedBytes = 64 * MiB;
 
 const isEngineOnly = ({ check }: Inspection): boolean => engineChecks.some((only) => only === check);
 const isScreened = ({ check, trial }: Inspection): boolean =>
-  check !== 'memcheck' && sumBy(trial.buffers, ({ bytes }) => bytes) <= mostScreenedBytes;
+  check !== 'memcheck' && dataBytesOfTrial(trial) <= mostScreenedBytes;
 
 /** synccheck misses a barrier that some threads skip if they end soon after, so there the engine's finding stands. */
 const engineDecides: readonly Check[] = ['synccheck', ...engineChecks];
