@@ -91,7 +91,7 @@ int main(int, char** argv) try {
   must(CU(cuInit)(0), "starting the driver");
   if (mode == "device") return describeDevice(), 0;
   // By default the driver spins while it waits, and on a shared GPU most of the wait is for other processes' kernels.
-  if (mode == "resident") must(CU(cuDevicePrimaryCtxSetFlags)(0, CU_CTX_SCHED_BLOCKING_SYNC), "choosing how to wait");
+  if (mode == "resident" || mode == "sanitized") must(CU(cuDevicePrimaryCtxSetFlags)(0, CU_CTX_SCHED_BLOCKING_SYNC), "choosing how to wait");
   CUcontext context;
   must(CU(cuDevicePrimaryCtxRetain)(&context, 0), "creating a context");
   must(CU(cuCtxSetCurrent)(context), "entering the context");

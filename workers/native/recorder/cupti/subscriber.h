@@ -25,9 +25,19 @@ inline bool changesGraph(const std::string& name) {
   return name == "cuGraphNodeSetEnabled" || (name.rfind("cuGraphExec", 0) == 0 && name.find("NodeSet") != std::string::npos);
 }
 
+// By default the driver spins while it waits, and on a shared GPU most of the wait is for other processes' kernels.
+// That would take a core, and pass for the program's own computing. By its first allocation a program has its context.
+inline void sleepWhileWaiting(const CUpti_CallbackData& call) {
+  static std::atomic<bool> isSet;
+  if (isSet || call.callbackSite != CUPTI_API_EXIT || strncmp(call.functionName, "cuMemAlloc", strlen("cuMemAlloc")) != 0) return;
+  isSet = true;
+  askDriver("cuDevicePrimaryCtxSetFlags_v2", CUdevice(0), CU_CTX_SCHED_BLOCKING_SYNC);
+}
+
 inline void CUPTIAPI onCall(void*, CUpti_CallbackDomain, CUpti_CallbackId, const void* data) {
-  if (driver::isAccountedFor()) return;
   Api api{*static_cast<const CUpti_CallbackData*>(data)};
+  sleepWhileWaiting(api.data);
+  if (driver::isAccountedFor()) return;
   std::string name = plainName(api.name);
   auto decoder = decoders().find(name);
   bool isKnown = decoder != decoders().end();
