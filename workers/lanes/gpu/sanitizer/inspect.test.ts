@@ -13,7 +13,14 @@ import { inspect } from './inspect.ts';
 const gemm = '_Z11multiplicarPKfS0_Pfiii';
 const dotProduct = '_Z13productoPuntoPKfS0_Pfi';
 const reduction = '_Z7reducirPKfPfi';
-const files: Record<string, string> = { [gemm]: 'src/gemm.cu', [reduction]: 'src/reduccion.cu' };
+const namesake = '_Z11multiplicarPKdS0_Pdiii';
+const sharesLines = '_Z12multiplicar2PKfS0_Pfiii';
+const files: Record<string, string> = {
+  [gemm]: 'src/gemm.cu',
+  [sharesLines]: 'src/gemm.cu',
+  [namesake]: 'old/gemm.cu',
+  [reduction]: 'src/reduccion.cu',
+};
 const cleanReport = capturedRun('initcheck-clean.xml').report;
 const clean = (kernels: string[]) => ({ report: cleanReport, results: kernels.map(() => passed) });
 const gemmRace = capturedRun('racecheck-gemm.xml');
@@ -48,13 +55,19 @@ it('charges a race to the only subject that it can belong to, with no second run
 });
 
 it('runs alone the trials of several subjects that a race may belong to, and blames only the one that shows it', async () => {
-  const namesake = '_Z12multiplicar2PKfS0_Pfiii';
   const { setup, asked } = playingBack((kernels) =>
     kernels.includes(gemm) ? { ...clean(kernels), report: gemmRace.report } : clean(kernels),
   );
-  const found = await inspect(setup, sanitizerVersion, inspectionsOf('racecheck', [namesake, gemm, reduction]));
+  const found = await inspect(setup, sanitizerVersion, inspectionsOf('racecheck', [sharesLines, gemm, reduction]));
   expect(found.map((hazards) => hazards?.length)).toEqual([0, 2, 0]);
   expect(asked).toHaveLength(3);
+});
+
+it('tells kernels of the same name apart by their lines, with no second run', async () => {
+  const { setup, asked } = playingBack((kernels) => ({ ...clean(kernels), report: gemmRace.report }));
+  const found = await inspect(setup, sanitizerVersion, inspectionsOf('racecheck', [namesake, gemm]));
+  expect(found.map((hazards) => hazards?.length)).toEqual([0, 2]);
+  expect(asked).toHaveLength(1);
 });
 
 it("does not charge a kernel for a race in another's helper of the same name", async () => {

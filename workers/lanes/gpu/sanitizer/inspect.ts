@@ -55,13 +55,14 @@ const mayComeFrom = (inspection: Inspection, record: Reported): boolean =>
 
 type Found = Map<Inspection, Hazard[] | null>;
 
-/** For each record, the first trial that it may come from. Null if any record could belong to more than one subject. */
+/**
+ * For each record, the first trial with code at its line. Null if any record could belong to more than one subject.
+ * Names are no guide here, since a repository's programs often give their kernels the same one.
+ */
 function soleOwners(records: Reported[], asked: Inspection[]): Inspection[] | null {
   const owners = records.flatMap((record) => {
-    const [first, ...others] = asked.filter((one) => mayComeFrom(one, record));
-    return first && isAtLineOf(first, record) && others.every(({ subject }) => subject === first.subject)
-      ? [first]
-      : [];
+    const [first, ...others] = asked.filter((one) => isAtLineOf(one, record));
+    return first && others.every(({ subject }) => subject === first.subject) ? [first] : [];
   });
   return owners.length === records.length ? owners : null;
 }
