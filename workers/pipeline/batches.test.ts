@@ -31,3 +31,11 @@ it('passes a failure on to everything in the batch', async () => {
   const results = await Promise.allSettled([add(ready('a')), add(ready('b'))]);
   expect(results).toMatchObject(Array(2).fill({ reason: { message: 'no driver' } }));
 });
+
+it('does not wait for a program whose watching has failed', async () => {
+  const { add, batches } = collecting(1e6);
+  const failing = () => new Promise<string>((_, reject) => setImmediate(reject, new Error('no sandbox')));
+  const results = await Promise.allSettled([add(failing), add(ready('a'))]);
+  expect(results.map(({ status }) => status)).toEqual(['rejected', 'fulfilled']);
+  expect(batches).toEqual([['a']]);
+});

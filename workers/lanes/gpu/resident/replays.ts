@@ -2,6 +2,7 @@ import { readdir } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { uniq } from 'es-toolkit/array';
+import { fairSeconds } from '../../../budget/clock.ts';
 import { MiB } from '../../../sandbox/job/limits.ts';
 import { readIfThere } from '../../../system/scratch.ts';
 import { bytesOfLargest, type Executor, type Replayed, type Trial } from '../../lane.ts';
@@ -20,8 +21,11 @@ export interface Replays extends Pick<Executor, 'replay'> {
 
 /** Room for nearly any trial, so that a larger batch seldom needs a new replayer. */
 const leastDeviceBytes = 512 * MiB;
-/** Most batches take less time than a new context does, so one waits this long for a busy replayer. */
-const patienceMs = 1000;
+/**
+ * Most batches take less time than a new context does, so one waits this long for a busy replayer. The wait is on the
+ * fair clock, because contexts cost most when the driver is busy.
+ */
+const patienceSeconds = 1;
 const lookEveryMs = 10;
 
 /**
@@ -75,8 +79,8 @@ export function openReplays(setup: ReplayerSetup, card: Card, modules: string): 
     const moduleCount = (await readdir(modules)).length;
     const suitable = (state: ResidentState): Resident | undefined =>
       inState(state).find((resident) => resident.deviceBytes >= bytes && residents.get(resident) === moduleCount);
-    const givesUpAt = performance.now() + patienceMs;
-    while (!suitable('free') && suitable('busy') && performance.now() < givesUpAt) await sleep(lookEveryMs);
+    const givesUpAt = fairSeconds() + patienceSeconds;
+    while (!suitable('free') && suitable('busy') && fairSeconds() < givesUpAt) await sleep(lookEveryMs);
     signal?.throwIfAborted();
     if (isClosed) throw new Error('The examination has ended.');
     const resident = suitable('free') ?? startShared(bytes, moduleCount);

@@ -31,7 +31,7 @@ export interface Resident {
 }
 
 /** The study waits for a GPU that nobody holds, so an idle replayer does not stay for long. */
-const defaultMaxIdleMs = 6000;
+const defaultMaxIdleMs = 20_000;
 const mostResultBytes = GiB;
 
 const cueOf = ({ plan }: ReplayerJob): string => join(plan, 'cue');
