@@ -72,3 +72,7 @@ export function needingMeasurement(field: Field): CheckedKernel[] {
   const others = runnersUp.filter((kernel) => !contenders.includes(kernel));
   return [...contenders.slice(0, measuredAtOnce), ...others.slice(0, room)];
 }
+
+/** The kernels to measure, if there is room for all of them. No experiment can then change the choice. */
+export const sureToBeMeasured = (field: Field): CheckedKernel[] =>
+  field.kernels.length <= measuredAtOnce ? needingMeasurement(field) : [];

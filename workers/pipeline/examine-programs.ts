@@ -9,7 +9,7 @@ import type { Kernel } from '../stages/observe/kernels.ts';
 import { allFinished } from '../system/all-finished.ts';
 import { batcher } from './batches.ts';
 import { checkKernels, type SideWork } from './check-kernels.ts';
-import { type Field, firstToFinish, needingExperiments, needingMeasurement } from './contenders.ts';
+import { type Field, firstToFinish, needingExperiments, needingMeasurement, sureToBeMeasured } from './contenders.ts';
 import type { CheckedKernel, Examination, ExaminedProgram, FollowUp } from './examination.ts';
 import { followUp, isQuick, nextFollowUp, unseenKernels } from './follow-up.ts';
 import { experimentOn, measure, watch } from './program-steps.ts';
@@ -123,15 +123,15 @@ async function takeFirstLook(programs: Program[], state: State, examination: Exa
     const step = cheapSteps.length > 0 && stepFor(firstToFinish(fieldOf(state)), cheapSteps);
     if (step) return takeStep(step, state, examination);
     const [next] = waiting.splice(Math.max(promising, 0), 1);
-    return next && lookAt(next);
+    // While the last slow programs are being watched, the others are followed up if that is cheap.
+    return next ? lookAt(next) : takeNextStep(openSteps(state).filter(isCheap), state, examination);
   });
   // The order in which the programs ended is chance, and must not decide between equal solutions.
   state.examined.sort((a, b) => programs.indexOf(a.program) - programs.indexOf(b.program));
 }
 
-/** The most useful step that is left: for a contender, and else for kernels that have not been seen. */
-function nextStep(state: State): Step | undefined {
-  const steps = openSteps(state);
+/** The most useful of these steps: for a contender, and else for kernels that have not been seen. */
+function mostUseful(steps: Step[], state: State): Step | undefined {
   const unsolved = unsolvedTasks(state);
   const maySolveOne = (kernel: Kernel): boolean => tasksOf(kernel, state).some((task) => unsolved.includes(task));
   return (
@@ -143,12 +143,14 @@ function nextStep(state: State): Step | undefined {
   );
 }
 
+function takeNextStep(steps: Step[], state: State, examination: Examination): Promise<void> | undefined {
+  const next = examination.budget.ends.aborted ? undefined : mostUseful(steps, state);
+  return next && takeStep(next, state, examination);
+}
+
 /** Follows programs up for as long as one could change the grade. Each result may rule others out. */
 function followUpContenders(state: State, examination: Examination): Promise<void> {
-  return whileThereIsWork(programsAtOnce, () => {
-    const next = examination.budget.ends.aborted ? undefined : nextStep(state);
-    return next && takeStep(next, state, examination);
-  });
+  return whileThereIsWork(programsAtOnce, () => takeNextStep(openSteps(state), state, examination));
 }
 
 /**
@@ -163,6 +165,8 @@ export async function examinePrograms(
   const { tasks, rubric } = examination;
   const state: State = { tasks, rubric, examined: [], recalled, busy: new Set() };
   await takeFirstLook(programs, state, examination);
+  const sure = examination.lane.pace.hasProfilerQueue ? sureToBeMeasured(fieldOf(state)) : [];
+  await allFinished([followUpContenders(state, examination), sure.length > 0 && measure(sure, examination)]);
   // A measurement can lower a task's best solution, and so give another its turn.
   for (;;) {
     await followUpContenders(state, examination);
