@@ -54,6 +54,13 @@ class Allocations {
   }
 };
 
+// Small buffers are cut from one page, which goes back to the driver when the last of them is freed. One that is never
+// freed keeps the page, and so spares every small trial two waits for the driver's lock.
+inline void keepSmallBufferPage() {
+  CUdeviceptr kept;
+  must(CU(cuMemAlloc)(&kept, 1), "allocating a buffer");
+}
+
 // Writes the first `bytes` of a buffer's data.
 using Generator = void (*)(const Buffer& buffer, CUdeviceptr start, size_t bytes);
 

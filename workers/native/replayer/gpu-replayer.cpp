@@ -106,6 +106,7 @@ int main(int, char** argv) try {
   std::string folder = argv[3];
   auto& trials = *new auto(readPlan(argv[2]));  // Outlives main, as the thread does.
   if (mode == "sanitized") std::thread(stopAtFlood, folder).detach();
+  if (mode != "timed") keepSmallBufferPage();
   Allocations allocations(0);
   std::optional<Stopwatch> stopwatch;
   if (mode == "timed") stopwatch.emplace();
