@@ -17,8 +17,10 @@ const periodOrNever = (unitMs: number, fallback: number) =>
     .default(fallback)
     .transform((given) => (given === 'never' ? null : given * unitMs));
 
-/** A build or an examination keeps about four cores busy. */
-const jobsForCores = Math.max(2, Math.round(availableParallelism() / 4));
+const jobsThatFit = (coresForEach: number): number => Math.max(2, Math.round(availableParallelism() / coresForEach));
+const coresForABuild = 4;
+/** An examination spends much of its time waiting for the GPU. */
+const coresForAnExamination = 2;
 
 const addressList = z
   .string()
@@ -188,8 +190,8 @@ export function loadConfig(env: NodeJS.ProcessEnv, { data, port }: ServeOptions 
     mostUnfinished: { perStudent: settings.WARPGRADE_STUDENT_BACKLOG, inAll: settings.WARPGRADE_BACKLOG },
     concurrency: {
       checkout: settings.WARPGRADE_CHECKOUT_JOBS,
-      build: settings.WARPGRADE_BUILD_JOBS ?? jobsForCores,
-      examine: settings.WARPGRADE_GPU_JOBS ?? jobsForCores,
+      build: settings.WARPGRADE_BUILD_JOBS ?? jobsThatFit(coresForABuild),
+      examine: settings.WARPGRADE_GPU_JOBS ?? jobsThatFit(coresForAnExamination),
       report: settings.WARPGRADE_REPORT_JOBS,
     },
     hasSpareSlots: { build: !settings.WARPGRADE_BUILD_JOBS, examine: !settings.WARPGRADE_GPU_JOBS },

@@ -23,6 +23,9 @@ export function demandIn(loadavg: string): number {
 
 const currentRate = (): number => rateOf(demandIn(readFileSync('/proc/loadavg', 'latin1')), availableParallelism());
 
+/** Whether the host has more work than cores just now. */
+export const isHostBusy = (): boolean => currentRate() < 1;
+
 let counted = 0;
 let countedAt = performance.now();
 let rate = 1;

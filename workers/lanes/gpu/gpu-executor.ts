@@ -1,5 +1,6 @@
 import { nowhere } from '../../../core/evidence/evidence.ts';
 import { fact } from '../../../core/messages/findings/fact.ts';
+import { isHostBusy } from '../../budget/clock.ts';
 import { MiB } from '../../sandbox/job/limits.ts';
 import type { Job } from '../../sandbox/job/sandbox.ts';
 import { allFinished } from '../../system/all-finished.ts';
@@ -79,7 +80,8 @@ export function gpuExecutor(
       return openBenchmarker({ ...given, signal }, gpu.cache, timedGpu, isForGrade);
     },
     expectProfile(countsTensorOperations) {
-      if (gpu.hasProfiler) standby ??= startProfiler(given, card, countsTensorOperations);
+      // On a busy host it would mostly be given up before its kernels came, having taken a core and a turn at the counters.
+      if (gpu.hasProfiler && !isHostBusy()) standby ??= startProfiler(given, card, countsTensorOperations);
     },
     async profile(trials, withLines, signal) {
       if (!gpu.hasProfiler) return trials.map(() => fact('not-measured/no-profiler', nowhere));
