@@ -153,3 +153,11 @@ it('does not call a kernel clean when the report is cut within its first record'
   const { setup } = playingBack(() => ({ ...gemmRace, report: gemmRace.report.slice(0, 300) }));
   expect(await inspect(setup, sanitizerVersion, inspectionsOf('racecheck', [gemm]))).toEqual([null]);
 });
+
+it('does not repeat a trial that timed out with no record, and goes on with the rest', async () => {
+  const timedOut = { report: cleanReport, results: [passed, { ...passed, status: 'timeout' }] };
+  const { setup, asked } = playingBack((kernels) => (kernels.includes(gemm) ? timedOut : clean(kernels)));
+  const found = await inspect(setup, sanitizerVersion, inspectionsOf('initcheck', [dotProduct, gemm, reduction]));
+  expect(found).toEqual([[], null, []]);
+  expect(asked.map(({ kernels }) => kernels.length)).toEqual([3, 1]);
+});

@@ -103,7 +103,8 @@ async function inspectWith(run: (trials: Trial[]) => Promise<Batch>, asked: Insp
     first.check === 'memcheck' &&
     !finished(reached.length - 1) &&
     records.every((record) => isNamedIn(last.trial, record));
-  if (asked.length === 1 || stoppedAtFault) {
+  // With no record there is nothing to attribute, and a trial that was too slow for the tool would be so again.
+  if (asked.length === 1 || stoppedAtFault || records.length === 0) {
     for (const [i, inspection] of reached.entries())
       if (finished(i) && (inspection !== last || records.length === 0)) found.set(inspection, []);
     if (hazards.length > 0) {
