@@ -5,7 +5,7 @@ const chores = 'hello|hola|print|imprim|init|inicializ|fill|llena|rellena|setup|
 const otherWork = new RegExp(
   `\\b(${[
     chores,
-    'histo|transpo|traspu|transpu|gr[ae]y|gris|rgb|bright|brillo|invert|threshold|convert|clamp|satur|umbral|resize|rotat',
+    'histo|trans?\\b|transpo|traspu|transpu|gr[ae]y|gris|rgb|bright|brillo|invert|threshold|convert|clamp|satur|umbral|resize|rotat',
     'sort|ordena|merge|search|busca|count|contar|revers|fft|bfs|hash|crypt|cipher|cifra|kmeans|knn|dijkstra|floyd',
     'mandel|julia|fractal|ray\\b|raytrac|bezier|monte|pi\\b|prim(e|os?\\b)|fibon|queen|sudoku',
     'n ?body|particle|particula|move|life|fluid|heat|calor|diffus|difus|jacobi|velocit|pressure|propagat|simula',
@@ -22,7 +22,7 @@ const filter = /conv|stencil|filt/;
 
 export const wordsOf = (name: string): string =>
   name
-    .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|(?<=\d)(?=[A-Z][a-z])|[_.-]/g, ' ')
+    .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)|(?<=\d[dD])(?=[A-Za-z])|(?<=\d)(?=[A-Za-z][a-z])|[_.-]/g, ' ')
     .toLowerCase();
 
 /** Whether the name is that of a filter in so many dimensions. */

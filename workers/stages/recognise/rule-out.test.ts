@@ -55,6 +55,8 @@ it.each([
   ['k', 'float s = 0; for (int j = 0; j < n; j++) s += 4 / (1 + j * j); atomicAdd(c, s);'],
   ['histogram_private', tree],
   ['reduceMax', tree],
+  ['img2gray', tree],
+  ['matTran', tree],
   ['matrixVecMul', product],
   ['conv1D_tiled', product],
   ['naive1dconv', product],
