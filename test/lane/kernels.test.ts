@@ -405,3 +405,17 @@ describe('what the cpu lane cannot run', () => {
     expect(solution?.doubts.map(({ criterion }) => criterion)).toContain('correctness');
   });
 });
+
+it('asks a person about a matrix product that is only launched on one row and one column', async () => {
+  const kernel = `__global__ void matMul(const float* a, const float* b, float* c, int rows, int inner, int columns) {
+    int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+    if (x >= columns || y >= rows) return;
+    float sum = 0;
+    for (int k = 0; k < inner; k++) sum += a[y * inner + k] * b[k * columns + x];
+    c[y * columns + x] = sum;
+  }`;
+  const source = smallProgram(kernel, 'matMul<<<1, dim3(16, 16)>>>(a, b, out, 1, n, 1);', '1000', '1');
+  const { tasks } = score(await examineFiles({ 'product.cu': source }), defaultRubric, [], 'en');
+  const open = tasks.filter(({ status }) => status !== 'missing').map(({ id, status }) => `${id} ${status}`);
+  expect(open).toEqual(['dot-product unrecognised', 'gemm unrecognised']);
+});

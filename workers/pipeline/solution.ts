@@ -8,6 +8,7 @@ import {
 import { volume } from '../../core/evidence/launches.ts';
 import { statusOf } from '../../core/evidence/status.ts';
 import { fact } from '../../core/messages/findings/fact.ts';
+import { gemm } from '../../core/tasks/gemm.ts';
 import { bytesOf } from '../../core/tasks/reference/element.ts';
 import { idsOf } from '../../core/tasks/tasks.ts';
 import { noExperiments } from '../stages/experiment/experiment.ts';
@@ -22,7 +23,7 @@ import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import { kernelsOfSequence } from '../stages/recognise/sequence.ts';
 import type { CheckedKernel } from './examination.ts';
 import { type KernelFindings, programResult } from './program-result.ts';
-import { isAboutOtherWork, suspicionsOf, whyNotASolution } from './suspicions.ts';
+import { isAboutOtherWork, mayBeMatrixProduct, suspicionsOf, whyNotASolution } from './suspicions.ts';
 import { outOfTime } from './unlaunched.ts';
 
 /** A cache. Kernels are ranked again after every step, and reading a long trace each time would add up. */
@@ -71,8 +72,9 @@ export function leftToAPerson(binding: Binding, why: UnaccountedKernel['why']): 
   const others = basis === 'agrees' ? idsOf(tasks) : ruledOutByCode(kernel, tasks);
   // A likeness in shape alone does not outweigh what the code shows.
   const isOpen = basis !== 'behaviour' && !isAboutOtherWork(binding);
-  const ruledOut = others.filter((id) => id !== task.id || !isOpen);
-  return { kernel: kernel.name, resembles: [task.id], ruledOut, why };
+  const resembles = mayBeMatrixProduct(binding) ? [task.id, gemm.id] : [task.id];
+  const ruledOut = others.filter((id) => !resembles.includes(id) || !isOpen);
+  return { kernel: kernel.name, resembles, ruledOut, why };
 }
 
 /**

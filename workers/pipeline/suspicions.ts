@@ -51,6 +51,13 @@ function isNamedOtherwise({ isNamed, sequence, task, tasks }: Binding): boolean 
   return !isNamed && named !== null && named !== task && !(named === reduction && task === dotProduct);
 }
 
+/** A product of one row by one column is a dot product too, so its result cannot tell which of the two is meant. */
+export function mayBeMatrixProduct({ isNamed, sequence, task, tasks }: Binding): boolean {
+  const { kernel, call } = sequence.first;
+  const named = taskByName(kernel.name, null, withEngineTasks(tasks));
+  return task === dotProduct && !isNamed && named === gemm && call.block[1] > 1;
+}
+
 /** Whether only a likeness ties the kernel to the task. */
 const isOnlyAlike = ({ isNamed, hidden, comparison }: Binding): boolean =>
   !isNamed && !hidden && !comparison?.uncovered;
@@ -154,6 +161,7 @@ const mayFollowFromSizes = ({ code, variant }: Fact): boolean =>
 export function whyNotASolution(findings: KernelFindings, result: ProgramResult): Fact | null {
   const { basis, reading, sequence } = findings.binding;
   const { name, place } = sequence.first.kernel;
+  if (mayBeMatrixProduct(findings.binding)) return fact('unrecognised/no-match', place, { kernel: name });
   const ofKernel = kernelFacts(findings);
   const isInQuestion = statusOf(ofKernel) === 'wrong' || basis !== 'agrees' || reading?.presumed;
   const reason = (isInQuestion && reasonToAsk(findings)) || (result.isUnexplained && 'own-check-fails');
