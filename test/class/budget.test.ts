@@ -11,6 +11,7 @@ import { build } from '../../workers/stages/build/build.ts';
 import { sumAfter } from '../limits/greedy.ts';
 import { cpuSettings, examineFiles } from '../support/cpu-grader.ts';
 import { withBuiltFiles } from '../support/grade-folder.ts';
+import { smallProgram, vectorSum } from '../support/small-programs.ts';
 import { temporaryFolder } from '../support/temporary-folder.ts';
 
 const sandbox = await openSandbox(cpuSettings.sandbox);
@@ -82,4 +83,36 @@ it('does not take a small copy for proof that a fixed grid covers the real size'
   const { solutions } = await examineFiles({ 'tiled.cu': tooFewRows });
   const undecided = solutions[0].doubts.filter((doubt) => doubt.undecided).map(({ criterion }) => criterion);
   expect(undecided).toEqual(expect.arrayContaining(['correctness', 'launch']));
+});
+
+it('waits for a late kernel of a solved task, since other tasks would stay in review without it', async () => {
+  const late = `#include <unistd.h>\n${vectorSum('300').replace('add<<<', 'sleep(5);\n  add<<<')}`;
+  const named = (source: string) => source.replace(/\badd\b/g, 'vectorAdd');
+  const evidence = await examineFiles({ 'early.cu': named(vectorSum('300')), 'late.cu': named(late) });
+  const { tasks } = score(evidence, defaultRubric, [], 'en');
+  expect(tasks.map(({ status }) => status)).toEqual(['correct', 'missing', 'missing', 'missing', 'missing']);
+});
+
+it('checks the bounds of a heavy grid-stride loop at smaller sizes, and not on a corner of its grid', async () => {
+  const kernel = `__global__ void matMul(const float* a, const float* b, float* c, int w) {
+  for (int y = blockIdx.y * blockDim.y + threadIdx.y; y < w; y += gridDim.y * blockDim.y)
+    for (int x = blockIdx.x * blockDim.x + threadIdx.x; x < w; x += gridDim.x * blockDim.x) {
+      float sum = 0;
+      for (int k = 0; k < w; k++) sum += a[y * w + k] * b[k * w + x];
+      c[y * w + x] = sum;
+    }
+}`;
+  const source = smallProgram(kernel, 'matMul<<<dim3(24, 24), dim3(16, 16)>>>(a, b, out, 384);', '384 * 384');
+  const plans: string[] = [];
+  const run = async (job: Job) => {
+    const plan = job.mounts?.find(({ target }) => target === '/plan');
+    if (plan && job.command[1] === 'memcheck') plans.push(await readFile(join(plan.source, 'plan.txt'), 'utf8'));
+    return sandbox.run(job);
+  };
+  const grader = await openGrader(cpuSettings, { ...sandbox, run });
+  const handedIn = { files: { 'product.cu': source } };
+  const { solutions } = await withBuiltFiles(grader, handedIn, (built) => grader.examine(built, 'seed'));
+  expect(solutions).toMatchObject([{ task: 'gemm', status: 'correct' }]);
+  const checksBytes = (bytes: number) => plans.some((plan) => plan.includes(` f32 ${bytes} `));
+  expect([checksBytes(384 * 384 * 4), plans.length > 0]).toEqual([false, true]);
 });

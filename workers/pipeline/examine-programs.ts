@@ -6,6 +6,7 @@ import { idsOf } from '../../core/tasks/tasks.ts';
 import type { Program } from '../programs/built.ts';
 import { likeliestFirst, likelyTasks } from '../source/cuda/likelihood.ts';
 import type { Kernel } from '../stages/observe/kernels.ts';
+import { ruledOutByCode } from '../stages/recognise/rule-out.ts';
 import { allFinished } from '../system/all-finished.ts';
 import { batcher } from './batches.ts';
 import { checkKernels, type SideWork } from './check-kernels.ts';
@@ -134,12 +135,16 @@ async function takeFirstLook(programs: Program[], state: State, examination: Exa
 function mostUseful(steps: Step[], state: State): Step | undefined {
   const unsolved = unsolvedTasks(state);
   const maySolveOne = (kernel: Kernel): boolean => tasksOf(kernel, state).some((task) => unsolved.includes(task));
+  // A kernel that stays unseen keeps every unsolved task in review, unless its code rules all the tasks out.
+  const holdsOneUp = (kernel: Kernel): boolean =>
+    unsolved.length > 0 && ruledOutByCode(kernel, state.tasks).length < state.tasks.length;
   return (
     stepFor(needingExperiments(fieldOf(state)), steps) ??
     steps.find(({ examined, step }) => step === 'smaller-copy' && unseenKernels(examined).some(maySolveOne)) ??
     steps.find(({ examined, step }) => step === 'smaller-copy' && unseenKernels(examined).length > 0) ??
     steps.find(({ examined, step }) => step === 'full-run' && unseenKernels(examined).some(maySolveOne)) ??
-    steps.find(({ examined, step }) => step === 'full-run' && examined.runs[0]?.observation.python?.unseen.length)
+    steps.find(({ examined, step }) => step === 'full-run' && examined.runs[0]?.observation.python?.unseen.length) ??
+    steps.find(({ examined, step }) => step === 'full-run' && unseenKernels(examined).some(holdsOneUp))
   );
 }
 

@@ -57,7 +57,8 @@ export interface Kernel extends CompiledKernel, DataUse {
     | 'tf32'
     | 'printf'
     | 'descriptors'
-    | 'blockIndex',
+    | 'blockIndex'
+    | 'gridSize',
     boolean
   >;
   /** The floating-point numbers that are written into its arithmetic. */
@@ -86,6 +87,8 @@ const matching = (instructions: Instruction[], opcodes: RegExp, modifier = /(?:)
 
 function featuresUsedBy(instructions: Instruction[]): Kernel['uses'] {
   const has = (opcodes: RegExp, modifier?: RegExp): boolean => matching(instructions, opcodes, modifier).length > 0;
+  const reads = (register: string): boolean =>
+    instructions.some(({ operands }) => operands.flatMap(namesIn).some((name) => name.startsWith(register)));
   const storesAndLoadsShared = has(/^(st|cp)$/, /shared/) && has(/^(ld|ldmatrix|wmma)$/, /shared/);
   return {
     shared: has(/^(atom|red|cvta)$/, /shared/) || storesAndLoadsShared,
@@ -94,9 +97,8 @@ function featuresUsedBy(instructions: Instruction[]): Kernel['uses'] {
     volatileShared: has(/^ld$/, /volatile/),
     // A texture or a tensor map leads to its array through a descriptor.
     descriptors: has(/^(tex|tld4|suld|sust|sured|tensormap)$/) || has(/^cp$/, /tensor/),
-    blockIndex: instructions.some(({ operands }) =>
-      operands.flatMap(namesIn).some((name) => name.startsWith('%ctaid')),
-    ),
+    blockIndex: reads('%ctaid'),
+    gridSize: reads('%nctaid'),
     lowPrecision: has(/./, /f16|tf32/),
     tf32: has(/mma$/, /tf32/),
     printf: matching(instructions, /^call$/).some(({ operands }) => operands.flatMap(namesIn).includes('vprintf')),

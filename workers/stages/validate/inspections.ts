@@ -54,11 +54,13 @@ const isHeavy = ({ basis }: Binding, reading: Reading): boolean =>
   basis === 'agrees' && reading.at(reading.sizes).work > heavyWork;
 
 /**
- * Whether a heavy launch can be checked on a corner of its grid. In a sum or a 1D grid, a corner would leave a later
- * pass, or a grid-stride loop, with all the work.
+ * Whether a heavy launch can be checked on a corner of its 2D grid. A corner would leave a sum's later pass, or a
+ * grid-stride loop, with all the work.
  */
-const isCheckedOnCorner = (binding: Binding, reading: Reading): boolean =>
-  isHeavy(binding, reading) && !isTotal(reading) && binding.sequence.first.call.grid[1] > 1;
+function isCheckedOnCorner(binding: Binding, reading: Reading): boolean {
+  const { call, kernel } = binding.sequence.first;
+  return isHeavy(binding, reading) && !isTotal(reading) && call.grid[1] > 1 && !kernel.uses.gridSize;
+}
 
 const ownLaunch = (binding: Binding, reading: Reading): Variation['launch'] =>
   isCheckedOnCorner(binding, reading) ? capped(2) : startable;
