@@ -47,6 +47,22 @@ async function examineWith(budget: { seconds: number; gpuSeconds: number }, isSt
   return withBuiltFiles(builder, { files }, (built) => grader.examine(built, 'seed'));
 }
 
+/** The evidence, with the program that each job ran and the plan of each check of bounds. */
+async function examineNotingJobs(handedIn: Record<string, string>) {
+  const programRuns: string[] = [];
+  const memcheckPlans: string[] = [];
+  const run = async (job: Job) => {
+    if (job.env?.PROGRAM) programRuns.push(job.env.PROGRAM);
+    const plan = job.mounts?.find(({ target }) => target === '/plan');
+    if (plan && job.command[1] === 'memcheck')
+      memcheckPlans.push(await readFile(join(plan.source, 'plan.txt'), 'utf8'));
+    return sandbox.run(job);
+  };
+  const grader = await openGrader(cpuSettings, { ...sandbox, run });
+  const evidence = await withBuiltFiles(grader, { files: handedIn }, (built) => grader.examine(built, 'seed'));
+  return { ...evidence, programRuns, memcheckPlans };
+}
+
 it('leaves to a person what the build had no time for', async () => {
   const into = await temporaryFolder();
   const source = await temporaryFolder({ ...files, Makefile: 'sum: sum.cu\n\tnvcc -o sum sum.cu\n' });
@@ -64,17 +80,10 @@ it('leaves to a person a kernel that there was no GPU time to check', async () =
 });
 
 it('runs no program that has no device code', async () => {
-  const started: string[] = [];
-  const run = (job: Job) => {
-    if (job.env?.PROGRAM) started.push(job.env.PROGRAM);
-    return sandbox.run(job);
-  };
-  const grader = await openGrader(cpuSettings, { ...sandbox, run });
   const Makefile = 'all:\n\tnvcc -o sum sum.cu\n\tnvcc -o host host.cu\n';
-  const both = { files: { ...files, Makefile, 'host.cu': 'int main() {}' } };
-  const { programs } = await withBuiltFiles(grader, both, (built) => grader.examine(built, 'seed'));
+  const { programs, programRuns } = await examineNotingJobs({ ...files, Makefile, 'host.cu': 'int main() {}' });
   expect(programs).toEqual(['host', 'sum']);
-  expect(new Set(started)).toEqual(new Set(['/submission/sum']));
+  expect(new Set(programRuns)).toEqual(new Set(['/submission/sum']));
 });
 
 it('does not take a small copy for proof that a fixed grid covers the real size', async () => {
@@ -103,16 +112,23 @@ it('checks the bounds of a heavy grid-stride loop at smaller sizes, and not on a
     }
 }`;
   const source = smallProgram(kernel, 'matMul<<<dim3(24, 24), dim3(16, 16)>>>(a, b, out, 384);', '384 * 384');
-  const plans: string[] = [];
-  const run = async (job: Job) => {
-    const plan = job.mounts?.find(({ target }) => target === '/plan');
-    if (plan && job.command[1] === 'memcheck') plans.push(await readFile(join(plan.source, 'plan.txt'), 'utf8'));
-    return sandbox.run(job);
-  };
-  const grader = await openGrader(cpuSettings, { ...sandbox, run });
-  const handedIn = { files: { 'product.cu': source } };
-  const { solutions } = await withBuiltFiles(grader, handedIn, (built) => grader.examine(built, 'seed'));
+  const { solutions, memcheckPlans: plans } = await examineNotingJobs({ 'product.cu': source });
   expect(solutions).toMatchObject([{ task: 'gemm', status: 'correct' }]);
   const checksBytes = (bytes: number) => plans.some((plan) => plan.includes(` f32 ${bytes} `));
   expect([checksBytes(384 * 384 * 4), plans.length > 0]).toEqual([false, true]);
+});
+
+it('neither checks nor experiments on a kernel that only looks like a task, and whose name says what it is', async () => {
+  const kernel = `__global__ void findMax(const float* in, float* out) {
+  __shared__ float s[256];
+  int t = threadIdx.x;
+  s[t] = in[blockIdx.x * 256 + t];
+  for (int h = 128; __syncthreads(), h > 0; h /= 2) if (t < h) s[t] = fmaxf(s[t], s[t + h]);
+  if (t == 0) out[blockIdx.x] = s[0];
+}`;
+  const source = smallProgram(kernel, 'findMax<<<4, 256>>>(a, out);', '1024', '4');
+  const { solutions, unaccounted, programRuns } = await examineNotingJobs({ 'week3.cu': source });
+  expect(solutions).toEqual([]);
+  expect(unaccounted).toMatchObject([{ kernel: 'findMax', resembles: ['reduction'], why: { variant: 'no-match' } }]);
+  expect(programRuns).toHaveLength(1);
 });

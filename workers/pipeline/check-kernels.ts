@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { uniqBy } from 'es-toolkit/array';
+import { partition, uniqBy } from 'es-toolkit/array';
+import { fact } from '../../core/messages/findings/fact.ts';
 import { unlessOutOfBudget } from '../budget/budget.ts';
 import { type Executor, executorUntil } from '../lanes/lane.ts';
 import { formulaReader } from '../source/launches/launch-sources.ts';
@@ -19,6 +20,8 @@ import { validate } from '../stages/validate/validate.ts';
 import type { Verdict } from '../stages/validate/verdict.ts';
 import { allFinished } from '../system/all-finished.ts';
 import type { Examination, ExaminedProgram, RecognisedKernel } from './examination.ts';
+import { leftToAPerson } from './solution.ts';
+import { isAboutOtherWork } from './suspicions.ts';
 import { leftForReview } from './unlaunched.ts';
 
 /** Work that needs only to know what the kernels are for, and so can run beside their validation. */
@@ -75,6 +78,12 @@ async function addToPrograms(
   }
 }
 
+/**
+ * Whether the kernel can be no solution, whatever checks and experiments would show. One that never ends is kept, as
+ * the proof of its program's timeout.
+ */
+const needsNoChecks = (binding: Binding): boolean => isAboutOtherWork(binding) && binding.probe.status !== 'timeout';
+
 async function recogniseAndValidate(programs: ExaminedProgram[], examination: Examination, sideWork?: SideWork) {
   const { tasks, seed, hints, timed } = examination;
   const executor = budgeted(examination);
@@ -84,7 +93,8 @@ async function recogniseAndValidate(programs: ExaminedProgram[], examination: Ex
   const { bindings, unrecognised } = await timed('recognise', () =>
     recognise(launched, { tasks, hints, executor, seed }),
   );
-  const choices = await timed('validate', () => choosePlans(bindings, checker(executor, seed)));
+  const [otherWork, attempts] = partition(bindings, needsNoChecks);
+  const choices = await timed('validate', () => choosePlans(attempts, checker(executor, seed)));
   const recognised = choices.map(({ binding, plan }): RecognisedKernel => {
     const { run } = originOf(binding.sequence, programs);
     return { run, binding, plan, measured: null, hostBehaviour: null };
@@ -97,6 +107,11 @@ async function recogniseAndValidate(programs: ExaminedProgram[], examination: Ex
   ]);
 
   await addToPrograms(recognised, verdicts, programs);
+  for (const binding of otherWork) {
+    const { name, place } = binding.sequence.first.kernel;
+    const why = fact('unrecognised/no-match', place, { kernel: name });
+    originOf(binding.sequence, programs).program.unaccounted.push(leftToAPerson(binding, why));
+  }
   for (const { sequence, ...account } of unrecognised) {
     originOf(sequence, programs).program.unaccounted.push({ kernel: sequence.first.kernel.name, ...account });
   }
