@@ -89,7 +89,10 @@ it('runs no program that has no device code', async () => {
 it('does not take a small copy for proof that a fixed grid covers the real size', async () => {
   const source = await readFile(join(import.meta.dirname, 'repositories/slow-check/tiled.cu'), 'utf8');
   const tooFewRows = source.replace(/dim3 grid\(.*/, 'dim3 grid(192, 100);');
-  const { solutions } = await examineFiles({ 'tiled.cu': tooFewRows });
+  const { solutions } = await examineFiles({ 'tiled.cu': tooFewRows }, 'test', {
+    programSeconds: 15,
+    kernelSeconds: 2,
+  });
   const undecided = solutions[0].doubts.filter((doubt) => doubt.undecided).map(({ criterion }) => criterion);
   expect(undecided).toEqual(expect.arrayContaining(['correctness', 'launch']));
 });
