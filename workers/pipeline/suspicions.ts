@@ -6,7 +6,7 @@ import { dotProduct } from '../../core/tasks/dot-product.ts';
 import { gemm } from '../../core/tasks/gemm.ts';
 import { reduction } from '../../core/tasks/reduction.ts';
 import { namesOtherWork } from '../../core/tasks/reference/other-work.ts';
-import { partsOf } from '../../core/tasks/reference/task.ts';
+import { partsOf, type Task } from '../../core/tasks/reference/task.ts';
 import { taskByName, withEngineTasks } from '../../core/tasks/tasks.ts';
 import type { HostBehaviour } from '../stages/experiment/host-behaviour.ts';
 import { ranOnGuesses } from '../stages/observe/observe.ts';
@@ -45,18 +45,21 @@ export function isAboutOtherWork({ basis, isNamed, sequence, task }: Binding): b
   return basis !== 'agrees' && (lacksArithmetic || (!isNamed && namesOtherWork(name)));
 }
 
-/** Whether the kernel is named after another task. A dot product that is called a reduction does not count. */
-function isNamedOtherwise({ isNamed, sequence, task, tasks }: Binding): boolean {
+/** The task that the kernel is named after, if that is not the one that it was bound to. */
+function otherNamesake({ isNamed, sequence, task, tasks }: Binding): Task | null {
   const named = taskByName(sequence.first.kernel.name, null, withEngineTasks(tasks));
-  return !isNamed && named !== null && named !== task && !(named === reduction && task === dotProduct);
+  return isNamed || named === task ? null : named;
+}
+
+/** Whether the kernel is named after another task. A dot product that is called a reduction does not count. */
+function isNamedOtherwise(binding: Binding): boolean {
+  const named = otherNamesake(binding);
+  return named !== null && !(named === reduction && binding.task === dotProduct);
 }
 
 /** A product of one row by one column is a dot product too, so its result cannot tell which of the two is meant. */
-export function mayBeMatrixProduct({ isNamed, sequence, task, tasks }: Binding): boolean {
-  const { kernel, call } = sequence.first;
-  const named = taskByName(kernel.name, null, withEngineTasks(tasks));
-  return task === dotProduct && !isNamed && named === gemm && call.block[1] > 1;
-}
+export const mayBeMatrixProduct = (binding: Binding): boolean =>
+  binding.task === dotProduct && otherNamesake(binding) === gemm && binding.sequence.first.call.block[1] > 1;
 
 /** Whether only a likeness ties the kernel to the task. */
 const isOnlyAlike = ({ isNamed, hidden, comparison }: Binding): boolean =>
