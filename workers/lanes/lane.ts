@@ -213,7 +213,7 @@ export function executorUntil(signal: AbortSignal, executor: Executor): Executor
 /** How work is best given to a lane. */
 export interface Pace {
   /** How long programs wait to be checked together, and how many at most. */
-  batching: { waitMs: number; mostItems: number };
+  batching: { waitSeconds: number; mostItems: number };
   /** How long a first look waits for a program that shows nothing new. */
   silenceSeconds: number;
   /** Starting the lane's profiler is slow, and means waiting behind other submissions. */

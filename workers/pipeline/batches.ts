@@ -7,11 +7,11 @@ export interface Batcher<Item> {
 }
 
 /**
- * A batch leaves when nothing more is being prepared, when it is full, or `waitMs` after its first item was ready. That
+ * A batch leaves when nothing more is being prepared, when it is full, or `waitSeconds` after its first item was ready. That
  * wait is on the fair clock, because a busy host spreads the items out just when fewer batches matter most.
  */
 export function batcher<Item>(
-  { waitMs, mostItems }: { waitMs: number; mostItems: number },
+  { waitSeconds, mostItems }: { waitSeconds: number; mostItems: number },
   handle: (items: Item[]) => Promise<void>,
 ): Batcher<Item> {
   let preparing = 0;
@@ -39,7 +39,7 @@ export function batcher<Item>(
       await new Promise<void>((resolve) => {
         waiting.push({ item, resolve });
         if (preparing === 0 || waiting.length >= mostItems) send();
-        else if (waiting.length === 1) fairTimeout(waitMs / 1000, sent.signal).addEventListener('abort', send);
+        else if (waiting.length === 1) fairTimeout(waitSeconds, sent.signal).addEventListener('abort', send);
       });
       return item;
     },

@@ -40,7 +40,7 @@ export async function cpuLane(sandbox: Sandbox, engine: Engine, settings: Grader
   });
   return {
     id: 'cpu',
-    pace: { batching: { waitMs: 0, mostItems: 1 }, silenceSeconds: 4, hasProfilerQueue: false },
+    pace: { batching: { waitSeconds: 0, mostItems: 1 }, silenceSeconds: 4, hasProfilerQueue: false },
     device,
     tools: {},
     recorder: await nativeTools(sandbox, cache, recorderRecipe),

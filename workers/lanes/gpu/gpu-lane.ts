@@ -96,7 +96,7 @@ export async function openGpuLane(given: Sandbox, engine: Promise<Engine>, setti
     id: 'gpu',
     pace: {
       // Each start of a replayer costs a CUDA context, so programs wait to share one.
-      batching: { waitMs: 1500, mostItems: 12 },
+      batching: { waitSeconds: 1.5, mostItems: 12 },
       // A kernel that only a smaller copy reaches goes to review. That is worth a longer wait where the grade is final.
       silenceSeconds: 10,
       hasProfilerQueue: true,
